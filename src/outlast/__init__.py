@@ -1,0 +1,1 @@
+"""Predict, audit and restore the instructions that coding agents lose."""

@@ -1,0 +1,5 @@
+import sys
+
+from outlast.cli.main import main
+
+sys.exit(main())

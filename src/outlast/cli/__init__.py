@@ -1,0 +1,1 @@
+"""Arguments and dispatch. Each command module has `configure(parser)` and `run(args)`."""

@@ -1,0 +1,92 @@
+"""Finds the command, imports that one alone, and turns errors into messages and exit codes."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from outlast.errors import OutlastError, cause
+from outlast.escape import printable
+
+COMMANDS = {
+    "predict": "which instructions reach each harness, and which outlast a compaction",
+    "why": "follow one passage or file through each harness",
+    "check": "gate a repository's instructions in CI",
+    "fix": "make instructions reach every chosen harness",
+    "compact-matrix": "how each harness compacts, with the evidence",
+    "ready": "whether this is a good moment to compact",
+    "state": "create or update the state file from a session",
+    "make": "write a handover for another session or harness",
+    "snapshot": "record skills and memory files before a compaction",
+    "hook-install": "install a hook that restores or saves context",
+    "hook-uninstall": "remove a hook",
+    "hook-status": "which hooks are installed, and what they last did",
+    "hook": "write a session-end handoff from a hook's input",
+    "list": "the sessions of every harness, newest first",
+    "audit-compact": "what a session's compactions lost",
+    "audit": "compare a snapshot with what a session got back",
+    "probe": "check predictions against a real harness",
+    "catalogue": "show, lint, extend, pin and compare catalogues",
+    "completion": "print a shell completion script",
+}
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
+    """The parser, with options only for the `configured` commands. A module's docstring is its help."""
+    parser = argparse.ArgumentParser(
+        prog="outlast",
+        description="Predict, audit and restore the instructions that coding agents lose.",
+        epilog="example: outlast predict --demo",
+    )
+    parser.add_argument("--version", action="store_true", help="show the tool's and the catalogue's version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter)
+        if name in configured:
+            module = importlib.import_module(f"outlast.cli.{name.replace('-', '_')}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.configure(command)
+    return parser
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    parser = build_parser(arguments[:1])
+    args = parser.parse_args(arguments)
+    if args.version:
+        from outlast.catalogue.source import bundled_manifest
+        from outlast.version import __version__
+
+        manifest = bundled_manifest()
+        print(f"outlast {__version__} (catalogue {manifest['version']}, record schema {manifest['schema_version']})")
+        return 0
+    if args.command is None:
+        parser.print_help(sys.stderr)
+        return 2
+    return int(args.run(args))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except OutlastError as error:
+        print(printable(str(error)), file=sys.stderr)
+        return error.exit_code
+    except BrokenPipeError:
+        # Otherwise the interpreter complains again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        print(printable(f"{error.filename or 'outlast'}: {cause(error)}"), file=sys.stderr)
+        return OutlastError.exit_code
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return status

@@ -1,0 +1,1 @@
+"""The evaluator: applies catalogue records to a snapshot, and knows no harness."""
