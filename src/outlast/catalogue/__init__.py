@@ -1,0 +1,1 @@
+"""Harness behaviour as data: the record model, loading, eras, cases, lint and the lock."""

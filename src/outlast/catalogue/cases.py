@@ -1,0 +1,117 @@
+"""Cases: small projects with canaries, and where a real harness was seen to send each one."""
+
+import datetime
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+import attrs
+
+from outlast.catalogue.fields import ID_PATTERN, key
+from outlast.catalogue.model import Catalogue
+from outlast.catalogue.source import case_files, read_table
+from outlast.catalogue.structure import structure
+from outlast.catalogue.versions import VERSION_PATTERN
+
+CHECKPOINTS = ("start", "touched", "compacted", "retouched")
+
+Compaction = Literal["manual", "auto", "resume"]
+
+_PLACEHOLDER = re.compile(r"\{\{(?:(?P<canary>[Y.?]{4})|pad (?P<pad>\d{1,7})|lines (?P<lines>\d{1,5})|ROOT)\}\}")
+_FILLER = "Keep functions short and name things for what they do.\n"
+_SHORT_LINE = "- A note.\n"
+
+
+@attrs.frozen(kw_only=True)
+class Case:
+    """One layout and one session, kept in `catalogue/HARNESS/cases/NAME.toml`.
+
+    Paths are relative to a folder that holds `home/` and `repo/`. In a file, `{{YY.Y}}` is an 11-byte canary with
+    its presence at start, touched, compacted and retouched (`?` where not observed), `{{pad N}}` is N bytes of
+    filler, `{{lines N}}` is N short lines, and `{{ROOT}}` is that folder.
+    """
+
+    id: str = key("`HARNESS/NAME`.", pattern=ID_PATTERN)
+    version: str = key("The release that was measured.", pattern=VERSION_PATTERN)
+    date: datetime.date = key("When it was measured.")
+    compaction: Compaction = key("How the compaction came about.", "manual")
+    git: bool = key("Whether `repo/` is a git repository.", True)
+    cwd: str = key("Where the agent starts.", "repo")
+    read: tuple[str, ...] = key("Files that the agent reads.", ())
+    skills: tuple[str, ...] = key("Skills that it invokes, before the reads.", ())
+    files: dict[str, str] = key("Path to text. Later files are newer.")
+    symlinks: dict[str, str] = key("Path to target.", attrs.Factory(dict))
+
+    @property
+    def harness(self) -> str:
+        return self.id.partition("/")[0]
+
+
+@attrs.frozen
+class Canary:
+    """`offset` is in bytes. `expected` has `Y`, `.` or `?` for each checkpoint."""
+
+    token: str
+    path: str
+    offset: int
+    expected: str
+
+    def agrees(self, seen: str) -> bool:
+        return all(want == got or "?" in (want, got) for want, got in zip(self.expected, seen, strict=True))
+
+
+@attrs.frozen
+class Layout:
+    """A case's files with their placeholders expanded, oldest first."""
+
+    files: dict[str, bytes]
+    canaries: tuple[Canary, ...]
+
+
+def marks(present: Iterable[bool | None]) -> str:
+    """Presence at the checkpoints, as a case spells it."""
+    return "".join({True: "Y", False: ".", None: "?"}[value] for value in present)
+
+
+def _token(path: str, position: int) -> str:
+    return "CNRY-" + hashlib.sha256(f"{path}:{position}".encode()).hexdigest()[:6]
+
+
+def expand(case: Case, root: str) -> Layout:
+    files: dict[str, bytes] = {}
+    canaries: list[Canary] = []
+    for path, template in case.files.items():
+        content, done = bytearray(), 0
+        for found in _PLACEHOLDER.finditer(template):
+            content += template[done : found.start()].encode()
+            done = found.end()
+            if found["canary"]:
+                canaries.append(Canary(_token(path, found.start()), path, len(content), found["canary"]))
+                content += canaries[-1].token.encode()
+            else:
+                content += _generated(found, root).encode()
+        files[path] = bytes(content) + template[done:].encode()
+    return Layout(files, tuple(canaries))
+
+
+def _generated(placeholder: re.Match[str], root: str) -> str:
+    if placeholder["pad"]:
+        size = int(placeholder["pad"])
+        return (_FILLER * (size // len(_FILLER) + 1))[:size]
+    return _SHORT_LINE * int(placeholder["lines"]) if placeholder["lines"] else root
+
+
+def with_observations(case: Case, seen: Mapping[str, str]) -> Case:
+    """The case with each canary's marks replaced by those seen for its token."""
+
+    def observed(path: str, template: str) -> str:
+        return _PLACEHOLDER.sub(
+            lambda found: "{{" + seen[_token(path, found.start())] + "}}" if found["canary"] else found[0], template
+        )
+
+    return attrs.evolve(case, files={path: observed(path, template) for path, template in case.files.items()})
+
+
+def load_cases(catalogue: Catalogue, harness: str) -> list[Case]:
+    return [structure(read_table(file), Case) for file in case_files(catalogue.folder, harness)]

@@ -1,0 +1,38 @@
+"""From a folder of TOML files to a `Catalogue`."""
+
+import functools
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+
+from outlast.catalogue.model import Catalogue
+from outlast.catalogue.records import Record
+from outlast.catalogue.source import BUNDLED, Table, bundled_manifest, read_table, record_files
+from outlast.catalogue.structure import structure
+from outlast.files import StrPath
+
+
+def load_catalogue(folder: StrPath | None = None) -> Catalogue:
+    """The bundled catalogue, which CI has validated, or the one in `folder`, validated now."""
+    if folder is None:
+        return _bundled()
+    from outlast.catalogue.validation import read_validated
+
+    manifest, tables = read_validated(os.fspath(folder))
+    return assemble(manifest["version"], tables, os.fspath(folder))
+
+
+@functools.cache
+def _bundled() -> Catalogue:
+    return assemble(bundled_manifest()["version"], [read_table(file) for file in record_files(BUNDLED)], BUNDLED)
+
+
+def assemble(version: str, tables: list[Table], folder: str) -> Catalogue:
+    """A catalogue from tables that are known to be valid."""
+    return Catalogue(version, digest(tables), {table["id"]: structure(table, Record) for table in tables}, folder)
+
+
+def digest(tables: Iterable[Table]) -> str:
+    canonical = json.dumps(sorted(tables, key=lambda table: table["id"]), sort_keys=True, default=str)
+    return "sha256:" + hashlib.sha256(canonical.encode()).hexdigest()

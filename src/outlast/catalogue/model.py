@@ -1,0 +1,92 @@
+"""A loaded catalogue, and the view of it for one release of one harness."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import attrs
+
+from outlast.catalogue.kinds.harness import Harness
+from outlast.catalogue.records import Applied, Behaviour, Record
+from outlast.catalogue.structure import structure
+from outlast.catalogue.versions import is_version
+from outlast.errors import OutlastError
+
+B = TypeVar("B", bound=Behaviour)
+
+
+@attrs.frozen
+class Release:
+    """The records of one harness, each in the era that holds `version`."""
+
+    id: str
+    version: str
+    records: tuple[Record, ...] = attrs.field(repr=False)
+    _by_kind: dict[str, dict[str, Applied[Any]]] = attrs.field(factory=dict, init=False, eq=False, repr=False)
+
+    def _applied(self, kind: type[B]) -> dict[str, Applied[B]]:
+        if kind.kind not in self._by_kind:
+            eras = [(record, record.era_at(self.version)) for record in self.records if record.kind == kind.kind]
+            self._by_kind[kind.kind] = {
+                record.id: Applied(record, era, structure(era.behaviour, kind), not era.covers(self.version))
+                for record, era in eras
+                if era.behaviour is not None
+            }
+        return self._by_kind[kind.kind]
+
+    def all(self, kind: type[B]) -> list[Applied[B]]:
+        """Every record of a kind that this release has, by id."""
+        return list(self._applied(kind).values())
+
+    def first(self, kind: type[B]) -> Applied[B] | None:
+        return next(iter(self._applied(kind).values()), None)
+
+    def get(self, kind: type[B], record_id: str | None) -> Applied[B] | None:
+        """The named record, unless this release lacks the feature."""
+        return self._applied(kind).get(record_id) if record_id else None
+
+    @property
+    def harness(self) -> Harness:
+        return self.all(Harness)[0].behaviour
+
+
+@attrs.frozen
+class Catalogue:
+    """Every record, by id. `digest` covers their parsed content, so comments and line ends do not change it."""
+
+    version: str
+    digest: str
+    records: Mapping[str, Record] = attrs.field(repr=False)
+    folder: str = attrs.field(eq=False)
+    _releases: dict[str, Release] = attrs.field(factory=dict, init=False, eq=False, repr=False)
+
+    @property
+    def harness_ids(self) -> list[str]:
+        return sorted(r.harness for r in self.records.values() if r.kind == Harness.kind and not r.withdrawn)
+
+    def release(self, name: str) -> Release:
+        """`ID` or `ID@VERSION`. Without a version, the release that the harness's record names."""
+        if name not in self._releases:
+            self._releases[name] = self._select(name)
+        return self._releases[name]
+
+    def _select(self, name: str) -> Release:
+        harness, at, version = name.partition("@")
+        if harness not in self.harness_ids:
+            raise OutlastError(f"Unknown harness '{harness}'. {suggest(harness, self.harness_ids)}")
+        if at and not is_version(version.removeprefix("v")):
+            raise OutlastError(f"'{version}' is not a release of {harness}: write {harness}@1.2.3.")
+        records = sorted(
+            (record for record in self.records.values() if record.harness == harness and not record.withdrawn),
+            key=lambda record: record.id,
+        )
+        newest = next(record for record in records if record.kind == Harness.kind).eras[-1].behaviour or {}
+        return Release(harness, version.removeprefix("v") or newest["release"], tuple(records))
+
+
+def suggest(wrong: str, known: list[str]) -> str:
+    """A sentence that names the nearest of `known`, or lists them."""
+    import difflib
+
+    containing = [name for name in known if wrong and wrong.lower() in name]
+    nearest = difflib.get_close_matches(wrong.lower(), containing or known, 1, 0 if containing else 0.5)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Known: {', '.join(known[:12])}."

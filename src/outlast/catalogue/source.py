@@ -1,0 +1,55 @@
+"""A catalogue's files as plain tables. It imports no model, so that hooks can afford it."""
+
+import os
+import tomllib
+from typing import Any
+
+from outlast.errors import OutlastError
+from outlast.files import StrPath, read_text
+
+Table = dict[str, Any]
+
+SCHEMA_VERSION = 1
+MANIFEST = "catalogue.toml"
+CASES = "cases"
+
+_DATA = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
+BUNDLED = os.path.join(_DATA, "catalogue")
+SCHEMAS = os.path.join(_DATA, "schemas")
+
+
+def read_table(path: StrPath) -> Table:
+    try:
+        return tomllib.loads(read_text(path))
+    except ValueError as error:
+        raise OutlastError(f"{os.fspath(path)}: not valid TOML: {error}") from error
+    except RecursionError as error:
+        raise OutlastError(f"{os.fspath(path)}: not valid TOML: nested too deeply") from error
+
+
+def bundled_manifest() -> Table:
+    return read_table(os.path.join(BUNDLED, MANIFEST))
+
+
+def bundled_behaviour(record_id: str) -> Table:
+    """The newest era's behaviour in one bundled record, for code that cannot afford the whole catalogue."""
+    behaviour: Table = read_table(os.path.join(BUNDLED, f"{record_id}.toml"))["eras"][-1]["behaviour"]
+    return behaviour
+
+
+def harness_folders(folder: StrPath) -> list[str]:
+    return sorted(entry.name for entry in os.scandir(folder) if entry.is_dir() and not entry.name.startswith("."))
+
+
+def toml_files(folder: StrPath) -> list[str]:
+    """The TOML files directly in `folder`, by name; none if it is missing."""
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in sorted(names) if name.endswith(".toml") and name[0] != "."]
+
+
+def record_files(folder: StrPath) -> list[str]:
+    return [file for harness in harness_folders(folder) for file in toml_files(os.path.join(folder, harness))]
+
+
+def case_files(folder: StrPath, harness: str) -> list[str]:
+    return toml_files(os.path.join(folder, harness, CASES))
