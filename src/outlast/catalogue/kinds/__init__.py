@@ -7,5 +7,5 @@ from typing import Any
 
 def all_kinds() -> dict[str, type[Any]]:
     modules = [importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
-    models = [model for module in modules for model in vars(module).values() if isinstance(model, type)]
+    models: list[Any] = [model for module in modules for model in vars(module).values() if isinstance(model, type)]
     return dict(sorted({model.kind: model for model in models if isinstance(vars(model).get("kind"), str)}.items()))
