@@ -1,0 +1,70 @@
+"""The arguments of every command that works on one session."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from outlast.cli.output import warn
+from outlast.errors import OutlastError
+
+if TYPE_CHECKING:
+    from outlast.transcripts.transcript import Transcript
+
+_NAMED_MATCHES = 5
+
+
+class NoSession(OutlastError):
+    """Nothing was wrong with the request, but no session answers it."""
+
+    exit_code = 1
+
+
+def add_session_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a transcript of any harness")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--session", metavar="PREFIX", help="the start of an id that `outlast list` shows")
+    choice.add_argument("--last", action="store_true", help="the newest session of this project (the default)")
+
+
+def chosen_transcript(args: argparse.Namespace) -> "Transcript":
+    """The session that the arguments name."""
+    from outlast.transcripts.reading import open_transcript
+    from outlast.transcripts.stores import in_project, project_root, sessions_of, stored_sessions, top_level
+
+    if args.file is not None:
+        transcript = open_transcript(args.file)
+        if args.session is None:
+            return transcript
+        return _matching([stored.open() for stored in sessions_of(transcript)] or [transcript], args.session)
+    stored, problems = stored_sessions()
+    sessions = (transcript for _, transcript in top_level(stored, problems))
+    try:
+        if args.session is not None:
+            return _matching(list(sessions), args.session)
+        root = project_root(os.getcwd())
+        if newest := next((transcript for transcript in sessions if in_project(transcript, root)), None):
+            return newest
+    finally:
+        for problem in problems:
+            warn(problem)
+    elsewhere = f"\nNone started in {root}. Choose another with `outlast list` and --session." if stored else ""
+    raise NoSession(f"No sessions found.{elsewhere}")
+
+
+def _matching(sessions: Sequence["Transcript"], prefix: str) -> "Transcript":
+    if not sessions:
+        raise NoSession("No sessions found.")
+    matches: dict[str, Transcript] = {}
+    for transcript in sessions:
+        # `list` cuts long ids, and a file's name is what shell completion gives.
+        if transcript.session.id.startswith(prefix) or os.path.basename(transcript.path).startswith(prefix):
+            matches.setdefault(transcript.session.id, transcript)
+    if prefix in matches:
+        return matches[prefix]
+    if not matches:
+        raise NoSession(f"No session matching '{prefix}'.")
+    if len(matches) > 1:
+        named = ", ".join(list(matches)[:_NAMED_MATCHES]) + (", ..." if len(matches) > _NAMED_MATCHES else "")
+        raise OutlastError(f"'{prefix}' matches {len(matches)} sessions: {named}")
+    return next(iter(matches.values()))

@@ -1,0 +1,292 @@
+"""Reads Claude Code's JSONL transcripts."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from outlast.transcripts.claude_rewinds import abandoned_lines
+from outlast.transcripts.events import (
+    Boundary,
+    Content,
+    Event,
+    HookContext,
+    Instructions,
+    Message,
+    Session,
+    Timing,
+    Todo,
+    ToolCall,
+    ToolResult,
+    Usage,
+    Via,
+)
+from outlast.transcripts.lines import (
+    Table,
+    between,
+    count,
+    joined,
+    parse,
+    read_lines,
+    string,
+    strings,
+    table,
+    tables,
+    texts,
+)
+from outlast.transcripts.tools import todo
+from outlast.transcripts.transcript import Transcript, head_records
+
+_HEAD_BYTES = 700
+_TAIL_RECORDS = 300
+_QUEUE_LENGTH = 100
+_UNUSED_RECORDS = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
+
+
+class Reader(Transcript):
+    harness = "claude-code"
+
+    def _read_session(self) -> Session:
+        name = os.path.splitext(os.path.basename(self.path))[0]
+        first = next((record for record in head_records(self.path) if "cwd" in record or "message" in record), {})
+        subagent = first.get("isSidechain") is True
+        return Session(
+            self.harness,
+            name if subagent else string(first.get("sessionId")) or name,
+            string(first.get("version")),
+            string(first.get("cwd")),
+            string(first.get("timestamp")),
+            subagent,
+        )
+
+    def _read_events(self) -> Iterator[Event]:
+        self._recent: deque[tuple[object, Sequence[Content]]] = deque(maxlen=_TAIL_RECORDS)
+        self._queued: deque[str] = deque(maxlen=_QUEUE_LENGTH)
+        self._delivered: deque[str] = deque(maxlen=_QUEUE_LENGTH)
+        self._tasks: dict[str, Todo] = {}
+        self._reattaching = False
+        awaited: Boundary | None = None
+        for record in self._live_records():
+            kind = record.get("type")
+            if record.get("isCompactSummary") is True:
+                summary = self._summary(joined(table(record.get("message")).get("content")))
+                yield (awaited or self._boundary({}))._replace(summary=summary, unreadable="" if summary else "missing")
+                awaited = None
+                continue
+            opens = kind == "system" and record.get("subtype") == "compact_boundary"
+            if awaited and (opens or kind == "assistant"):
+                yield awaited
+                awaited = None
+            if opens:
+                awaited = self._boundary(table(record.get("compactMetadata")))
+                continue
+            content = self._content(kind, record)
+            self._recent.append((record.get("uuid"), content))
+            yield from content
+            if kind == "assistant" and (usage := _usage(record)):
+                yield usage
+        if awaited:
+            yield awaited
+
+    def _live_records(self) -> Iterator[Table]:
+        abandoned = abandoned_lines(self.path)[::-1]
+        subagent = self.session.subagent
+        for number, line in enumerate(read_lines(self.path)):
+            if abandoned and number in abandoned[-1]:
+                if number + 1 == abandoned[-1].stop:
+                    abandoned.pop()
+            elif (record := self._needed_part(line)) and (subagent or not record.get("isSidechain")):
+                yield record
+
+    def _needed_part(self, line: bytes) -> Table | None:
+        """Most bytes are tool output, stored twice, and progress reports. Quotes in text are escaped, so cannot match."""
+        if not line.endswith((b"}\n", b"}\r\n")):
+            return self._parse(line)
+        head = line[:_HEAD_BYTES]
+        if b'"type":"progress","data"' in head or head.startswith(_UNUSED_RECORDS):
+            return None
+        if b'"content":[{"tool_use_id"' in head or b'"content":[{"type":"tool_result"' in head:
+            copy = line.find(b',"toolUseResult":')
+            if copy > 0 and line.find(b'"questions"', copy, copy + 40) < 0:
+                if not self._tool_output and line.find(b'"is_error":true', 0, copy) < 0:
+                    return None
+                if (record := parse(line[:copy] + b"}")) and "uuid" in record and "type" in record:
+                    return record
+        return self._parse(line)
+
+    def _content(self, kind: object, record: Table) -> Sequence[Content]:
+        if kind == "assistant":
+            return self._assistant(record)
+        if kind == "user":
+            return self._user(record)
+        if kind == "attachment":
+            return self._attachment(table(record.get("attachment")))
+        return self._queue(record) if kind == "queue-operation" else ()
+
+    def _assistant(self, record: Table) -> list[Content]:
+        self._reattaching = False
+        message = table(record.get("message"))
+        if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            return []
+        content = message.get("content")
+        events: list[Content] = [*self._say("assistant", joined(content))]
+        events += [self._call(block) for block in tables(content) if block.get("type") == "tool_use"]
+        return events
+
+    def _call(self, block: Table) -> ToolCall:
+        given = table(block.get("input"))
+        call = self._tools.call(string(block.get("id")), string(block.get("name")), given, self._turn)
+        if call.kind != "todo" or "todos" in given:
+            return call
+        # The task tools change one item at a time, and number items in order of creation.
+        key = str(given.get("taskId", len(self._tasks) + 1))
+        old = self._tasks.get(key, Todo("", "pending"))
+        if text := string(given.get("subject")) or old.text:
+            self._tasks[key] = todo(text, given.get("status", old.status))
+        return call._replace(todos=tuple(self._tasks.values())[-_QUEUE_LENGTH:])
+
+    def _user(self, record: Table) -> list[Content]:
+        content = table(record.get("message")).get("content")
+        events: list[Content] = []
+        for block in tables(content):
+            if block.get("type") == "tool_result":
+                events += self._result(block, table(record.get("toolUseResult")))
+        if not (blocks := texts(content)):
+            return events
+        if record.get("isMeta"):
+            return events + self._skill("\n".join(blocks), "demand")
+        if table(record.get("origin")).get("kind", "human") != "human":
+            return events
+        if blocks[0] in self._queued:
+            self._queued.remove(blocks[0])
+        return events + self._prompt(blocks, "plan" if record.get("planContent") else "text")
+
+    def _result(self, block: Table, details: Table) -> list[Content]:
+        text, failed = joined(block.get("content")), block.get("is_error") is True
+        if failed and text.startswith(self._markers("refusal")):
+            said = next((text.partition(m)[2] for m in self._markers("refusal_words") if m in text), "")
+            # The tool never ran, so this is not a failure to learn from.
+            return [*self._say("user", self._without_trailer(said), "refusal")]
+        events: list[Content] = [ToolResult(string(block.get("tool_use_id")), failed, text, self._turn)]
+        for question, answer in table(details.get("answers")).items():
+            events += self._say("user", string(answer) or ", ".join(strings(answer)), "answer", question)
+        if text.startswith(self._markers("plan_approved")):
+            plan = next((text.partition(m)[2] for m in self._markers("plan_text") if m in text), "")
+            events += self._say("user", plan.partition("\n")[2], "plan")
+        return events
+
+    def _prompt(self, blocks: Sequence[str], via: Via) -> list[Message]:
+        own = (_without_reminders(block).strip() for block in blocks)
+        text = "\n\n".join(block for block in own if block and not block.startswith(self._injected))
+        if text.startswith(("<command-name>", "<command-message>")):
+            name = between(text, "<command-name>", "</command-name>")
+            arguments = between(text, "<command-args>", "</command-args>").strip()
+            if not arguments or name in self._markers("local_commands"):
+                return []
+            return self._say("user", f"{name} {arguments}", "command")
+        if text.partition(" ")[0] in self._markers("local_commands"):
+            return []
+        if text.startswith(self._markers("plan")):
+            return self._say("user", self._without_trailer(text), "plan")
+        return self._say("user", text, via)
+
+    def _queue(self, record: Table) -> list[Message]:
+        """A prompt typed mid-turn is queued, then removed when it is given to the model. It gets no user record."""
+        operation, text = record.get("operation"), joined(record.get("content"))
+        if operation == "enqueue":
+            self._queued.append(text)
+        elif operation == "popAll":
+            self._queued.clear()
+        elif self._queued:
+            text = text if text in self._queued and text else self._queued[0]
+            self._queued.remove(text)
+            if operation == "remove":
+                return self._mid_turn(text)
+        return []
+
+    def _mid_turn(self, text: str) -> list[Message]:
+        """Newer releases record the prompt twice, in the queue and as an attachment."""
+        if text in self._delivered:
+            self._delivered.remove(text)
+            return []
+        self._delivered.append(text)
+        return self._prompt([text], "queued")
+
+    def _attachment(self, attachment: Table) -> Sequence[Content]:
+        kind = attachment.get("type")
+        if kind == "instructions":
+            return [self._file(file, "start") for file in tables(attachment.get("files"))]
+        if kind == "nested_memory":
+            file = {"path": attachment.get("path"), **table(attachment.get("content"))}
+            return [self._file(file, "reattached" if self._reattaching else "demand")]
+        if kind == "file" and self._reattaching:
+            # Older releases put back recently read files whole, as the results of reads.
+            text = string(table(table(attachment.get("content")).get("file")).get("content"))
+            return [self._file({"path": attachment.get("filename"), "content": text}, "reattached")]
+        if kind == "invoked_skills":
+            return [self._invoked(skill) for skill in tables(attachment.get("skills"))]
+        if kind in ("hook_success", "hook_additional_context"):
+            content = attachment.get("content")
+            text = "\n".join(strings(content)) or string(content)
+            return [HookContext(string(attachment.get("hookEvent")), text, self._turn)] if text.strip() else []
+        if kind == "queued_command" and attachment.get("commandMode", "prompt") == "prompt":
+            return self._mid_turn(joined(attachment.get("prompt")))
+        return ()
+
+    def _file(self, file: Table, timing: Timing) -> Instructions:
+        return Instructions("file", string(file.get("path")), string(file.get("content")), timing, self._turn)
+
+    def _skill(self, text: str, timing: Timing) -> list[Instructions]:
+        if (rest := self._after("skill", text)) is None:
+            return []
+        folder, _, body = rest.partition("\n")
+        name = folder.replace("\\", "/").rpartition("/")[2]
+        return [Instructions("skill", f"{folder}/SKILL.md", body.lstrip("\n"), timing, self._turn, name)]
+
+    def _invoked(self, skill: Table) -> Instructions:
+        text = string(skill.get("content"))
+        command = Instructions("skill", "", text, "reattached", self._turn, string(skill.get("name")))
+        return next(iter(self._skill(text, "reattached")), command)
+
+    def _boundary(self, metadata: Table) -> Boundary:
+        self._reattaching = True
+        recent = [string(uuid) for uuid, _ in self._recent]
+        kept = set(strings(table(metadata.get("preservedMessages")).get("uuids")))
+        segment = table(metadata.get("preservedSegment"))
+        head, tail = segment.get("headUuid"), segment.get("tailUuid")
+        if not kept and head in recent:
+            kept = set(recent[recent.index(head) : recent.index(tail) + 1 if tail in recent else None])
+        retained = tuple(event for uuid, events in self._recent if string(uuid) in kept for event in events)
+        trigger = metadata.get("trigger")
+        return Boundary(
+            "manual" if trigger == "manual" else "auto" if trigger == "auto" else "unknown",
+            "",
+            self._turn,
+            retained,
+            "missing",
+            count(metadata.get("preTokens")),
+        )
+
+    def _summary(self, text: str) -> str:
+        if text.startswith(self._markers("summary")):
+            text = text.partition("\n")[2] or self._after("summary", text) or ""
+        return self._without_trailer(_without_reminders(text)).strip().removeprefix("Summary:").strip()
+
+    def _without_trailer(self, text: str) -> str:
+        for marker in self._markers("trailer"):
+            text = text.rpartition(f"\n{marker}")[0] or text
+        return text
+
+
+def _without_reminders(text: str) -> str:
+    kept, *rest = text.split("<system-reminder>")
+    for part in rest:
+        _, closed, after = part.partition("</system-reminder>")
+        kept += after if closed else f"<system-reminder>{part}"
+    return kept
+
+
+def _usage(record: Table) -> Usage | None:
+    usage = table(table(record.get("message")).get("usage"))
+    cached = count(usage.get("cache_read_input_tokens")) + count(usage.get("cache_creation_input_tokens"))
+    context = count(usage.get("input_tokens")) + cached
+    return Usage(context, count(usage.get("output_tokens"))) if context else None
