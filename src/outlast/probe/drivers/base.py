@@ -1,0 +1,137 @@
+"""What a driver must provide, and the typing that terminal harnesses have in common."""
+
+import abc
+import random
+import string
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from outlast.probe.process import Process
+from outlast.probe.protocols import Reply
+from outlast.probe.server import Kind, Request, ScriptedModel
+from outlast.probe.workspace import Workspace
+
+TIMEOUT = 120.0
+# Each sandbox has a network of its own, so the port is always free.
+MODEL_PORT = 8471
+MODEL_URL = f"http://127.0.0.1:{MODEL_PORT}"
+DUMMY_KEY = "dummy-key"
+# Calls home end at the model server, which refuses them at once.
+PROXIED = {"HTTP_PROXY": MODEL_URL, "HTTPS_PROXY": MODEL_URL, "NO_PROXY": "127.0.0.1,localhost"}
+
+
+def prose(seed: int, size: int) -> str:
+    """About `size` characters that do not repeat, so that no loop detection fires."""
+    chance = random.Random(seed)
+    return " ".join("".join(chance.choices(string.ascii_lowercase, k=chance.randint(3, 9))) for _ in range(size // 7))
+
+
+class Driver(abc.ABC):
+    """One session with one harness. `process` is set before `connect` is called."""
+
+    program: ClassVar[str]
+    signature: ClassVar[str]  # In the output of --version or --help.
+    terminal: ClassVar[bool] = False
+    summary_form: ClassVar[str] = "{}"
+    usual_tokens: ClassVar[int | None] = None  # The prompt size to report; None for a realistic one.
+    full_tokens: ClassVar[int | None] = None  # A size that sets off automatic compaction, if any does.
+    filler_sizes: ClassVar[tuple[int, ...]] = ()  # Replies that push earlier turns out of the tail that it keeps.
+    resumes: ClassVar[bool] = False
+    invokes_skills_again: ClassVar[bool] = True
+    git_steps: ClassVar[tuple[str, ...]] = ()  # After `git init`.
+
+    process: Process
+
+    def __init__(self, workspace: Workspace, model: ScriptedModel) -> None:
+        self.workspace, self.model = workspace, model
+
+    @staticmethod
+    @abc.abstractmethod
+    def environment(workspace: Workspace) -> dict[str, str]:
+        """Variables that point it at the scripted model and turn off its calls home."""
+
+    @staticmethod
+    @abc.abstractmethod
+    def classify(request: Request) -> Kind:
+        """What a request is for."""
+
+    @abc.abstractmethod
+    def prepare(self, resume: bool) -> list[str]:
+        """Writes the settings that it needs, and returns its arguments."""
+
+    @abc.abstractmethod
+    def connect(self) -> None:
+        """Returns when it is ready for a prompt."""
+
+    @abc.abstractmethod
+    def say(self, text: str) -> None:
+        """Returns when the turn is over."""
+
+    @abc.abstractmethod
+    def compact(self) -> None:
+        """Compacts as a user would, and returns when that is over."""
+
+    @abc.abstractmethod
+    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
+        """The replies that make it read files and invoke skills."""
+
+    def mention(self, skills: Sequence[str]) -> str:
+        """What to add to the prompt, where it is the user who invokes skills."""
+        return ""
+
+    def filler(self, serial: int, size: int) -> str:
+        return f"{prose(serial, size)} End-{serial}.".lstrip()
+
+    def leave(self) -> None:
+        """Quits as a user would, so that its transcript is complete."""
+        self.process.finish()
+
+    def offers(self, word: str) -> bool:
+        """Whether the tools of the latest turn have this name or parameter. Both change between releases."""
+        tools = [request.body.get("tools") for request in self.model.requests if request.kind == "main"]
+        return repr(word) in repr(tools[-1:])
+
+
+class TerminalDriver(Driver):
+    """A harness that is driven through its interactive interface."""
+
+    terminal = True
+    quit_command: ClassVar[str] = "/quit"
+
+    @property
+    def shown(self) -> str:
+        return self.process.said
+
+    def idle(self) -> bool:
+        """Whether the screen invites a prompt."""
+        return True
+
+    def settle(self, seconds: float = 0.5) -> None:
+        screen = self.process.screen
+        self.process.wait(lambda: self.idle() and screen and screen.still_for(seconds), "its prompt")
+
+    def enter(self, text: str, taken: Callable[[], object]) -> None:
+        """Types a line, and presses Enter until it is `taken`: one may count as pasted, or accept a completion."""
+        before = self.shown
+        self.process.write(text)
+        self.process.wait(lambda: self.shown != before, "it to show what was typed")
+        time.sleep(0.4)
+        deadline = time.monotonic() + self.process.timeout
+        while time.monotonic() < deadline and not self.process.ended:
+            self.process.write("\r")
+            if self.process.within(2, taken):
+                return
+        raise self.process.failure(f"did not act on '{text[:40]}' within {self.process.timeout:g} s")
+
+    def say(self, text: str) -> None:
+        before = self.model.count("main")
+        self.enter(text, lambda: self.model.count("main") > before)
+        self.process.wait(lambda: not self.model.pending, "the turn to end")
+        ending = "".join(self.model.last_reply.text.split()[-1:])[-12:]
+        self.process.within(10, lambda: ending in self.shown)
+        self.settle()
+
+    def leave(self) -> None:
+        self.enter(self.quit_command, lambda: self.process.ended)

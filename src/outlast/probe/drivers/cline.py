@@ -1,0 +1,65 @@
+"""Cline CLI, in a terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, PROXIED, TerminalDriver
+from outlast.probe.protocols import Call, Reply
+from outlast.probe.server import Kind, Request
+from outlast.probe.workspace import Workspace
+
+_MODEL = "scripted-model"
+_PROVIDER = "openai-compatible"
+_SETTINGS = {
+    "provider": _PROVIDER,
+    "model": _MODEL,
+    "apiKey": DUMMY_KEY,
+    "baseUrl": f"{MODEL_URL}/v1",
+    "contextWindow": 200_000,
+    "modelCatalog": {"loadLatestOnInit": False, "loadPrivateOnAuth": False, "url": f"{MODEL_URL}/catalog"},
+}
+
+
+class Cline(TerminalDriver):
+    program = "cline"
+    signature = "Cline"
+    full_tokens = 195_000
+    filler_sizes = (3300,) * 3
+    git_steps = ("add -A", "commit -q --allow-empty -m start")
+
+    @staticmethod
+    def environment(workspace: Workspace) -> dict[str, str]:
+        switches = ("CLINE_NO_AUTO_UPDATE", "CLINE_TELEMETRY_DISABLED", "CLINE_DISABLE_CLINE_PASS_NOTICE")
+        return {**dict.fromkeys(switches, "1"), "E2E_TEST": "true", **PROXIED}
+
+    @staticmethod
+    def classify(request: Request) -> Kind:
+        return "main" if request.body.get("tools") else "summary"
+
+    def prepare(self, resume: bool) -> list[str]:
+        entry = {"settings": _SETTINGS, "updatedAt": "2026-01-01T00:00:00.000Z", "tokenSource": "manual"}
+        providers = {"version": 1, "lastUsedProvider": _PROVIDER, "providers": {_PROVIDER: entry}}
+        quiet = {"telemetryOptOut": True, "autoUpdateEnabled": False}
+        self.workspace.add_settings("home/.cline/data/settings/providers.json", providers)
+        self.workspace.add_settings("home/.cline/data/settings/global-settings.json", quiet)
+        return ["-i"]
+
+    def connect(self) -> None:
+        self.process.wait(lambda: _MODEL in self.shown, "its prompt")
+        self.settle(1)
+
+    def _compactions(self) -> list[int]:
+        """Its basic strategy asks no model, so only this file tells."""
+        return [
+            file.stat().st_mtime_ns for file in self.workspace.home.glob(".cline/data/sessions/*/*.compaction.json")
+        ]
+
+    def compact(self) -> None:
+        before = self._compactions()
+        self.enter("/compact", lambda: self._compactions() != before)
+        self.settle(0.8)
+
+    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
+        calls = [Call("read_files", {"files": [{"path": str(file)} for file in files]})] if files else []
+        calls += [Call("skills", {"skill": name}) for name in skills]
+        return [Reply(calls=tuple(calls) or (Call("run_commands", {"commands": ["true"]}),))]

@@ -1,0 +1,104 @@
+"""Codex CLI, as an app server, over JSON-RPC."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
+from outlast.probe.protocols import Call, Json, Reply, strings
+from outlast.probe.server import Kind, Request
+from outlast.probe.workspace import Workspace
+
+_SETTINGS = (
+    'model="gpt-5.5"',
+    'model_provider="scripted"',
+    f'model_providers.scripted={{name="scripted",base_url="{MODEL_URL}/v1",wire_api="responses",'
+    'env_key="SCRIPTED_KEY",request_max_retries=0,stream_max_retries=0}',
+    "check_for_update_on_startup=false",
+    'otel.metrics_exporter="none"',
+    *(f"{name}.enabled=false" for name in ("analytics", "feedback")),
+    *(f"features.{name}=false" for name in ("plugins", "apps", "shell_snapshot", "enable_request_compression")),
+)
+
+
+class CodexCli(Driver):
+    program = "codex"
+    signature = "codex-cli"
+    usual_tokens = 1000
+    full_tokens = 1_000_000
+    resumes = True
+
+    _thread = ""
+    _opened_in: object = None
+    _calls = 0
+
+    @staticmethod
+    def environment(workspace: Workspace) -> dict[str, str]:
+        return {"SCRIPTED_KEY": DUMMY_KEY}
+
+    @staticmethod
+    def classify(request: Request) -> Kind:
+        metadata = request.headers.get("x-codex-turn-metadata", "").replace(" ", "")
+        if '"request_kind"' in metadata:
+            return "summary" if '"request_kind":"compaction"' in metadata else "main"
+        newest = "".join(strings(request.body.get("input", [])[-1:]))
+        return "summary" if "CONTEXT CHECKPOINT COMPACTION" in newest or not request.body.get("tools") else "main"
+
+    def prepare(self, resume: bool) -> list[str]:
+        return [*(word for setting in _SETTINGS for word in ("-c", setting)), "app-server"]
+
+    def call(self, method: str, parameters: Json) -> Json:
+        self._calls += 1
+        self.process.send({"id": self._calls, "method": method, "params": parameters})
+        answer = self.process.receive(lambda line: line.get("id") == self._calls and "method" not in line, method)
+        if "result" not in answer:
+            raise self.process.failure(f"refused {method}")
+        return dict(answer["result"])
+
+    def connect(self) -> None:
+        client = {"name": "outlast", "version": "0"}
+        self.call("initialize", {"clientInfo": client, "capabilities": {"experimentalApi": True}})
+        self.process.send({"method": "initialized"})
+
+    def _open_thread(self) -> str:
+        """As late as possible, so that hooks can be approved first."""
+        if self._opened_in is not self.process:
+            # Asking for write access here would save the project as trusted.
+            options = {"cwd": str(self.workspace.cwd), "approvalPolicy": "never", "sandbox": "read-only"}
+            if self._thread:
+                self.call("thread/resume", {"threadId": self._thread, **options})
+            else:
+                self._thread = self.call("thread/start", options)["thread"]["id"]
+            self._opened_in = self.process
+        return self._thread
+
+    def approve_hooks(self) -> None:
+        """What a user does in `/hooks`."""
+        for hook in self.call("hooks/list", {"cwds": [str(self.workspace.cwd)]})["data"][0]["hooks"]:
+            state = {hook["key"]: {"trusted_hash": hook["currentHash"]}}
+            edit = {"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": state}
+            self.call("config/batchWrite", {"edits": [edit], "reloadUserConfig": True})
+
+    def _turn(self, method: str, parameters: Json) -> None:
+        self.call(method, {"threadId": self._open_thread(), **parameters})
+        self.process.receive(lambda line: line.get("method") == "turn/completed", "the turn to end")
+
+    def say(self, text: str) -> None:
+        prompt = [{"type": "text", "text": text}]
+        self._turn("turn/start", {"input": prompt, "sandboxPolicy": {"type": "externalSandbox"}})
+
+    def compact(self) -> None:
+        self._turn("thread/compact/start", {})
+
+    def mention(self, skills: Sequence[str]) -> str:
+        return "".join(f" ${name}" for name in skills)
+
+    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
+        return [Reply(calls=(self._shell(["cat", str(file)]),)) for file in files]
+
+    def _shell(self, command: list[str]) -> Call:
+        if self.offers("exec_command"):
+            return Call("exec_command", {"cmd": shlex.join(command), "login": False})
+        if self.offers("shell_command"):
+            return Call("shell_command", {"command": shlex.join(command), "login": False})
+        return Call("shell", {"command": command})

@@ -1,0 +1,63 @@
+"""Gemini CLI, in a terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
+from outlast.probe.protocols import Call, Reply, strings
+from outlast.probe.server import Kind, Request
+from outlast.probe.workspace import Workspace
+
+_SETTINGS_FILE = "home/.gemini/settings.json"
+_SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "telemetry": {"enabled": False},
+    "privacy": {"usageStatisticsEnabled": False},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "ui": {"showSpinner": False, "hideBanner": True, "hideTips": True},
+}
+
+
+class GeminiCli(TerminalDriver):
+    program = "gemini"
+    signature = "Gemini CLI"
+    summary_form = "<state_snapshot>\n{}\n</state_snapshot>"
+    full_tokens = 600_000
+    filler_sizes = (6000,) * 4
+    resumes = True
+    git_steps = ("commit -q --allow-empty -m start",)
+
+    @staticmethod
+    def environment(workspace: Workspace) -> dict[str, str]:
+        quiet = {"GEMINI_CLI_NO_RELAUNCH": "true", "NO_COLOR": "1", "SHELL": "/bin/bash"}
+        return {"GEMINI_API_KEY": DUMMY_KEY, "GOOGLE_GEMINI_BASE_URL": MODEL_URL, **quiet}
+
+    @staticmethod
+    def classify(request: Request) -> Kind:
+        if request.path.endswith(":streamGenerateContent"):
+            return "main"
+        return "summary" if "state_snapshot" in "".join(strings(request.body.get("systemInstruction"))) else "side"
+
+    def prepare(self, resume: bool) -> list[str]:
+        self.workspace.add_settings(_SETTINGS_FILE, _SETTINGS)
+        if not self.workspace.path("home/.gemini/trustedFolders.json").exists():  # Or a dialog would block.
+            self.workspace.add_settings(_SETTINGS_FILE, {"security": {"folderTrust": {"enabled": False}}})
+        return ["-m", "gemini-2.5-pro", "--yolo", *(["--resume", "latest"] if resume else [])]
+
+    def idle(self) -> bool:
+        return "Type your message" in self.shown and "esc to cancel" not in self.shown
+
+    def connect(self) -> None:
+        self.settle(1.5)
+
+    def compact(self) -> None:
+        before = self.model.count("summary")
+        self.enter("/compress", lambda: self.model.count("summary") > before)
+        self.process.wait(lambda: "Compressing" not in self.shown and self.idle(), "the compaction")
+        self.settle(1)
+
+    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
+        parameter = "absolute_path" if self.offers("absolute_path") else "file_path"
+        calls = [Call("read_file", {parameter: str(file)}) for file in files]
+        calls += [Call("activate_skill", {"name": name}) for name in skills]
+        return [Reply(calls=(call,)) for call in calls]

@@ -1,0 +1,87 @@
+"""OpenCode, as a server, over HTTP."""
+
+import contextlib
+import http.client
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from outlast.probe.drivers.base import DUMMY_KEY, MODEL_PORT, MODEL_URL, Driver
+from outlast.probe.protocols import Call, Json, Reply, strings
+from outlast.probe.server import Kind, Request
+from outlast.probe.workspace import Workspace
+
+_ADDRESS = ("127.0.0.1", MODEL_PORT + 1)
+_PROVIDER = {
+    "npm": "@ai-sdk/openai-compatible",
+    "options": {"baseURL": f"{MODEL_URL}/v1", "apiKey": DUMMY_KEY},
+    "models": {"scripted": {"tool_call": True, "limit": {"context": 200_000, "output": 8000}}},
+}
+_SETTINGS = {
+    "provider": {"local": _PROVIDER},
+    "enabled_providers": ["local"],
+    "model": "local/scripted",
+    "small_model": "local/scripted",
+    "share": "disabled",
+    "permission": {"external_directory": "allow"},  # Nobody is there to answer the question.
+    **dict.fromkeys(("autoupdate", "lsp", "formatter"), False),
+}
+
+
+class OpenCode(Driver):
+    program = "opencode"
+    signature = "opencode serve"
+    full_tokens = 195_000
+    filler_sizes = (20_000,) * 4
+
+    _session = ""
+
+    @staticmethod
+    def environment(workspace: Workspace) -> dict[str, str]:
+        switches = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+        offline = {"npm_config_offline": "true", "npm_config_registry": MODEL_URL}
+        quiet = {f"OPENCODE_DISABLE_{name}": "1" for name in switches}
+        return {"OPENCODE_CONFIG_CONTENT": json.dumps(_SETTINGS), **offline, **quiet}
+
+    @staticmethod
+    def classify(request: Request) -> Kind:
+        if request.body.get("tools"):
+            return "main"
+        return "side" if "title generator" in "".join(strings(request.body.get("messages", [])[:1])) else "summary"
+
+    def prepare(self, resume: bool) -> list[str]:
+        return ["serve", "--hostname", _ADDRESS[0], "--port", str(_ADDRESS[1])]
+
+    def _post(self, path: str, body: Json) -> Any:
+        with contextlib.closing(http.client.HTTPConnection(*_ADDRESS)) as connection:
+            connection.sock = self.process.borrow_socket()
+            try:
+                connection.sock.settimeout(self.process.timeout)
+                connection.sock.connect(_ADDRESS)
+                connection.request("POST", path, json.dumps(body), {"content-type": "application/json"})
+                response = connection.getresponse()
+                answer = json.load(response)
+            except (OSError, ValueError, http.client.HTTPException) as error:
+                raise self.process.failure(f"did not answer {path}: {error}") from error
+        if response.status != http.HTTPStatus.OK:
+            raise self.process.failure(f"refused {path}: {str(answer)[:300]}")
+        return answer
+
+    def connect(self) -> None:
+        self.process.wait(lambda: "listening" in self.process.said, "it to listen")
+        self._session = f"/session/{self._post('/session', {'title': 'Probe'})['id']}"
+
+    def say(self, text: str) -> None:
+        self._post(f"{self._session}/message", {"parts": [{"type": "text", "text": text}]})
+
+    def compact(self) -> None:
+        self._post(f"{self._session}/summarize", {"providerID": "local", "modelID": "scripted"})
+
+    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
+        calls = [Call("read", {"filePath": str(file)}) for file in files]
+        calls += [Call("skill", {"name": name}) for name in skills]
+        return [Reply(calls=(call,)) for call in calls]
+
+    def leave(self) -> None:
+        """It has no command to quit with, and has stored each turn already."""
