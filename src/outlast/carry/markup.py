@@ -1,20 +1,31 @@
-"""Session text in Markdown that an agent reads as source and a person reads rendered.
+"""Session text, redacted, in Markdown that an agent reads as source and a person reads rendered.
 
 Backslashes would spoil identifiers for the agent, so only what could act is escaped: tags, links and block starts.
 """
 
 import re
 
-from outlast.escape import one_line, printable
+from outlast.escape import code_span, one_line, printable
+from outlast.redact import redact
 
 # Left to right, as a Markdown parser reads: an escape, a code span, stray backticks, a tag, a link's target.
 _TOKEN = re.compile(r"(?P<inert>\\.|(?P<ticks>`++).{1,400}?(?<!`)(?P=ticks)(?!`))|`+|<(?=[^\s=])|\](?=\()")
 _BLOCK_START = re.compile(r"[#>\[]|~~~|[-+*_=](?=[-+*_= ]*$| )|\d{1,9}(?=[.)](?: |$))")
+_LONGEST_SECRET = 8000
+
+
+def plain(text: str, width: int | None = None) -> str:
+    """One line without secrets. They go first, because half a key would not be recognised."""
+    return one_line(redact(text if width is None else text[: width + _LONGEST_SECRET]), width)
+
+
+def code(text: str, width: int | None = None) -> str:
+    return code_span(plain(text, width))
 
 
 def inline(text: str, width: int | None = None) -> str:
     """One line that can open no tag, link, heading, list or code block. Its code spans stay."""
-    line = _TOKEN.sub(lambda found: found["inert"] or "".join(f"\\{c}" for c in found[0]), one_line(text, width))
+    line = _TOKEN.sub(lambda found: found["inert"] or "".join(f"\\{c}" for c in found[0]), plain(text, width))
     start = _BLOCK_START.match(line)
     if start is None:
         return line
@@ -24,7 +35,7 @@ def inline(text: str, width: int | None = None) -> str:
 
 def block(text: str, limit: int) -> list[str]:
     """The lines of a quotation, word for word up to `limit` characters."""
-    text = text.strip()
+    text = redact(text).strip()
     shown = text if len(text) <= limit else f"{text[:limit].rstrip()} [... {len(text) - limit:,} more characters]"
     if "\n" not in shown:
         return [f"> {inline(shown)}"]

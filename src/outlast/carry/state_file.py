@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -53,8 +54,8 @@ _OPENINGS = {
     },
 }
 
-# The one line that belongs to outlast: a digest of each entry that it has ever added.
-LEDGER = re.compile(r"<!-- outlast-state (?P<version>\d{1,4}) added:(?P<digests>[0-9a-f ]*) -->")
+FORMAT_VERSION = 1
+LEDGER = re.compile(r"<!-- outlast-state (\d{1,4}) ((?:[a-z]+=[0-9a-f,]* )*+)-->")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _BOLD_LABEL = re.compile(r"\*\*([^*]+)\*\* ?:?")
@@ -80,13 +81,29 @@ class Section(NamedTuple):
     entries: list[Entry]
 
 
+class Ledger(NamedTuple):
+    """The one line that belongs to outlast, a comment. All but `version` and `turn` are fingerprints."""
+
+    version: int = FORMAT_VERSION
+    session: str = ""
+    turn: int = 0
+    body: str = ""
+    """The rest of the file as outlast left it."""
+    added: tuple[str, ...] = ()
+    """Each entry that outlast has ever added, so that one which was deleted or reworded is not added again."""
+
+    def __str__(self) -> str:
+        fields = f"session={self.session} turn={self.turn} body={self.body} added={','.join(self.added)}"
+        return f"<!-- outlast-state {self.version} {fields} -->"
+
+
 class StateFile(NamedTuple):
     """`lines` keep their line ends. `sections` holds those of `SECTIONS` that the file has."""
 
     path: str
     lines: list[str]
     sections: dict[str, Section]
-    added: frozenset[str]
+    ledger: Ledger
 
     def entries(self, section: str) -> list[Entry]:
         return self.sections[section].entries if section in self.sections else []
@@ -111,6 +128,10 @@ def plain_words(text: str) -> str:
     """Lower-case words without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
+
+
+def fingerprint(text: str) -> str:
+    return f"{zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}"
 
 
 def section_named(title: str) -> str | None:
@@ -162,9 +183,23 @@ def read_state(path: str) -> StateFile:
 
 def parse_state(text: str, path: str = FILE_NAME) -> StateFile:
     lines = _LINE.findall(text)
-    ledgers = [found for line in lines if (found := LEDGER.fullmatch(line.strip()))]
-    added = frozenset(digest for ledger in ledgers for digest in ledger["digests"].split())
-    return StateFile(path, lines, _sections(lines), added)
+    return StateFile(path, lines, _sections(lines), _ledger(lines))
+
+
+def _ledger(lines: list[str]) -> Ledger:
+    """A merge can leave several, and what any of them lists was once added."""
+    ledger = Ledger()
+    for found in filter(None, (LEDGER.fullmatch(line.strip()) for line in lines)):
+        fields = dict(field.split("=") for field in found[2].split())
+        turn = fields.get("turn", "")[:9]
+        ledger = Ledger(
+            max(ledger.version, int(found[1])),
+            fields.get("session", ""),
+            int(turn) if turn.isdigit() else 0,
+            fields.get("body", ""),
+            (*ledger.added, *filter(None, fields.get("added", "").split(","))),
+        )
+    return ledger
 
 
 def _sections(lines: list[str]) -> dict[str, Section]:
