@@ -30,7 +30,8 @@ def add_session_arguments(parser: argparse.ArgumentParser) -> None:
 def chosen_transcript(args: argparse.Namespace) -> "Transcript":
     """The session that the arguments name."""
     from outlast.transcripts.reading import open_transcript
-    from outlast.transcripts.stores import in_project, project_root, sessions_of, stored_sessions, top_level
+    from outlast.transcripts.stores import sessions_of, stored_sessions, top_level
+    from outlast.transcripts.transcript import project_root
 
     if args.file is not None:
         transcript = open_transcript(args.file)
@@ -43,7 +44,7 @@ def chosen_transcript(args: argparse.Namespace) -> "Transcript":
         if args.session is not None:
             return _matching(list(sessions), args.session)
         root = project_root(os.getcwd())
-        if newest := next((transcript for transcript in sessions if in_project(transcript, root)), None):
+        if newest := next((transcript for transcript in sessions if transcript.started_in(root)), None):
             return newest
     finally:
         for problem in problems:

@@ -1,6 +1,7 @@
 """Reads Claude Code's JSONL transcripts."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
@@ -25,8 +26,8 @@ from outlast.transcripts.lines import (
     between,
     count,
     joined,
+    live_lines,
     parse,
-    read_lines,
     string,
     strings,
     table,
@@ -36,6 +37,7 @@ from outlast.transcripts.lines import (
 from outlast.transcripts.tools import todo
 from outlast.transcripts.transcript import Transcript, head_records
 
+_UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _HEAD_BYTES = 700
 _TAIL_RECORDS = 300
 _QUEUE_LENGTH = 100
@@ -51,7 +53,8 @@ class Reader(Transcript):
         subagent = first.get("isSidechain") is True
         return Session(
             self.harness,
-            name if subagent else string(first.get("sessionId")) or name,
+            # A resumed session may begin with records that carry the id of the one it continues.
+            name if subagent or _UUID.fullmatch(name) else string(first.get("sessionId")) or name,
             string(first.get("version")),
             string(first.get("cwd")),
             string(first.get("timestamp")),
@@ -88,17 +91,13 @@ class Reader(Transcript):
             yield awaited
 
     def _live_records(self) -> Iterator[Table]:
-        abandoned = abandoned_lines(self.path)[::-1]
         subagent = self.session.subagent
-        for number, line in enumerate(read_lines(self.path)):
-            if abandoned and number in abandoned[-1]:
-                if number + 1 == abandoned[-1].stop:
-                    abandoned.pop()
-            elif (record := self._needed_part(line)) and (subagent or not record.get("isSidechain")):
+        for line in live_lines(self.path, abandoned_lines(self.path)):
+            if (record := self._needed_part(line)) and (subagent or not record.get("isSidechain")):
                 yield record
 
     def _needed_part(self, line: bytes) -> Table | None:
-        """Most bytes are tool output, stored twice, and progress reports. Quotes in text are escaped, so cannot match."""
+        """Most bytes are tool output, stored twice, and progress reports. Quoted text is escaped, so cannot match."""
         if not line.endswith((b"}\n", b"}\r\n")):
             return self._parse(line)
         head = line[:_HEAD_BYTES]

@@ -9,7 +9,6 @@ _HEAD_BYTES = 700
 
 
 def abandoned_lines(path: str) -> list[range]:
-    """Line numbers, from 0, in order and without overlap."""
     abandoned: list[range] = []
     prompts: dict[str, tuple[int, str]] = {}
     for number, line in enumerate(read_lines(path)):
@@ -32,8 +31,6 @@ def abandoned_lines(path: str) -> list[range]:
         parent = parent or string(record.get("sessionId"))
         first, replaced = prompts.get(parent, (number, own))
         if replaced != own:
-            while abandoned and abandoned[-1].stop > first:
-                first = min(first, abandoned.pop().start)
             abandoned.append(range(first, number))
         prompts[parent] = (number, own)
     return abandoned

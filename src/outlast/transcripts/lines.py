@@ -4,9 +4,11 @@ import io
 import json
 import os
 import stat
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import Any, BinaryIO
 
 from outlast.errors import OutlastError, cause
 from outlast.files import decode
@@ -33,7 +35,23 @@ def read_lines(path: str) -> Iterator[bytes]:
         raise OutlastError(f"{path}: {cause(error)}") from error
 
 
-def _without_mark(file: io.BufferedReader) -> Iterator[bytes]:
+def live_lines(path: str, abandoned: Iterable[range]) -> Iterator[bytes]:
+    """The lines whose numbers, from 0, are in none of these ranges."""
+    lines = read_lines(path)
+    position = 0
+    for dead in sorted(abandoned, key=lambda dead: dead.start):
+        yield from islice(lines, max(0, dead.start - position))
+        position = max(position, dead.start)
+        deque(islice(lines, max(0, dead.stop - position)), maxlen=0)
+        position = max(position, dead.stop)
+    yield from lines
+
+
+def is_sqlite(path: str) -> bool:
+    return next(read_lines(path), b"").startswith(b"SQLite format 3\0")
+
+
+def _without_mark(file: BinaryIO) -> Iterator[bytes]:
     start = file.read(3)
     file.seek(3 if start == b"\xef\xbb\xbf" else 0)
     if start[:2] in (b"\xff\xfe", b"\xfe\xff"):

@@ -2,15 +2,16 @@
 
 import importlib
 import os
+from collections.abc import Iterable
+from itertools import islice
 
 from outlast.errors import OutlastError
 from outlast.files import StrPath
-from outlast.transcripts.lines import Table, parse, read_lines, string
-from outlast.transcripts.transcript import HEAD_LINES, Transcript, transcript_record
+from outlast.transcripts.documents import read_document
+from outlast.transcripts.lines import Table, is_sqlite, parse, read_lines, string
+from outlast.transcripts.transcript import HEAD_LINES, Transcript, is_document, transcript_record
 
 HARNESSES = ("claude-code", "codex-cli", "gemini-cli", "copilot-cli", "opencode", "cline", "aider", "cursor")
-
-_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def open_transcript(path: StrPath, session_id: str | None = None, harness: str | None = None) -> Transcript:
@@ -25,26 +26,22 @@ def open_transcript(path: StrPath, session_id: str | None = None, harness: str |
 
 
 def detect_harness(path: str) -> str:
-    empty = True
-    for _, line in zip(range(HEAD_LINES), read_lines(path), strict=False):
-        if empty and line.startswith(_SQLITE_HEADER):
-            return "opencode"
-        if harness := _harness_of_line(line, path, first=empty):
-            return harness
-        empty = empty and not line.strip()
-    raise OutlastError(f"{path}: {'empty file, ' if empty else ''}not a transcript of a known harness")
+    if is_sqlite(path):
+        return "opencode"
+    found: Iterable[str | None]
+    if is_document(path):
+        found = [_harness_of_record(read_document(path))]
+    else:
+        found = map(_harness_of_line, islice(read_lines(path), HEAD_LINES))
+    if harness := next(filter(None, found), None):
+        return harness
+    raise OutlastError(f"{path}: {'' if os.path.getsize(path) else 'empty file, '}not a transcript of a known harness")
 
 
-def _harness_of_line(line: bytes, path: str, *, first: bool) -> str | None:
-    if first and line.strip() == b"{":
-        from outlast.transcripts.documents import read_document
-
-        return _harness_of_record(read_document(path))
-    if record := parse(line):
-        return _harness_of_record(record)
-    if line.startswith(b"# ") and line.decode("latin-1").startswith(*transcript_record("aider")["markers"]["session"]):
-        return "aider"
-    return None
+def _harness_of_line(line: bytes) -> str | None:
+    if line.startswith(b"# "):
+        return "aider" if line.decode("latin-1").startswith(*transcript_record("aider")["markers"]["session"]) else None
+    return _harness_of_record(parse(line) or {})
 
 
 def _harness_of_record(record: Table) -> str | None:

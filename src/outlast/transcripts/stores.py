@@ -8,7 +8,7 @@ from typing import NamedTuple
 from outlast.catalogue.source import bundled_behaviour
 from outlast.errors import OutlastError
 from outlast.transcripts.reading import HARNESSES, open_transcript
-from outlast.transcripts.transcript import Transcript, transcript_record
+from outlast.transcripts.transcript import Transcript, project_root, transcript_record
 
 
 class Stored(NamedTuple):
@@ -21,16 +21,6 @@ class Stored(NamedTuple):
 
     def open(self) -> Transcript:
         return open_transcript(self.path, self.session_id, self.harness)
-
-
-def project_root(folder: str) -> str:
-    """The git root above `folder`, else `folder`."""
-    start = current = os.path.realpath(folder)
-    while not os.path.lexists(os.path.join(current, ".git")):
-        if (parent := os.path.dirname(current)) == current:
-            return start
-        current = parent
-    return current
 
 
 def store_folder(harness: str, cwd: str = ".") -> str:
@@ -93,12 +83,3 @@ def top_level(stored: Iterable[Stored], problems: list[str]) -> Iterator[tuple[S
             continue
         if not subagent:
             yield entry, transcript
-
-
-def in_project(transcript: Transcript, root: str) -> bool:
-    """Whether the session started in the project at `root`, and not in another one nested there."""
-    cwd = transcript.session.cwd
-    if not os.path.isabs(cwd) or "\0" in cwd:
-        return False
-    cwd, root = os.path.normcase(os.path.realpath(cwd)), os.path.normcase(root)
-    return cwd == root or (cwd.startswith(root + os.sep) and os.path.normcase(project_root(cwd)) == root)

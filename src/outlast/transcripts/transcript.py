@@ -1,8 +1,10 @@
 """What the readers of all formats share."""
 
 import abc
+import contextlib
 import datetime
 import functools
+import os
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -10,6 +12,8 @@ from outlast.catalogue.source import bundled_behaviour
 from outlast.transcripts.events import Event, Message, Role, Session, Via
 from outlast.transcripts.lines import Table, parse, read_lines
 from outlast.transcripts.tools import Tools
+
+_RECALLED_TURNS = 50_000
 
 HEAD_LINES = 200
 """How far into a file its format and its session's facts are looked for."""
@@ -25,6 +29,8 @@ class Transcript(abc.ABC):
     """One stored session. `events` may be called again, but only one pass may run at a time."""
 
     harness: ClassVar[str]
+    recalls_turns: ClassVar[bool] = False
+    """The store copies what a compaction keeps, so a copy's turn has to be found from its text."""
 
     def __init__(self, path: str, session_id: str | None = None) -> None:
         self.path = path
@@ -35,9 +41,12 @@ class Transcript(abc.ABC):
         self._wanted_id = session_id
         self._record = transcript_record(self.harness)
         self._tools = Tools(self._record.get("tools", {}))
-        self._injected = self._markers("injected")
         self._turn = 0
         self._tool_output = True
+        self._turns: dict[int, int] = {}
+        self._copying = False
+        self._marker_table = {name: tuple(found) for name, found in self._record.get("markers", {}).items()}
+        self._injected = self._markers("injected")
 
     @functools.cached_property
     def session(self) -> Session:
@@ -53,8 +62,21 @@ class Transcript(abc.ABC):
         self.skipped_lines = 0
         self.caveats = []
         self._turn = 0
+        self._turns = {}
         self._tool_output = tool_output
         return self._read_events()
+
+    def started_in(self, root: str) -> bool:
+        """Whether the session started in the project at `root`, and not in another one nested there."""
+        cwd = self.session.cwd
+        try:
+            if not os.path.isabs(cwd):
+                return False
+            cwd, root = os.path.normcase(os.path.realpath(cwd)), os.path.normcase(root)
+        except ValueError:
+            return False
+        inside = cwd.startswith(os.path.join(root, ""))
+        return cwd == root or (inside and os.path.normcase(project_root(cwd)) == root)
 
     def siblings(self) -> list[tuple[str, float]]:
         """Where a file holds several sessions: the id and modification time of each, newest first."""
@@ -67,7 +89,7 @@ class Transcript(abc.ABC):
     def _read_events(self) -> Iterator[Event]: ...
 
     def _markers(self, name: str) -> tuple[str, ...]:
-        return tuple(self._record.get("markers", {}).get(name, ()))
+        return self._marker_table.get(name, ())
 
     def _after(self, marker_name: str, text: str) -> str | None:
         """The rest of `text`, if it starts with one of these markers."""
@@ -77,8 +99,25 @@ class Transcript(abc.ABC):
         """The next turn, unless `text` is blank."""
         if not (text := text.strip()):
             return []
+        if role == "user" and self.session.subagent:
+            via = "plan"
+        if self._copying:
+            return [Message(role, text, self._turns.get(hash((role, text)), 0), via, asked)]
         self._turn += 1
-        return [Message(role, text, self._turn, "plan" if role == "user" and self.session.subagent else via, asked)]
+        if self.recalls_turns:
+            if len(self._turns) > _RECALLED_TURNS:
+                self._turns = dict(list(self._turns.items())[_RECALLED_TURNS // 2 :])
+            self._turns[hash((role, text))] = self._turn
+        return [Message(role, text, self._turn, via, asked)]
+
+    @contextlib.contextmanager
+    def _copies(self) -> Iterator[None]:
+        """Within this, `_say` takes no new turn: it gives the original's, or 0 if the text was changed."""
+        self._copying = True
+        try:
+            yield
+        finally:
+            self._copying = False
 
     def _parse(self, line: bytes | str) -> Table | None:
         record = parse(line)
@@ -88,6 +127,21 @@ class Transcript(abc.ABC):
 
     def _records(self) -> Iterator[Table]:
         return filter(None, map(self._parse, read_lines(self.path)))
+
+
+def project_root(folder: str) -> str:
+    """The git root above `folder`, else `folder`."""
+    start = current = os.path.realpath(folder)
+    while not os.path.lexists(os.path.join(current, ".git")):
+        if (parent := os.path.dirname(current)) == current:
+            return start
+        current = parent
+    return current
+
+
+def is_document(path: str) -> bool:
+    """Whether the file is one JSON object spread over many lines."""
+    return next((line.strip() for line in read_lines(path) if line.strip()), b"") == b"{"
 
 
 def head_records(path: str) -> Iterator[Table]:

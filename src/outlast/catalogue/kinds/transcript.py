@@ -26,6 +26,8 @@ class Markers:
     plan_text: Strings = key("The line before the plan in that result.", ())
     refusal: Strings = key("The tool result of a call that the user refused.", ())
     refusal_words: Strings = key("What precedes the user's words in that result.", ())
+    answer: Strings = key("The tool result that carries the user's answer to a question.", ())
+    discovered: Strings = key("The line in a tool result after which instruction files follow.", ())
     instructions: Strings = key("What precedes an instruction file's path.", ())
     skill: Strings = key("A skill's body.", ())
     hook: Strings = key("Context that a hook added.", ())

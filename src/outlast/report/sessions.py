@@ -1,0 +1,61 @@
+"""The list of sessions, as a table and as JSON."""
+
+import datetime
+
+from outlast.escape import one_line, printable
+from outlast.report.document import json_document
+from outlast.transcripts.listing import Listing, Row
+
+_ID_WIDTH = 24
+
+
+def tool_name(harness: str) -> str:
+    """The name that `list` and `make` print, which scripts match."""
+    return "codex" if harness == "codex-cli" else harness or "?"
+
+
+def sessions_text(listing: Listing) -> str:
+    if not listing.rows:
+        return printable(
+            "".join(["No sessions found.\nLooked in:\n", *(f"  {folder}\n" for folder in listing.folders)])
+        )
+    cells = [("TOOL", "SESSION", "STARTED", "MESSAGES"), *map(_cells, listing.rows)]
+    return "".join(
+        f"{tool:<12} {name:<{_ID_WIDTH}} {started:<17} {messages}\n" for tool, name, started, messages in cells
+    )
+
+
+def _cells(row: Row) -> tuple[str, str, str, str]:
+    return tool_name(row.session.harness), one_line(row.session.id)[:_ID_WIDTH], _local_start(row), str(row.messages)
+
+
+def _local_start(row: Row) -> str:
+    """The file's time stands in where the store records no start."""
+    try:
+        started = datetime.datetime.fromisoformat(row.session.started).astimezone()
+    except (ValueError, OverflowError, OSError):
+        started = _modified(row).astimezone()
+    return f"{started:%Y-%m-%d %H:%M}"
+
+
+def _modified(row: Row) -> datetime.datetime:
+    return datetime.datetime.fromtimestamp(int(min(max(row.stored.modified, 86_400), 2**35)), datetime.UTC)
+
+
+def sessions_json(listing: Listing) -> str:
+    sessions = [
+        {
+            "harness": row.session.harness,
+            "id": row.session.id,
+            "path": row.stored.path,
+            "version": row.session.version or None,
+            "cwd": row.session.cwd or None,
+            "started": row.session.started or None,
+            "modified": _modified(row).isoformat(),
+            "messages": row.messages,
+            "compactions": row.compactions,
+            "skipped_lines": row.skipped_lines,
+        }
+        for row in listing.rows
+    ]
+    return json_document("list", {"sessions": sessions, "looked_in": listing.folders, "problems": listing.problems})

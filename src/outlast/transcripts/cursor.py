@@ -1,0 +1,50 @@
+"""Reads Cursor's agent transcripts, which hold messages and tool calls but no results."""
+
+import os
+import pathlib
+import re
+from collections.abc import Iterator
+
+from outlast.transcripts.events import Event, Session
+from outlast.transcripts.lines import joined, string, table, tables
+from outlast.transcripts.transcript import Transcript
+
+
+class Reader(Transcript):
+    harness = "cursor"
+
+    def _read_session(self) -> Session:
+        path = pathlib.PurePath(os.path.abspath(self.path))
+        return Session(self.harness, path.stem, subagent=path.parent.name == "subagents")
+
+    def started_in(self, root: str) -> bool:
+        """The workspace is recorded only in a folder's name, with dashes for all but letters and digits."""
+        folders = pathlib.PurePath(os.path.abspath(self.path)).parents
+        return any(
+            folder.name == "agent-transcripts" and _words(folder.parent.name) == _words(root) for folder in folders
+        )
+
+    def _read_events(self) -> Iterator[Event]:
+        for record in self._records():
+            content = table(record.get("message")).get("content")
+            if record.get("role") == "user":
+                yield from self._say("user", self._typed(joined(content)))
+            elif record.get("role") == "assistant":
+                yield from self._say("assistant", joined(content))
+                for block in tables(content):
+                    if block.get("type") == "tool_use":
+                        name = string(block.get("name"))
+                        yield self._tools.call(string(block.get("id")), name, block.get("input"), self._turn)
+
+    def _typed(self, text: str) -> str:
+        (opening,) = self._markers("prompt")
+        if opening in text:
+            text = text.partition(opening)[2]
+            text = text.rpartition(opening.replace("<", "</"))[0] or text
+        elif text.lstrip().startswith("<"):
+            return ""
+        return "" if text.strip() in self._markers("local_commands") else text
+
+
+def _words(name: str) -> list[str]:
+    return re.findall("[a-z0-9]+", name.lower())

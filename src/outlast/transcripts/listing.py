@@ -1,0 +1,49 @@
+"""The rows of `outlast list`. Only the sessions that are shown are read."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from outlast.errors import OutlastError
+from outlast.transcripts.events import Boundary, Message, Session
+from outlast.transcripts.stores import Stored, store_folder, stored_sessions, top_level
+from outlast.transcripts.transcript import Transcript, project_root
+
+
+class Row(NamedTuple):
+    session: Session
+    stored: Stored
+    messages: int
+    compactions: int | None
+    """None where the store does not record them."""
+    skipped_lines: int
+
+
+class Listing(NamedTuple):
+    rows: list[Row]
+    folders: list[str]
+    problems: list[str]
+
+
+def list_sessions(harnesses: Sequence[str], limit: int, cwd: str, *, here: bool) -> Listing:
+    stored, problems = stored_sessions(harnesses, cwd)
+    root = project_root(cwd)
+    rows: list[Row] = []
+    for entry, transcript in top_level(stored if limit else (), problems):
+        if here and not transcript.started_in(root):
+            continue
+        try:
+            rows.append(_row(entry, transcript))
+        except OutlastError as error:
+            problems.append(str(error))
+        if len(rows) == limit:
+            break
+    return Listing(rows, [store_folder(harness, cwd) for harness in harnesses], problems)
+
+
+def _row(entry: Stored, transcript: Transcript) -> Row:
+    counts = Counter(map(type, transcript.events(tool_output=False)))
+    if not counts and transcript.skipped_lines:
+        raise OutlastError(f"{entry.path}: no record could be read")
+    compactions = None if transcript.unauditable else counts[Boundary]
+    return Row(transcript.session, entry, counts[Message], compactions, transcript.skipped_lines)
