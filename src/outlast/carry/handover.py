@@ -11,7 +11,7 @@ from outlast.carry.digest import Digest, Window, read_digest
 from outlast.carry.markup import block, code, counted, inline, plain, section
 from outlast.carry.notes import Notes, gather_notes, last_question, open_tasks
 from outlast.carry.state_file import StateFile, find_state
-from outlast.carry.state_staleness import stale_warnings
+from outlast.carry.state_review import state_warnings
 from outlast.carry.worktree import Worktree, read_worktree
 from outlast.errors import OutlastError
 from outlast.redact import redact
@@ -66,12 +66,13 @@ class Handover:
 
 def read_handover(transcript: Transcript) -> Handover:
     digest = read_digest(transcript, Window.from_variable(WINDOW_VARIABLE, Window().turns))
+    notes = gather_notes(digest)
     try:
         state = find_state(digest.folder) if digest.folder else None
-        warnings = stale_warnings(state, digest.session.id, digest.turns, transcript.path) if state else []
+        warnings = state_warnings(state, digest, notes) if state else []
     except OutlastError as error:
         state, warnings = None, [str(error)]
-    return Handover(digest, gather_notes(digest), read_worktree(digest.session.cwd), state, warnings)
+    return Handover(digest, notes, read_worktree(digest.session.cwd), state, warnings)
 
 
 def handover_markdown(transcript: Transcript, *, durable_items: bool = False) -> str:

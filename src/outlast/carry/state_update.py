@@ -22,7 +22,6 @@ from outlast.carry.state_file import (
     StateFile,
     fingerprint,
     parse_state,
-    plain_words,
 )
 from outlast.carry.state_staleness import PathFinder
 from outlast.errors import OutlastError
@@ -179,13 +178,3 @@ def _prepare(
     if len(written) > MAX_BYTES:
         raise OutlastError(f"{path}: the update would take it over the limit of {MAX_BYTES:,} bytes; shorten it")
     return update, written
-
-
-def withdrawn_warnings(state: StateFile, notes: Notes) -> list[str]:
-    """Constraints in the file that the user has since taken back."""
-    withdrawn = {plain_words(item.text) for item in notes.withdrawn}
-    return [
-        f"Line {entry.line} holds a rule that the user has since taken back: {entry.text}"
-        for entry in state.entries("constraints")
-        if plain_words(entry.text) in withdrawn
-    ]
