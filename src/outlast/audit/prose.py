@@ -1,24 +1,109 @@
-"""What a person wrote, apart from what they pasted."""
+"""What a person wrote, apart from what they pasted, and its sentences."""
 
 import re
+from collections.abc import Iterator
 
-_FENCE = re.compile(r"```.*?(?:```|\Z)", re.S)
-_LOG = re.compile(
-    r"\s*(?:E  |[$>] |at \S+ \(|File \"|Traceback|\[?(?:ERROR|WARN|INFO|DEBUG)|\w*(?:[Ee]rror|warning)\S*:|\d{4}-\d\d)"
+from outlast.audit.language import BREAK, languages
+
+# Longer than any sentence that a person types; a longer one is data.
+MAX_SENTENCE = 1200
+
+_FENCES = ("```", "~~~")
+_LEVEL = r"(?:error|err!?|warn(?:ing)?|info|debug|trace|fatal|critical|notice|panic|fail(?:ed)?|deprecated|erreur)"
+_MACHINE_LINE = re.compile(
+    rf"""(?ix)
+      (?:e|\$|>>>|>|❯|➜|⎿|\+\+\+|@@|//|/\*)\s | [│┃├└┌╭╰✗✘×✕⨯●]
+    | \[[^\]]{{0,40}}?(?:{_LEVEL}|\d\d:\d\d)[^\]]{{0,40}}\]
+    | (?:[\w.-]{{1,30}}:?\s+)?{_LEVEL}(?:\[\w{{1,12}}\]|\s+[a-z]{{0,3}}\d{{2,6}}|\s*\(\w{{1,20}}\))?:
+    | (?:npm|yarn|pnpm)\s+{_LEVEL}\s | (?-i:(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|PASS)\s+\S*[a-z])
+    | (?:uncaught\s+|caused\s+by:\s+)?[\w.$\\]{{1,120}}(?:error|exception|warning)(?:\s+\[\w+\])?(?::|$)
+    | traceback\s+\( | file\s+["“][^"”]{{1,300}}["”],\s+line | at\s+\S{{1,300}}(?:\s+\(|\(|:\d) | thread\s+\S+\s+panicked
+    | \d{{4}}[-/]\d\d[-/]\d\d[t\s]+\d\d: | \d\d:\d\d:\d\d | [a-z]{{3}}\s+\d+\s+\d\d:\d\d:\d\d | (?:time|level|ts)=
+    | [\w./\\@-]{{1,200}}\.\w{{1,5}}(?::\d+(?::\d+)?:|\(\d+,\d+\)|:\d+:\d+\s) | \d+:\d+\s+{_LEVEL} | \d+\s*[|→] | -->\s
+    | diff\s+--git | (?:remote|hint|usage|make(?:\[\d+\])?|bash|zsh|sh): | [\w.-]{{1,40}}@[\w.-]{{1,40}}[:\s]\S*\s?[$%\#]\s
+    | [{{}}\]] | \[\s*[{{"] | "[^"]{{1,80}}"\s*: | <[/!?]?[a-z][^>]{{0,200}}>$ | [=_*~^-]{{4}}
+    """
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
-_ACKNOWLEDGEMENTS = frozenset("ok okay yes yep sure thanks thank you go on ahead continue great oui merci".split())
+# Output only when it follows output: a person writes "Note:" too.
+_FOLLOW_UP_LINE = re.compile(
+    r"(?i)(?:=\s*)?(?:note|help|details?|see|caused by|expected|received|actual|tip)\b[^:]{0,12}:|[|^#+]"
+)
+_CODE_ENDINGS = ("{", "}", ");", "};", "];", "\\", "=>", "(")
+_TAGGED_BLOCK = re.compile(
+    r"(?i)<([a-z_-]{0,30}(?:log|logs|output|stdout|stderr|error|paste|pasted|file|code|document))(?:\s[^>]{0,200})?>"
+)
+_SYMBOL = re.compile(r"[{}\[\]<>=;|\\$^]")
+_LIST_MARKER = re.compile(r"(?:(?:[-*+•]|\d{1,2}[.)]|#{1,6})\s+)+(?:\[[ xX]\]\s+)?")
+_SENTENCE_END = re.compile(
+    r"""(?i)[.!?](?<!\.\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:vs|cf|ex)\.)(?<!\betc\.)(?<!\s\.)["'”’)*]{0,3}(?=\s)"""
+)
 
 
 def own_prose(text: str) -> str:
     """A message without its pasted logs, code and quotations. The lines that remain are verbatim."""
-    return "\n".join(line for line in _FENCE.sub("", text).splitlines() if not _LOG.match(line)).strip()
+    return "\n".join(prose_lines(text)).strip()
+
+
+def prose_lines(text: str) -> Iterator[str]:
+    in_output = False
+    for line in unfenced_lines(text):
+        bare = line.strip()
+        in_output = bool(bare) and (_is_machine_line(bare) or (in_output and _continues_output(line)))
+        if not in_output:
+            yield line
+
+
+def unfenced_lines(text: str) -> Iterator[str]:
+    """The lines outside code fences and tagged blocks of output."""
+    closing = ""
+    for line in text.splitlines():
+        if closing:
+            closing = "" if closing in line else closing
+        elif line.lstrip().startswith(_FENCES):
+            fence = line.lstrip()[:3]
+            closing = fence if line.count(fence) == 1 else ""
+        elif line.count("```") == 1 and line.rstrip().endswith("```"):
+            closing = "```"
+            yield line.rstrip()[:-3]
+        elif line.startswith("<") and (tag := _TAGGED_BLOCK.match(line)):
+            closing = "" if f"</{tag[1]}>" in line else f"</{tag[1]}>"
+        else:
+            yield line
+
+
+def _is_machine_line(line: str) -> bool:
+    if _MACHINE_LINE.match(line) or line.endswith(_CODE_ENDINGS):
+        return True
+    return "`" not in line and len(_SYMBOL.findall(line)) > max(3, len(line.split()) // 2)
+
+
+def _continues_output(line: str) -> bool:
+    return bool(_FOLLOW_UP_LINE.match(line.strip())) or line.startswith(("  ", "\t"))
+
+
+def is_list_entry(line: str) -> bool:
+    return bool(_LIST_MARKER.match(line.lstrip())) and not line.lstrip().startswith("#")
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+    """Verbatim, without list markers. A line's end ends a sentence."""
+    return [sentence for line in text.splitlines() for sentence in _line_sentences(line.strip())]
+
+
+def _line_sentences(line: str) -> list[str]:
+    marker = _LIST_MARKER.match(line)
+    start = marker.end() if marker else 0
+    found = []
+    for end in _SENTENCE_END.finditer(line, start):
+        if end.end() - start > MAX_SENTENCE or line.count("`", start, end.end()) % 2 == 0:
+            found.append(line[start : end.end()].strip())
+            start = end.end()
+    rest = line[start:].strip()
+    return [*found, rest] if rest else found
 
 
 def is_acknowledgement(text: str) -> bool:
     """Whether a user's message only agrees, thanks or says to go on."""
-    return _ACKNOWLEDGEMENTS.issuperset(re.findall(r"\w+", text.lower()))
+    if len(text.split()) > 12:
+        return False
+    return any(language.acknowledgements.issuperset(set(language.words(text)) - {BREAK}) for language in languages())

@@ -1,19 +1,131 @@
-"""Which of the user's rules the user took back."""
+"""Which of the user's rules the user took back. A wrong yes would hide a loss, so doubt means no."""
 
-import re
+from collections import defaultdict, deque
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from outlast.audit.changes import Stance, numbers, stance
+from outlast.audit.detect import read_message
 from outlast.audit.items import Item
+from outlast.audit.language import Clause, likely_languages
+from outlast.audit.sentence import Sentence, read_sentence
+
+_RULES_PER_TERM = 30
+_META_CUES = ("permit", "lift", "amend", "take_back", "about_rules")
+
+
+class _Rule(NamedTuple):
+    item: Item
+    terms: set[str]
+    stance: Stance
+    forbidden: set[str]
+    """What its first prohibition names."""
+
+
+class Revocation(NamedTuple):
+    rule: Item
+    by: str
+    """The sentence that took it back."""
+    replaces: bool
+    """That sentence is the new rule."""
+
+
+class StandingRules:
+    """The rules in force, fed one user message at a time."""
+
+    def __init__(self) -> None:
+        self._by_term: dict[str, deque[_Rule]] = defaultdict(lambda: deque(maxlen=_RULES_PER_TERM))
+        self._latest: list[Item] = []
+        self._revoked: set[Item] = set()
+
+    def add(self, rules: Iterable[Item]) -> None:
+        """The constraints of the newest user message, after `revoke` has read it."""
+        self._latest = list(rules)
+        for item in self._latest:
+            said = read_sentence(item.text, likely_languages(item.text))
+            clauses = said.language.clauses(item.text)
+            bans = (stance([clause], said.language).negated for clause in clauses)
+            rule = _Rule(item, said.terms(), stance(clauses, said.language), next(filter(None, bans), set()))
+            for term in rule.terms:
+                self._by_term[term].append(rule)
+
+    def revoke(self, message: Iterable[Sentence]) -> list[Revocation]:
+        found = []
+        amending = False
+        for sentence in message:
+            amending = amending or bool(sentence.cues & {"amend", "take_back"})
+            if sentence.is_question or "exception" in sentence.cues:
+                continue
+            for revocation in self._revocations(sentence, amending):
+                if revocation.rule not in self._revoked:
+                    self._revoked.add(revocation.rule)
+                    found.append(revocation)
+        return found
+
+    def _revocations(self, sentence: Sentence, amending: bool) -> list[Revocation]:
+        if not amending and not sentence.cues & {"permit", "lift", "rule"}:
+            return []
+        language = sentence.language
+        clauses = language.clauses(sentence.text)
+        near = {rule.item: rule for term in sorted(sentence.terms()) for rule in self._by_term.get(term, ())}
+        subjects = [_subject(clause) for clause in clauses]
+        whole = stance(subjects, language)
+        lifted = [stance([s], language) for s, c in zip(subjects, clauses, strict=True) if c.has("lift")]
+        permitted = [stance([s], language) for s, c in zip(subjects, clauses, strict=True) if c.has("permit")]
+        found = []
+        for rule in near.values():
+            if any(_names(rule, part) for part in lifted) or any(_allows(rule, part) for part in permitted):
+                found.append(Revocation(rule.item, sentence.text, replaces=False))
+            elif _contradicts(rule, whole, amending):
+                found.append(Revocation(rule.item, sentence.text, replaces=True))
+        if not found and "take_back" in sentence.cues and self._latest:
+            found.append(Revocation(self._latest[-1], sentence.text, replaces=bool(whole.affirmed | whole.negated)))
+        return found
 
 
 def revoked(items: Iterable[Item], user_messages: Iterable[tuple[int, str]]) -> set[Item]:
     """The constraints among `items` that a later one of the (turn, text) messages lifts or replaces."""
-    lifting = [(turn, text.lower()) for turn, text in user_messages if re.search("(?i)forget|you can now|oublie", text)]
-    return {
-        item
-        for item in items
-        if item.kind == "constraint"
-        and any(
-            turn > item.turn and word in text for turn, text in lifting for word in re.findall(r"\w{6,}", item.text)
-        )
-    }
+    by_turn = defaultdict(list)
+    for item in items:
+        if item.kind == "constraint":
+            by_turn[item.turn].append(item)
+    texts = dict(user_messages)
+    standing = StandingRules()
+    gone: set[Item] = set()
+    for turn in sorted(by_turn.keys() | texts.keys()):
+        message = (placed.sentence for placed in read_message(texts.get(turn, ""), "user"))
+        gone.update(revocation.rule for revocation in standing.revoke(message))
+        standing.add(by_turn[turn])
+    return gone
+
+
+def _subject(clause: Clause) -> Clause:
+    """The clause without the words that only say that something changes."""
+    meta = {at for hit in clause.hits if hit.cue in _META_CUES for at in range(hit.start, hit.end)}
+    return Clause(["_" if at in meta else word for at, word in enumerate(clause.words)], clause.hits)
+
+
+def _names(rule: _Rule, lifted: Stance) -> bool:
+    """ "Forget what I said about migrations"."""
+    terms = lifted.affirmed | lifted.negated
+    return len(terms & rule.terms) * 2 > len(terms)
+
+
+def _allows(rule: _Rule, permitted: Stance) -> bool:
+    """ "You can push to main now", but not "you can push to your branch"."""
+    shared = permitted.affirmed & rule.forbidden
+    return bool(shared) and (
+        len(shared) * 3 >= len(rule.forbidden) * 2 or (len(shared) > 1 and permitted.affirmed <= rule.terms)
+    )
+
+
+def _contradicts(rule: _Rule, later: Stance, amending: bool) -> bool:
+    terms = later.affirmed | later.negated
+    old, new = numbers(rule.terms), numbers(terms)
+    subject, former = terms - new, rule.terms - old
+    if old and new and not old <= new and subject:
+        return subject == former or (amending and len(subject & former) * 3 >= len(subject) * 2)
+    wanted = rule.stance.affirmed - rule.stance.negated
+    now_wanted = bool(rule.forbidden) and rule.forbidden <= later.affirmed - later.negated
+    now_forbidden = bool(wanted) and wanted <= later.negated - later.affirmed
+    return (now_wanted or now_forbidden) and (terms <= rule.terms if not amending else len(terms - rule.terms) <= 2)

@@ -1,0 +1,160 @@
+"""Turns text into comparable words, by the data in languages/. Case, accents and quote style are folded away."""
+
+import functools
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Callable, Mapping
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
+
+from outlast.audit.phrases import Hit, Phrases
+
+T = TypeVar("T")
+
+BREAK = "|"
+_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
+_DEFAULT = "en"
+_STEM_LETTERS = 6
+_LONGEST_WORD = 14
+_SAMPLE_CHARACTERS = 2000
+_MEMO_SIZE = 40_000
+_QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PIECE = re.compile(r"\w+(?:(?:[./'-]|(?<=\d),(?=\d))\w+)*|[,;:()!?.|—–→]|^-+$")
+_PART = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+
+
+class Memo(dict[str, T]):
+    """A function's results by argument, with a bound. `map(memo.__getitem__, ...)` runs without a Python call."""
+
+    def __init__(self, function: Callable[[str], T]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> T:
+        if len(self) >= _MEMO_SIZE:
+            self.clear()
+        result = self[key] = self._function(key)
+        return result
+
+
+def fold(text: str) -> str:
+    """Lower case, straight quotes, no accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_QUOTES))).casefold()
+
+
+def _pieces(token: str) -> tuple[str, ...]:
+    folded = fold(token)
+    if folded.isalnum():
+        return (folded,)
+    return tuple(piece if piece[0].isalnum() or piece[0] == "_" else BREAK for piece in _PIECE.findall(folded))
+
+
+_pieces_of = Memo(_pieces).__getitem__
+
+
+def pieces(text: str) -> list[str]:
+    """The folded words of a text in any language, with BREAK for the punctuation that ends a clause."""
+    return list(chain.from_iterable(map(_pieces_of, text.split())))
+
+
+class Clause(NamedTuple):
+    words: list[str]
+    hits: list[Hit]
+
+    def has(self, *cues: str) -> bool:
+        return any(hit.cue in cues for hit in self.hits)
+
+
+class Language:
+    def __init__(self, code: str, data: Mapping[str, Any]) -> None:
+        self.code = code
+        self.markers = frozenset(data["markers"].split())
+        self.acknowledgements = frozenset(data["acknowledgements"].split())
+        self._data = data
+        self._function_words = frozenset(data["function_words"].split())
+        self._suffixes = tuple(sorted(data["suffixes"].split(), key=len, reverse=True))
+        self._words_of = Memo(self._token_words).__getitem__
+        self._terms_of = Memo(self._token_terms).__getitem__
+
+    def words(self, text: str) -> list[str]:
+        """`pieces`, with contractions and common misspellings written out."""
+        return list(chain.from_iterable(map(self._words_of, text.split())))
+
+    def terms(self, text: str) -> set[str]:
+        """What the text is about: stems, with synonyms merged, and numbers."""
+        return set(chain.from_iterable(map(self._terms_of, text.split())))
+
+    def clauses(self, sentence: str) -> list[Clause]:
+        find = self._phrases.find
+        runs = map(str.split, " ".join(self.words(sentence)).split(BREAK))
+        return [Clause(words, find(words)) for words in runs if words]
+
+    @functools.cached_property
+    def _phrases(self) -> Phrases:
+        return Phrases(self._data["cues"], self._data["classes"], frozenset(self._data["lead_ins"].split()))
+
+    @functools.cached_property
+    def _synonyms(self) -> dict[str, str]:
+        return {self._stem(word): idea for idea, words in self._data["synonyms"].items() for word in words.split()}
+
+    def _token_words(self, token: str) -> tuple[str, ...]:
+        spellings = self._data["spellings"]
+        words: list[str] = []
+        for piece in _pieces_of(token):
+            spelt = spellings.get(piece) or spellings.get(piece.replace("'", ""))
+            if spelt:
+                words += spelt.split()
+            elif piece.isalnum():
+                words.append(piece)
+            else:
+                parts = piece.split("'")
+                if piece.replace("-", "").replace("'", "").isalpha():
+                    parts = piece.replace("-", "'").split("'")
+                words += " ".join(spellings.get(part, part) for part in parts).split()
+        return tuple(words)
+
+    def _token_terms(self, token: str) -> tuple[str, ...]:
+        terms = []
+        for part in _PART.findall(" ".join(self._words_of(token))):
+            if part[0].isdigit():
+                terms.append(_THOUSANDS.sub("", part).replace(",", "."))
+            elif part in self._data["numbers"]:
+                terms.append(self._data["numbers"][part])
+            elif part not in self._function_words:
+                stem = self._stem(part)
+                terms.append(self._synonyms.get(stem, stem))
+        return tuple(terms)
+
+    def _stem(self, word: str) -> str:
+        """Cut short enough that a word meets its relatives, and often its cognate in another language."""
+        if len(word) > _LONGEST_WORD:
+            return word
+        if word.endswith(self._suffixes):
+            word = next((word[: -len(s)] for s in self._suffixes if word.endswith(s) and len(word) - len(s) > 2), word)
+        if len(word) > 3 and word[-1] == word[-2]:
+            word = word[:-1]
+        return word[:_STEM_LETTERS]
+
+
+@functools.cache
+def languages() -> tuple[Language, ...]:
+    """Every language that has a file, the default first."""
+    codes = [name.removesuffix(".toml") for name in os.listdir(_FOLDER) if name.endswith(".toml")]
+    found = []
+    for code in sorted(codes, key=lambda code: (code != _DEFAULT, code)):
+        with open(os.path.join(_FOLDER, f"{code}.toml"), "rb") as file:
+            found.append(Language(code, tomllib.load(file)))
+    return tuple(found)
+
+
+def likely_languages(text: str) -> list[Language]:
+    """The language with the most marker words in the text; several if the text is too short to tell."""
+    sample = " ".join(pieces(text[:_SAMPLE_CHARACTERS])).replace("'", " ").split()
+    counts = [sum(map(language.markers.__contains__, sample)) for language in languages()]
+    most = max(counts)
+    return [language for language, count in zip(languages(), counts, strict=True) if count == most]
