@@ -11,11 +11,13 @@ from outlast.transcripts.events import Todo, ToolCall, ToolResult
 K = TypeVar("K")
 V = TypeVar("V")
 
-TIMELINE_LENGTH = 12
 RECENT_RESULTS = 10
+
+_KEPT_ACTIONS = 60
 _AWAITED_CALLS = 200
 _KEPT_FAILURES = 50
 _KEPT_FILES = 5000
+_PROSE = (".md", ".rst", ".txt")
 
 Outcome = Literal["ok", "failed", "unknown"]
 
@@ -54,7 +56,7 @@ def remember(table: dict[K, V], key: K, value: V, limit: int) -> None:
 class Activity:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
-        self.timeline: deque[Action] = deque(maxlen=TIMELINE_LENGTH)
+        self.timeline: deque[Action] = deque(maxlen=_KEPT_ACTIONS)
         self.edited: dict[str, int] = {}
         """How often each file was edited, the latest last."""
         self.read: dict[str, None] = {}
@@ -116,7 +118,8 @@ class Activity:
     def _count_edit(self, call: ToolCall) -> None:
         for path in call.paths:
             remember(self.edited, path, self.edited.get(path, 0) + 1, _KEPT_FILES)
-            remember(self.edited_since_test, path, None, _KEPT_FILES)
+            if not path.endswith(_PROSE):
+                remember(self.edited_since_test, path, None, _KEPT_FILES)
 
     def _mend(self, subject: str, passed: tuple[Check, ...]) -> None:
         if (same := self.failures.get(subject)) and not same.mended:

@@ -23,6 +23,10 @@ _PURPOSES: dict[Purpose, str] = {
     rf"|pre-commit run|{_TASK_RUNNER}(?:lint|check|typecheck|vet|clippy|validate))(?![\w/.])",
     "build": rf"(?:xcodebuild|ninja|cmake --build|docker build|make$|{_TASK_RUNNER}(?:build|compile))(?![\w/.])",
 }
+_QUOTED = re.compile(r""""[^"]*"?|'[^']*'?""")
+_LOOKING = re.compile(
+    r"(?:rg|grep|find|ls|cat|head|tail|nl|wc|sort|jq|echo|pwd|cd|tree|sed -n|git (?:status|diff|log|show|blame))\b"
+)
 _FAILURE = re.compile(
     r"^(?:--- )?FAIL|^FAILED|^npm (?:ERR!|error)|^error(?:\[\w+\])?:|^make\S* \*\*\*|^Traceback|^panic:|BUILD FAIL"
     r"|\b[1-9]\d{0,5} (?:failed|failing|failures?|errors?|issues?:)(?!\w)|: error TS\d|ERROR task failed",
@@ -55,7 +59,7 @@ def checks_in(command: str) -> tuple[Check, ...]:
 
 @functools.lru_cache(maxsize=256)
 def _checks_in(command: str) -> tuple[Check, ...]:
-    unquoted = re.sub(r""""[^"]*"?|'[^']*'?""", "_", command.partition("<<")[0])
+    unquoted = _QUOTED.sub("_", command.partition("<<")[0])
     checks = []
     for step in re.split(r"&&|\|\||[;|\n()]", unquoted):
         step = " ".join(step.split())
@@ -67,6 +71,12 @@ def _checks_in(command: str) -> tuple[Check, ...]:
                 Check(purpose, frozenset(word for word in step.split() if word[0] != "-" and ">" not in word))
             )
     return tuple(checks)
+
+
+def only_looks(command: str) -> bool:
+    """Whether a command seems to do no more than search, list or print."""
+    steps = re.split(r"&&|\|\||[;|\n]", _QUOTED.sub("_", command[:_COMMAND_CHARACTERS]))
+    return all(_LOOKING.match(step.strip()) and " > " not in step and ">>" not in step for step in steps)
 
 
 def reports_failure(command: str, output: str) -> bool:

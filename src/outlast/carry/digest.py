@@ -1,11 +1,11 @@
 """One pass over a transcript that keeps what a handover, a state file or a readiness check needs."""
 
 import os
+import re
 from collections import deque
 from typing import NamedTuple
 
-from outlast.audit.detect import message_items
-from outlast.audit.items import Item
+from outlast.audit.collect import Collector
 from outlast.audit.prose import is_acknowledgement, own_prose
 from outlast.carry.activity import RECENT_RESULTS, Activity, remember
 from outlast.errors import OutlastError
@@ -22,15 +22,16 @@ from outlast.transcripts.events import (
 )
 from outlast.transcripts.transcript import Transcript
 
-_MESSAGE_CHARACTERS = 20_000
+_AGENT_CHARACTERS = 20_000
+_REPLY_CHARACTERS = 80
 _PROMPT_CHARACTERS = 4000
-_KEPT_PROMPTS = 2000
+_KEPT_PROMPTS = 500
 _KEPT_INSTRUCTIONS = 500
-_GOAL_WORDS = 4
+_GOAL_WORDS = 3
 
 
 class Window(NamedTuple):
-    """How many of the latest turns are searched. The user's rules come from the whole session unless it is `strict`."""
+    """How many of the latest turns are searched. The user's words count from the whole session unless it is `strict`."""
 
     turns: int = 300
     strict: bool = False
@@ -68,18 +69,29 @@ class Digest:
         self.window = window
         self.turns = 0
         self.goal: Message | None = None
+        self.plan: Message | None = None
+        """The latest plan that the user approved."""
         self.prompts: deque[Message] = deque(maxlen=_KEPT_PROMPTS)
         """The user's own words, without pasted logs or bare acknowledgements."""
-        self.user_items: dict[tuple[str, str], Item] = {}
-        self.recent: deque[Message] = deque(maxlen=window.turns)
-        self.narration: set[int] = set()
-        """Recent turns of the agent that led straight into a tool call."""
+        self.recent: deque[Message] = deque()
+        self.calls_before: dict[int, int] = {}
+        """For each recent turn, the number of tool calls before it."""
+        self.collector = Collector()
         self.activity = Activity()
         self.context = ContextUse()
         self.instructions: dict[str, Instructions] = {}
         self.compactions = 0
         self.inherited_summary = ""
         """The summary that stands for turns which the file does not hold."""
+        self._follows_user = False
+
+    def read(self) -> None:
+        for event in self.transcript.events():
+            self._take(event)
+        self.activity.finish()
+        self.recent = deque(message._replace(text=redact(message.text)) for message in self.recent)
+        for message in self.recent:
+            self.collector.feed(message)
 
     def _take(self, event: Event) -> None:
         if isinstance(event, ToolResult):
@@ -87,7 +99,6 @@ class Digest:
             self.context.add_result(event.size)
         elif isinstance(event, ToolCall):
             self.activity.called(event)
-            self.narration.add(event.turn)
             self.context.total += len(event.command)
         elif isinstance(event, Usage):
             self.context.usage = event
@@ -102,23 +113,34 @@ class Digest:
 
     def _said(self, message: Message) -> None:
         self.turns += 1
-        self.narration.discard(message.turn - self.window.turns - 1)
-        if len(message.text) > _MESSAGE_CHARACTERS and not message.users_own:
-            message = message._replace(text=message.text[:_MESSAGE_CHARACTERS])
-        self.recent.append(message._replace(text=message.text[:_MESSAGE_CHARACTERS]) if message.users_own else message)
-        if message.role != "user":
-            return
-        text = redact(message.text)
+        self.calls_before[message.turn] = self.activity.counts.total()
+        self.recent.append(message if message.users_own else message._replace(text=message.text[:_AGENT_CHARACTERS]))
+        if len(self.recent) > self.window.turns:
+            self._retire(self.recent.popleft())
+        if message.role == "user":
+            self._prompted(message._replace(text=redact(message.text)))
+
+    def _retire(self, message: Message) -> None:
+        """Before the window, only the user's words are searched, and how each reply starts: "Understood" marks a rule."""
+        self.calls_before.pop(message.turn, None)
         if message.users_own:
-            for item in message_items(text, "user", message.turn):
-                self.user_items[item.kind, item.text] = item
-        prose = own_prose(text) if message.users_own else text
-        if is_acknowledgement(prose) and prose:
+            self.collector.feed(message._replace(text=redact(message.text)))
+        elif self._follows_user:
+            opening = re.match(r"[^.!?:,\n]*", message.text[:_REPLY_CHARACTERS])
+            self.collector.feed(message._replace(text=opening[0] if opening and len(opening[0].split()) < 4 else ""))
+        self._follows_user = message.users_own
+
+    def _prompted(self, message: Message) -> None:
+        prose = own_prose(message.text) if message.users_own else message.text
+        if prose and is_acknowledgement(prose):
             return
-        if message.users_own and prose:
+        if not message.users_own:
+            self.plan = message
+        elif prose:
             self.prompts.append(message._replace(text=prose[:_PROMPT_CHARACTERS]))
+        # A greeting is the goal only until something longer is said.
         if self.goal is None or len(self.goal.text.split()) < _GOAL_WORDS <= len(prose.split()):
-            self.goal = message._replace(text=(prose if len(prose.split()) >= _GOAL_WORDS else text))
+            self.goal = message._replace(text=prose if len(prose.split()) >= _GOAL_WORDS else message.text)
 
     def _compacted(self, boundary: Boundary) -> None:
         self.compactions += 1
@@ -147,10 +169,7 @@ class Digest:
 
 def read_digest(transcript: Transcript, window: Window | None = None) -> Digest:
     digest = Digest(transcript, window or Window())
-    for event in transcript.events():
-        digest._take(event)
+    digest.read()
     if transcript.skipped_lines and not digest.turns and not digest.activity.counts and not digest.compactions:
         raise OutlastError(f"{transcript.path}: none of its conversation could be read")
-    digest.activity.finish()
-    digest.recent = deque(message._replace(text=redact(message.text)) for message in digest.recent)
     return digest

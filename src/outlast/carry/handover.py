@@ -1,12 +1,13 @@
 """The handover: a session as a Markdown page from which another agent can carry on."""
 
+import itertools
 import os
 
 import attrs
 
 from outlast.audit.items import Item
 from outlast.carry.activity import Action, Failure
-from outlast.carry.checks import error_line
+from outlast.carry.checks import error_line, only_looks
 from outlast.carry.digest import Digest, Window, read_digest
 from outlast.carry.markup import block, code, counted, inline, plain, section
 from outlast.carry.notes import Notes, gather_notes, last_question, open_tasks
@@ -25,7 +26,8 @@ _ITEM_CHARACTERS = 600
 _COMMAND_CHARACTERS = 160
 _SHOWN_REQUESTS = 10
 _SHOWN_FILES = 30
-_SHOWN_ERRORS = 6
+_SHOWN_STEPS = 10
+_SHOWN_ERRORS = 5
 
 
 @attrs.frozen
@@ -54,9 +56,14 @@ class Handover:
 
     @property
     def errors(self) -> list[Failure]:
-        """The latest, preferring those that nothing has mended. An edit that then worked is of no interest."""
-        failures = [f for f in self.digest.activity.failures.values() if f.call.command or not f.mended]
-        ranked = sorted(failures, key=lambda failure: (bool(failure.failing), not failure.mended))
+        """The latest, checks first. An edit that then worked, or a search that found nothing, is of no interest."""
+        failures = [
+            failure
+            for failure in self.digest.activity.failures.values()
+            if (failure.call.command or not failure.mended)
+            and (failure_text(failure) or not only_looks(failure.call.command))
+        ]
+        ranked = sorted(failures, key=lambda failure: (bool(failure.failing), not only_looks(failure.call.command)))
         return [failure for failure in failures if failure in ranked[-_SHOWN_ERRORS:]]
 
     @property
@@ -99,9 +106,14 @@ def open_items(digest: Digest, notes: Notes) -> list[OpenItem]:
         markdown = f"{code(command)} failed and has not passed since."
         items.append(OpenItem("check", f"Failing: {command}", markdown, max(1, failure.call.turn)))
     for text, status in open_tasks(digest):
-        where = "in progress" if status == "in_progress" else "on the agent's task list"
+        where = "task list, in progress" if status == "in_progress" else "task list"
         items.append(
-            OpenItem("task", text, f"{inline(text, _ITEM_CHARACTERS)} ({where})", max(1, digest.activity.todos_turn))
+            OpenItem(
+                "task",
+                text,
+                f"{inline(text, _ITEM_CHARACTERS)} ({where} at turn {digest.activity.todos_turn})",
+                max(1, digest.activity.todos_turn),
+            )
         )
     return items + [OpenItem("said", item.text, _attributed(item), item.turn) for item in notes.todos]
 
@@ -164,6 +176,9 @@ def _goal(digest: Digest) -> list[str]:
     for prompt in later[-_SHOWN_REQUESTS:]:
         asked = f" (in answer to: {inline(prompt.asked, 200)})" if prompt.asked else ""
         lines.append(f"- Turn {prompt.turn}: {inline(prompt.text, 1000 if prompt is later[-1] else 300)}{asked}")
+    if digest.plan and digest.plan.turn > digest.goal.turn:
+        lines += ["", f"The latest plan that the agent was given (turn {digest.plan.turn}):", ""]
+        lines += block(digest.plan.text, 2 * _GOAL_CHARACTERS)
     return lines
 
 
@@ -216,8 +231,11 @@ def _first(lines: list[str], limit: int) -> list[str]:
 
 
 def _timeline(digest: Digest) -> list[str]:
-    lines = [_step(action, digest) for action in digest.activity.timeline]
-    return [line for index, line in enumerate(lines) if lines[index + 1 : index + 2] != [line]]
+    """The last steps. Those that only looked around give way first."""
+    steps = [(not only_looks(action.call.command), _step(action, digest)) for action in digest.activity.timeline]
+    steps = [step for step, _ in itertools.groupby(steps)]
+    shown = sorted(range(len(steps)), key=lambda index: steps[index][0])[-_SHOWN_STEPS:]
+    return [steps[index][1] for index in sorted(shown)]
 
 
 def _step(action: Action, digest: Digest) -> str:

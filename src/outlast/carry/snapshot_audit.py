@@ -8,8 +8,8 @@ from typing import Literal
 import attrs
 
 from outlast.audit.items import Item
-from outlast.audit.judge import Context
 from outlast.carry.snapshot import SavedFile, Snapshot, default_skills_dirs, find_skills, save_file
+from outlast.carry.written import Written
 from outlast.errors import OutlastError
 from outlast.redact import redact
 from outlast.transcripts.events import Boundary, HookContext, Instructions, Message
@@ -59,8 +59,10 @@ class Returned:
 
     def lacks(self, lines: Iterable[str]) -> tuple[str, ...]:
         texts = [*(self.boundary.texts() if self.boundary else ()), *self.added_since]
-        context = Context(*texts, *(given.text or "" for given in self.after.values()))
-        return tuple(line for line in lines if context.judge(Item("constraint", line, "user", 0)).verdict != "kept")
+        texts += [given.text or "" for given in self.after.values()]
+        present = dict.fromkeys(line for text in texts for line in body_lines(text))
+        written = Written(present)
+        return tuple(x for x in lines if x not in present and not written.holds(Item("constraint", x, "user", 0)))
 
 
 def read_returned(transcript: Transcript) -> Returned:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 import attrs
 
 from outlast.audit.items import Item
-from outlast.audit.judge import Context
 from outlast.carry.digest import Digest
 from outlast.carry.markup import code, inline
 from outlast.carry.notes import Notes
@@ -24,6 +23,7 @@ from outlast.carry.state_file import (
     parse_state,
 )
 from outlast.carry.state_staleness import PathFinder
+from outlast.carry.written import Written
 from outlast.errors import OutlastError
 from outlast.files import FolderLock, read_bytes, sniff_encoding, write_atomic
 
@@ -59,13 +59,13 @@ class Update:
     created: bool = False
 
 
-def offers_from(digest: Digest, notes: Notes, folder: str) -> list[Offer]:
+def offers_from(digest: Digest, notes: Notes, folder: str | None) -> list[Offer]:
     """`folder` is where paths are looked for: one that is not there would make the file stale from the start."""
     goal = digest.goal
     goals = [Item("todo", goal.text, "user" if goal.users_own else "assistant", goal.turn)] if goal else []
     files = [digest.short_path(path) for path in digest.activity.edited]
     references = [Item("value", path, "tool", digest.turns) for path in files if not os.path.isabs(path)]
-    finder = PathFinder(folder)
+    finder = PathFinder(folder) if folder else None
     groups = {
         "goal": goals,
         "constraints": notes.constraints,
@@ -75,7 +75,7 @@ def offers_from(digest: Digest, notes: Notes, folder: str) -> list[Offer]:
         "references": [
             item
             for item in (*notes.values, *references[-_EDITED_FILES:])
-            if not any(finder.missing(code(item.text))) and os.path.basename(item.text) != FILE_NAME
+            if not (finder and any(finder.missing(code(item.text)))) and os.path.basename(item.text) != FILE_NAME
         ],
     }
     return [Offer(section, item) for section, items in groups.items() for item in items]
@@ -85,14 +85,13 @@ def unwritten(state: StateFile, offers: Iterable[Offer]) -> list[Offer]:
     """The offers that the file neither holds, in any words, nor once held."""
     seen = set(state.ledger.added)
     # The goal is left out: a rule inside it still belongs under its own heading.
-    written = "\n".join(entry.text for section in SECTIONS[1:] for entry in state.entries(section))
-    context = Context(written)
+    written = Written(entry.text for section in SECTIONS[1:] for entry in state.entries(section))
     fresh = []
     for offer in offers:
         if offer.key in seen:
             continue
         seen.add(offer.key)
-        if not (state.entries("goal") if offer.section == "goal" else context.judge(offer.item).verdict == "kept"):
+        if not (state.entries("goal") if offer.section == "goal" else written.holds(offer.item)):
             fresh.append(offer)
     return fresh
 
