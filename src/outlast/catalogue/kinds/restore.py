@@ -1,0 +1,60 @@
+"""The kind of record that says how a hook puts text back into a harness."""
+
+from typing import ClassVar, Literal
+
+import attrs
+
+from outlast.catalogue.fields import key
+
+Action = Literal[
+    "inject", "steer", "mark", "deliver", "repeat", "rewrite", "reset", "refresh", "precompact", "sessionend"
+]
+
+
+@attrs.frozen(kw_only=True)
+class HookEvent:
+    """One of the harness's events, and what outlast does on it."""
+
+    name: str = key("The event, as the harness spells it.")
+    action: Action = key(
+        "`inject`: answer with the text. `steer`: address the summariser. `mark`: note that a compaction has begun. "
+        "`deliver`: answer once for each compaction. `repeat`: answer for every request. `rewrite`: edit every "
+        "request. `reset` and `refresh`: write the file that is read. `precompact` and `sessionend`: those hooks."
+    )
+    matcher: str | None = key("The entry's matcher.", None)
+
+
+@attrs.frozen(kw_only=True)
+class Route:
+    """Where a harness's hooks are installed and how their text reaches the model: `HARNESS/restore`."""
+
+    kind: ClassVar[str] = "restore"
+
+    layout: Literal["grouped", "flat", "plugin", "script", "read-file"] = key(
+        "JSON entries in matcher groups or in plain lists, a JavaScript plugin, a script named after its event, "
+        "or YAML settings that name a file to read."
+    )
+    user: str = key("The user's settings file, or the folder for a plugin or script.", pattern="^~/")
+    project: str = key("The same for a project, from its root.")
+    user_sign: str = key("A path whose presence shows that the user has the harness.", pattern="^~/")
+    project_sign: str = key("The same for a project.")
+    events: tuple[HookEvent, ...] = key("Every event that a hook uses.", minItems=1)
+    cap: int = key("The most that is restored, within the harness's own limit.", minimum=1000)
+    unit: Literal["bytes", "utf-16"] = key("What `cap` counts.", "bytes")
+    command_key: str = key("The key of a JSON entry's command.", "command")
+    reply: str | None = key("The dotted key of the text in a JSON answer. Without it, the answer is plain.", None)
+    transcript: str | None = key("The transcript where the event names none. `{id}` is the session.", None)
+    watched: str | None = key("A file that is rewritten by each compaction.", None)
+    read_file: str | None = key("The file that the harness re-reads, at the project's root.", None)
+    signs: tuple[str, ...] = key("Text that a finished compaction adds to the transcript.", ())
+    sees_boundary: bool = key("Whether the transcript shows the compaction when the hook runs.", True)
+    drops: tuple[Literal["file", "skill"], ...] = key("On-demand instructions that a compaction removes.", ())
+    rereads: bool = key("Take instruction files from disk: the transcript has them in tool output, or not.", False)
+    delay: str | None = key("When the text arrives, if not in the first request after a compaction.", None)
+    advice: tuple[str, ...] = key("What the user must know or do, whichever hook is installed.", ())
+    approvals: str | None = key("The TOML file in which the user's approval of each hook is stored.", None)
+    off_switch: str | None = key("A top-level setting that stops every hook when it is true.", None)
+    refuses: tuple[Literal["comments", "byte-order-mark", "utf-16"], ...] = key(
+        "Forms of the settings file that the harness does not read. `comments` includes trailing commas.", ()
+    )
+    windows_shell: Literal["sh", "powershell"] = key("What runs a command on Windows.", "sh")

@@ -1,0 +1,1 @@
+"""What a harness runs (`entry`), and installing it (`install`, `status`)."""

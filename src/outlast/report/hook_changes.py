@@ -1,0 +1,80 @@
+"""What `hook-install` and `hook-uninstall` did, or would do."""
+
+import difflib
+
+from outlast.escape import printable
+from outlast.hooks.commands import is_legacy
+from outlast.hooks.install import Change, Outcome
+from outlast.hooks.sites import DEFAULT_HARNESS
+from outlast.hooks.status import obstacles
+from outlast.redact import redact
+from outlast.report.document import json_document
+
+_TITLES = {"restore": "restore", "precompact": "PreCompact", "sessionend": "SessionEnd"}
+
+
+def install_text(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
+    blocks = []
+    for outcome in outcomes:
+        lines = [f"{'Would install' if dry_run else 'Installed'} {_title(hook, outcome)}:"]
+        lines += [f"  {command}" for command in _commands(hook, outcome)]
+        lines.append(f"Settings: {outcome.changes[0].target.path}")
+        lines += _notes(hook, outcome)
+        blocks.append("\n".join(lines) + "\n" + ("".join(map(_diff, outcome.changes)) if dry_run else ""))
+    return printable("\n".join(blocks))
+
+
+def uninstall_text(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
+    blocks = [
+        f"Would remove {_title(hook, outcome)}.\n{''.join(map(_diff, outcome.changes))}"
+        if dry_run
+        else f"Removed {_title(hook, outcome)}.\n"
+        for outcome in outcomes
+        if outcome.changed
+    ]
+    return printable("".join(blocks)) or f"{_TITLES[hook]} hook was not installed; nothing to do.\n"
+
+
+def changes_json(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
+    harnesses = [
+        {
+            "id": outcome.site.harness,
+            "scope": outcome.site.scope,
+            "changed": outcome.changed,
+            "commands": _commands(hook, outcome),
+            "files": [{"path": change.target.path, "diff": _diff(change)} for change in outcome.changes],
+            "notes": _notes(hook, outcome) if _commands(hook, outcome) else [],
+        }
+        for outcome in outcomes
+    ]
+    return json_document("hook-changes", {"hook": hook, "dry_run": dry_run, "harnesses": harnesses})
+
+
+def _title(hook: str, outcome: Outcome) -> str:
+    """Scripts match session-handover's lines, which named no harness."""
+    as_before = hook != "restore" and outcome.site.harness == DEFAULT_HARNESS
+    return f"{_TITLES[hook]} hook" + ("" if as_before else f" for {outcome.site.name}")
+
+
+def _commands(hook: str, outcome: Outcome) -> list[str]:
+    return list({entry.command: 0 for change in outcome.changes for entry in change.left if entry.hook == hook})
+
+
+def _notes(hook: str, outcome: Outcome) -> list[str]:
+    site, settings = outcome.site, outcome.changes[0]
+    notes = [] if outcome.changed else ["It was already installed; nothing changed."]
+    if any(entry.hook == hook and is_legacy(entry.command) for entry in settings.found):
+        notes.append("It replaces session-handover's entry.")
+    for other in sorted({entry.hook for entry in settings.left if is_legacy(entry.command)}):
+        notes.append(f"session-handover's {_TITLES[other]} hook is still here: run `outlast hook-install {other}`.")
+    if site.evidence != "measured":
+        notes.append(f"This route is {site.evidence} only: it has not been run against {site.name}.")
+    if hook == "restore" and site.route.delay:
+        notes.append(f"Restored text arrives {site.route.delay[0].lower()}{site.route.delay[1:]}")
+    return [*notes, *site.route.advice, *(f"Warning: {obstacle}" for obstacle in obstacles(site))]
+
+
+def _diff(change: Change) -> str:
+    before, after = ((text or "").splitlines() for text in (change.before, change.after))
+    old, new = ("/dev/null" if text is None else change.target.path for text in (change.before, change.after))
+    return redact("".join(f"{line}\n" for line in difflib.unified_diff(before, after, old, new, n=2, lineterm="")))

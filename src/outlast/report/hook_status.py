@@ -1,0 +1,37 @@
+"""The report of `hook-status`."""
+
+import attrs
+
+from outlast.escape import one_line
+from outlast.hooks.status import Installed, Status
+from outlast.report.document import json_document
+from outlast.report.terminal import Terminal
+
+
+def status_json(status: Status) -> str:
+    hooks = [attrs.asdict(hook) | {"can_run": not hook.problems} for hook in status.hooks]
+    return json_document("hook-status", {"hooks": hooks, "unreadable": status.unreadable, "log": status.log})
+
+
+def status_text(status: Status, terminal: Terminal) -> str:
+    blocks = [_block(hook, terminal) for hook in status.hooks]
+    blocks += [f"{terminal.paint('Could not read', 'red')} {one_line(problem)}" for problem in status.unreadable]
+    if not blocks:
+        return "No hook is installed. `outlast hook-install restore` puts your words back after each compaction.\n"
+    if any(hook.last for hook in status.hooks):
+        blocks.append(f"Log: {one_line(status.log)}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _block(hook: Installed, terminal: Terminal) -> str:
+    verdict = terminal.paint("cannot run", "red") if hook.problems else terminal.paint("can run", "green")
+    last = "nothing yet" if hook.last is None else "{time} {outcome}: {detail}".format_map(hook.last)
+    lines = [
+        f"{terminal.paint(f'{hook.harness} {hook.hook}', 'bold')} ({hook.scope}): installed, {verdict}",
+        f"  settings  {one_line(hook.settings)}",
+        *(terminal.wrap(problem, "  problem   ") for problem in hook.problems),
+        *([f"  evidence  {hook.evidence} only"] if hook.evidence != "measured" else ()),
+        *([f"  arrives   {hook.delay}"] if hook.delay else ()),
+        terminal.wrap(last, "  last      "),
+    ]
+    return "\n".join(lines)
