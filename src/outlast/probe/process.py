@@ -153,7 +153,7 @@ class Process:
                 self._child.wait()
             for reader in self._readers:
                 reader.join(5)
-            for stream in filter(None, (self._child.stdin, self.screen)):
+            if stream := self._child.stdin or self.screen:
                 stream.close()
 
 

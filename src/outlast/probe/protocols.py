@@ -122,7 +122,7 @@ def _chat_completions(request: Json, reply: Reply, serial: int) -> Response:
         choices = [{**ending, "message": message}]
         return _document({**head, "object": "chat.completion", "choices": choices, "usage": usage})
     head["object"] = "chat.completion.chunk"
-    chunks = [
+    chunks: list[Json] = [
         {**head, "choices": [{"index": 0, "delta": message, "finish_reason": None}]},
         {**head, "choices": [{**ending, "delta": {}}], "usage": usage},
     ]

@@ -1,0 +1,64 @@
+"""The scenario, against a toy harness whose behaviour is known."""
+
+import datetime
+
+import pytest
+
+from outlast.catalogue.cases import Case
+from outlast.probe.installation import find_installation
+from outlast.probe.process import ProbeError
+from outlast.probe.protocols import Reply
+from outlast.probe.scenario import run_case
+from outlast.probe.session import open_session
+from outlast.probe.workspace import open_workspace
+
+
+def case(rules="", **options):
+    files = {
+        "repo/AGENTS.md": rules + " {{????}}",
+        "repo/src/NESTED.md": "{{????}}",
+        "repo/src/a.py": "",
+        "repo/README.md": "{{????}}",
+    }
+    today = datetime.date.today()
+    return Case(id="claude-code/toy", version="1", date=today, files=files, read=("repo/src/a.py",), **options)
+
+
+@pytest.mark.parametrize("compaction", ["manual", "auto", "resume"])
+def test_each_checkpoint_is_the_right_request(toy, compaction):
+    observation = run_case(case(compaction=compaction), find_installation("claude-code", toy))
+    assert list(observation.seen.values()) == ["YYYY", ".Y.Y", "...."]
+
+
+@pytest.mark.parametrize(
+    ("rules", "compaction", "message"),
+    [
+        ("never-compacts", "manual", "did not compact"),
+        ("never-compacts", "auto", "did not compact"),
+        ("is-full", "manual", "compacted before it was asked"),
+        ("stays-silent", "manual", "sent no request"),
+        ("crashes", "manual", "exited with status 1.*out of cheese"),
+    ],
+)
+def test_a_run_that_shows_nothing_is_an_error_and_never_an_absent_canary(toy, rules, compaction, message):
+    with pytest.raises(ProbeError, match=message):
+        run_case(case(rules, compaction=compaction), find_installation("claude-code", toy))
+
+
+def test_a_custom_session_can_compact_twice_and_see_every_request(toy):
+    with open_workspace() as workspace, open_session(find_installation("claude-code", toy), workspace) as session:
+        assert "Use pnpm." in session.say("Use pnpm.", [Reply("I will.")])[0].text
+        session.model.summary = "First summary."
+        session.compact()
+        first = session.say("Go on.")[0].text
+        session.model.summary = "Second summary."
+        second = session.compact_automatically().text
+    assert ("Use pnpm." in first, "First summary." in first) == (False, True)
+    assert ("First summary." in second, "Second summary." in second) == (False, True)
+    assert session.model.count("summary") == 2
+
+
+def test_later_files_are_newer(scratch):
+    with open_workspace() as workspace:
+        workspace.lay_out({"repo/b": "", "repo/a": "", "repo/c": ""})
+        assert [file.name for file in sorted(workspace.repo.iterdir(), key=lambda f: f.stat().st_mtime)] == list("bac")
