@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from outlast.audit.items import Kind
 from outlast.audit.language import Clause, Language, fold
-from outlast.audit.passages import Passage
-from outlast.audit.sentence import Sentence
-from outlast.audit.values import values_in
+from outlast.audit.passages import Part, Passage
+from outlast.audit.message import Sentence
 
 NEGATION = "negation inverted"
 NUMBER_CHANGED = "number changed"
@@ -16,10 +15,11 @@ NUMBER_GONE = "number gone"
 PATH_CHANGED = "path changed"
 REASON_GONE = "reason gone"
 NOW_A_FACT = "hypothesis turned into fact"
+NO_LONGER_REJECTED = "rejection gone"
 PART_GONE = "part gone"
 INEXACT = "exact text gone"
 
-_CLOSE = 0.75
+_CLOSE = 0.5
 _PATH = re.compile(r"[\w.@~-]*(?:/[\w.@-]+)+|[\w-]+\.[a-z]{1,5}\b")
 
 
@@ -53,41 +53,57 @@ def negation_start(clause: Clause) -> int:
 
 def change(kind: Kind, said: Sentence, passage: Passage) -> str:
     """The gravest way in which the passage fails the item, or nothing."""
-    terms, held = said.terms(), passage.terms
-    if (kind == "constraint" or passage.coverage >= _CLOSE) and _is_inverted(kind, said, passage):
+    terms, held = said.terms, passage.terms
+    if _only_negation_differs(said, passage.parts[0]) or (kind == "constraint" and _is_inverted(said, passage)):
         return NEGATION
     if how := _number_change(kind, terms, passage) or _path_change(kind, said, passage):
         return how
-    if kind == "hypothesis" and not _is_hedged(passage):
+    if kind == "hypothesis" and not (passage.text.endswith("?") or _has_cue(passage, "hypothesis", "hedge", "rejected")):
         return NOW_A_FACT
+    if kind == "rejected" and passage.coverage < _CLOSE and not _has_cue(passage, "rejected", "negation", "ban"):
+        return NO_LONGER_REJECTED
     if kind in ("decision", "rejected", "reason") and _lost(_reason_terms(said), held):
         return REASON_GONE
     if kind == "constraint":
-        demands = [clause for clause in said.clauses if clause.has("rule") and clause.has("negation")]
+        demands = [clause for clause in said.clauses if clause.has("rule", "wish") and clause.has("negation")]
         if len(said.clauses) > 1 and any(_is_own_ban(clause, said, held) for clause in demands):
             return PART_GONE
     return ""
 
 
-def _is_inverted(kind: Kind, said: Sentence, passage: Passage) -> bool:
-    terms = said.terms()
-    mine = stance(said.language.clauses(said.text), said.language)
+def _only_negation_differs(said: Sentence, part: Part) -> bool:
+    """The item's own words, with one negation more or fewer."""
+    terms = said.terms
+    if len(terms - part.terms) > 1:
+        return False
+    mine, mine_negations = _without_negations(said.all_clauses(), said.language, terms)
+    theirs, their_negations = _without_negations(part.language.clauses(part.text), part.language, terms)
+    return mine_negations != their_negations and f" {mine} " in f" {theirs} "
+
+
+def _without_negations(clauses: Iterable[Clause], language: Language, about: Set[str]) -> tuple[str, int]:
+    """The content words of the clauses that touch on `about`, as written, and how many of those clauses negate."""
+    words: list[str] = []
+    negations = 0
+    for clause in clauses:
+        if not about.isdisjoint(language.terms(" ".join(clause.words))):
+            hits = [hit for hit in clause.hits if hit.cue in ("negation", "ban")]
+            skipped = {at for hit in hits if hit.cue == "negation" for at in range(hit.start, hit.end)}
+            words += [word for at, word in enumerate(clause.words) if at not in skipped and language.terms(word)]
+            negations += bool(hits)
+    return " ".join(words), negations
+
+
+def _is_inverted(said: Sentence, passage: Passage) -> bool:
+    terms = said.terms
+    mine = stance(said.all_clauses(), said.language)
     main = passage.parts[0]
     theirs = stance(main.language.clauses(main.text), main.language, terms)
     shared = terms & main.terms
     forbidden, wanted = (mine.negated - mine.affirmed) & shared, (mine.affirmed - mine.negated) & shared
     now_wanted, now_forbidden = forbidden - theirs.negated, wanted - theirs.affirmed
-    same_words = terms <= main.terms and len(main.terms) <= len(terms) + 1
     if now_wanted and now_forbidden and theirs.negated.isdisjoint(forbidden):
         return True
-    if (
-        same_words
-        and bool(mine.negated) != bool(theirs.negated)
-        and mine.cues & {"restriction"} == theirs.cues & {"restriction"}
-    ):
-        return True
-    if kind != "constraint":
-        return False
     if forbidden and now_wanted == forbidden and not theirs.cues & {"negation", "ban"}:
         # "Never X before Y" may rightly become "X only after Y".
         return "restriction" not in theirs.cues or ("restriction" in mine.cues and terms <= main.terms)
@@ -117,7 +133,7 @@ def _number_change(kind: Kind, terms: set[str], passage: Passage) -> str:
     missing = numbers(terms) - main
     if not missing:
         return ""
-    if numbers(main) - terms and (kind in ("constraint", "value") or len(terms - main - missing) <= len(terms) // 3):
+    if numbers(main) - terms and (kind in ("constraint", "value") or len(terms - main - missing) <= len(terms) // 4):
         return NUMBER_CHANGED if missing - passage.terms or terms - missing <= main else ""
     gone = {number for number in missing - passage.terms if number not in ("0", "1", "2")}
     return NUMBER_GONE if gone and kind in ("constraint", "value") else ""
@@ -128,25 +144,25 @@ def _path_change(kind: Kind, said: Sentence, passage: Passage) -> str:
         return ""
     mine = {path.rstrip(".") for path in _PATH.findall(fold(said.text))}
     text = fold(passage.text)
-    missing = {path for path in mine if path.lstrip("@./~") not in text}
+    missing = {path for path in mine if path.strip("@./~") not in text}
     others = {path.rstrip(".") for path in _PATH.findall(text)} - mine
     if any(path.endswith("/" + other) for path in missing for other in others):
         return ""
     others = {other for other in others if not any(path.startswith(other) for path in mine)}
     rest = said.language.terms(_PATH.sub(" ", fold(said.text)))
-    return PATH_CHANGED if missing and others and len(rest - passage.terms) <= len(rest) // 3 else ""
+    slack = len(rest) // (2 if kind == "constraint" else 4)
+    return PATH_CHANGED if missing and others and len(rest - passage.terms) <= slack else ""
 
 
-def _is_hedged(passage: Passage) -> bool:
-    clauses = [clause for part in passage.parts for clause in part.language.clauses(part.text)]
-    return passage.text.endswith("?") or any(clause.has("hypothesis", "hedge", "rejected") for clause in clauses)
+def _has_cue(passage: Passage, *cues: str) -> bool:
+    return any(clause.has(*cues) for part in passage.parts for clause in part.language.clauses(part.text))
 
 
 def _reason_terms(said: Sentence) -> set[str]:
     """What only the part from "because" onwards says."""
     words: list[str] = []
     start = 0
-    for clause in said.language.clauses(said.text) if "because" in said.cues else ():
+    for clause in said.all_clauses() if "because" in said.cues else ():
         start = start or next((len(words) + hit.start for hit in clause.hits if hit.cue == "because"), 0)
         words += clause.words
     return (

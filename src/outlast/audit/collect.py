@@ -1,18 +1,23 @@
 """Finds the items of a whole conversation, where one message alone does not tell."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from outlast.audit.detect import Placed, could_be_rule, items_of, read_message
+from outlast.audit.detect import Rank, ranked_items
 from outlast.audit.items import Item
+from outlast.audit.message import Sentence, read_message
 from outlast.audit.prose import is_acknowledgement
 from outlast.audit.revocation import StandingRules
+from outlast.audit.rules import could_be_rule
 from outlast.audit.tool_values import ToolValues
+from outlast.audit.values import values_in
 from outlast.transcripts.events import Event, Message, Todo, ToolCall, ToolResult
 
 _SHORT_MESSAGE = 3
 _OPEN_TASKS = 30
 _FINISHED_SHARE = 0.7
+_SHORTLIST_SHARE = 0.22
+_SHORTLIST_FLOOR = 2000
 
 
 class Collector:
@@ -21,18 +26,13 @@ class Collector:
     def __init__(self) -> None:
         self.revoked: list[Item] = []
         self._items: dict[str, Item] = {}
+        self._new: dict[str, Rank] = {}
+        self._characters_said = 0
         self._rules = StandingRules()
         self._tools = ToolValues()
         self._unanswered: list[Item] = []
         self._tasks: deque[tuple[Item, set[str]]] = deque(maxlen=_OPEN_TASKS)
         self._task_list: dict[str, Item] = {}
-
-    def items(self) -> list[Item]:
-        return list(self._items.values())
-
-    def forget(self, items: Iterable[Item]) -> None:
-        for item in items:
-            self._items.pop(_key(item), None)
 
     def feed(self, event: Event) -> None:
         if isinstance(event, ToolResult):
@@ -42,61 +42,83 @@ class Collector:
             if event.kind == "todo":
                 self._follow_task_list(event.todos, event.turn)
         elif isinstance(event, Message):
+            self._characters_said += len(event.text)
             if event.users_own:
                 self._user(event)
             else:
                 self._assistant(event)
 
-    def _add(self, items: Iterable[Item]) -> None:
+    def items(self) -> list[Item]:
+        """Those that clearly matter, oldest first."""
+        return [item for key, item in self._items.items() if self._new.get(key) != Rank.POSSIBLE]
+
+    def shortlist(self) -> list[Item]:
+        """Plain items, and the best of the rest up to a share of what was said. The others are forgotten."""
+        room = max(_SHORTLIST_FLOOR, self._characters_said * _SHORTLIST_SHARE)
+        for key in sorted(self._new, key=lambda key: (self._new[key], len(key))):
+            room -= len(self._items[key].text)
+            if room < 0 and self._new[key] != Rank.PLAIN:
+                del self._items[key]
+        self._new, self._characters_said = {}, 0
+        return list(self._items.values())
+
+    def forget(self, items: Iterable[Item]) -> None:
         for item in items:
-            known = self._items.setdefault(_key(item), item)
-            if item.kind == "constraint" and known.kind != "constraint":
-                self._items[_key(item)] = item
+            self._items.pop(_key(item), None)
+            self._new.pop(_key(item), None)
+
+    def _add(self, items: Iterable[Item], rank: Rank = Rank.PLAIN) -> None:
+        for item in items:
+            key = _key(item)
+            known = self._items.get(key)
+            if known is None or (item.kind == "constraint" and known.kind != "constraint"):
+                self._items[key], self._new[key] = item, rank
+
+    def _add_ranked(self, ranked: dict[Item, Rank]) -> None:
+        for item, rank in ranked.items():
+            self._add((item,), rank)
 
     def _user(self, event: Message) -> None:
         message = read_message(event.text, "user")
-        items = items_of(event.text, message, "user", event.turn)
-        revocations = self._rules.revoke(placed.sentence for placed in message)
+        ranked = ranked_items(event.text, message, "user", event.turn)
+        revocations = self._rules.revoke(message)
         for rule, by, replaces in revocations:
-            self.forget([rule, *(item for item in self._items.values() if _is_value_of(item, rule))])
             self.revoked.append(rule)
-            items = [item for item in items if item.text != by]
+            self.forget([rule, *(rule._replace(text=value) for value in values_in(rule.text))])
+            ranked = {item: rank for item, rank in ranked.items() if item.text not in by}
             if replaces:
-                items.append(Item("constraint", by, "user", event.turn))
-        if event.via == "answer" and not items and not is_acknowledgement(event.text):
-            items = [Item("decision", placed.sentence.text, "user", event.turn) for placed in message]
-        rules = [item for item in items if item.kind == "constraint"]
+                ranked[Item("constraint", by, "user", event.turn)] = Rank.PLAIN
+        if event.via == "answer" and not is_acknowledgement(event.text):
+            self._add(Item("decision", sentence.text, "user", event.turn) for sentence in message)
+        rules = [item for item in ranked if item.kind == "constraint"]
         self._rules.add(rules)
-        self._add(items)
+        self._add_ranked(ranked)
         self._unanswered = [] if rules or revocations else _possible_rules(message, event.turn)
 
     def _assistant(self, event: Message) -> None:
         message = read_message(event.text, "assistant")
-        if self._unanswered and message and "assent" in message[0].sentence.cues:
+        if self._unanswered and message and "assent" in message[0].cues:
             # "Understood" is the answer to a rule, whatever words the rule had.
             self._rules.add(self._unanswered)
             self._add(self._unanswered)
         self._unanswered = []
-        items = items_of(event.text, message, "assistant", event.turn)
-        tasks = {item.text: item for item in items if item.kind == "todo"}
-        for placed in message:
-            if self._tasks and "done" in placed.sentence.cues and not placed.sentence.cues & {"todo", "negation"}:
-                self._finish_tasks(placed.sentence.terms())
-        self._tasks.extend(
-            (tasks[p.sentence.text], p.sentence.subject("todo")) for p in message if p.sentence.text in tasks
-        )
+        ranked = ranked_items(event.text, message, "assistant", event.turn)
+        self._follow_tasks(message, {item.text: item for item in ranked if item.kind == "todo"})
         self._add(self._tools.said(event))
-        self._add(items)
+        self._add_ranked(ranked)
 
-    def _finish_tasks(self, done: set[str]) -> None:
-        self.forget(task for task, terms in self._tasks if terms and len(terms & done) >= _FINISHED_SHARE * len(terms))
+    def _follow_tasks(self, message: Sequence[Sentence], new: dict[str, Item]) -> None:
+        for sentence in message:
+            if "done" in sentence.cues and not sentence.cues & {"todo", "negation", "narration"}:
+                self.forget(task for task, terms in self._tasks if len(terms & sentence.terms) > _FINISHED_SHARE * len(terms))
+        self._tasks.extend((new[s.text], s.subject("todo")) for s in message if s.text in new)
 
     def _follow_task_list(self, todos: Iterable[Todo], turn: int) -> None:
-        listed = [todo.text for todo in todos if todo.status in ("pending", "in_progress") and todo.text]
+        listed = {todo.text: None for todo in todos if todo.status in ("pending", "in_progress") and todo.text}
         self.forget(item for text, item in self._task_list.items() if text not in listed)
-        new = [Item("todo", text, "assistant", turn) for text in listed if text not in self._task_list]
-        self._task_list = {item.text: item for item in (*self._task_list.values(), *new) if item.text in listed}
-        self._add(new)
+        new = {text: Item("todo", text, "assistant", turn) for text in listed if text not in self._task_list}
+        self._task_list = {text: item for text, item in (self._task_list | new).items() if text in listed}
+        self._add(new.values())
 
 
 def session_items(events: Iterable[Event]) -> list[Item]:
@@ -111,11 +133,8 @@ def _key(item: Item) -> str:
     return item.text.lower().removesuffix("()").rstrip(".!")
 
 
-def _is_value_of(item: Item, rule: Item) -> bool:
-    return item.turn == rule.turn and item.kind == "value" and item.text in rule.text
-
-
-def _possible_rules(message: list[Placed], turn: int) -> list[Item]:
-    if len(message) > _SHORT_MESSAGE:
+def _possible_rules(message: Sequence[Sentence], turn: int) -> list[Item]:
+    if len(message) > _SHORT_MESSAGE or turn == 1:
         return []
-    return [Item("constraint", p.sentence.text, "user", turn) for p in message if could_be_rule(p.sentence)]
+    possible = (sentence for sentence in message if could_be_rule(sentence) and "errand" not in sentence.cues)
+    return [Item("constraint", sentence.text, "user", turn) for sentence in possible]

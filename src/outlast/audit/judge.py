@@ -8,7 +8,7 @@ from outlast.audit import changes
 from outlast.audit.items import Item, Judgement
 from outlast.audit.language import BREAK, Language, fold, likely_languages, pieces
 from outlast.audit.passages import Passage, Passages
-from outlast.audit.sentence import Sentence, read_sentence
+from outlast.audit.message import Sentence, read_sentence
 
 OTHER_LANGUAGE = "summary in another language"
 
@@ -39,7 +39,7 @@ class Context:
             return _KEPT
         if item.kind == "value" and not (item.role == "user" and _is_prose(item.text)):
             return self._judge_lost_value(item.text)
-        said = read_sentence(item.text, likely_languages(item.text))
+        said = read_sentence(item.text)
         if self._has_verbatim(said):
             return _KEPT
         judgement = self._judge_meaning(item, said)
@@ -99,7 +99,7 @@ class Context:
         return _holds(self._flat_texts, wanted) or (bool(self._exact) and _holds(self._flat_exact, wanted))
 
     def _judge_lost_value(self, value: str) -> Judgement:
-        passages = self._passages.nearest(self._passages.weights(likely_languages(value)[0].terms(value)))
+        passages = self._passages.nearest(self._passages.weights(likely_languages(value)[0].terms(value), set()))
         if not passages or passages[0].coverage < 0.5:
             return Judgement("dropped")
         best = passages[0]
@@ -109,9 +109,9 @@ class Context:
         return Judgement("weakened", changes.INEXACT, _shown(best, value))
 
     def _judge_meaning(self, item: Item, said: Sentence) -> Judgement:
-        passages = self._passages.nearest(self._passages.weights(said.terms()))
+        passages = self._passages.nearest(self._passages.weights(said.terms, said.language.light))
         if item.kind == "constraint" and (core := _demanded(said)):
-            passages += self._passages.nearest(self._passages.weights(core))
+            passages += self._passages.nearest(self._passages.weights(core, said.language.light))
             passages.sort(key=lambda passage: -passage.coverage)
         if not passages:
             return Judgement("dropped")
@@ -136,10 +136,10 @@ def judge(item: Item, text: str) -> Judgement:
 
 def _demanded(rule: Sentence) -> set[str]:
     """The terms of the clauses that make the rule, where others only comment on it."""
-    clauses = rule.language.clauses(rule.text)
-    core = [word for clause in clauses if clause.has("rule") for word in clause.words]
+    clauses = rule.all_clauses()
+    core = [word for clause in clauses if clause.has("rule", "wish") for word in clause.words]
     terms = rule.language.terms(" ".join(core))
-    return terms if len(terms) > 1 and terms != rule.terms() else set()
+    return terms if len(terms) > 1 and terms != rule.terms else set()
 
 
 def _flat(text: str) -> str:

@@ -95,6 +95,10 @@ class Language:
         return [Clause(words, find(words)) for words in runs if words]
 
     @functools.cached_property
+    def light(self) -> set[str]:
+        return self.terms(self._data["light"])
+
+    @functools.cached_property
     def _phrases(self) -> Phrases:
         return Phrases(self._data["cues"], self._data["classes"], frozenset(self._data["lead_ins"].split()))
 

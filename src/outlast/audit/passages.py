@@ -11,6 +11,7 @@ from outlast.audit.prose import MAX_SENTENCE, sentences
 _CANDIDATES = 4
 # A second sentence counts for less: two words may meet there by chance.
 _NEIGHBOUR_SHARE = 0.7
+_LIGHT_SHARE = 0.4
 
 
 class Part(NamedTuple):
@@ -51,10 +52,12 @@ class Passages:
             for term in terms:
                 self._holders[term].append(number)
 
-    def weights(self, terms: Set[str]) -> dict[str, float]:
+    def weights(self, terms: Set[str], light: Set[str]) -> dict[str, float]:
         """Each term's share of the whole. The rarer it is here, the more it says."""
         size = len(self._parts) + 2
         rarity = {term: math.log(1 + size / max(1, len(self._holders.get(term, ())))) for term in sorted(terms)}
+        for term in terms & light:
+            rarity[term] *= _LIGHT_SHARE
         total = sum(rarity.values())
         return {term: weight / total for term, weight in rarity.items()}
 

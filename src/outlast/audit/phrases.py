@@ -59,5 +59,5 @@ class Phrases:
                         hidden.update(range(start, end))
                 node = node.get(words[end])
         if hidden:
-            return [hit for hit in hits if hit.start not in hidden or hit.cue not in ("rule", "hint")]
+            return [hit for hit in hits if hit.start not in hidden or hit.cue not in ("rule", "wish", "hint")]
         return hits

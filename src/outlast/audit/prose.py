@@ -12,7 +12,7 @@ _FENCES = ("```", "~~~")
 _LEVEL = r"(?:error|err!?|warn(?:ing)?|info|debug|trace|fatal|critical|notice|panic|fail(?:ed)?|deprecated|erreur)"
 _MACHINE_LINE = re.compile(
     rf"""(?ix)
-      (?:e|\$|>>>|>|❯|➜|⎿|\+\+\+|@@|//|/\*)\s | [│┃├└┌╭╰✗✘×✕⨯●]
+      (?:e|\$|>>>|>|❯|➜|⎿|⏺|===|---\s+(?:fail|pass)\S*|\+\+\+|@@|//|/\*)\s | [│┃├└┌╭╰✗✘×✕⨯●]
     | \[[^\]]{{0,40}}?(?:{_LEVEL}|\d\d:\d\d)[^\]]{{0,40}}\]
     | (?:[\w.-]{{1,30}}:?\s+)?{_LEVEL}(?:\[\w{{1,12}}\]|\s+[a-z]{{0,3}}\d{{2,6}}|\s*\(\w{{1,20}}\))?:
     | (?:npm|yarn|pnpm)\s+{_LEVEL}\s | (?-i:(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|PASS)\s+\S*[a-z])
@@ -20,6 +20,8 @@ _MACHINE_LINE = re.compile(
     | traceback\s+\( | file\s+["“][^"”]{{1,300}}["”],\s+line | at\s+\S{{1,300}}(?:\s+\(|\(|:\d) | thread\s+\S+\s+panicked
     | \d{{4}}[-/]\d\d[-/]\d\d[t\s]+\d\d: | \d\d:\d\d:\d\d | [a-z]{{3}}\s+\d+\s+\d\d:\d\d:\d\d | (?:time|level|ts)=
     | [\w./\\@-]{{1,200}}\.\w{{1,5}}(?::\d+(?::\d+)?:|\(\d+,\d+\)|:\d+:\d+\s) | \d+:\d+\s+{_LEVEL} | \d+\s*[|→] | -->\s
+    | [vdiwef]/[\w.]{{1,40}}\s*(?:\(\s*\d+\))?: | [\w\s]{{1,30}}:\s+(?:error|warning): | [\da-f]{{40}}\s | \[[\w:-]{{1,40}}\]\s+\$
+    | (?:username|password)\s+for\s+['"‘’“] | [\w\s:]{{1,40}}:\s+\d+%\s+\( | (?:author|date):\s\s
     | diff\s+--git | (?:remote|hint|usage|make(?:\[\d+\])?|bash|zsh|sh): | [\w.-]{{1,40}}@[\w.-]{{1,40}}[:\s]\S*\s?[$%\#]\s
     | [{{}}\]] | \[\s*[{{"] | "[^"]{{1,80}}"\s*: | <[/!?]?[a-z][^>]{{0,200}}>$ | [=_*~^-]{{4}}
     """
@@ -45,10 +47,12 @@ def own_prose(text: str) -> str:
 
 
 def prose_lines(text: str) -> Iterator[str]:
+    lines = list(unfenced_lines(text))
+    by_machine = [_is_machine_line(line.strip()) for line in lines]
     in_output = False
-    for line in unfenced_lines(text):
-        bare = line.strip()
-        in_output = bool(bare) and (_is_machine_line(bare) or (in_output and _continues_output(line)))
+    for line, machine, machine_next in zip(lines, by_machine, [*by_machine[1:], False], strict=False):
+        follows_output = in_output and bool(line.strip())
+        in_output = machine or (follows_output and (machine_next or _continues_output(line)))
         if not in_output:
             yield line
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from outlast.audit.changes import Stance, numbers, stance
-from outlast.audit.detect import read_message
 from outlast.audit.items import Item
-from outlast.audit.language import Clause, likely_languages
-from outlast.audit.sentence import Sentence, read_sentence
+from outlast.audit.language import Clause
+from outlast.audit.message import Sentence, read_message, read_sentence
 
 _RULES_PER_TERM = 30
 _META_CUES = ("permit", "lift", "amend", "take_back", "about_rules")
@@ -42,10 +41,10 @@ class StandingRules:
         """The constraints of the newest user message, after `revoke` has read it."""
         self._latest = list(rules)
         for item in self._latest:
-            said = read_sentence(item.text, likely_languages(item.text))
-            clauses = said.language.clauses(item.text)
+            said = read_sentence(item.text)
+            clauses = said.all_clauses()
             bans = (stance([clause], said.language).negated for clause in clauses)
-            rule = _Rule(item, said.terms(), stance(clauses, said.language), next(filter(None, bans), set()))
+            rule = _Rule(item, said.terms, stance(clauses, said.language), next(filter(None, bans), set()))
             for term in rule.terms:
                 self._by_term[term].append(rule)
 
@@ -63,11 +62,11 @@ class StandingRules:
         return found
 
     def _revocations(self, sentence: Sentence, amending: bool) -> list[Revocation]:
-        if not amending and not sentence.cues & {"permit", "lift", "rule"}:
+        if not amending and not sentence.cues & {"permit", "lift", "rule", "wish"}:
             return []
         language = sentence.language
-        clauses = language.clauses(sentence.text)
-        near = {rule.item: rule for term in sorted(sentence.terms()) for rule in self._by_term.get(term, ())}
+        clauses = sentence.all_clauses()
+        near = {rule.item: rule for term in sorted(sentence.terms) for rule in self._by_term.get(term, ())}
         subjects = [_subject(clause) for clause in clauses]
         whole = stance(subjects, language)
         lifted = [stance([s], language) for s, c in zip(subjects, clauses, strict=True) if c.has("lift")]
@@ -93,7 +92,7 @@ def revoked(items: Iterable[Item], user_messages: Iterable[tuple[int, str]]) -> 
     standing = StandingRules()
     gone: set[Item] = set()
     for turn in sorted(by_turn.keys() | texts.keys()):
-        message = (placed.sentence for placed in read_message(texts.get(turn, ""), "user"))
+        message = read_message(texts.get(turn, ""), "user")
         gone.update(revocation.rule for revocation in standing.revoke(message))
         standing.add(by_turn[turn])
     return gone

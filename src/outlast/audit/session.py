@@ -132,7 +132,7 @@ class _Auditor:
             exact=[text_of(event) for event in held if not _is_prose(event)],
         )
         findings = []
-        for item in self._collector.items():
+        for item in self._collector.shortlist():
             if not boundary.unreadable:
                 findings.append(Finding(item, context.judge(item)))
             elif context.quotes(item):

@@ -54,11 +54,6 @@ def values_in(sentence: str) -> list[str]:
     return found
 
 
-def exactness(value: str) -> int:
-    """Higher for what is harder to find again: figures and settings before names that the code holds."""
-    return 2 * any(map(str.isdigit, value)) + ("/" in value) + ("=" in value) + value.endswith("()") - len(value) // 30
-
-
 def error_line(output: str) -> str:
     """The line of a program's output that names the error, or nothing."""
     ends = (
