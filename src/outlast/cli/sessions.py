@@ -9,6 +9,7 @@ from outlast.cli.output import warn
 from outlast.errors import OutlastError
 
 if TYPE_CHECKING:
+    from outlast.transcripts.stores import Stored
     from outlast.transcripts.transcript import Transcript
 
 _NAMED_MATCHES = 5
@@ -39,10 +40,10 @@ def chosen_transcript(args: argparse.Namespace) -> "Transcript":
             return transcript
         return _matching([stored.open() for stored in sessions_of(transcript)] or [transcript], args.session)
     stored, problems = stored_sessions()
-    sessions = (transcript for _, transcript in top_level(stored, problems))
     try:
         if args.session is not None:
-            return _matching(list(sessions), args.session)
+            return _stored_match(stored, args.session, problems)
+        sessions = (transcript for _, transcript in top_level(stored, problems))
         root = project_root(os.getcwd())
         if newest := next((transcript for transcript in sessions if transcript.started_in(root)), None):
             return newest
@@ -53,12 +54,25 @@ def chosen_transcript(args: argparse.Namespace) -> "Transcript":
     raise NoSession(f"No sessions found.{elsewhere}")
 
 
-def _matching(sessions: Sequence["Transcript"], prefix: str) -> "Transcript":
-    if not sessions:
+def _stored_match(stored: Sequence["Stored"], prefix: str, problems: list[str]) -> "Transcript":
+    from outlast.transcripts.stores import top_level
+
+    if not stored:
         raise NoSession("No sessions found.")
+    sessions = []
+    for entry in stored:
+        if entry.session_id is None and os.path.basename(entry.path).startswith(prefix):
+            # Named outright, so a failure to read it is the answer.
+            sessions.append(entry.open())
+        elif entry.session_id is None or entry.session_id.startswith(prefix):
+            sessions += [transcript for _, transcript in top_level([entry], problems)]
+    return _matching(sessions, prefix)
+
+
+def _matching(sessions: Sequence["Transcript"], prefix: str) -> "Transcript":
     matches: dict[str, Transcript] = {}
     for transcript in sessions:
-        # `list` cuts long ids, and a file's name is what shell completion gives.
+        # A file's name is accepted too, since Codex's and Gemini's do not start with the id.
         if transcript.session.id.startswith(prefix) or os.path.basename(transcript.path).startswith(prefix):
             matches.setdefault(transcript.session.id, transcript)
     if prefix in matches:

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from outlast.transcripts.claude_lines import needed_part
 from outlast.transcripts.claude_rewinds import abandoned_lines
 from outlast.transcripts.events import (
     Boundary,
@@ -27,21 +28,18 @@ from outlast.transcripts.lines import (
     count,
     joined,
     live_lines,
-    parse,
     string,
     strings,
     table,
     tables,
-    texts,
 )
 from outlast.transcripts.tools import todo
 from outlast.transcripts.transcript import Transcript, head_records
 
 _UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_HEAD_BYTES = 700
 _TAIL_RECORDS = 300
+_TAIL_MESSAGES = 5000
 _QUEUE_LENGTH = 100
-_UNUSED_RECORDS = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
 
 
 class Reader(Transcript):
@@ -62,12 +60,16 @@ class Reader(Transcript):
         )
 
     def _read_events(self) -> Iterator[Event]:
-        self._recent: deque[tuple[object, Sequence[Content]]] = deque(maxlen=_TAIL_RECORDS)
+        self._recent: deque[tuple[str, Sequence[Content]]] = deque(maxlen=_TAIL_RECORDS)
         self._queued: deque[str] = deque(maxlen=_QUEUE_LENGTH)
-        self._delivered: deque[str] = deque(maxlen=_QUEUE_LENGTH)
+        self._delivered: deque[tuple[str, bool]] = deque(maxlen=_QUEUE_LENGTH)
         self._tasks: dict[str, Todo] = {}
         self._reattaching = False
+        self._kept: set[str] = set()
+        self._loaded: set[str] = set()
+        self._said: deque[tuple[str, Message]] = deque(maxlen=_TAIL_MESSAGES)
         awaited: Boundary | None = None
+        reported: object = None
         for record in self._live_records():
             kind = record.get("type")
             if record.get("isCompactSummary") is True:
@@ -83,34 +85,32 @@ class Reader(Transcript):
                 awaited = self._boundary(table(record.get("compactMetadata")))
                 continue
             content = self._content(kind, record)
-            self._recent.append((record.get("uuid"), content))
+            self._remember(string(record.get("uuid")), content)
             yield from content
-            if kind == "assistant" and (usage := _usage(record)):
-                yield usage
+            # Each block of a reply is a record of its own, and repeats the usage.
+            if kind == "assistant" and (tokens := table(record.get("message")).get("usage")) != reported:
+                reported = tokens
+                yield from _usage(table(tokens))
         if awaited:
             yield awaited
+
+    def _remember(self, uuid: str, content: Sequence[Content]) -> None:
+        """A boundary names what it keeps. That is usually the last reply, but most of the session if it is partial."""
+        if len(self._recent) == _TAIL_RECORDS:
+            oldest, events = self._recent[0]
+            for event in events:
+                if isinstance(event, Message):
+                    self._said.append((oldest, event))
+        self._recent.append((uuid, content))
 
     def _live_records(self) -> Iterator[Table]:
         subagent = self.session.subagent
         for line in live_lines(self.path, abandoned_lines(self.path)):
-            if (record := self._needed_part(line)) and (subagent or not record.get("isSidechain")):
+            record = needed_part(line, self._tool_output)
+            if record is None:
+                record = self._parse(line)
+            if record and (subagent or not record.get("isSidechain")):
                 yield record
-
-    def _needed_part(self, line: bytes) -> Table | None:
-        """Most bytes are tool output, stored twice, and progress reports. Quoted text is escaped, so cannot match."""
-        if not line.endswith((b"}\n", b"}\r\n")):
-            return self._parse(line)
-        head = line[:_HEAD_BYTES]
-        if b'"type":"progress","data"' in head or head.startswith(_UNUSED_RECORDS):
-            return None
-        if b'"content":[{"tool_use_id"' in head or b'"content":[{"type":"tool_result"' in head:
-            copy = line.find(b',"toolUseResult":')
-            if copy > 0 and line.find(b'"questions"', copy, copy + 40) < 0:
-                if not self._tool_output and line.find(b'"is_error":true', 0, copy) < 0:
-                    return None
-                if (record := parse(line[:copy] + b"}")) and "uuid" in record and "type" in record:
-                    return record
-        return self._parse(line)
 
     def _content(self, kind: object, record: Table) -> Sequence[Content]:
         if kind == "assistant":
@@ -122,13 +122,22 @@ class Reader(Transcript):
         return self._queue(record) if kind == "queue-operation" else ()
 
     def _assistant(self, record: Table) -> list[Content]:
-        self._reattaching = False
+        # A fork repeats the messages that were kept, between the summary and what is put back.
+        self._reattaching = self._reattaching and string(record.get("uuid")) in self._kept
         message = table(record.get("message"))
         if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             return []
         content = message.get("content")
-        events: list[Content] = [*self._say("assistant", joined(content))]
-        events += [self._call(block) for block in tables(content) if block.get("type") == "tool_use"]
+        said, calls = [string(content)], []
+        for block in content if isinstance(content, list) else ():
+            kind = table(block).get("type")
+            if kind == "tool_use":
+                calls.append(block)
+            elif kind == "text":
+                said.append(string(block.get("text")))
+        events: list[Content] = [*self._say("assistant", "\n".join(said))]
+        for block in calls:
+            events.append(self._call(block))
         return events
 
     def _call(self, block: Table) -> ToolCall:
@@ -146,10 +155,14 @@ class Reader(Transcript):
     def _user(self, record: Table) -> list[Content]:
         content = table(record.get("message")).get("content")
         events: list[Content] = []
-        for block in tables(content):
-            if block.get("type") == "tool_result":
+        blocks = [content] if isinstance(content, str) else []
+        for block in content if isinstance(content, list) else ():
+            kind = table(block).get("type")
+            if kind == "tool_result":
                 events += self._result(block, table(record.get("toolUseResult")))
-        if not (blocks := texts(content)):
+            elif kind == "text":
+                blocks.append(string(block.get("text")))
+        if not blocks:
             return events
         if record.get("isMeta"):
             return events + self._skill("\n".join(blocks), "demand")
@@ -164,7 +177,7 @@ class Reader(Transcript):
         if failed and text.startswith(self._markers("refusal")):
             said = next((text.partition(m)[2] for m in self._markers("refusal_words") if m in text), "")
             # The tool never ran, so this is not a failure to learn from.
-            return [*self._say("user", self._without_trailer(said), "refusal")]
+            return [*self._prompt([self._without_trailer(said)], "refusal")]
         events: list[Content] = [ToolResult(string(block.get("tool_use_id")), failed, text, self._turn)]
         for question, answer in table(details.get("answers")).items():
             events += self._say("user", string(answer) or ", ".join(strings(answer)), "answer", question)
@@ -199,15 +212,15 @@ class Reader(Transcript):
             text = text if text in self._queued and text else self._queued[0]
             self._queued.remove(text)
             if operation == "remove":
-                return self._mid_turn(text)
+                return self._mid_turn(text, queued=True)
         return []
 
-    def _mid_turn(self, text: str) -> list[Message]:
+    def _mid_turn(self, text: str, *, queued: bool) -> list[Message]:
         """Newer releases record the prompt twice, in the queue and as an attachment."""
-        if text in self._delivered:
-            self._delivered.remove(text)
+        if (text, not queued) in self._delivered:
+            self._delivered.remove((text, not queued))
             return []
-        self._delivered.append(text)
+        self._delivered.append((text, queued))
         return self._prompt([text], "queued")
 
     def _attachment(self, attachment: Table) -> Sequence[Content]:
@@ -218,9 +231,13 @@ class Reader(Transcript):
             file = {"path": attachment.get("path"), **table(attachment.get("content"))}
             return [self._file(file, "reattached" if self._reattaching else "demand")]
         if kind == "file" and self._reattaching:
-            # Older releases put back recently read files whole, as the results of reads.
+            path = string(attachment.get("filename"))
             text = string(table(table(attachment.get("content")).get("file")).get("content"))
-            return [self._file({"path": attachment.get("filename"), "content": text}, "reattached")]
+            known = Instructions("file", path, text, "reattached", self._turn)
+            return [known if path in self._loaded else ToolResult("", False, text, self._turn)]
+        if kind == "plan_file_reference":
+            plan = {"path": attachment.get("planFilePath"), "content": attachment.get("planContent")}
+            return [self._file(plan, "reattached")]
         if kind == "invoked_skills":
             return [self._invoked(skill) for skill in tables(attachment.get("skills"))]
         if kind in ("hook_success", "hook_additional_context"):
@@ -228,10 +245,11 @@ class Reader(Transcript):
             text = "\n".join(strings(content)) or string(content)
             return [HookContext(string(attachment.get("hookEvent")), text, self._turn)] if text.strip() else []
         if kind == "queued_command" and attachment.get("commandMode", "prompt") == "prompt":
-            return self._mid_turn(joined(attachment.get("prompt")))
+            return self._mid_turn(joined(attachment.get("prompt")), queued=False)
         return ()
 
     def _file(self, file: Table, timing: Timing) -> Instructions:
+        self._loaded.add(string(file.get("path")))
         return Instructions("file", string(file.get("path")), string(file.get("content")), timing, self._turn)
 
     def _skill(self, text: str, timing: Timing) -> list[Instructions]:
@@ -248,13 +266,14 @@ class Reader(Transcript):
 
     def _boundary(self, metadata: Table) -> Boundary:
         self._reattaching = True
-        recent = [string(uuid) for uuid, _ in self._recent]
-        kept = set(strings(table(metadata.get("preservedMessages")).get("uuids")))
-        segment = table(metadata.get("preservedSegment"))
-        head, tail = segment.get("headUuid"), segment.get("tailUuid")
-        if not kept and head in recent:
-            kept = set(recent[recent.index(head) : recent.index(tail) + 1 if tail in recent else None])
-        retained = tuple(event for uuid, events in self._recent if string(uuid) in kept for event in events)
+        records = [*((uuid, (message,)) for uuid, message in self._said), *self._recent]
+        self._kept = _kept_uuids(metadata, [uuid for uuid, _ in records])
+        retained = tuple(event for uuid, events in records if uuid in self._kept for event in events)
+        self._said.clear()
+        self._recent.clear()
+        self._recent += [record for record in records if record[0] in self._kept]
+        if not self._turn:
+            self.caveats.append("The turns that the first compaction replaced are in another session's file.")
         trigger = metadata.get("trigger")
         return Boundary(
             "manual" if trigger == "manual" else "auto" if trigger == "auto" else "unknown",
@@ -276,6 +295,15 @@ class Reader(Transcript):
         return text
 
 
+def _kept_uuids(metadata: Table, known: Sequence[str]) -> set[str]:
+    segment = table(metadata.get("preservedSegment"))
+    head, tail = string(segment.get("headUuid")), string(segment.get("tailUuid"))
+    listed = strings(table(metadata.get("preservedMessages")).get("uuids"))
+    if listed or not head or head not in known:
+        return set(listed)
+    return set(known[known.index(head) : known.index(tail) + 1 if tail in known else None]) - {""}
+
+
 def _without_reminders(text: str) -> str:
     kept, *rest = text.split("<system-reminder>")
     for part in rest:
@@ -284,8 +312,7 @@ def _without_reminders(text: str) -> str:
     return kept
 
 
-def _usage(record: Table) -> Usage | None:
-    usage = table(table(record.get("message")).get("usage"))
+def _usage(usage: Table) -> list[Usage]:
     cached = count(usage.get("cache_read_input_tokens")) + count(usage.get("cache_creation_input_tokens"))
     context = count(usage.get("input_tokens")) + cached
-    return Usage(context, count(usage.get("output_tokens"))) if context else None
+    return [Usage(context, count(usage.get("output_tokens")))] if context else []

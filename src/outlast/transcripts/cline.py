@@ -74,6 +74,10 @@ class Reader(Transcript):
         first = table(messages[0].get("metadata")) if messages else {}
         summarised = first.get("kind") == "compaction_summary"
         summary = string(first.get("summary")) or joined(messages[0].get("content")) if summarised else ""
+        if not summarised:
+            # The basic strategy writes no summary, but leaves notes of what it removed.
+            blocks = (block for message in messages for block in texts(message.get("content")))
+            summary = "\n\n".join(block for block in blocks if block.startswith(self._markers("summary")))
         with self._copies():
             retained = tuple(event for message in messages[summarised:] for event in self._content(message))
         reason = string(first.get("reason"))
@@ -98,16 +102,14 @@ class Reader(Transcript):
                 yield from self._result(block)
 
     def _user(self, blocks: Sequence[str]) -> Iterator[Content]:
-        """Typed prompts are wrapped in a tag; text without one is the harness's."""
-        typed = []
+        """Typed prompts are wrapped in a tag; text without one is the harness's. A compaction may join several."""
         for block in map(str.strip, blocks):
             inner = block.partition(">")[2]
             inner = inner.rpartition("</")[0] or inner
             if block.startswith(self._markers("hook")):
                 yield HookContext("", inner.strip(), self._turn)
             elif block.startswith(self._markers("prompt")) and inner.strip() not in self._markers("local_commands"):
-                typed.append(inner)
-        yield from self._say("user", "\n\n".join(typed))
+                yield from self._say("user", inner)
 
     def _result(self, block: Table) -> Iterator[Content]:
         call_id, items = string(block.get("tool_use_id")), tables(block.get("content"))

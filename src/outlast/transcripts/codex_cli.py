@@ -39,6 +39,8 @@ _UNUSED = re.compile(
     rb'|response_item","payload":\{(?:"type":"reasoning"|"content":null,)'
     rb'|event_msg","payload":\{"type":"(?!token_count|task_|turn_))'
 )
+_OUTPUT_HEAD_BYTES = 1000
+_SUCCEEDED = re.compile(rb"\\nProcess exited with code 0\\nOriginal token count")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _ENCRYPTED = ("compaction", "compaction_summary", "context_compaction")
@@ -49,8 +51,8 @@ class Reader(Transcript):
     recalls_turns = True
 
     def _read_session(self) -> Session:
-        first = next(head_records(self.path), {})
-        meta = table(first.get("payload")) if first.get("type") == "session_meta" else {}
+        first = next(head_records(self.path))
+        meta = table(first.get("payload")) if first.get("type") == "session_meta" else {} if "type" in first else first
         return Session(
             self.harness,
             string(meta.get("id")) or os.path.splitext(os.path.basename(self.path))[0],
@@ -68,16 +70,28 @@ class Reader(Transcript):
         self._prompts: list[Message] = []
         self._context_tokens = 0
         for line in live_lines(self.path, self._rolled_back()):
-            if (line.endswith(b"}\n") and _UNUSED.match(line)) or not (record := self._parse(line)):
+            if (line.endswith(b"}\n") and self._unneeded(line)) or not (record := self._parse(line)):
                 continue
             kind, payload = record.get("type"), table(record.get("payload"))
-            if kind == "response_item" and not table(record.get("metadata")).get("compaction_output"):
+            if "payload" not in record:
+                # The earliest releases wrote items without an envelope.
+                yield from self._response(record)
+            elif kind == "response_item" and not table(record.get("metadata")).get("compaction_output"):
                 yield from self._response(payload)
             elif kind == "compacted":
                 yield from self._compacted(payload)
             elif kind == "event_msg":
                 yield from self._notice(payload)
         yield from self._release()
+
+    def _unneeded(self, line: bytes) -> bool:
+        if _UNUSED.match(line):
+            return True
+        return (
+            not self._tool_output
+            and line.find(b'_call_output",', 0, _HEAD_BYTES) > 0
+            and bool(_SUCCEEDED.search(line, 0, _OUTPUT_HEAD_BYTES))
+        )
 
     def _rolled_back(self) -> list[range]:
         if not any(line.find(b'"thread_rolled_back"', 0, _HEAD_BYTES) > 0 for line in read_lines(self.path)):
@@ -206,7 +220,7 @@ class Reader(Transcript):
         return [
             HookContext("", text, self._turn)
             for text, origin in _blocks(item)
-            if origin.startswith("hook") or not (origin or text.lstrip().startswith("<"))
+            if origin.startswith("hook") or not (origin or text.lstrip().startswith(("<", *self._injected)))
         ]
 
     def _user(self, blocks: Sequence[tuple[str, str]]) -> list[Content]:

@@ -30,7 +30,7 @@ class Reader(Transcript):
     harness = "copilot-cli"
 
     def _read_session(self) -> Session:
-        first = next(head_records(self.path), {})
+        first = next(head_records(self.path))
         data = table(first.get("data"))
         return Session(
             self.harness,

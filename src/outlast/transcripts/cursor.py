@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 from outlast.transcripts.events import Event, Session
 from outlast.transcripts.lines import joined, string, table, tables
-from outlast.transcripts.transcript import Transcript
+from outlast.transcripts.transcript import Transcript, head_records
 
 
 class Reader(Transcript):
     harness = "cursor"
 
     def _read_session(self) -> Session:
+        head_records(self.path)  # Nothing in them is about the session, but there must be some.
         path = pathlib.PurePath(os.path.abspath(self.path))
         return Session(self.harness, path.stem, subagent=path.parent.name == "subagents")
 

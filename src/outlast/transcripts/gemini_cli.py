@@ -5,10 +5,8 @@ if they hold a summary and its acknowledgement, otherwise copies.
 """
 
 import functools
-import hashlib
 import os
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -31,7 +29,7 @@ from outlast.transcripts.transcript import Transcript, head_records, is_document
 
 _EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
 _LONGEST_RUN = 5000
-_REMEMBERED_IDS = 200
+_REMEMBERED_IDS = 1000
 
 
 class Reader(Transcript):
@@ -41,13 +39,15 @@ class Reader(Transcript):
     @functools.cached_property
     def _header(self) -> Table:
         """The first line; in the older format, the whole file."""
-        return read_document(self.path) if is_document(self.path) else next(head_records(self.path), {})
+        return read_document(self.path) if is_document(self.path) else next(head_records(self.path))
 
     @property
     def unauditable(self) -> str | None:
         return "Gemini CLI's older, single-document chats record no compaction." if "messages" in self._header else None
 
     def started_in(self, root: str) -> bool:
+        import hashlib
+
         hashed = hashlib.sha256(os.fsencode(root)).hexdigest()
         return self._header.get("projectHash") == hashed or super().started_in(root)
 
@@ -62,14 +62,15 @@ class Reader(Transcript):
         marker = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(self.path))), ".project_root")
         if os.path.isfile(marker):
             return read_text(marker).strip()
-        for record in islice(head_records(self.path), 3):
+        for record in [self._header] if "messages" in self._header else islice(head_records(self.path), 3):
             for message in (record, *tables(table(record.get("$set")).get("messages"))):
                 if folder := between(joined(message.get("content")), "**Workspace Directories:**\n  - ", "\n"):
                     return folder
         return ""
 
     def _read_events(self) -> Iterator[Event]:
-        self._seen: deque[object] = deque(maxlen=_REMEMBERED_IDS)
+        self._seen: set[tuple[str, str]] = set()
+        self._seen_earlier: set[tuple[str, str]] = set()
         self._standing: list[Instructions] = []
         self._held: Boundary | None = None
         self._summary: str | None = None
@@ -84,10 +85,15 @@ class Reader(Transcript):
                 run.append(record)
                 if len(run) < _LONGEST_RUN:
                     continue
-            replaces = bool(table(record.get("$patch")).get("removeIds"))
+            patch = table(record.get("$patch"))
+            for update in tables(patch.get("updates")):
+                if (text := joined(update.get("content"))).startswith(self._injected):
+                    self._standing = self._files(text, "start") or self._standing
+            replaces = bool(patch.get("removeIds"))
             yield from self._run(run, copies=replaces, restarted=restarted)
             changes = table(record.get("$set"))
-            yield from self._run(tables(changes.get("messages")), copies=self._turn > 0, restarted=False)
+            if history := tables(changes.get("messages")):
+                yield from self._run(history, copies=self._turn > 0, restarted=False)
             run, restarted = [], "sessionId" in changes
         yield from self._run(run, copies=False, restarted=restarted)
         if self._held:
@@ -137,11 +143,14 @@ class Reader(Transcript):
             trigger="auto" if text.startswith(self._markers("automatic")) else "unknown" if text else "manual"
         )
 
-    def _first_sight(self, *key: object) -> bool:
-        """A message is written again whenever it changes."""
-        if key[0] is not None and key in self._seen:
+    def _first_sight(self, record_id: object, aspect: str = "text") -> bool:
+        """A message is written again whenever it changes, soon after its first appearance."""
+        key = (string(record_id), aspect)
+        if key[0] and (key in self._seen or key in self._seen_earlier):
             return False
-        self._seen.append(key)
+        if len(self._seen) == _REMEMBERED_IDS:
+            self._seen, self._seen_earlier = set(), self._seen
+        self._seen.add(key)
         return True
 
     def _reply(self, message: Table) -> Iterator[Event]:

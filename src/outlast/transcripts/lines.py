@@ -4,11 +4,9 @@ import io
 import json
 import os
 import stat
-from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import islice
-from typing import Any, BinaryIO
+from itertools import chain, islice
+from typing import IO, Any, BinaryIO
 
 from outlast.errors import OutlastError, cause
 from outlast.files import decode
@@ -17,47 +15,58 @@ Table = dict[str, Any]
 
 MAX_LINE_BYTES = 64 * 1024 * 1024
 
-_BUFFER_BYTES = 256 * 1024
+_FIRST_BLOCK_BYTES = 2048
+_BLOCK_BYTES = 128 * 1024
 _decode_json = json.JSONDecoder(strict=False).raw_decode
 
 
 def read_lines(path: str) -> Iterator[bytes]:
     """Each line with its ending, without a byte order mark, and never as UTF-16."""
+    return chain.from_iterable(map(io.BytesIO, _blocks(path)))
+
+
+def _blocks(path: str) -> Iterator[bytes]:
+    """Whole lines. Blocks start small, because most callers want only the first few."""
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise OutlastError(f"{path}: not a regular file")
-        with open(path, "rb", buffering=_BUFFER_BYTES) as file:
-            for line in _without_mark(file):
-                if len(line) > MAX_LINE_BYTES:
+        with open(path, "rb") as file:
+            stream, size = _without_mark(file), _FIRST_BLOCK_BYTES
+            while block := stream.read(size):
+                rest = stream.readline(MAX_LINE_BYTES + 1)
+                if len(rest) > MAX_LINE_BYTES:
                     raise OutlastError(f"{path}: a line is over the limit of {MAX_LINE_BYTES:,} bytes")
-                yield line
+                block += rest
+                yield block.encode() if isinstance(block, str) else block
+                size = min(size * 4, _BLOCK_BYTES)
     except OSError as error:
         raise OutlastError(f"{path}: {cause(error)}") from error
+
+
+def _without_mark(file: BinaryIO) -> IO[Any]:
+    start = file.read(3)
+    file.seek(3 if start == b"\xef\xbb\xbf" else 0)
+    if start[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return io.TextIOWrapper(file, "utf-16", "replace", newline="\n")
+    return file
 
 
 def live_lines(path: str, abandoned: Iterable[range]) -> Iterator[bytes]:
     """The lines whose numbers, from 0, are in none of these ranges."""
     lines = read_lines(path)
+    stretches: list[Iterator[bytes]] = []
     position = 0
-    for dead in sorted(abandoned, key=lambda dead: dead.start):
-        yield from islice(lines, max(0, dead.start - position))
-        position = max(position, dead.start)
-        deque(islice(lines, max(0, dead.stop - position)), maxlen=0)
-        position = max(position, dead.stop)
-    yield from lines
+    start = 0
+    for dead in sorted(filter(None, abandoned), key=lambda dead: dead.start):
+        if dead.start > start:
+            stretches.append(islice(lines, start - position, dead.start - position))
+            position = dead.start
+        start = max(start, dead.stop)
+    return chain(*stretches, islice(lines, start - position, None))
 
 
 def is_sqlite(path: str) -> bool:
     return next(read_lines(path), b"").startswith(b"SQLite format 3\0")
-
-
-def _without_mark(file: BinaryIO) -> Iterator[bytes]:
-    start = file.read(3)
-    file.seek(3 if start == b"\xef\xbb\xbf" else 0)
-    if start[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        text = io.TextIOWrapper(file, "utf-16", "replace", newline="\n")
-        return map(str.encode, iter(partial(text.readline, MAX_LINE_BYTES + 1), ""))
-    return iter(partial(file.readline, MAX_LINE_BYTES + 1), b"")
 
 
 def decoded(line: bytes) -> str:
@@ -69,7 +78,9 @@ def decoded(line: bytes) -> str:
 
 def parse(data: bytes | str) -> Table | None:
     """The JSON object in `data`, or None if it holds anything else."""
-    source = (decoded(data) if isinstance(data, bytes) else data).lstrip("\ufeff \t\r\n")
+    source = decoded(data) if isinstance(data, bytes) else data
+    if source[:1] != "{":
+        source = source.lstrip("\ufeff \t\r\n")
     try:
         value, end = _decode_json(source)
     except (ValueError, RecursionError):

@@ -43,7 +43,5 @@ def list_sessions(harnesses: Sequence[str], limit: int, cwd: str, *, here: bool)
 
 def _row(entry: Stored, transcript: Transcript) -> Row:
     counts = Counter(map(type, transcript.events(tool_output=False)))
-    if not counts and transcript.skipped_lines:
-        raise OutlastError(f"{entry.path}: no record could be read")
     compactions = None if transcript.unauditable else counts[Boundary]
     return Row(transcript.session, entry, counts[Message], compactions, transcript.skipped_lines)

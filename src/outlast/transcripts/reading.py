@@ -47,7 +47,7 @@ def _harness_of_line(line: bytes) -> str | None:
 def _harness_of_record(record: Table) -> str | None:
     kind = string(record.get("type"))
     keys = record.keys()
-    if kind and "payload" in keys:
+    if (kind and "payload" in keys) or "record_type" in keys:
         return "codex-cli"
     if "." in kind and "data" in keys:
         return "copilot-cli"

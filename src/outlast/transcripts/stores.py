@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from outlast.catalogue.source import bundled_behaviour
-from outlast.errors import OutlastError
+from outlast.errors import OutlastError, cause
 from outlast.transcripts.reading import HARNESSES, open_transcript
 from outlast.transcripts.transcript import Transcript, project_root, transcript_record
 
@@ -46,13 +46,20 @@ def stored_sessions(harnesses: Iterable[str] = HARNESSES, cwd: str = ".") -> tup
         folder = store_folder(harness, cwd)
         if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
             problems.append(f"{folder}: permission denied")
-        for pattern in transcript_record(harness)["files"]:
-            for name in glob.iglob(pattern, root_dir=folder, recursive=True):
-                try:
-                    found += _sessions_in(harness, os.path.join(folder, name))
-                except OutlastError as error:
-                    problems.append(str(error))
+        for path in _files(harness, folder):
+            try:
+                found += _sessions_in(harness, path)
+            except OutlastError as error:
+                problems.append(str(error))
     return sorted(found, key=lambda stored: (-stored.modified, stored.path)), problems
+
+
+def _files(harness: str, folder: str) -> set[str]:
+    record = transcript_record(harness)
+    names = [name for pattern in record["files"] for name in glob.iglob(pattern, root_dir=folder, recursive=True)]
+    if named := os.environ.get(record.get("file_variable", "")):
+        names.append(named)
+    return {os.path.join(folder, name) for name in names}
 
 
 def _sessions_in(harness: str, path: str) -> list[Stored]:
@@ -60,6 +67,8 @@ def _sessions_in(harness: str, path: str) -> list[Stored]:
         status = os.stat(path)
     except FileNotFoundError:
         return []
+    except OSError as error:
+        raise OutlastError(f"{path}: {cause(error)}") from error
     if not status.st_size:
         return []
     if not transcript_record(harness).get("shared"):

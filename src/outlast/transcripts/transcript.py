@@ -6,9 +6,11 @@ import datetime
 import functools
 import os
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import ClassVar
 
 from outlast.catalogue.source import bundled_behaviour
+from outlast.errors import OutlastError
 from outlast.transcripts.events import Event, Message, Role, Session, Via
 from outlast.transcripts.lines import Table, parse, read_lines
 from outlast.transcripts.tools import Tools
@@ -59,6 +61,7 @@ class Transcript(abc.ABC):
 
     def events(self, *, tool_output: bool = True) -> Iterator[Event]:
         """The live conversation, in order. Without `tool_output`, results that did not fail may be left out."""
+        _ = self.session  # Refuses a file that holds no record.
         self.skipped_lines = 0
         self.caveats = []
         self._turn = 0
@@ -145,9 +148,11 @@ def is_document(path: str) -> bool:
 
 
 def head_records(path: str) -> Iterator[Table]:
-    for _, line in zip(range(HEAD_LINES), read_lines(path), strict=False):
-        if record := parse(line):
-            yield record
+    """The first records of a file. One that has none is an error, so that it cannot pass for an empty session."""
+    records = filter(None, map(parse, islice(read_lines(path), HEAD_LINES)))
+    if (first := next(records, None)) is None:
+        raise OutlastError(f"{path}: no record could be read")
+    return chain([first], records)
 
 
 def iso_time(milliseconds: object) -> str:

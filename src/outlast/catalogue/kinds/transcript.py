@@ -75,6 +75,7 @@ class TranscriptStore:
     folder: str = key("`~/PATH`, moved by the harness's `home_variables`; or `.` for the project's root.")
     folder_variable: str | None = key("A variable whose value replaces `folder`.", None)
     files: Strings = key("Globs for the transcripts in that folder.", minItems=1)
+    file_variable: str | None = key("A variable that names one more, absolutely or within the folder.", None)
     shared: bool = key("One file holds several sessions.", False)
     unauditable: str | None = key("Why compactions cannot be audited from this store.", None)
     markers: Markers | None = key("Strings that tell records apart.", None)
