@@ -58,7 +58,9 @@ def change(kind: Kind, said: Sentence, passage: Passage) -> str:
         return NEGATION
     if how := _number_change(kind, terms, passage) or _path_change(kind, said, passage):
         return how
-    if kind == "hypothesis" and not (passage.text.endswith("?") or _has_cue(passage, "hypothesis", "hedge", "rejected")):
+    if kind == "hypothesis" and not (
+        passage.text.endswith("?") or _has_cue(passage, "hypothesis", "hedge", "rejected")
+    ):
         return NOW_A_FACT
     if kind == "rejected" and passage.coverage < _CLOSE and not _has_cue(passage, "rejected", "negation", "ban"):
         return NO_LONGER_REJECTED

@@ -110,7 +110,9 @@ class Collector:
     def _follow_tasks(self, message: Sequence[Sentence], new: dict[str, Item]) -> None:
         for sentence in message:
             if "done" in sentence.cues and not sentence.cues & {"todo", "negation", "narration"}:
-                self.forget(task for task, terms in self._tasks if len(terms & sentence.terms) > _FINISHED_SHARE * len(terms))
+                self.forget(
+                    task for task, terms in self._tasks if len(terms & sentence.terms) > _FINISHED_SHARE * len(terms)
+                )
         self._tasks.extend((new[s.text], s.subject("todo")) for s in message if s.text in new)
 
     def _follow_task_list(self, todos: Iterable[Todo], turn: int) -> None:

@@ -7,9 +7,14 @@ from outlast.audit.items import Item, Kind
 from outlast.audit.message import Sentence, read_message
 from outlast.audit.rules import could_be_rule, rules_in
 from outlast.audit.values import error_values, values_in
+from outlast.redact import MASK, redact
 
 _NOTE_KINDS: tuple[Kind, ...] = ("rejected", "hypothesis", "todo", "decision", "reason")
-_HEADINGS: dict[str, Kind] = {"rejected_heading": "rejected", "hypothesis_heading": "hypothesis", "todo_heading": "todo"}
+_HEADINGS: dict[str, Kind] = {
+    "rejected_heading": "rejected",
+    "hypothesis_heading": "hypothesis",
+    "todo_heading": "todo",
+}
 _FEWEST_TERMS = 2
 _TERMS_OF_A_STATEMENT = 3
 _TERMS_OF_A_LEAD_IN = 6
@@ -38,7 +43,11 @@ def message_items(text: str, role: str, turn: int = 0) -> list[Item]:
 
 def ranked_items(text: str, message: Sequence[Sentence], role: str, turn: int) -> dict[Item, Rank]:
     found = _users(text, message) if role == "user" else _assistants(message, len(text) <= _SHORT_MESSAGE)
-    return {Item(kind, passage, role, turn): rank for kind, passage, rank in found}
+    ranked = {Item(kind, passage, role, turn): rank for kind, passage, rank in found}
+    if ranked and (safe := redact(text)) != text:
+        # Cut from the words around it, a secret could no longer be recognised.
+        return {item: rank for item, rank in ranked.items() if redact(item.text) in safe and redact(item.text) != MASK}
+    return ranked
 
 
 def _users(text: str, message: Sequence[Sentence]) -> Iterator[Found]:

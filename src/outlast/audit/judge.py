@@ -19,7 +19,6 @@ _ENOUGH_IN_SHORT, _ENOUGH_IN_LONG = 0.25, 0.45
 _WORTH_SHOWING = 0.2
 _NEAR_BEST = 0.9
 _MOST_PLACES = 50
-_NEAREST_WIDTH = 240
 _LINE_NUMBERS = re.compile(r":\d+(?:-\d+)?$")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
@@ -105,8 +104,8 @@ class Context:
         best = passages[0]
         shorter = _LINE_NUMBERS.sub("", value).rpartition("/")[2]
         if best.coverage < 0.65 and not (shorter != value and shorter and self._has_literal(shorter)):
-            return Judgement("dropped", "", _shown(best, value))
-        return Judgement("weakened", changes.INEXACT, _shown(best, value))
+            return Judgement("dropped", "", best.text)
+        return Judgement("weakened", changes.INEXACT, best.text)
 
     def _judge_meaning(self, item: Item, said: Sentence) -> Judgement:
         passages = self._passages.nearest(self._passages.weights(said.terms, said.language.light))
@@ -117,12 +116,12 @@ class Context:
             return Judgement("dropped")
         best = passages[0]
         if not self._is_about(best, said):
-            return Judgement("dropped", "", _shown(best, item.text) if best.coverage >= _WORTH_SHOWING else "")
+            return Judgement("dropped", "", best.text if best.coverage >= _WORTH_SHOWING else "")
         how = changes.change(item.kind, said, best)
         others = (passage for passage in passages[1:] if passage.coverage >= _NEAR_BEST * best.coverage)
         if not how or any(not changes.change(item.kind, said, passage) for passage in others):
             return _KEPT
-        return Judgement("weakened", how, _shown(best, item.text))
+        return Judgement("weakened", how, best.text)
 
     def _is_about(self, passage: Passage, said: Sentence) -> bool:
         length = min(1.0, max(0.0, (len(self._passages) - _SHORT_TEXT) / (_LONG_TEXT - _SHORT_TEXT)))
@@ -167,8 +166,3 @@ def _runs_on(edge: str, beyond: str) -> bool:
 
 def _is_prose(text: str) -> bool:
     return sum(word.isalpha() for word in text.split()) > 2 and ":" not in text
-
-
-def _shown(passage: Passage, said: str) -> str:
-    """The passage, or the stretch of a long one that has most of the item's words."""
-    return passage.text

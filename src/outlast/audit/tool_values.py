@@ -5,6 +5,7 @@ from collections import deque
 
 from outlast.audit.items import Item
 from outlast.audit.values import MAX_VALUE, error_line
+from outlast.redact import redact
 from outlast.transcripts.events import Message, ToolCall, ToolResult
 
 _RECENT_RESULTS = 6
@@ -65,7 +66,7 @@ class ToolValues:
             Item("value", value, "tool", result.turn)
             for value in _OPAQUE.findall(command)
             for result in self._results
-            if result.text.find(value, 0, _SEARCHED_CHARACTERS) >= 0
+            if result.text.find(value, 0, _SEARCHED_CHARACTERS) >= 0 and _is_public(value, command, result.text)
         ]
 
     def _habit(self, command: str, turn: int) -> list[Item]:
@@ -76,3 +77,9 @@ class ToolValues:
             self._runs.clear()
         self._runs[command] = self._runs.get(command, 0) + 1
         return [Item("value", command, "assistant", turn)] if self._runs[command] == _RUNS_OF_A_HABIT else []
+
+
+def _is_public(value: str, command: str, output: str) -> bool:
+    """Alone, a secret could no longer be recognised, so it is looked for among the words around it."""
+    at = output.find(value)
+    return value in redact(command) and value in redact(output[max(0, at - MAX_VALUE) : at + len(value) + MAX_VALUE])
