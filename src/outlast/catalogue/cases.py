@@ -18,8 +18,9 @@ CHECKPOINTS = ("start", "touched", "compacted", "retouched")
 
 Compaction = Literal["manual", "auto", "resume"]
 
-_PLACEHOLDER = re.compile(r"\{\{(?:(?P<canary>[Y.?]{4})|pad (?P<pad>\d{1,7})|lines (?P<lines>\d{1,5})|ROOT)\}\}")
+_PLACEHOLDER = re.compile(r"\{\{(?:(?P<canary>[Y.?]{4})|(?P<style>pad|words) (?P<pad>\d{1,7})|lines (?P<lines>\d{1,5})|ROOT)\}\}")
 _FILLER = "Keep functions short and name things for what they do.\n"
+_WORD = "word "
 _SHORT_LINE = "- A note.\n"
 
 
@@ -29,7 +30,7 @@ class Case:
 
     Paths are relative to a folder that holds `home/` and `repo/`. In a file, `{{YY.Y}}` is an 11-byte canary with
     its presence at start, touched, compacted and retouched (`?` where not observed), `{{pad N}}` is N bytes of
-    filler, `{{lines N}}` is N short lines, and `{{ROOT}}` is that folder.
+    filler, `{{words N}}` the same on one line, `{{lines N}}` is N short lines, and `{{ROOT}}` is that folder.
     """
 
     id: str = key("`HARNESS/NAME`.", pattern=ID_PATTERN)
@@ -97,8 +98,8 @@ def expand(case: Case, root: str) -> Layout:
 
 def _generated(placeholder: re.Match[str], root: str) -> str:
     if placeholder["pad"]:
-        size = int(placeholder["pad"])
-        return (_FILLER * (size // len(_FILLER) + 1))[:size]
+        size, filler = int(placeholder["pad"]), _FILLER if placeholder["style"] == "pad" else _WORD
+        return (filler * (size // len(filler) + 1))[:size]
     return _SHORT_LINE * int(placeholder["lines"]) if placeholder["lines"] else root
 
 

@@ -150,8 +150,10 @@ def _record_faults(record: Record, expected_id: str, kinds: Mapping[str, str | N
         where = f"eras[{index}].behaviour"
         if era.behaviour is not None:
             for path, target, kind in references(structure(era.behaviour, all_kinds()[record.kind]), where):
-                if kinds.get(target, "") not in (kind, None) or target.partition("/")[0] != record.harness:
-                    yield path, f"'{target}' is not a {kind} record of {record.harness}"
+                if target not in kinds or target.partition("/")[0] != record.harness:
+                    yield path, f"{record.harness} has no record '{target}'"
+                elif kind != "any" and kinds[target] not in (kind, None):
+                    yield path, f"'{target}' is a {kinds[target]} record; this key takes a {kind} record"
         elif record.kind == "harness":
             yield where, "a harness record needs it in every era"
 

@@ -1,0 +1,102 @@
+"""The kinds of record for how a file's text is read: front matter, scope, imports and skills."""
+
+from typing import ClassVar, Literal
+
+import attrs
+
+from outlast.catalogue.fields import key
+from outlast.catalogue.kinds.settings import Condition
+
+FrontMatterDialect = Literal["none", "yaml", "yaml-repaired", "yaml-else-lines", "lines"]
+GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
+ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
+
+
+@attrs.frozen(kw_only=True)
+class Scope:
+    """Front matter that holds a file back until the agent reads a matching path."""
+
+    keys: tuple[str, ...] = key("The first of these that is set holds globs: a list, or comma-separated.", minItems=1)
+    dialect: GlobDialect = key(
+        "`gitignore`: in any letter case, after a final `/**` is dropped. `rooted`: the whole path. "
+        "`rooted-or-name`: the name, if it has no slash."
+    )
+    relative_to: Literal["folder", "root"] = key(
+        "`folder`: the one that was searched, or the start folder for a file in the home.", "folder"
+    )
+    everything: tuple[str, ...] = key("Globs that count as no scope when nothing else is listed.", ())
+    always_by: Condition | None = key("Front matter that overrides the scope.", None)
+    without_scope: Literal["loads", "on-request"] = key("What a file with no globs does.", "loads")
+    listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
+
+
+@attrs.frozen(kw_only=True)
+class Format:
+    """How a file's text is read before it is sent."""
+
+    kind: ClassVar[str] = "format"
+
+    front_matter: FrontMatterDialect = key(
+        "`yaml-repaired` quotes troublesome values and tries again; `yaml-else-lines` falls back on what stands "
+        "after each key on its own line; `lines` never parses YAML.",
+        "none",
+    )
+    front_matter_sent: bool = key("Whether the model sees it.", False)
+    invalid: Literal["no-keys", "file-dropped"] = key("What front matter that cannot be parsed does.", "no-keys")
+    bom: Literal["skipped", "hides-front-matter"] = key("What a byte order mark does.", "skipped")
+    disabled_by: tuple[Condition, ...] = key("Front matter that switches the file off.", ())
+    comments: Literal["sent", "blocks-removed"] = key("What happens to HTML comments.", "sent")
+    scope: Scope | None = key("How the file is scoped to paths.", None)
+    imports: str | None = key("How it pulls in other files.", None, refers_to="imports")
+
+
+@attrs.frozen(kw_only=True)
+class Imports:
+    """`@path` references that pull in other files, relative to the file that holds them."""
+
+    kind: ClassVar[str] = "imports"
+
+    dialect: ImportDialect = key(
+        "`markdown-text`: in Markdown's text, not its code or HTML. `outside-backticks`: after white space, up to "
+        "white space. `outside-code`: outside fences and spans, also in brackets or before punctuation."
+    )
+    hops: int = key("The longest chain of imports that loads.", minimum=1)
+    reach: Literal["anywhere", "inside-start", "inside-root"] = key("Where a project's imports may lead.")
+    home_reach: Literal["anywhere", "own-folder"] = key("The same for files in the home.", "own-folder")
+    tilde: bool = key("Whether `~/` is the home.", False)
+    extensions: tuple[str, ...] = key("If given, a target has one of these endings or none.", ())
+    relative_to: Literal["link", "target"] = key("Where paths start when the importer is a symlink.", "link")
+    escape_scope: bool = key("Whether a scoped file's imports load without waiting for its scope.", False)
+    remedy: str | None = key("What to do about an import that is out of reach.", None)
+
+
+@attrs.frozen(kw_only=True)
+class Sidecar:
+    """A YAML file beside a skill."""
+
+    path: str = key("Relative to the skill's folder.")
+    when: Condition = key("What it must hold.")
+
+
+@attrs.frozen(kw_only=True)
+class Skills:
+    """How a skill is named, listed and invoked."""
+
+    kind: ClassVar[str] = "skills"
+
+    named_by: Literal["folder", "front-matter", "path"] = key(
+        "`front-matter` falls back on the folder; `path` joins what the wildcards matched with colons."
+    )
+    needs_front_matter: bool = key("Whether a file without any is dropped.", False)
+    required: tuple[str, ...] = key("Keys without which it is dropped.", ())
+    listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
+    listed_when: Condition | None = key("A setting without which only names are listed.", None)
+    description_fallback: Literal["none", "first-line", "opening-prose"] = key("What is listed in place of those keys.", "none")
+    user_only_by: Condition | None = key("Front matter that unlists it and stops the agent invoking it.", None)
+    unlisted_by: Sidecar | None = key("A file that unlists it.", None)
+    denied_by: str | None = key("A setting that maps name globs to `deny`.", None)
+    invoked: Literal["body", "description-and-body", "whole", "nothing"] = key(
+        "What an invocation adds to this conversation.", "body"
+    )
+    preamble: str = key("Text before the body that counts against budgets. `{folder}` is the skill's.", "")
+    fate: str = key("What compaction does to an invoked skill.", refers_to="fate")

@@ -1,0 +1,85 @@
+"""The kinds of record for which files a harness finds, and which it passes over."""
+
+from typing import ClassVar, Literal
+
+import attrs
+
+from outlast.catalogue.fields import key
+from outlast.catalogue.kinds.settings import PLACES, Place, TrustNeeded
+
+
+@attrs.frozen(kw_only=True)
+class ConfiguredPatterns:
+    """A setting that names more files. They come after `patterns`."""
+
+    name: str = key("The key. Its value is a string or a list.")
+    dialect: Literal["name", "path", "glob"] = key(
+        "`name`: a file's name. `path`: a file, or a folder for all beneath it. `glob`. The last two expand `~/`."
+    )
+
+
+@attrs.frozen(kw_only=True)
+class Hider:
+    """Other files that stop these from loading, if they hold any text."""
+
+    record: str = key("What finds them.", refers_to="discovery")
+    where: Literal["anywhere", "same-folder"] = key("Where they must be.")
+
+
+@attrs.frozen(kw_only=True)
+class Discovery:
+    """Which files are found, and when they load."""
+
+    kind: ClassVar[str] = "discovery"
+
+    folders: tuple[Place, ...] = key(PLACES, minItems=1)
+    patterns: tuple[str, ...] = key(
+        "Globs, relative to each folder. `{root-dashed}` is the root's path with a dash for each character that "
+        "is not a letter or digit; `{start-name}` is the start folder's name, likewise, in lower case.",
+        (),
+    )
+    configured: ConfiguredPatterns | None = key("A setting that adds patterns.", None)
+    folder_setting: str | None = key("A setting that replaces the folder part of each pattern.", None)
+    ignore_case: bool = key("Whether names match in any letter case, on Linux too.", False)
+    hidden_names: bool = key("Whether wildcards match names that start with a dot.", True)
+    pick: Literal["all", "first", "first-with-text", "first-pattern"] = key(
+        "`first`: one file per folder. `first-pattern`: all matches of the first pattern that matches anywhere.", "all"
+    )
+    hidden_by: tuple[Hider, ...] = key("Other files that take precedence.", ())
+    trust: TrustNeeded = key("The trust that the project needs.", "any")
+    excluded_by: str | None = key("A setting that lists globs of absolute paths to leave out.", None)
+    selected_by: str | None = key("A setting that must hold the file's name for it to load.", None)
+    links: Literal["anywhere", "inside-start", "inside-root"] = key("Where a symlink may lead.", "anywhere")
+    namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
+    rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
+    last_name_wins: bool = key("Whether, within one pattern, the last file by name wins a clash.", False)
+    format: str | None = key("How the text is read. Without it, verbatim.", None, refers_to="format")
+    skills: str | None = key("Makes each file a skill, listed first and invoked later.", None, refers_to="skills")
+    fate: str = key("What compaction does to text that loaded unasked; for a skill, its listing.", refers_to="fate")
+    triggered_fate: str | None = key(
+        "The same for text that loaded on a trigger, if different.", None, refers_to="fate"
+    )
+
+
+@attrs.frozen(kw_only=True)
+class Exclusion:
+    """Files that look like instructions and never load. Without patterns: all that no other record finds."""
+
+    kind: ClassVar[str] = "exclusion"
+
+    patterns: tuple[str, ...] = key("Globs, relative to any folder of the project. A file that loads is exempt.", ())
+    reason: str = key("Why, as a clause.")
+    remedy: str | None = key("What to do about it, as a sentence.", None)
+    suffix: str | None = key("The ending that would make such a file load.", None)
+
+
+@attrs.frozen(kw_only=True)
+class Reads:
+    """What happens when the agent reads a file."""
+
+    kind: ClassVar[str] = "reads"
+
+    fate: str = key("What compaction does to the file's text.", refers_to="fate")
+    reach: Literal["anywhere", "inside-start", "inside-root"] = key("Reads elsewhere fail.", "anywhere")
+    ignore_files: tuple[str, ...] = key("Files in gitignore syntax whose matches cannot be read.", ())
+    ignore_files_at: Literal["start", "root"] = key("Where they are. `.gitignore` also counts below it.", "start")

@@ -1,0 +1,76 @@
+"""The kinds of record for settings files, and for the trust that decides whether a project's are read."""
+
+from typing import Any, ClassVar, Literal
+
+import attrs
+
+from outlast.catalogue.fields import key
+
+Place = Literal[
+    "home", "root", "start", "chain", "ancestors", "chain-or-ancestors", "below", "off-chain", "same-prefix"
+]
+TrustNeeded = Literal["any", "not-refused", "granted"]
+
+PLACES = (
+    "`home`. `root`: the git root, else the start folder. `start`. `chain`: the root down to the start. "
+    "`ancestors`: the start and all above it. `chain-or-ancestors`: the latter only without git. "
+    "Searched when a file beneath is read: `below` the start; `off-chain`, anywhere else under the root; "
+    "`same-prefix`, any folder whose path begins like the start's."
+)
+
+
+@attrs.frozen(kw_only=True)
+class Condition:
+    """A key with a given value."""
+
+    name: str = key("The key; dots go into nested tables.")
+    equals: Any = key("The value.", type=["string", "boolean", "integer"])
+
+
+@attrs.frozen(kw_only=True)
+class Layer:
+    """Where one settings file is looked for."""
+
+    folder: Place = key(PLACES)
+    path: str = key("A glob, relative to the folder.")
+    trust: TrustNeeded = key("The trust that the project needs for this file to be read.", "any")
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    """Files that hold settings. Other records name their keys."""
+
+    kind: ClassVar[str] = "settings"
+
+    syntax: Literal["json", "json-comments", "jsonc", "toml", "yaml"] = key("`jsonc` also allows trailing commas.")
+    layers: tuple[Layer, ...] = key("Weakest first. Within a layer, the folder nearest the start is strongest.")
+    lists: Literal["replace", "join"] = key("What a stronger file's list does to a weaker one's.", "replace")
+    bom: Literal["skipped", "malformed"] = key("What a byte order mark does.", "skipped")
+    malformed: Literal["skipped", "fatal"] = key("`fatal`: the harness does not start.", "skipped")
+
+
+@attrs.frozen(kw_only=True)
+class Trust:
+    """How the harness remembers that the user trusts a project."""
+
+    kind: ClassVar[str] = "trust"
+
+    settings: str = key("Where it is stored. Only layers that need no trust count.", refers_to="settings")
+    table: str | None = key("The key of a table by path, or of a list of trusted paths; else the whole file.", None)
+    field: str | None = key("The key within a path's entry, where entries are tables.", None)
+    applies_to: Literal["start-or-root", "beneath"] = key("Which projects an entry's path stands for.")
+    granted: tuple[str, ...] = key("Values that grant trust.", ())
+    refused: tuple[str, ...] = key("Values that refuse it.", ())
+    switched_off_by: Condition | None = key("A user setting under which every project is trusted.", None)
+    asks: bool = key("Whether it asks before it starts in a new project; the user is assumed to agree.", False)
+    remedy: str = key("How to grant trust.")
+
+
+@attrs.frozen(kw_only=True)
+class SettingText:
+    """A setting whose value is itself sent to the model."""
+
+    kind: ClassVar[str] = "setting-text"
+
+    name: str = key("The key.")
+    fate: str = key("What compaction does to it.", refers_to="fate")

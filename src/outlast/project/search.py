@@ -1,0 +1,119 @@
+"""Finds the files of a snapshot that a glob matches, listing only the folders that it can match in."""
+
+from collections.abc import Iterator, Sequence
+
+from outlast.catalogue.kinds.content import GlobDialect
+from outlast.project import paths
+from outlast.project.globs import ANY_FOLDERS, Glob, gitignore_glob, has_wildcard, last_verdict, part_matcher, selects
+from outlast.project.snapshot import Snapshot
+
+_GITIGNORE = ".gitignore"
+
+
+def find_files(
+    snapshot: Snapshot, folder: str, pattern: str, *, ignore_case: bool = False, hidden_names: bool = True
+) -> list[str]:
+    """The matching paths as they are spelt from `folder`, which may lead through symlinks, in order of name."""
+
+    def search() -> list[str]:
+        reached = [folder]
+        parts = pattern.split("/")
+        for part in [*parts, "*"] if parts[-1] == ANY_FOLDERS else parts:
+            steps = (step for path in reached for step in _steps(snapshot, path, part, ignore_case, hidden_names))
+            reached = list(dict.fromkeys(steps))
+        return sorted(path for path in reached if snapshot.file_at(path))
+
+    return snapshot.derived((folder, pattern, ignore_case, hidden_names), search)
+
+
+def _steps(snapshot: Snapshot, path: str, part: str, ignore_case: bool, hidden_names: bool) -> Sequence[str]:
+    real = snapshot.resolve(path)
+    if real is None or snapshot.kind(real) != "folder":
+        return []
+    if part == ANY_FOLDERS:
+        return _folders_beneath(snapshot, path, hidden_names)
+    if part in ("", ".", "..") or not (ignore_case or has_wildcard(part)):
+        return [paths.join(path, part)]
+    accepts, listing = part_matcher(part, ignore_case), snapshot.listing(real)
+    shown = hidden_names or part.startswith(".")
+    names = filter(accepts, listing.folders + listing.others)
+    return [paths.child(path, name) for name in names if shown or not name.startswith(".")]
+
+
+def _folders_beneath(snapshot: Snapshot, top: str, hidden_names: bool) -> list[str]:
+    """Through symlinks too, but into each real folder only once."""
+    found, pending, seen = [], [top], set()
+    for via in pending:
+        real = snapshot.resolve(via) or via
+        for folder in snapshot.walk(real):
+            rest = folder[len(real) :]
+            if folder in seen or not (hidden_names or "/." not in rest):
+                continue
+            seen.add(folder)
+            found.append(via + rest)
+            links = (n for n in snapshot.listing(folder).others if snapshot.kind(paths.child(folder, n)) == "link")
+            linked = (paths.child(via + rest, name) for name in links if hidden_names or not name.startswith("."))
+            # A link back up would drag in everything around it.
+            pending += sorted(
+                link
+                for link in linked
+                if snapshot.is_folder(link) and not paths.is_inside(folder, snapshot.resolve(link) or folder)
+            )
+    return found
+
+
+def files_in_scope(snapshot: Snapshot, base: str, globs: Sequence[Glob], dialect: GlobDialect) -> Iterator[str]:
+    """Files of the project that `globs`, relative to `base`, select. Lazy, as one is usually enough."""
+    for glob in globs:
+        if not glob.negated:
+            for path in _candidates(snapshot, base, glob):
+                if selects(globs, paths.relative(path, base), dialect):
+                    yield path
+
+
+def _candidates(snapshot: Snapshot, base: str, glob: Glob) -> Iterator[str]:
+    """Filters by folder and by name before the whole glob is tried."""
+    literals = [f"/{part.lower()}/" for part in glob.parts[:-1] if not has_wildcard(part) and "\\" not in part]
+    accepts = part_matcher(glob.parts[-1], glob.ignore_case)
+    for folder in snapshot.walk(base if paths.is_inside(base, snapshot.root) else snapshot.root):
+        lowered = f"{folder.lower()}/" if literals else ""
+        if all(literal in lowered for literal in literals):
+            listing = snapshot.listing(folder)
+            yield from (paths.child(folder, name) for name in filter(accepts, listing.others))
+            for name in filter(accepts, listing.folders):
+                yield from _one_file_in(snapshot, paths.child(folder, name))
+
+
+def _one_file_in(snapshot: Snapshot, top: str) -> Iterator[str]:
+    pending = [top]
+    for folder in pending:
+        listing = snapshot.listing(folder)
+        if listing.others:
+            yield paths.child(folder, listing.others[0])
+            return
+        pending += (paths.child(folder, name) for name in listing.folders)
+
+
+def is_ignored(snapshot: Snapshot, path: str, ignore_files: Sequence[str], kept_in: str) -> bool:
+    """Whether the ignore files in `kept_in`, or a `.gitignore` between there and `path`, leave it out."""
+    folders = [folder for folder in paths.ancestors(path)[:-1] if paths.is_inside(folder, kept_in)]
+    lists = [(folder, _GITIGNORE) for folder in folders if _GITIGNORE in ignore_files and snapshot.has_git]
+    lists += [(kept_in, name) for name in ignore_files if name != _GITIGNORE]
+    for step in [*folders[1:], path]:
+        verdicts = (
+            last_verdict(_ignore_globs(snapshot, folder, name), paths.relative(step, folder).split("/"), step != path)
+            for folder, name in reversed(lists)
+            if step != folder and paths.is_inside(step, folder)
+        )
+        if next((verdict for verdict in verdicts if verdict is not None), False):
+            return True
+    return False
+
+
+def _ignore_globs(snapshot: Snapshot, folder: str, name: str) -> list[Glob]:
+    def parse() -> list[Glob]:
+        file = snapshot.file_at(paths.child(folder, name))
+        lines = snapshot.content(file).decode("utf-8-sig", "replace").splitlines() if file else []
+        return [gitignore_glob(line.rstrip()) for line in lines if line.strip() and not line.startswith("#")]
+
+    return snapshot.derived(("ignore", folder, name), parse)

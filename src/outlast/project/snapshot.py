@@ -1,0 +1,158 @@
+"""A project and a home as all harnesses see them. Each file is read at most once, so its answers never change."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+from outlast.errors import OutlastError, cause
+from outlast.files import StrPath
+from outlast.project import paths
+from outlast.project.sources import Disk, EntryKind, Listing, Source
+
+T = TypeVar("T")
+
+# Searched only when a read leads into them: they hold other people's projects by the thousand.
+_UNWALKED = frozenset({".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__"})
+_MAX_LINKS = 40
+
+
+class Snapshot:
+    """`root` is the git root, else the start folder. `home` is None when user-level files are left out.
+
+    `left_out` are folders above the root that no harness is to search.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        root: str,
+        *,
+        has_git: bool,
+        home: str | None,
+        environ: Mapping[str, str] | None = None,
+        left_out: Iterable[str] = (),
+    ) -> None:
+        self.source, self.root, self.has_git, self.home = source, root, has_git, home
+        self.environ = dict(environ or {})
+        self.left_out = frozenset(left_out) - {root}
+        self.unreadable: dict[str, str] = {}
+        self._listings: dict[str, Listing] = {}
+        self._kinds: dict[str, EntryKind | None] = {}
+        self._resolved: dict[str, str | None] = {}
+        self._contents: dict[str, bytes | None] = {}
+        self._derived: dict[Hashable, Any] = {}
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something worked out from these files once, for every harness and start folder that asks."""
+        if key not in self._derived:
+            self._derived[key] = compute()
+        value: T = self._derived[key]
+        return value
+
+    def kind(self, path: str) -> EntryKind | None:
+        """What `path` itself is; a symlink is not followed."""
+        if path not in self._kinds:
+            self._kinds[path] = self.source.kind(path)
+        return self._kinds[path]
+
+    def resolve(self, path: str, links_left: int = _MAX_LINKS) -> str | None:
+        """`path` without symlinks, or None if it leads nowhere."""
+        pending = []
+        known = path
+        while known not in self._resolved and paths.parent(known) != known:
+            pending.append(known)
+            known = paths.parent(known)
+        real = self._resolved.get(known, known)
+        for step in reversed(pending):
+            self._resolved[step] = None  # A loop of links comes back to this and ends.
+            real = self._resolved[step] = self._step(real, paths.name_of(step), links_left)
+        return real
+
+    def _step(self, folder: str | None, name: str, links_left: int) -> str | None:
+        if folder is None:
+            return None
+        path = paths.child(folder, name)
+        kind = self.kind(path)
+        if kind != "link":
+            return path if kind else None
+        return self.resolve(paths.join(folder, self.source.link_target(path)), links_left - 1) if links_left else None
+
+    def is_folder(self, path: str) -> bool:
+        real = self.resolve(path)
+        return real is not None and self.kind(real) == "folder"
+
+    def file_at(self, path: str) -> str | None:
+        """The real path of the file that `path` leads to, if it is not a folder."""
+        real = self.resolve(path)
+        return None if real is None or self.kind(real) == "folder" else real
+
+    def listing(self, folder: str) -> Listing:
+        """The entries of a real folder. One that cannot be listed is empty, and noted in `unreadable`."""
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = self.source.listing(folder)
+            except OSError as error:
+                self._listings[folder] = Listing([], [])
+                self.unreadable[folder] = cause(error)
+        return self._listings[folder]
+
+    def read(self, file: str) -> bytes | None:
+        """A real file's content, or None with the cause in `unreadable`."""
+        if file not in self._contents:
+            try:
+                self._contents[file] = self.source.read(file)
+            except OutlastError as error:
+                self._contents[file] = None
+                self.unreadable[file] = str(error).removeprefix(f"{file}: ")
+        return self._contents[file]
+
+    def content(self, file: str) -> bytes:
+        """As `read`, for callers to whom an unreadable file is an empty one."""
+        return self.read(file) or b""
+
+    def walk(self, top: str) -> list[str]:
+        """`top` and the real folders beneath it. Files that git ignores still load, so git is not asked."""
+        return self.derived(("walk", top), lambda: self._walk(top))
+
+    def _walk(self, top: str) -> list[str]:
+        folders = [top]
+        for folder in folders:
+            if names := self.listing(folder).folders:
+                prefix = paths.child(folder, "")
+                folders += [prefix + name for name in names if name not in _UNWALKED]
+        return folders
+
+    @cached_property
+    def _names(self) -> list[tuple[str, str]]:
+        listings = ((folder, self.listing(folder)) for folder in self.walk(self.root))
+        return [(folder, f"/{'/'.join(folders + others)}/".lower()) for folder, (folders, others) in listings]
+
+    def folders_holding(self, name: str) -> list[str]:
+        """The project's folders that have an entry called `name`, in any letter case."""
+        wanted = f"/{name.lower()}/"
+        return self.derived(wanted, lambda: sorted(folder for folder, names in self._names if wanted in names))
+
+    def display(self, path: str) -> str:
+        """Relative to the root, or starting `~/` for a file in the home but outside the project."""
+        if self.home and not paths.is_inside(path, self.root) and paths.is_inside(path, self.home):
+            return "~/" + paths.relative(path, self.home)
+        return paths.relative(path, self.root)
+
+
+def take_snapshot(start: StrPath = ".", *, home: bool = True, above_root: bool = True) -> Snapshot:
+    """The project around the folder `start`. By default the user's home and the folders above it count too."""
+    folder = paths.portable(start)
+    if not os.path.isdir(folder):
+        raise OutlastError(f"{os.fspath(start)}: {'not a folder' if os.path.exists(folder) else 'no such folder'}")
+    # In a worktree or a submodule, .git is a file.
+    root = next((above for above in reversed(paths.ancestors(folder)) if os.path.exists(f"{above}/.git")), None)
+    user_home = paths.portable(os.path.expanduser("~"))
+    return Snapshot(
+        Disk(),
+        root or folder,
+        has_git=root is not None,
+        home=user_home if home else None,
+        environ=os.environ if home else {},
+        left_out=([] if home else [user_home]) + ([] if above_root else paths.ancestors(root or folder)),
+    )
