@@ -1,0 +1,128 @@
+"""Size limits: what is cut when text loads, what is cut at a compaction, and what spare room brings back."""
+
+from collections.abc import Iterator
+
+from outlast.catalogue.kinds.compaction import Budget
+from outlast.catalogue.records import Applied
+from outlast.predict.loads import Load
+from outlast.predict.results import BudgetUse, Presence
+from outlast.predict.session import Session
+from outlast.project.text import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
+
+
+def apply_budgets(session: Session, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
+    uses = []
+    records = session.release.all(Budget)
+    for record in sorted(records, key=lambda r: (r.behaviour.stage != "load", r.behaviour.per != "member")):
+        limit = _Limit(session, record)
+        if record.behaviour.effect == "restores":
+            loads = limit.restore(loads)
+            continue
+        loads = limit.enforce(loads)
+        if record.behaviour.per == "total" and limit.wanted:
+            uses.append(BudgetUse(record.id, record.behaviour.unit, limit.stated, limit.wanted // limit.scale))
+    return loads, uses
+
+
+class _Limit:
+    """One budget, spent once. Tokens are counted as characters, `scale` to each."""
+
+    def __init__(self, session: Session, record: Applied[Budget]) -> None:
+        self.session, self.record, self.rule = session, record, record.behaviour
+        configured = session.settings.value(self.rule.limit_setting)
+        self.stated = configured if type(configured) is int and configured >= 0 else self.rule.limit
+        self.scale = CHARACTERS_PER_TOKEN if self.rule.unit == "tokens" else 1
+        self.unit: TextUnit = self.rule.unit if self.rule.unit in ("bytes", "lines") else "characters"
+        self.wanted = 0
+
+    def _text(self, load: Load) -> bytes:
+        data = self.session.snapshot.content(load.file)
+        return b"".join(data[begin:end] for begin, end in load.ranges)
+
+    def _overhead(self, load: Load) -> int:
+        return load.overhead if self.rule.counts_overhead else 0
+
+    def _in_order(self, loads: list[Load], named: tuple[str, ...]) -> list[int]:
+        """The positions of the loads in the context that have one of the `named` records behind them."""
+        wanted = frozenset(named)
+        members = [i for i, load in enumerate(loads) if any(load.present) and not wanted.isdisjoint(load.records)]
+        if self.rule.order == "newest-used":
+            members.sort(key=lambda i: -loads[i].last_used)
+        elif self.rule.order == "newest-modified":
+            members.sort(key=lambda i: (-self.session.snapshot.source.modified(loads[i].file), loads[i].file))
+        return members
+
+    def restore(self, loads: list[Load]) -> list[Load]:
+        restored = list(loads)
+        members = self._in_order(loads, self.rule.members + self.rule.rivals)
+        rivals = {loads[i].file for i in self._in_order(loads, self.rule.rivals)}
+        slots = set(list(dict.fromkeys(loads[i].file for i in members))[: self.stated]) - rivals
+        for i in members:
+            load = loads[i]
+            if set(self.rule.members).isdisjoint(load.records):
+                continue
+            small = self.rule.largest is None or size(self._text(load), "characters") <= self.rule.largest
+            if not self.session.scenario.is_long and load.file in slots and small:
+                load = load._replace(present=load.present._replace(compacted=True, retouched=True))
+            restored[i] = load.citing(self.record.id)
+        return restored
+
+    def enforce(self, loads: list[Load]) -> list[Load]:
+        members = self._in_order(loads, self.rule.members)
+        if self.rule.stage == "compaction":
+            members = [i for i in members if loads[i].present.compacted]
+        pieces = dict(self._spend(loads, members))
+        if self.rule.overflow == "drop-file":
+            dropped = {loads[i].file for i in pieces}
+            return [
+                self._cut(load) if load.file in dropped and load.cause in (None, "not-triggered") else load
+                for load in loads
+            ]
+        return [piece for i, load in enumerate(loads) for piece in pieces.get(i, [load])]
+
+    def _spend(self, loads: list[Load], members: list[int]) -> Iterator[tuple[int, list[Load]]]:
+        """Each member that does not fit, as the pieces that it falls into."""
+        names_stay = self.rule.overflow == "skip-text"
+        self.wanted = self.rule.reserved * self.scale if members else 0
+        room = (self.stated - self.rule.reserved) * self.scale
+        if names_stay:
+            room -= sum(self._overhead(loads[i]) for i in members)
+        for i in members:
+            load, text = loads[i], self._text(loads[i])
+            if self.rule.blank_is_free and is_blank(text):
+                continue
+            cost = size(text, self.unit) + self._overhead(load)
+            self.wanted += cost
+            cost -= self._overhead(load) if names_stay else 0
+            fits = cost <= room
+            if not fits:
+                yield i, self._overflow(load, text, room)
+            if self.rule.per == "total":
+                room = room - cost if fits else 0 if self.rule.overflow.startswith("cut") else room
+
+    def _overflow(self, load: Load, text: bytes, room: int) -> list[Load]:
+        if not self.rule.overflow.startswith("cut"):
+            return [self._cut(load)]
+        kept = (room if self.rule.keep is None else min(room, self.rule.keep * self.scale)) - self._overhead(load)
+        tail = kept // 2 if self.rule.overflow == "cut-middle" else 0
+        begin = bytes_within(text, kept - tail, self.unit)
+        end = bytes_within(text, size(text, self.unit) - tail, self.unit) if tail > 0 else len(text)
+        staying = [*_slice(load.ranges, 0, begin), *_slice(load.ranges, end, len(text))]
+        return [load.holding(staying).citing(self.record.id), self._cut(load.holding(_slice(load.ranges, begin, end)))]
+
+    def _cut(self, load: Load) -> Load:
+        unit = self.rule.unit.removesuffix("s")
+        reason = f"past the {self.stated:,}-{unit} limit ({self.record.record.title})"
+        if self.rule.stage == "load":
+            return load.citing(self.record.id).absent("cut-at-load", reason)
+        gone = load.citing(self.record.id).absent("cut-at-compaction", reason)
+        return gone._replace(present=Presence(load.present.start, load.present.touched))
+
+
+def _slice(ranges: tuple[Range, ...], begin: int, end: int) -> list[Range]:
+    """The part of `ranges` that holds bytes `begin` to `end` of their joined text."""
+    pieces, passed = [], 0
+    for first, last in ranges:
+        pieces.append((max(first, first + begin - passed), min(last, first + end - passed)))
+        passed += last - first
+    return merged(pieces)

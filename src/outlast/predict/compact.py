@@ -1,0 +1,33 @@
+"""What a compaction does to text that has loaded."""
+
+from outlast.catalogue.kinds.compaction import Fate
+from outlast.catalogue.model import Release
+from outlast.catalogue.records import Applied, Outcome
+from outlast.predict.loads import Load, Trigger
+from outlast.predict.results import Presence
+
+_BEST_FIRST: tuple[Outcome, ...] = ("kept", "partly-kept", "returns", "unknown", "lost")
+
+
+def outcome_of(fate: Applied[Fate] | None) -> Outcome:
+    """The record's outcome, or a worse one that evidence for the same release and condition found."""
+    if fate is None:
+        return "unknown"
+    outcomes = [fate.behaviour.outcome, *(item.outcome for item in fate.era.disputes() if item.outcome)]
+    return max(outcomes, key=_BEST_FIRST.index)
+
+
+def sent(release: Release, load: Load, trigger: Trigger, fate_id: str) -> Load:
+    """`load` with its presence at each checkpoint."""
+    if not trigger.happens:
+        waiting = load._replace(trigger=trigger.when)
+        if trigger.state == "unmatched":
+            return waiting.absent("no-match", f"would load {trigger.when}, but no such file exists")
+        return waiting.absent("not-triggered", f"would load {trigger.when}")
+    outcome = outcome_of(release.get(Fate, fate_id))
+    return load._replace(
+        records=(*load.records, fate_id),
+        trigger=trigger.when,
+        present=Presence(trigger.state == "start", True, outcome == "kept", outcome not in ("lost", "unknown")),
+        fate_known=outcome != "unknown",
+    )

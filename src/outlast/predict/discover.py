@@ -1,0 +1,190 @@
+"""Decides which of the files that were found load, and which are hidden, excluded or outranked."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from outlast.catalogue.kinds.content import Format, Skills
+from outlast.catalogue.kinds.discovery import Discovery, Reads
+from outlast.catalogue.records import Applied
+from outlast.predict.loads import Load
+from outlast.predict.search import Found, search
+from outlast.predict.session import Session
+from outlast.predict.trust import allows
+from outlast.project import paths
+from outlast.project.front_matter import NO_FRONT_MATTER, FrontMatter, read_front_matter
+from outlast.project.globs import GlobTooLargeError, compile_globs, has_wildcard, selects
+from outlast.project.text import is_blank, is_utf16
+
+
+class Candidate(NamedTuple):
+    """A file that was found. `load` is all of it, and has a cause once the file is ruled out."""
+
+    found: Found
+    load: Load
+    front_matter: FrontMatter
+    name: str
+
+    @property
+    def stands(self) -> bool:
+        return self.load.cause is None
+
+
+def discover(session: Session) -> list[Candidate]:
+    records = sorted(session.release.all(Discovery), key=lambda record: record.behaviour.rank)
+    found = [item for record in records for item in search(session, record)]
+    # A project inside the home would otherwise meet the user's own files again among its ancestors.
+    own = {item.via for item in found if item.in_home}
+    by_record: dict[str, list[Candidate]] = {}
+    for item in found:
+        if item.in_home or item.via not in own:
+            by_record.setdefault(item.record.id, []).append(_examine(session, item))
+    picked = {record: list(_pick(session, candidates)) for record, candidates in by_record.items()}
+    with_text = {record: _with_text(session, candidates) for record, candidates in picked.items()}
+    return _settle_clashes(session, [_hide(session, each, with_text) for group in picked.values() for each in group])
+
+
+def front_matter_of(session: Session, file: str, text_format: Applied[Format] | None) -> FrontMatter:
+    if text_format is None:
+        return NO_FRONT_MATTER
+    dialect, skip_bom = text_format.behaviour.front_matter, text_format.behaviour.bom == "skipped"
+    return session.snapshot.derived(
+        (file, dialect, skip_bom), lambda: read_front_matter(session.snapshot.content(file), dialect, skip_bom=skip_bom)
+    )
+
+
+def unreadable(session: Session, load: Load) -> Load | None:
+    """`load` with the reason, if nothing can be said about its file."""
+    data = session.snapshot.read(load.file)
+    if data is not None and not is_utf16(data):
+        return None
+    reason = (
+        f"cannot be read: {session.snapshot.unreadable[load.file]}"
+        if data is None
+        else "is saved as UTF-16, which harnesses garble: save it as UTF-8"
+    )
+    session.report("unreadable", load.file, 1, reason)
+    return load.absent("unreadable", reason)._replace(fate_known=False)
+
+
+def _examine(session: Session, found: Found) -> Candidate:
+    rule = found.record.behaviour
+    load = session.whole(found.via, found.record.id)
+    text_format = session.release.get(Format, rule.format)
+    front_matter = front_matter_of(session, load.file, text_format)
+    name = _name(session, found, front_matter)
+    return Candidate(found, _refusal(session, found, load, name) or load, front_matter, name)
+
+
+def _name(session: Session, found: Found, front_matter: FrontMatter) -> str:
+    skills = session.release.get(Skills, found.record.behaviour.skills)
+    named_by = skills.behaviour.named_by if skills else "front-matter"
+    declared = front_matter.values.get("name")
+    if named_by == "front-matter" and isinstance(declared, str) and declared.strip():
+        return declared.strip()
+    if named_by == "path":
+        fixed = [part for part in found.pattern.split("/") if not has_wildcard(part)]
+        matched = found.via.rpartition(f"/{fixed[-1]}/")[2] if fixed else paths.name_of(found.via)
+        return matched.rpartition(".")[0].replace("/", ":")
+    return paths.name_of(paths.parent(found.via)) if skills else paths.stem_of(found.via)
+
+
+def _refusal(session: Session, found: Found, load: Load, name: str) -> Load | None:
+    rule = found.record.behaviour
+    if not found.in_home and not allows(session.trust, rule.trust):
+        return session.untrusted(load)
+    if is_excluded(session, rule, load):
+        return load.absent("excluded", f"`{rule.excluded_by}` lists it")
+    if rule.selected_by and session.settings.value(rule.selected_by) != name:
+        return load.absent("not-triggered", f"would load if `{rule.selected_by}` were '{name}'")
+    if load.file != found.via and not found.in_home and not session.within(load.file, rule.links):
+        return load.absent("out-of-reach", f"the link {session.snapshot.display(found.via)} leads too far out")
+    if found.trigger.state != "start" and (why := session.why_unreadable(paths.child(found.folder, "any file"))):
+        reads = session.release.first(Reads)
+        return load.citing(reads.id if reads else None).absent("out-of-reach", f"loads only on a read there, and {why}")
+    return unreadable(session, load)
+
+
+def is_excluded(session: Session, rule: Discovery, load: Load) -> bool:
+    for pattern, file in session.settings.strings(rule.excluded_by).items():
+        try:
+            globs = compile_globs([pattern], "rooted")
+        except GlobTooLargeError as error:
+            session.report("unreadable", file.file, 1, f"`{rule.excluded_by}` was not evaluated: {error}")
+            continue
+        if selects(globs, load.via, "rooted") or selects(globs, load.file, "rooted"):
+            return True
+    return False
+
+
+def _has_text(session: Session, candidate: Candidate) -> bool:
+    return not is_blank(session.snapshot.content(candidate.load.file))
+
+
+def _with_text(session: Session, candidates: list[Candidate]) -> dict[str, Candidate]:
+    """By folder, a file that loads with some text in it."""
+    return {each.found.folder: each for each in reversed(candidates) if each.stands and _has_text(session, each)}
+
+
+def _hidden(session: Session, candidate: Candidate, winner: Candidate, verb: str = "hidden by") -> Candidate:
+    if not candidate.stands:
+        return candidate
+    empty = "" if _has_text(session, winner) else "the empty "
+    reason = f"{verb} {empty}{session.snapshot.display(winner.found.via)}"
+    return candidate._replace(load=candidate.load.absent("hidden", reason))
+
+
+def _pick(session: Session, candidates: list[Candidate]) -> Iterator[Candidate]:
+    pick = candidates[0].found.record.behaviour.pick
+    first = min(candidates, key=lambda each: each.found.pattern_index)
+    winners: dict[str, Candidate] = {}
+    for each in candidates:
+        if pick == "first-pattern":
+            winner = each if each.found.pattern_index == first.found.pattern_index else first
+        elif pick == "first" or (pick == "first-with-text" and _has_text(session, each)):
+            winner = winners.setdefault(each.found.folder, each)
+        else:
+            winner = each
+        yield each if winner is each else _hidden(session, each, winner)
+
+
+def _hide(session: Session, candidate: Candidate, with_text: dict[str, dict[str, Candidate]]) -> Candidate:
+    for hider in candidate.found.record.behaviour.hidden_by:
+        rivals = with_text.get(hider.record, {})
+        winner = (
+            rivals.get(candidate.found.folder) if hider.where == "same-folder" else next(iter(rivals.values()), None)
+        )
+        if winner is not None:
+            return _hidden(session, candidate, winner)
+    return candidate
+
+
+def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candidate]:
+    def precedence(position: int) -> tuple[int, ...]:
+        found = candidates[position].found
+        rule = found.record.behaviour
+        return rule.rank, -len(found.folder), found.pattern_index, -position if rule.last_name_wins else position
+
+    settled = list(candidates)
+    winners: dict[tuple[str, str], Candidate] = {}
+    for position in sorted(range(len(candidates)), key=precedence):
+        each = candidates[position]
+        namespace = each.found.record.behaviour.namespace
+        if namespace and each.stands and invalidity(session, each) is None:
+            winner = winners.setdefault((namespace, each.name.lower()), each)
+            if winner is not each:
+                settled[position] = _hidden(session, each, winner, "has the same name as")
+    return settled
+
+
+def invalidity(session: Session, candidate: Candidate) -> str | None:
+    """Why the harness throws the file away after reading it, if it does."""
+    rule, front_matter = candidate.found.record.behaviour, candidate.front_matter
+    text_format, skills = session.release.get(Format, rule.format), session.release.get(Skills, rule.skills)
+    if front_matter.error and text_format and text_format.behaviour.invalid == "file-dropped":
+        return f"its front matter cannot be parsed ({front_matter.error})"
+    if skills is None:
+        return None
+    missing = [name for name in skills.behaviour.required if not front_matter.values.get(name)]
+    if not front_matter.end and (missing or skills.behaviour.needs_front_matter):
+        return "it has no front matter at its very start"
+    return f"its front matter has no `{missing[0]}`" if missing else None

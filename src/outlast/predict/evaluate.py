@@ -1,0 +1,81 @@
+"""The evaluator's entry points. They depend on their arguments alone."""
+
+from collections.abc import Iterable, Sequence
+
+from outlast.catalogue.kinds.harness import Note
+from outlast.catalogue.model import Catalogue
+from outlast.predict.budget import apply_budgets
+from outlast.predict.ignored import passed_over
+from outlast.predict.loads import Load
+from outlast.predict.results import BudgetUse, Prediction
+from outlast.predict.routes import all_loads
+from outlast.predict.scenario import Scenario
+from outlast.predict.session import Session
+from outlast.predict.spans import spans_of, verdict_of
+from outlast.predict.vocabulary import instruction_files
+from outlast.project.snapshot import Snapshot
+from outlast.project.text import CHARACTERS_PER_TOKEN, Range, merged, size
+
+
+def predict(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> Prediction:
+    """The fate of every instruction file, in one harness and one session."""
+    return predict_all(catalogue, snapshot, [scenario])[0]
+
+
+def predict_all(
+    catalogue: Catalogue, snapshot: Snapshot, scenarios: Sequence[Scenario], *, also: Iterable[str] = ()
+) -> list[Prediction]:
+    """Predictions that all cover the same files: those that any of them meets, and the absolute paths in `also`."""
+    sessions = [Session(catalogue, snapshot, scenario) for scenario in scenarios]
+    evaluated = [apply_budgets(session, all_loads(session)) for session in sessions]
+    met = {load.file for loads, _ in evaluated for load in loads if load.part not in ("hook", "setting", "read")}
+    files = {
+        snapshot.file_at(via) or via: via for via in (*sorted(met), *also, *instruction_files(catalogue, snapshot))
+    }
+    return [_prediction(session, *result, files) for session, result in zip(sessions, evaluated, strict=True)]
+
+
+def _prediction(session: Session, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
+    snapshot = session.snapshot
+    loads = _without_moot_reasons(loads)
+    covered = {load.file for load in loads if load.ranges and load.part != "read"}
+    loads += passed_over(session, [via for file, via in files.items() if file not in covered])
+    for path, cause in snapshot.unreadable.items():
+        if path in files or snapshot.kind(path) == "folder":
+            session.report("unreadable", path, 1, f"cannot be read: {cause}")
+    spans = sorted(dict.fromkeys(spans_of(session.release, snapshot, loads)), key=lambda s: (s.path, s.bytes, s.route))
+    caveats = [note.behaviour.text for note in session.release.all(Note) if note.behaviour.topic == "caveat"]
+    return Prediction(
+        release=session.release,
+        scenario=session.scenario,
+        spans=tuple(spans),
+        problems=tuple(sorted(session.problems)),
+        budgets=tuple(uses),
+        assumptions=(*session.assumptions, *caveats),
+        start_tokens=_start_tokens(snapshot, loads),
+    )
+
+
+def _without_moot_reasons(loads: list[Load]) -> list[Load]:
+    """A file that is hidden under one name but imported under another has not been ignored."""
+    reached = {load.file for load in loads if load.part not in ("read", "hook") and verdict_of(load) != "ignored"}
+    return [
+        load
+        for load in loads
+        if load.file not in reached
+        or verdict_of(load) != "ignored"
+        or load.cause in ("front-matter", "comment")
+        or load.part in ("read", "hook")
+    ]
+
+
+def _start_tokens(snapshot: Snapshot, loads: list[Load]) -> int:
+    ranges: dict[str, list[Range]] = {}
+    characters = 0
+    for load in loads:
+        if load.present.start:
+            ranges.setdefault(load.file, []).extend(load.ranges)
+            characters += load.overhead
+    for file, pieces in ranges.items():
+        characters += sum(size(snapshot.content(file)[begin:end], "characters") for begin, end in merged(pieces))
+    return -(-characters // CHARACTERS_PER_TOKEN)

@@ -1,0 +1,94 @@
+"""Resolves the `@path` references of one file."""
+
+import posixpath
+from collections.abc import Iterator
+
+from outlast.catalogue.kinds.content import ImportDialect, Imports
+from outlast.catalogue.records import Applied
+from outlast.predict.discover import is_excluded, unreadable
+from outlast.predict.loads import Load
+from outlast.predict.search import Found
+from outlast.predict.session import Session
+from outlast.project import paths
+from outlast.project.markdown import Reference, find_imports, possible_imports
+from outlast.project.text import line_at
+
+_PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt")
+
+
+def _is_meant_as_file(path: str) -> bool:
+    """Tells `@docs/style.md` from `@someone` and `@scope/package`."""
+    return path.rstrip(".,;:)").endswith(_PROSE_ENDINGS) and not any(mark in path for mark in "<>{}[]*$")
+
+
+def _references(session: Session, file: str, folder: str, body: int, dialect: ImportDialect) -> list[Reference]:
+    def parse() -> list[Reference]:
+        data = session.snapshot.content(file)
+        text = data[body:].decode("utf-8", "replace") if b"@" in data else ""
+        targets = {path: session.with_tilde(path) for path in possible_imports(text)}
+        if not any(
+            _is_meant_as_file(path) or (target and session.snapshot.file_at(paths.join(folder, target)))
+            for path, target in targets.items()
+        ):
+            return []
+        skipped = line_at(data, body) - 1
+        return [Reference(path, line + skipped) for path, line in find_imports(text, dialect)]
+
+    return session.snapshot.derived(("references", file, folder, body, dialect), parse)
+
+
+def imported(
+    session: Session, found: Found, importer: Load, body: int, imports: Applied[Imports], hop: int
+) -> Iterator[Load]:
+    """Each file that `importer` names, with a cause if the harness will not follow the reference."""
+    rule, snapshot = imports.behaviour, session.snapshot
+    folder = paths.parent(importer.file if rule.relative_to == "target" else importer.via)
+    for path, line in _references(session, importer.file, folder, body, rule.dialect):
+        spelt = session.with_tilde(path)
+        if spelt is None:
+            continue
+        target = paths.join(folder, spelt)
+        if snapshot.file_at(target) is None:
+            if _is_meant_as_file(path):
+                session.report("broken-import", importer.file, line, f"`@{path}` names no file", imports.id)
+            continue
+        load = session.whole(target, *importer.citing(imports.id).records)
+        if why := _refusal(session, found, load, path, rule, hop):
+            yield load.absent("import-refused", f"{snapshot.display(importer.file)}:{line} imports it, but {why}")
+        elif is_excluded(session, found.record.behaviour, load):
+            yield load.absent("excluded", f"`{found.record.behaviour.excluded_by}` lists it")
+        else:
+            yield unreadable(session, load) or load
+
+
+def _refusal(session: Session, found: Found, load: Load, written: str, rule: Imports, hop: int) -> str | None:
+    extension = posixpath.splitext(load.via)[1].lower()
+    if written.startswith("~/") and not rule.tilde:
+        return "`~/` is not expanded"
+    if hop > rule.hops:
+        return f"imports stop after {rule.hops} hops"
+    if rule.extensions and extension and extension not in rule.extensions:
+        return f"`{extension}` files are not imported"
+    if found.in_home:
+        own = paths.parent(found.via)
+        inside = rule.home_reach == "anywhere" or paths.is_inside(load.via, own)
+        return None if inside else f"it is outside {session.snapshot.display(own)}"
+    if not session.within(load.file, rule.reach):
+        return f"it is outside the {'start folder' if rule.reach == 'inside-start' else 'project'}"
+    return None
+
+
+def not_followed(session: Session, importer: Load) -> Iterator[Load]:
+    """The documents that a file names as imports, where the harness sends the reference and nothing more."""
+    folder = paths.parent(importer.via)
+    for path, line in _references(session, importer.file, folder, 0, "outside-code"):
+        target = paths.join(folder, path)
+        if _is_meant_as_file(path) and session.snapshot.file_at(target):
+            reason = (
+                f"{session.snapshot.display(importer.file)}:{line} imports it, but that file's imports are not expanded"
+            )
+            yield (
+                session.whole(target, *importer.records)
+                ._replace(via=importer.via)
+                .absent("import-not-followed", reason)
+            )

@@ -1,0 +1,41 @@
+"""Runs a case through the evaluator, in memory, for comparison with what the real harness did."""
+
+from outlast.catalogue.cases import Canary, Case, Layout, expand, marks
+from outlast.catalogue.model import Catalogue
+from outlast.predict.evaluate import predict
+from outlast.predict.results import Prediction, presence_at
+from outlast.predict.scenario import Scenario
+from outlast.project import paths
+from outlast.project.snapshot import Snapshot
+from outlast.project.sources import Memory
+
+ROOT = "/case"
+
+
+def predict_case(catalogue: Catalogue, case: Case, root: str = ROOT) -> tuple[Layout, Prediction]:
+    """The case's files as if they lay under `root`, and the prediction for its release and session."""
+    layout = expand(case, root)
+    start, home, repo = (paths.join(root, name) for name in (case.cwd, "home", "repo"))
+    source = Memory(
+        {paths.join(root, name): content for name, content in layout.files.items()},
+        {paths.join(root, name): target for name, target in case.symlinks.items()},
+        (start, home, repo),
+    )
+    snapshot = Snapshot(source, repo if case.git else start, has_git=case.git, home=home)
+    read = tuple(paths.join(root, name) for name in case.read)
+    scenario = Scenario(f"{case.harness}@{case.version}", start, read=read, skills=case.skills)
+    return layout, predict(catalogue, snapshot, scenario)
+
+
+def replay(catalogue: Catalogue, case: Case, root: str = ROOT) -> dict[Canary, str]:
+    """The predicted marks for each of the case's canaries."""
+    layout, prediction = predict_case(catalogue, case, root)
+    files = prediction.by_file()
+
+    def predicted(canary: Canary) -> str:
+        # A canary that a cut runs through is not found.
+        spans = files.get(paths.join(root, canary.path), ())
+        ends = (presence_at(spans, canary.offset + step) for step in (0, len(canary.token) - 1))
+        return marks(map(all, zip(*ends, strict=True)))
+
+    return {canary: predicted(canary) for canary in layout.canaries}

@@ -1,0 +1,149 @@
+"""What a prediction says."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import attrs
+
+from outlast.catalogue.model import Release
+from outlast.catalogue.records import Grade
+from outlast.predict.scenario import Scenario
+from outlast.project.text import Range
+
+Verdict = Literal["survives", "returns", "lost", "cut", "ignored", "dormant", "unknown"]
+Part = Literal["text", "listing", "body", "setting", "hook", "read"]
+Cause = Literal[
+    "not-searched",
+    "out-of-reach",
+    "misnamed",
+    "hidden",
+    "untrusted",
+    "excluded",
+    "disabled",
+    "invalid",
+    "harness-fails",
+    "unreadable",
+    "front-matter",
+    "comment",
+    "import-not-followed",
+    "import-refused",
+    "output-dropped",
+    "not-triggered",
+    "no-match",
+    "cut-at-load",
+    "cut-at-compaction",
+]
+ProblemCode = Literal[
+    "malformed-settings",
+    "unread-settings",
+    "malformed-front-matter",
+    "foreign-key",
+    "glob-matches-nothing",
+    "broken-import",
+    "unreadable",
+    "scenario",
+]
+
+BEST_FIRST: tuple[Verdict, ...] = ("survives", "returns", "unknown", "lost", "cut", "dormant", "ignored")
+
+
+class Presence(NamedTuple):
+    """In the model's request: at the start, after reads and invocations, after a compaction, after doing them again."""
+
+    start: bool = False
+    touched: bool = False
+    compacted: bool = False
+    retouched: bool = False
+
+
+@attrs.frozen
+class Span:
+    """A half-open range of a file's bytes, on one route to the model.
+
+    `file` is absolute and holds the text; `path` is the same for display. `via` is the path that the harness found,
+    which differs for a symlink or an import. `cause` and `reason` say why text is absent; `records` are the facts used.
+    """
+
+    file: str
+    path: str
+    bytes: Range
+    lines: tuple[int, int]
+    verdict: Verdict
+    present: Presence
+    part: Part
+    via: str
+    route: str
+    trigger: str
+    cause: Cause | None
+    reason: str
+    evidence: Grade
+    disputed: bool
+    extrapolated: bool
+    records: tuple[str, ...]
+
+    @property
+    def is_markup(self) -> bool:
+        """Front matter and comments, which nobody expects to be sent."""
+        return self.cause in ("front-matter", "comment")
+
+
+@attrs.frozen(order=True)
+class Problem:
+    """Something wrong with a file, met on the way. The prediction already allows for what the harness does about it."""
+
+    file: str
+    line: int
+    code: ProblemCode
+    message: str
+    records: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class BudgetUse:
+    """How much a shared budget was asked to hold, in the record's unit."""
+
+    record: str
+    unit: str
+    limit: int
+    wanted: int
+
+
+@attrs.frozen
+class Prediction:
+    """One harness in one scenario. `start_tokens` estimates what the files add to its first request."""
+
+    release: Release
+    scenario: Scenario
+    spans: tuple[Span, ...]
+    problems: tuple[Problem, ...]
+    budgets: tuple[BudgetUse, ...]
+    assumptions: tuple[str, ...]
+    start_tokens: int
+
+    def by_file(self) -> dict[str, list[Span]]:
+        files: dict[str, list[Span]] = {}
+        for span in self.spans:
+            files.setdefault(span.file, []).append(span)
+        return files
+
+
+def best_routes(spans: Sequence[Span]) -> list[tuple[Range, Span]]:
+    """One file's bytes in order, each stretch with the span that serves it best."""
+    if all(earlier.bytes[1] <= later.bytes[0] for earlier, later in pairwise(spans)):
+        return [(span.bytes, span) for span in spans]
+    ranked = sorted(spans, key=lambda span: BEST_FIRST.index(span.verdict))
+    stretches: list[tuple[Range, Span]] = []
+    for begin, end in pairwise(sorted({edge for span in spans for edge in span.bytes})):
+        best = next((span for span in ranked if span.bytes[0] <= begin < span.bytes[1]), None)
+        if stretches and stretches[-1][1] is best:
+            stretches[-1] = ((stretches[-1][0][0], end), best)
+        elif best is not None:
+            stretches.append(((begin, end), best))
+    return stretches or [(ranked[0].bytes, ranked[0])]
+
+
+def presence_at(spans: Iterable[Span], offset: int) -> Presence:
+    """Whether one byte of a file is there at each checkpoint, by any route."""
+    here = [span.present for span in spans if span.bytes[0] <= offset < span.bytes[1]]
+    return Presence(*map(any, zip(*here, strict=True)))

@@ -1,0 +1,92 @@
+"""Where a harness stands: its start folder, its home, and the folders that each place in a record means."""
+
+import re
+from collections.abc import Callable
+
+from outlast.catalogue.kinds.settings import Layer, Place
+from outlast.catalogue.model import Release
+from outlast.predict.results import Problem, ProblemCode
+from outlast.project import paths
+from outlast.project.search import find_files
+from outlast.project.snapshot import Snapshot
+
+ON_READ: frozenset[Place] = frozenset({"below", "off-chain", "same-prefix"})
+
+PLACE_NAMES: dict[Place, str] = {
+    "home": "in the home",
+    "root": "at the root",
+    "start": "in the start folder",
+    "chain": "from the root down to the start folder",
+    "ancestors": "in the start folder and above",
+    "chain-or-ancestors": "from the root down to the start folder",
+    "below": "below the start folder",
+    "off-chain": "beside and below the start folder",
+    "same-prefix": "below the start folder",
+}
+
+
+class Site:
+    """One release at one start folder. It also collects the problems that the stages meet."""
+
+    def __init__(self, release: Release, snapshot: Snapshot, start: str) -> None:
+        self.release, self.snapshot, self.start = release, snapshot, start
+        self.problems: set[Problem] = set()
+
+    def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str) -> None:
+        self.problems.add(Problem(file, line, code, message, records))
+
+    def in_home(self, path: str) -> tuple[str, str] | None:
+        """A path under `~`, as a folder and the rest, once the harness's variables have moved it."""
+        if self.snapshot.home is None:
+            return None
+        for variable in self.release.harness.home_variables:
+            value = self.snapshot.environ.get(variable.name, "").replace("\\", "/")
+            if value and paths.is_inside(f"~/{path}", variable.replaces):
+                return paths.join(self.start, self.with_tilde(value) or value), f"~/{path}"[
+                    len(variable.replaces) + 1 :
+                ]
+        return self.snapshot.home, path
+
+    def with_tilde(self, path: str) -> str | None:
+        """`path` with a leading `~/` expanded; None if it needs a home and there is none."""
+        if not path.startswith("~/"):
+            return path
+        return self.snapshot.home and paths.child(self.snapshot.home, path[2:])
+
+    def fill(self, pattern: str) -> str:
+        if "{" not in pattern:
+            return pattern
+        dashed_root, dashed_name = (
+            re.sub("[^A-Za-z0-9]", "-", text) for text in (self.snapshot.root, paths.name_of(self.start).lower())
+        )
+        return pattern.replace("{root-dashed}", dashed_root).replace("{start-name}", dashed_name)
+
+    def folders(self, place: Place) -> list[str]:
+        """The folders of a place in the project that is searched at start, outermost first."""
+        if place in ("root", "start"):
+            return [self.snapshot.root if place == "root" else self.start]
+        above = [folder for folder in paths.ancestors(self.start) if folder not in self.snapshot.left_out]
+        if place == "ancestors" or (place == "chain-or-ancestors" and not self.snapshot.has_git):
+            return above
+        top = self.snapshot.root if self.snapshot.has_git else self.start
+        return [folder for folder in above if paths.is_inside(folder, top)]
+
+    def covers(self, place: Place) -> Callable[[str], bool]:
+        """Whether a folder belongs to a place that is searched on a read."""
+        start, top = self.start, self.snapshot.root if self.snapshot.has_git else self.start
+        if place == "off-chain":
+            return lambda folder: paths.is_inside(folder, top) and not paths.is_inside(start, folder)
+        prefix = start if place == "same-prefix" else paths.child(start, "")
+        return lambda folder: folder.startswith(prefix) and folder != start
+
+    def within(self, path: str, reach: str) -> bool:
+        bound = {"inside-start": self.start, "inside-root": self.snapshot.root}.get(reach)
+        return bound is None or paths.is_inside(path, bound)
+
+    def layer_files(self, layer: Layer) -> list[str]:
+        """The files of one layer that exist, weakest first."""
+        if layer.folder == "home":
+            searches = [found] if (found := self.in_home(layer.path)) else []
+        else:
+            searches = [(folder, layer.path) for folder in self.folders(layer.folder)]
+        return [file for folder, pattern in searches for file in find_files(self.snapshot, folder, pattern)]

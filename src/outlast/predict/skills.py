@@ -1,0 +1,105 @@
+"""A skill's two routes: its listing, which the model always has, and its body, which an invocation adds."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from outlast.catalogue.kinds.content import Format, Sidecar, Skills
+from outlast.catalogue.records import Applied
+from outlast.predict.compact import sent
+from outlast.predict.discover import Candidate
+from outlast.predict.expand import send, value_ranges
+from outlast.predict.loads import Load, Trigger
+from outlast.predict.scope import scoped_trigger
+from outlast.predict.session import Session
+from outlast.project import paths
+from outlast.project.globs import part_matcher
+from outlast.project.syntax import MalformedError, holds, parse
+from outlast.project.text import Range, merged, without
+
+_OPENING_BYTES = 1000
+_LINE = re.compile(rb"\S[^\r\n]*")
+_LISTING_PUNCTUATION = len("- : \n")
+
+
+def invocations(session: Session, skills: Sequence[Candidate]) -> dict[str, int]:
+    """By path, each skill that the scenario names, with the position of its last use."""
+    if session.scenario.is_long:
+        return {each.found.via: position for position, each in enumerate(skills)}
+    used = {}
+    for position, name in enumerate(session.scenario.skills or ()):
+        named = [each for each in skills if each.name == name]
+        named = named or [each for each in skills if each.front_matter.values.get("name") == name]
+        if len({each.load.file for each in named}) == 1:
+            used[named[0].found.via] = position
+        else:
+            how_many = "several skills" if named else "no skill"
+            session.report(
+                "scenario", session.start, 0, f"{session.release.harness.name} has {how_many} called '{name}'"
+            )
+    return used
+
+
+def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], used: int | None) -> Iterator[Load]:
+    rule, load = record.behaviour, skill.load.citing(record.id)
+    if _is_denied(session, rule, skill.name):
+        yield load.absent("disabled", f"`{rule.denied_by}` denies it")
+        return
+    text_format = session.release.get(Format, skill.found.record.behaviour.format)
+    known = scoped_trigger(session, skill, text_format) or skill.found.trigger
+    user_only = bool(
+        rule.user_only_by and holds(skill.front_matter.values, rule.user_only_by.name, rule.user_only_by.equals)
+    )
+    listed = [] if user_only else _listed(session, skill, rule)
+    listing = load.holding(listed, "listing")._replace(overhead=len(skill.name) + _LISTING_PUNCTUATION)
+    yield send(session, skill, listing, known)
+
+    whole, body = load.ranges[0], (skill.front_matter.end, load.ranges[0][1])
+    described = value_ranges(session, skill, ("description",)) if rule.invoked == "description-and-body" else []
+    invoked = {"whole": [whole], "nothing": []}.get(rule.invoked, merged([*described, body]))
+    # Reads come after invocations, so a skill that only a read reveals is not there to be invoked.
+    available = known.happens if session.scenario.is_long else known.state == "start" and not user_only
+    trigger = Trigger(
+        "fired" if used is not None and available else "waiting",
+        f"when {'the user' if user_only else 'the agent'} invokes {skill.name}",
+    )
+    preamble = rule.preamble.replace("{folder}", paths.parent(load.via))
+    invocation = load.holding(invoked, "body")._replace(overhead=len(preamble), last_used=used or 0)
+    yield sent(session.release, invocation, trigger, rule.fate)
+    yield load.holding(without(whole, listed + invoked)).absent("front-matter", "this part is not sent")
+
+
+def _listed(session: Session, skill: Candidate, rule: Skills) -> list[Range]:
+    if rule.listed_when and not session.settings.holds(rule.listed_when):
+        return []
+    if rule.unlisted_by and _sidecar_holds(session, skill, rule.unlisted_by):
+        return []
+    ranges = value_ranges(session, skill, rule.listed)
+    if skill.front_matter.values.get("description") or rule.description_fallback == "none":
+        return ranges
+    data = session.snapshot.content(skill.load.file)
+    body = skill.front_matter.end
+    if rule.description_fallback == "first-line":
+        return ranges + ([first.span()] if (first := _LINE.search(data, body)) else [])
+    return ranges + [line.span() for line in _LINE.finditer(data, body, body + _OPENING_BYTES) if line[0][:1] != b"#"]
+
+
+def _sidecar_holds(session: Session, skill: Candidate, sidecar: Sidecar) -> bool:
+    file = session.snapshot.file_at(paths.join(paths.parent(skill.found.via), sidecar.path))
+    if file is None:
+        return False
+    try:
+        table = parse(session.snapshot.content(file).decode("utf-8-sig", "replace"), "yaml")
+    except MalformedError as error:
+        session.report("malformed-settings", file, error.line, f"cannot be parsed ({error}), so it is skipped")
+        return False
+    return holds(table, sidecar.when.name, sidecar.when.equals)
+
+
+def _is_denied(session: Session, rule: Skills, name: str) -> bool:
+    """The last entry that matches decides."""
+    for _, permissions in session.settings.setting(rule.denied_by) if rule.denied_by else ():
+        entries = permissions if isinstance(permissions, dict) else {"*": permissions}
+        for pattern, permission in reversed(entries.items()):
+            if part_matcher(str(pattern))(name):
+                return bool(permission == "deny")
+    return False

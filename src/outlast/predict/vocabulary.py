@@ -1,0 +1,48 @@
+"""What the catalogue as a whole knows of instruction files, by which one harness recognises another's."""
+
+from typing import NamedTuple
+
+from outlast.catalogue.kinds.content import Format
+from outlast.catalogue.kinds.discovery import Discovery, Exclusion
+from outlast.catalogue.model import Catalogue
+from outlast.project.search import find_files
+from outlast.project.snapshot import Snapshot
+
+
+class Vocabulary(NamedTuple):
+    patterns: frozenset[str]
+    scope_keys: frozenset[str]
+
+
+def vocabulary(catalogue: Catalogue, snapshot: Snapshot) -> Vocabulary:
+    def gather() -> Vocabulary:
+        releases = [catalogue.release(harness) for harness in catalogue.harness_ids]
+        discoveries = [record.behaviour for release in releases for record in release.all(Discovery)]
+        exclusions = [record.behaviour for release in releases for record in release.all(Exclusion)]
+        scopes = [record.behaviour.scope for release in releases for record in release.all(Format)]
+        searched = [rule.patterns for rule in discoveries if rule.folders != ("home",)]
+        return Vocabulary(
+            frozenset(
+                pattern for patterns in searched + [rule.patterns for rule in exclusions] for pattern in patterns
+            ),
+            frozenset(key for scope in scopes if scope for key in scope.keys),
+        )
+
+    return snapshot.derived(("vocabulary", catalogue.digest), gather)
+
+
+def matching_anywhere(snapshot: Snapshot, pattern: str) -> list[str]:
+    """Matches of a pattern in any folder of the project, with its first part in any letter case."""
+
+    def search() -> list[str]:
+        first, slash, _ = pattern.partition("/")
+        folders = snapshot.folders_holding(first)
+        return [via for folder in folders for via in find_files(snapshot, folder, pattern, ignore_case=not slash)]
+
+    return snapshot.derived(("anywhere", pattern), search)
+
+
+def instruction_files(catalogue: Catalogue, snapshot: Snapshot) -> list[str]:
+    """Every path in the project that some harness would take for instructions, were it in the right folder."""
+    patterns = vocabulary(catalogue, snapshot).patterns
+    return sorted({via for pattern in patterns for via in matching_anywhere(snapshot, pattern)})
