@@ -26,12 +26,13 @@ _AGENT_CHARACTERS = 20_000
 _REPLY_CHARACTERS = 80
 _PROMPT_CHARACTERS = 4000
 _KEPT_PROMPTS = 500
+_KEPT_SIZES = 5000
 _KEPT_INSTRUCTIONS = 500
 _GOAL_WORDS = 3
 
 
 class Window(NamedTuple):
-    """How many of the latest turns are searched. The user's words count from the whole session unless it is `strict`."""
+    """How many of the latest turns are searched. Unless it is `strict`, the user's earlier words are too."""
 
     turns: int = 300
     strict: bool = False
@@ -84,12 +85,13 @@ class Digest:
         self.inherited_summary = ""
         """The summary that stands for turns which the file does not hold."""
         self._follows_user = False
+        self._prompt_sizes: deque[tuple[int, int]] = deque(maxlen=_KEPT_SIZES)
 
     def read(self) -> None:
         for event in self.transcript.events():
             self._take(event)
         self.activity.finish()
-        self.recent = deque(message._replace(text=redact(message.text)) for message in self.recent)
+        self.recent = deque(m if m.role == "user" else m._replace(text=redact(m.text)) for m in self.recent)
         for message in self.recent:
             self.collector.feed(message)
 
@@ -108,23 +110,27 @@ class Digest:
             self.context.total += len(text_of(event))
             if isinstance(event, Message):
                 self._said(event)
-            elif isinstance(event, Instructions):
+            elif isinstance(event, Instructions) and (event.timing != "reattached" or event.kind == "skill"):
                 remember(self.instructions, event.path or event.name, event, _KEPT_INSTRUCTIONS)
 
     def _said(self, message: Message) -> None:
         self.turns += 1
         self.calls_before[message.turn] = self.activity.counts.total()
-        self.recent.append(message if message.users_own else message._replace(text=message.text[:_AGENT_CHARACTERS]))
+        if message.role == "user":
+            self._prompt_sizes.append((message.turn, len(message.text.encode(errors="replace"))))
+            message = message._replace(text=redact(message.text))
+            self._prompted(message)
+        if len(message.text) > _AGENT_CHARACTERS and not message.users_own:
+            message = message._replace(text=message.text[:_AGENT_CHARACTERS])
+        self.recent.append(message)
         if len(self.recent) > self.window.turns:
             self._retire(self.recent.popleft())
-        if message.role == "user":
-            self._prompted(message._replace(text=redact(message.text)))
 
     def _retire(self, message: Message) -> None:
-        """Before the window, only the user's words are searched, and how each reply starts: "Understood" marks a rule."""
+        """Before the window, only the user's words count, and how a reply starts: "Understood" marks a rule."""
         self.calls_before.pop(message.turn, None)
         if message.users_own:
-            self.collector.feed(message._replace(text=redact(message.text)))
+            self.collector.feed(message)
         elif self._follows_user:
             opening = re.match(r"[^.!?:,\n]*", message.text[:_REPLY_CHARACTERS])
             self.collector.feed(message._replace(text=opening[0] if opening and len(opening[0].split()) < 4 else ""))
@@ -160,6 +166,15 @@ class Digest:
         """Where the session ran, if that is on this machine."""
         cwd = self.session.cwd
         return cwd if os.path.isabs(cwd) and os.path.isdir(cwd) else None
+
+    def first_turn_within(self, limit: int) -> int:
+        """The turn from which the user's messages come to at most `limit` bytes."""
+        first = self.turns + 1
+        for turn, size in reversed(self._prompt_sizes):
+            if (limit := limit - size) < 0:
+                break
+            first = turn
+        return first
 
     def short_path(self, path: str) -> str:
         """Relative to the session's folder, if inside it."""

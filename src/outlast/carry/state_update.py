@@ -21,6 +21,7 @@ from outlast.carry.state_file import (
     StateFile,
     fingerprint,
     parse_state,
+    project_root,
 )
 from outlast.carry.state_staleness import PathFinder
 from outlast.carry.written import Written
@@ -83,17 +84,18 @@ def offers_from(digest: Digest, notes: Notes, folder: str | None) -> list[Offer]
 
 def unwritten(state: StateFile, offers: Iterable[Offer]) -> list[Offer]:
     """The offers that the file neither holds, in any words, nor once held."""
-    seen = set(state.ledger.added)
     # The goal is left out: a rule inside it still belongs under its own heading.
     written = Written(entry.text for section in SECTIONS[1:] for entry in state.entries(section))
-    fresh = []
-    for offer in offers:
-        if offer.key in seen:
-            continue
-        seen.add(offer.key)
-        if not (state.entries("goal") if offer.section == "goal" else written.holds(offer.item)):
-            fresh.append(offer)
-    return fresh
+    marked = Written(entry.text for entry in state.entries("hypotheses"))
+
+    def is_held(offer: Offer) -> bool:
+        if offer.section == "goal":
+            return bool(state.entries("goal"))
+        # Under its heading, a hypothesis needs no "maybe".
+        return marked.mentions(offer.item) if offer.section == "hypotheses" else written.holds(offer.item)
+
+    distinct = {offer.key: offer for offer in offers if offer.key not in state.ledger.added}
+    return [offer for offer in distinct.values() if not is_held(offer)]
 
 
 def updated(state: StateFile, offers: Sequence[Offer], session_id: str, turn: int, language: str | None) -> Update:
@@ -144,7 +146,7 @@ def update_state(
     adopt: bool = False,
     dry_run: bool = False,
 ) -> Update:
-    """Creates or updates the file, in its own encoding. `adopt` accepts one that has none of the six headings."""
+    """Creates or updates the file, in its own encoding. `adopt` is for one that the user named."""
     if dry_run:
         return _prepare(path, offers, session_id, turn, language, adopt)[0]
     with FolderLock(path):
@@ -157,6 +159,13 @@ def _prepare(
     path: str, offers: Sequence[Offer], session_id: str, turn: int, language: str | None, adopt: bool
 ) -> tuple[Update, bytes]:
     exists = os.path.exists(path)
+    if exists and not os.access(path, os.W_OK):
+        raise OutlastError(f"{path}: cannot write: the file is read-only")
+    root = os.path.realpath(project_root(os.path.dirname(os.path.abspath(path))))
+    if not adopt and not os.path.realpath(path).startswith(os.path.join(root, "")):
+        raise OutlastError(
+            f"{path} is a link out of the project, so it was left alone. Name it with --state to use it."
+        )
     data = read_bytes(path, MAX_BYTES) if exists else b""
     mark, encoding = sniff_encoding(data)
     state = parse_state(data[len(mark) :].decode(encoding), path)

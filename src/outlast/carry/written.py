@@ -23,15 +23,20 @@ class Written:
         return any(judge(item, passage).verdict == "kept" for passage in self._about(item))
 
     def mentions(self, item: Item) -> bool:
-        """Whether it is there in nearly the same words, whatever they now assert."""
-        return bool(self._about(item))
+        """Whether a line has most of its words, whatever they now assert."""
+        wanted, terms = self._compared(item)
+        return bool(wanted) and any(3 * len(wanted & have) >= 2 * len(wanted) for have in terms)
 
-    def _about(self, item: Item) -> list[str]:
-        """The lines with nearly all of the item's terms, or else the pairs of lines, as text may be wrapped."""
+    def _compared(self, item: Item) -> tuple[set[str], list[set[str]]]:
+        """The terms of the item and of each line, in the item's language."""
         language = likely_languages(item.text)[0]
         if id(language) not in self._terms:
             self._terms[id(language)] = [language.terms(line) for line in self._lines]
-        wanted, terms = language.terms(item.text), self._terms[id(language)]
+        return language.terms(item.text), self._terms[id(language)]
+
+    def _about(self, item: Item) -> list[str]:
+        """The lines with nearly all of the item's terms, or else the pairs of lines, as text may be wrapped."""
+        wanted, terms = self._compared(item)
         if not wanted:
             return [line for line in self._lines if item.text in line]
         spare = len(wanted) // _TERMS_PER_OMISSION

@@ -1,0 +1,94 @@
+"""A handover as Markdown or JSON, with the instructions that its receiver will not load."""
+
+from typing import TYPE_CHECKING
+
+from outlast.audit.items import Item
+from outlast.carry.handover import Handover, failure_text, render_handover
+from outlast.carry.markup import block, code, counted, inline, plain, section
+from outlast.redact import redact
+from outlast.report.document import json_document
+
+if TYPE_CHECKING:
+    from outlast.carry.loading import Gap
+
+_QUOTED_CHARACTERS = 24_000
+_NAMED_FILES = 40
+_COMMAND_CHARACTERS = 1000
+
+
+def as_markdown(handover: Handover, gap: "Gap | None") -> str:
+    return render_handover(handover, extra=_gap_section(gap) if gap else None)
+
+
+def _gap_section(gap: "Gap") -> list[str]:
+    body = [f"{inline(note)}\n" for note in gap.notes]
+    named = []
+    room = _QUOTED_CHARACTERS
+    for missing in gap.missing:
+        if 0 < len(missing.text) <= room:
+            room -= len(missing.text)
+            body += [
+                f"### {code(missing.path)}",
+                "",
+                inline(missing.why),
+                "",
+                *block(missing.text, len(missing.text)),
+                "",
+            ]
+        else:
+            when = "read it now" if missing.standing == "in-use" else "read it when the work calls for it"
+            named.append(f"- {code(missing.path)}: {when}. {inline(missing.why)}")
+    if len(named) > _NAMED_FILES:
+        named[_NAMED_FILES:] = [
+            f"- and {counted(len(named) - _NAMED_FILES, 'more file')}: `outlast predict` lists them"
+        ]
+    body += section("Not quoted here", named, "", 3) if named else []
+    nothing = f"None: {gap.name} loads every instruction that was found for the earlier session."
+    return section(
+        f"Instructions that {gap.name} will not load here", body if gap.missing else [*body, f"_{nothing}_"], ""
+    )
+
+
+def as_json(handover: Handover, gap: "Gap | None") -> str:
+    digest, notes, worktree = handover.digest, handover.notes, handover.worktree
+    state = handover.state
+    body = {
+        "harness": digest.session.harness,
+        "session": digest.session.id,
+        "cwd": digest.session.cwd,
+        "turns": digest.turns,
+        "compactions": digest.compactions,
+        "skipped_lines": digest.transcript.skipped_lines,
+        "goal": digest.goal.text if digest.goal else digest.inherited_summary,
+        "constraints": _items(notes.constraints),
+        "decisions": _items(notes.decisions),
+        "rejected": _items(notes.rejected),
+        "hypotheses": _items(notes.hypotheses),
+        "references": _items(notes.values),
+        "state_file": state and {"path": state.path, "text": redact(state.text), "warnings": handover.state_warnings},
+        "files_touched": [redact(digest.short_path(path)) for path in digest.activity.edited],
+        "uncommitted": None if worktree.unknown else [change._asdict() for change in worktree.changes],
+        "errors": [
+            {
+                "subject": plain(failure.call.command or failure.call.path, _COMMAND_CHARACTERS),
+                "text": failure_text(failure),
+                "turn": failure.call.turn,
+                "mended": failure.mended,
+            }
+            for failure in handover.errors
+        ],
+        "open_items": [{"source": item.source, "text": item.text, "turn": item.turn} for item in handover.open_items],
+        "receiver": gap and _receiver(gap),
+    }
+    return json_document("handover", body)
+
+
+def _items(items: list[Item]) -> list[dict[str, object]]:
+    return [{"text": item.text, "role": item.role, "turn": item.turn} for item in items]
+
+
+def _receiver(gap: "Gap") -> dict[str, object]:
+    missing = [
+        {"path": m.path, "standing": m.standing, "why": m.why, "text": redact(m.text) or None} for m in gap.missing
+    ]
+    return {"harness": gap.harness, "not_loaded": missing, "notes": gap.notes}
