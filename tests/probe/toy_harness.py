@@ -57,7 +57,9 @@ def main():
         if "crashes" in RULES:
             sys.exit("out of cheese")
         if "hangs" in RULES:
-            subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", os.getcwd()], start_new_session=True)
+            subprocess.Popen(
+                [sys.executable, "-c", "import time; time.sleep(600)", os.getcwd()], start_new_session=True
+            )
             Path.home().joinpath("hanging").touch()
             time.sleep(600)
         if "stays-silent" not in RULES:

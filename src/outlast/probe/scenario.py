@@ -7,12 +7,9 @@ import attrs
 from outlast.catalogue.cases import Canary, Case, Compaction, Layout, expand, marks
 from outlast.probe.installation import Installation
 from outlast.probe.process import ProbeError
-from outlast.probe.protocols import Reply
 from outlast.probe.server import Request
 from outlast.probe.session import Session, open_session
 from outlast.probe.workspace import Workspace, open_workspace
-
-_GREETING = "Greeting-1."
 
 
 @attrs.frozen
@@ -28,17 +25,19 @@ class Observation:
         return [canary for canary in self.canaries if not canary.agrees(self.seen[canary.token])]
 
 
-def run_case(case: Case, installation: Installation) -> Observation:
+def run_case(case: Case, installation: Installation, arguments: Sequence[str] = ()) -> Observation:
     """Lays a case out, runs it through the real harness, and says where each canary was."""
     with open_workspace(case.cwd, installation.cache) as workspace:
-        return run_layout(case, expand(case, str(workspace.root)), workspace, installation)
+        return run_layout(case, expand(case, str(workspace.root)), workspace, installation, arguments)
 
 
-def run_layout(case: Case, layout: Layout, workspace: Workspace, installation: Installation) -> Observation:
+def run_layout(
+    case: Case, layout: Layout, workspace: Workspace, installation: Installation, arguments: Sequence[str] = ()
+) -> Observation:
     """As `run_case`, with `layout` in place of the case's files."""
     check_compaction(installation, case.compaction)
     workspace.lay_out(layout.files, case.symlinks)
-    with open_session(installation, workspace, git=case.git) as session:
+    with open_session(installation, workspace, git=case.git, arguments=arguments) as session:
         texts = [request.text for request in play(session, case.read, case.skills, case.compaction)]
     seen = {canary.token: marks(canary.token in text for text in texts) for canary in layout.canaries}
     return Observation(str(workspace.root), layout.canaries, seen)
@@ -52,14 +51,13 @@ def check_compaction(installation: Installation, compaction: Compaction) -> None
 
 def play(session: Session, read: Sequence[str], skills: Sequence[str], compaction: Compaction) -> list[Request]:
     """The request at each checkpoint."""
-    start = session.say("Hello.", [Reply(_GREETING)])[0]
+    start = session.say("Hello.")[0]
     touched = session.touch(read, skills)[-1]
-    session.fill()
-    if _GREETING not in touched.text or session.model.summary in touched.text:
+    if session.driver.has_compacted(touched):
         raise ProbeError(f"{session.installation.harness} compacted before it was asked to: the files are too large.")
+    session.fill()
     compacted = _compact(session, compaction)
-    # Not every strategy asks for a summary, but each drops the oldest reply.
-    if session.model.summary not in compacted.text and _GREETING in compacted.text:
+    if not session.driver.has_compacted(compacted):
         raise session.driver.process.failure("did not compact")
     retouched = session.touch(read, skills if session.driver.invokes_skills_again else ())[-1]
     return [start, touched, compacted, retouched]

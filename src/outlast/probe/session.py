@@ -13,7 +13,7 @@ from outlast.probe.server import Request, ScriptedModel, serving
 from outlast.probe.signals import uninterrupted
 from outlast.probe.workspace import Workspace
 
-_AUTOMATIC_ATTEMPTS = 6
+_AUTOMATIC_ATTEMPTS = 16
 _IDENTITY = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -103,13 +103,14 @@ class Session:
             raise ProbeError(f"{self.installation.harness} has no automatic compaction that takes effect.")
         before, summary = len(self.model.requests), self.model.summary
         # Tells this summary from an earlier one that is still in the context.
-        self.model.summary = marked = f"{summary} Checkpoint-{self._turns}."
+        mark = f"Checkpoint-{self._turns}."
+        self.model.summary = f"{summary} {mark}"
         try:
             self._idle_turn(0, self.driver.full_tokens)
             for _ in range(_AUTOMATIC_ATTEMPTS):
-                self.say("Carry on.")
+                self._idle_turn(self.driver.swelling)
                 for request in self.model.requests[before:]:
-                    if request.kind == "main" and marked.rpartition(" ")[2] in request.text:
+                    if request.kind == "main" and mark in request.text:
                         return request
         finally:
             self.model.summary = summary

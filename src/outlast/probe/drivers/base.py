@@ -38,9 +38,11 @@ class Driver(abc.ABC):
     usual_tokens: ClassVar[int | None] = None  # The prompt size to report; None for a realistic one.
     full_tokens: ClassVar[int | None] = None  # A size that sets off automatic compaction, if any does.
     filler_sizes: ClassVar[tuple[int, ...]] = ()  # Replies that push earlier turns out of the tail that it keeps.
+    swelling: ClassVar[int] = 0  # Where it counts for itself: the size of the replies that fill its context.
     resumes: ClassVar[bool] = False
     invokes_skills_again: ClassVar[bool] = True
     git_steps: ClassVar[tuple[str, ...]] = ()  # After `git init`.
+    inert_arguments: ClassVar[tuple[str, ...]] = ()  # Stop it running commands that instruction files hold.
 
     process: Process
 
@@ -76,6 +78,10 @@ class Driver(abc.ABC):
     @abc.abstractmethod
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
         """The replies that make it read files and invoke skills."""
+
+    def has_compacted(self, request: Request) -> bool:
+        """Whether the latest request follows a compaction."""
+        return self.model.summary in request.text
 
     def mention(self, skills: Sequence[str]) -> str:
         """What to add to the prompt, where it is the user who invokes skills."""

@@ -20,6 +20,11 @@ class ClaudeCode(Driver):
     filler_sizes = (0, 0)
     resumes = True
     invokes_skills_again = False
+    inert_arguments = (
+        "--strict-mcp-config",
+        "--settings",
+        '{"disableAllHooks":true,"disableSkillShellExecution":true}',
+    )
 
     _session = ""
 

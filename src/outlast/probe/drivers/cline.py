@@ -15,7 +15,7 @@ _SETTINGS = {
     "model": _MODEL,
     "apiKey": DUMMY_KEY,
     "baseUrl": f"{MODEL_URL}/v1",
-    "contextWindow": 200_000,
+    "contextWindow": 100_000,
     "modelCatalog": {"loadLatestOnInit": False, "loadPrivateOnAuth": False, "url": f"{MODEL_URL}/catalog"},
 }
 
@@ -23,7 +23,8 @@ _SETTINGS = {
 class Cline(TerminalDriver):
     program = "cline"
     signature = "Cline"
-    full_tokens = 195_000
+    full_tokens = 95_000
+    swelling = 40_000
     filler_sizes = (3300,) * 3
     git_steps = ("add -A", "commit -q --allow-empty -m start")
 
@@ -53,6 +54,9 @@ class Cline(TerminalDriver):
         return [
             file.stat().st_mtime_ns for file in self.workspace.home.glob(".cline/data/sessions/*/*.compaction.json")
         ]
+
+    def has_compacted(self, request: Request) -> bool:
+        return bool(self._compactions())
 
     def compact(self) -> None:
         before = self._compactions()

@@ -1,0 +1,59 @@
+"""What the catalogue predicts for the session that the probe really plays."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from outlast.catalogue.cases import Canary, Case, Layout, marks
+from outlast.catalogue.model import Catalogue
+from outlast.predict.evaluate import predict
+from outlast.predict.results import Prediction, Presence, Span
+from outlast.predict.scenario import Scenario
+from outlast.probe.drivers.registry import driver_for
+from outlast.project import paths
+from outlast.project.snapshot import Snapshot
+from outlast.project.sources import Memory
+
+
+@attrs.frozen
+class Expectation:
+    """A canary's predicted marks, and the records that they rest on."""
+
+    marks: str
+    records: tuple[str, ...]
+
+
+def predict_layout(catalogue: Catalogue, case: Case, layout: Layout, root: str) -> Prediction:
+    """For `layout` in place of the case's files, as if it lay under `root`."""
+    start, home, repo = (paths.join(root, name) for name in (case.cwd, "home", "repo"))
+    files = {paths.join(root, name): content for name, content in layout.files.items()}
+    links = {paths.join(root, name): target for name, target in case.symlinks.items()}
+    source = Memory(files, links, (start, home, repo))
+    snapshot = Snapshot(source, repo if case.git else start, has_git=case.git, home=home)
+    read = tuple(paths.join(root, name) for name in case.read)
+    scenario = Scenario(f"{case.harness}@{case.version}", start, read=read, skills=case.skills)
+    return predict(catalogue, snapshot, scenario)
+
+
+def expectations(catalogue: Catalogue, case: Case, layout: Layout, root: str) -> dict[Canary, Expectation]:
+    files = predict_layout(catalogue, case, layout, root).by_file()
+    invokes_again = driver_for(case.harness).invokes_skills_again
+    found = {}
+    for canary in layout.canaries:
+        spans = files.get(paths.join(root, canary.path), ())
+        found[canary] = _expect([s for s in spans if s.bytes[0] <= canary.offset < s.bytes[1]], invokes_again)
+    return found
+
+
+def _expect(spans: Sequence[Span], invokes_again: bool) -> Expectation:
+    routes = [_presence(span, invokes_again) for span in spans]
+    checkpoints = zip(*routes, Presence(), strict=True)
+    combined = (True if any(here) else None if None in here else False for here in checkpoints)
+    return Expectation(marks(combined), tuple(dict.fromkeys(record for span in spans for record in span.records)))
+
+
+def _presence(span: Span, invokes_again: bool) -> tuple[bool | None, ...]:
+    start, touched, compacted, retouched = span.present
+    if span.verdict == "unknown":
+        return start, touched, None, None
+    return start, touched, compacted, compacted if span.part == "body" and not invokes_again else retouched

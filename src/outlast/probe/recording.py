@@ -1,0 +1,155 @@
+"""Turns a measurement into cases and evidence, laid out as in the catalogue."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterator
+
+import attrs
+
+from outlast.catalogue.cases import CHECKPOINTS, Case, expand, with_observations
+from outlast.catalogue.kinds.compaction import Fate
+from outlast.catalogue.model import Catalogue
+from outlast.catalogue.records import Evidence, Outcome, Record
+from outlast.catalogue.source import CASES, read_table
+from outlast.catalogue.structure import structure
+from outlast.catalogue.writing import case_toml, record_toml
+from outlast.files import write_atomic
+from outlast.probe.expectation import expectations
+from outlast.probe.installation import Installation
+from outlast.probe.process import ProbeError
+from outlast.probe.results import Finding, Measurement, Trial, supported_by, suspects
+from outlast.probe.scenario import run_case
+from outlast.probe.shrinking import isolate, shrink
+
+MAX_MINIMAL_CASES = 5
+MAX_RUNS_PER_CASE = 60
+
+_CONDITIONS = {"manual": None, "auto": "after automatic compaction", "resume": "after resume"}
+_ROOT = "/tmp/outlast-00000000/run"
+
+Say = Callable[[str], None]
+
+
+@attrs.define
+class _Recording:
+    catalogue: Catalogue
+    cases: dict[str, Case] = attrs.Factory(dict)
+    records: dict[str, Record] = attrs.Factory(dict)
+
+    def add_evidence(self, record_id: str, case: Case, observed: str, outcome: Outcome | None, agrees: bool) -> None:
+        """To the era of the case's release, unless that has our measurement of it already."""
+        record = self.records.get(record_id, self.catalogue.records[record_id])
+        era, condition = record.era_at(case.version), _CONDITIONS[case.compaction]
+        ours = {(item.version, item.condition, item.agrees) for item in era.evidence if item.case}
+        if (case.version, condition, agrees) in ours:
+            return
+        item = Evidence(
+            tag="measured",
+            observed=observed,
+            case=case.id,
+            date=case.date,
+            version=case.version,
+            condition=condition,
+            agrees=agrees,
+            outcome=outcome if record.kind == Fate.kind else None,
+        )
+        eras = [attrs.evolve(era, evidence=(*era.evidence, item)) if each is era else each for each in record.eras]
+        self.records[record_id] = attrs.evolve(record, eras=tuple(eras))
+
+
+def record(measurement: Measurement, installation: Installation, folder: str, say: Say) -> list[str]:
+    """Writes what is new under `folder`, and returns the paths. Of a repository, only minimal cases are written."""
+    recording = _Recording(measurement.catalogue)
+    confirmed = set(measurement.confirmed)
+    for trial in measurement.trials if measurement.subject != "repository" else ():
+        case = _observed_case(measurement.catalogue, trial)
+        recording.cases[case.id] = case
+        for record_id in sorted(confirmed.intersection(supported_by(measurement.catalogue, trial))):
+            recording.add_evidence(record_id, case, "This release did as the record says.", None, True)
+    for trial, finding in _distinct_surprises(measurement, say):
+        if minimal := _minimal(measurement, installation, trial, finding, say):
+            recording.cases[minimal.id] = minimal
+            observed = f"Present {_in_words(finding.seen)}; predicted {_in_words(finding.predicted.marks)}."
+            for record_id in suspects(measurement.catalogue, finding):
+                recording.add_evidence(record_id, minimal, observed, _outcome(finding.seen), False)
+    files = {_case_file(case.id): case_toml(case) for case in recording.cases.values()}
+    files |= {f"{record.id}.toml": record_toml(record) for record in recording.records.values()}
+    for name, text in files.items():
+        write_atomic(os.path.join(folder, name), text)
+    return [os.path.join(folder, name) for name in files]
+
+
+def _case_file(case_id: str) -> str:
+    return case_id.replace("/", f"/{CASES}/") + ".toml"
+
+
+def _slug(*words: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", " ".join(words).lower()))
+
+
+def _observed_case(catalogue: Catalogue, trial: Trial) -> Case:
+    """Evidence names its case, so one that the catalogue has is replaced only by the same release's session."""
+    case = with_observations(trial.case, {finding.canary.token: finding.seen for finding in trial.findings})
+    file = os.path.join(catalogue.folder, _case_file(case.id))
+    known = structure(read_table(file), Case) if os.path.isfile(file) else case
+    if (known.version, known.compaction) == (case.version, case.compaction):
+        return case
+    if (known.files, known.compaction) == (case.files, case.compaction):
+        return known
+    mode = "" if case.compaction == known.compaction else case.compaction
+    return attrs.evolve(case, id=f"{case.id}-{_slug(case.version, mode)}")
+
+
+def _distinct_surprises(measurement: Measurement, say: Say) -> Iterator[tuple[Trial, Finding]]:
+    kinds: dict[object, tuple[Trial, Finding]] = {}
+    for trial in measurement.trials:
+        for finding in (finding for finding in trial.findings if not finding.as_predicted):
+            kind = (*suspects(measurement.catalogue, finding), finding.predicted.marks, finding.seen)
+            kinds.setdefault(kind, (trial, finding))
+    if len(kinds) > MAX_MINIMAL_CASES:
+        say(f"Of {len(kinds)} kinds of disagreement, the first {MAX_MINIMAL_CASES} become cases.")
+    yield from list(kinds.values())[:MAX_MINIMAL_CASES]
+
+
+def _minimal(
+    measurement: Measurement, installation: Installation, trial: Trial, finding: Finding, say: Say
+) -> Case | None:
+    arguments = installation.driver.inert_arguments if measurement.subject == "repository" else ()
+    outcomes: dict[str, bool] = {}
+
+    def still_shows(case: Case) -> bool:
+        """Asks the evaluator first, which is far quicker than the harness."""
+        if (key := repr(case)) in outcomes or len(outcomes) >= MAX_RUNS_PER_CASE:
+            return outcomes.get(key, False)
+        predicted = expectations(measurement.catalogue, case, expand(case, _ROOT), _ROOT)
+        if [each.marks for each in predicted.values()] != [finding.predicted.marks]:
+            return False
+        try:
+            outcomes[key] = list(run_case(case, installation, arguments).seen.values()) == [finding.seen]
+        except ProbeError:
+            outcomes[key] = False  # What was cut is needed for the session to run.
+        return outcomes[key]
+
+    where = f"{finding.canary.path.removeprefix('repo/')}:{finding.line}"
+    say(f"Shrinking the disagreement at {where} (at most {MAX_RUNS_PER_CASE} sessions)")
+    case = isolate(trial, finding)
+    if not still_shows(case):
+        say(f"{where} did not disagree again, so it is not recorded.")
+        return None
+    case = shrink(case, still_shows)
+    if len(outcomes) >= MAX_RUNS_PER_CASE:
+        say(f"Stopped after {MAX_RUNS_PER_CASE} sessions: the case for {where} may not be minimal.")
+    case = with_observations(case, {expand(case, _ROOT).canaries[0].token: finding.seen})
+    digest = hashlib.sha256(repr((case.files, case.symlinks, case.cwd, case.compaction)).encode()).hexdigest()[:6]
+    name = _slug(os.path.basename(finding.canary.path), case.version, digest)
+    return attrs.evolve(case, id=f"{case.harness}/{name}")
+
+
+def _in_words(marks: str) -> str:
+    present = [checkpoint for checkpoint, mark in zip(CHECKPOINTS, marks, strict=True) if mark == "Y"]
+    return f"at {', '.join(present)}" if present else "at no checkpoint"
+
+
+def _outcome(seen: str) -> Outcome | None:
+    return None if seen[1] != "Y" else "kept" if seen[2] == "Y" else "returns" if seen[3] == "Y" else "lost"
