@@ -163,6 +163,12 @@ def test_prefixes(stored, project):
     assert refusal("--session", "ab") == (2, "'ab' matches 3 sessions: abc, abcd, abx")
 
 
+def test_a_files_name_stands_for_an_id_unless_it_is_short(home):
+    fill(home)
+    assert choose("--session", "rollout-a").startswith("01a2ab4f")
+    assert refusal("--session", "e")[0] == 1
+
+
 def test_a_file_and_a_session_within_it(tmp_path):
     opencode_store(path := tmp_path / "opencode.db").close()
     assert choose(path) == choose(path, "--session", "ses_d54") == "ses_d54ae08c0ffe0pjnSlK04uAVTe"

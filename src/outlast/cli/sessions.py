@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from outlast.transcripts.transcript import Transcript
 
 _NAMED_MATCHES = 5
+_SHORTEST_FILE_PREFIX = 8
 
 
 class NoSession(OutlastError):
@@ -61,7 +62,7 @@ def _stored_match(stored: Sequence["Stored"], prefix: str, problems: list[str]) 
         raise NoSession("No sessions found.")
     sessions = []
     for entry in stored:
-        if entry.session_id is None and os.path.basename(entry.path).startswith(prefix):
+        if entry.session_id is None and _names_file(prefix, entry.path):
             # Named outright, so a failure to read it is the answer.
             sessions.append(entry.open())
         elif entry.session_id is None or entry.session_id.startswith(prefix):
@@ -69,11 +70,16 @@ def _stored_match(stored: Sequence["Stored"], prefix: str, problems: list[str]) 
     return _matching(sessions, prefix)
 
 
+def _names_file(prefix: str, path: str) -> bool:
+    """A file's name is accepted too. A short prefix is not: `e` would match every `events.jsonl`."""
+    name = os.path.basename(path)
+    return os.path.splitext(name)[0] == prefix or (len(prefix) >= _SHORTEST_FILE_PREFIX and name.startswith(prefix))
+
+
 def _matching(sessions: Sequence["Transcript"], prefix: str) -> "Transcript":
     matches: dict[str, Transcript] = {}
     for transcript in sessions:
-        # A file's name is accepted too, since Codex's and Gemini's do not start with the id.
-        if transcript.session.id.startswith(prefix) or os.path.basename(transcript.path).startswith(prefix):
+        if transcript.session.id.startswith(prefix) or _names_file(prefix, transcript.path):
             matches.setdefault(transcript.session.id, transcript)
     if prefix in matches:
         return matches[prefix]
