@@ -7,6 +7,7 @@ from outlast.catalogue.kinds.content import Format, Skills
 from outlast.catalogue.kinds.discovery import Discovery, Reads
 from outlast.catalogue.records import Applied
 from outlast.predict.loads import Load
+from outlast.predict.results import Cause
 from outlast.predict.search import Found, search
 from outlast.predict.session import Session
 from outlast.predict.trust import allows
@@ -125,12 +126,13 @@ def _with_text(session: Session, candidates: list[Candidate]) -> dict[str, Candi
     return {each.found.folder: each for each in reversed(candidates) if each.stands and _has_text(session, each)}
 
 
-def _hidden(session: Session, candidate: Candidate, winner: Candidate, verb: str = "hidden by") -> Candidate:
+def _hidden(session: Session, candidate: Candidate, winner: Candidate, cause: Cause = "hidden") -> Candidate:
     if not candidate.stands:
         return candidate
     empty = "" if _has_text(session, winner) else "the empty "
+    verb = "hidden by" if cause == "hidden" else "has the same name as"
     reason = f"{verb} {empty}{session.snapshot.display(winner.found.via)}"
-    return candidate._replace(load=candidate.load.absent("hidden", reason))
+    return candidate._replace(load=candidate.load.absent(cause, reason))
 
 
 def _pick(session: Session, candidates: list[Candidate]) -> Iterator[Candidate]:
@@ -172,7 +174,7 @@ def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candi
         if namespace and each.stands and invalidity(session, each) is None:
             winner = winners.setdefault((namespace, each.name.lower()), each)
             if winner is not each:
-                settled[position] = _hidden(session, each, winner, "has the same name as")
+                settled[position] = _hidden(session, each, winner, "name-taken")
     return settled
 
 

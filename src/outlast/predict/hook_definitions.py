@@ -69,7 +69,7 @@ def _hooks_in(session: Session, record: Applied[Hooks], file: SettingsFile) -> I
         if not allows(session.trust, file.trust):
             load = session.untrusted(load)
         elif rule.approval and not session.scenario.trusted and not _is_approved(session, rule.approval, file, entry):
-            load = load.absent("untrusted", "the hook has not been approved as it now stands")
+            load = load.absent("unapproved", "the hook has not been approved as it now stands")
         yield Hook(entry.event, entry.matcher or "", command, load)
 
 

@@ -65,7 +65,7 @@ def _output(
     for source in (hook.load, *shown):
         load = source.citing(record.id)._replace(trigger=f"when its {hook.event} hook runs")
         if load.cause:
-            yield load
+            yield source
         elif not rule.delivered:
             yield load.absent("output-dropped", f"what a {hook.event} hook prints is not added to the conversation")
         elif printed and rule.needs_key and not any(key in printed for key in rule.needs_key):

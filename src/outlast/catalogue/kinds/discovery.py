@@ -59,6 +59,7 @@ class Discovery:
     triggered_fate: str | None = key(
         "The same for text that loaded on a trigger, if different.", None, refers_to="fate"
     )
+    remedy: str | None = key("What to do about such a file that is hidden or in the wrong folder.", None)
 
 
 @attrs.frozen(kw_only=True)

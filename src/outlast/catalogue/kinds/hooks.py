@@ -17,7 +17,6 @@ class Approval:
     table: str = key("The setting that holds approvals.")
     field: str = key("The key of the hash within an entry.")
     defaults: dict[str, Any] = key("Keys that the hashed definition has even when the file omits them.")
-    remedy: str = key("How to approve.")
 
 
 @attrs.frozen(kw_only=True)
@@ -32,6 +31,7 @@ class Hooks:
     runs_in: Literal["start", "root"] = key("The commands' working folder.", "start")
     folder_variables: tuple[str, ...] = key("Variables that hold that folder.", ())
     approval: Approval | None = key("What a hook needs before it runs.", None)
+    remedy: str | None = key("How to approve one.", None)
 
 
 @attrs.frozen(kw_only=True)

@@ -1,0 +1,216 @@
+"""What a person should hear about in a survey's predictions, worst first, each with its remedy."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+import attrs
+
+from outlast.catalogue.kinds.compaction import Budget
+from outlast.catalogue.model import Release
+from outlast.catalogue.records import Grade
+from outlast.predict.results import Cause, Prediction, Problem, Span, best_routes
+from outlast.predict.spans import support
+from outlast.predict.survey import Survey
+from outlast.project import paths
+from outlast.project.text import Range, is_blank
+
+Severity = Literal["error", "warning", "note"]
+
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+# Permanent ids, worst first, with the severity that each has unless a team says otherwise.
+CODES: dict[str, Severity] = {
+    "unreadable": "error",
+    "malformed-settings": "error",
+    "cut-by-budget": "error",
+    "broken-import": "error",
+    "untrusted": "warning",
+    "hidden-file": "warning",
+    "misnamed-file": "warning",
+    "dropped-file": "warning",
+    "import-refused": "warning",
+    "lost-at-compaction": "warning",
+    "hook-output-cut": "warning",
+    "hook-output-dropped": "warning",
+    "skill-end-cut": "warning",
+    "listing-cut": "warning",
+    "unloaded-file": "warning",
+    "foreign-key": "warning",
+    "glob-matches-nothing": "warning",
+    "malformed-front-matter": "warning",
+    "out-of-reach": "note",
+    "name-taken": "note",
+    "import-not-followed": "note",
+    "unread-settings": "note",
+    "gone-until-triggered": "note",
+    "skills-crowded-out": "note",
+    "scenario": "note",
+}
+_BY_CAUSE: dict[Cause | None, str] = {
+    "untrusted": "untrusted",
+    "hidden": "hidden-file",
+    "name-taken": "name-taken",
+    "unapproved": "untrusted",
+    "misnamed": "misnamed-file",
+    "invalid": "dropped-file",
+    "import-refused": "import-refused",
+    "import-not-followed": "import-not-followed",
+    "output-dropped": "hook-output-dropped",
+    "not-searched": "unloaded-file",
+    "out-of-reach": "out-of-reach",
+}
+_REMEDIES: dict[str, str] = {
+    "unreadable": "Until it can be read, this report says nothing about it.",
+    "malformed-settings": "Mend the file.",
+    "broken-import": "Correct the path, or put it in backticks if it is not meant as an import.",
+    "hidden-file": "Import it from the file that hides it, or merge the two.",
+    "name-taken": "Rename one of the two, unless they are copies.",
+    "misnamed-file": "Rename the file.",
+    "out-of-reach": "Start the agent in its folder, or move the file.",
+    "dropped-file": "Mend its front matter.",
+    "import-not-followed": "Put the text in the importing file, if this harness must have it.",
+    "foreign-key": "Add the harness's own key, unless the file is meant to load always.",
+    "glob-matches-nothing": "Correct the glob, or delete the rule if its files are gone.",
+    "malformed-front-matter": "Quote values that hold a colon or start with a star.",
+}
+# Harnesses read each other's files, so a file that one passes over may be meant for another.
+_ONLY_IF_NONE_LOADS = frozenset({"unloaded-file", "misnamed-file", "name-taken"})
+
+
+@attrs.frozen
+class Finding:
+    """`text` is the first instruction affected, where it may be quoted. `bytes` is None for a whole-file problem."""
+
+    code: str
+    severity: Severity
+    harness: str
+    file: str
+    path: str
+    line: int
+    bytes: Range | None
+    text: str | None
+    message: str
+    remedy: str
+    evidence: Grade
+    disputed: bool
+    records: tuple[str, ...]
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    codes = {code: position for position, code in enumerate(CODES)}
+    return sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), codes.get(f.code, len(codes)), f.path, f.line))
+
+
+def findings_of(survey: Survey) -> list[Finding]:
+    """For the harnesses in use, or for all where the project configures none."""
+    predictions = [p for p in survey.predictions if p.release.id in survey.in_use] or list(survey.predictions)
+    reached = {span.file for p in predictions for span in p.spans if span.verdict != "ignored"}
+    return worst_first(
+        finding
+        for prediction in predictions
+        for finding in harness_findings(survey, prediction)
+        if finding.code not in _ONLY_IF_NONE_LOADS or finding.file not in reached
+    )
+
+
+def harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Finding]:
+    """At most one finding of each code for each file, besides its problems."""
+    release, dropped = prediction.release, set()
+    start = paths.join(survey.snapshot.root, prediction.scenario.start)
+    for file, spans in prediction.by_file().items():
+        seen = set()
+        for within, span in best_routes([span for span in spans if span.part != "read"] or spans):
+            code = _code_of(release, span)
+            if code and code not in seen and not is_blank(survey.snapshot.content(file), within):
+                seen.add(code)
+                if code not in ("unloaded-file", "out-of-reach") or paths.is_inside(file, start):
+                    yield _span_finding(survey, release, span, within, code)
+        if "dropped-file" in seen:
+            dropped.add(file)
+    for problem in prediction.problems:
+        if problem.code != "malformed-front-matter" or problem.file not in dropped:
+            yield _problem_finding(survey, release, problem)
+
+
+def _code_of(release: Release, span: Span) -> str | None:
+    if span.part == "read":
+        return None
+    if span.cause == "cut-at-load":
+        return {"hook": "hook-output-cut", "text": "cut-by-budget", "setting": "cut-by-budget"}.get(
+            span.part, "listing-cut"
+        )
+    if span.cause == "cut-at-compaction":
+        budget = release.get(Budget, span.records[-1])
+        return "skills-crowded-out" if budget and budget.behaviour.per == "total" else "skill-end-cut"
+    if span.verdict == "lost":
+        return "lost-at-compaction"
+    if span.verdict in ("returns", "unknown") and span.part == "text" and not span.cause:
+        return "gone-until-triggered"
+    return _BY_CAUSE.get(span.cause)
+
+
+def remedy_for(release: Release, records: tuple[str, ...]) -> str | None:
+    """The advice of the last record, since that one decided the matter. A slot that was not won decides nothing."""
+    budgets = ((name, release.get(Budget, name)) for name in reversed(records))
+    deciding = next((name for name, budget in budgets if not budget or budget.behaviour.effect == "limits"), None)
+    record = next((record for record in release.records if record.id == deciding), None)
+    behaviour = (record.era_at(release.version).behaviour if record else None) or {}
+    remedy: str | None = behaviour.get("remedy")
+    return remedy
+
+
+def _message(span: Span, code: str, file_size: int, within: Range) -> str:
+    if code == "lost-at-compaction":
+        return "is gone for good after a compaction"
+    if code == "gone-until-triggered":
+        return (
+            "may be gone after a compaction"
+            if span.verdict == "unknown"
+            else "is gone after a compaction until triggered again"
+        )
+    if code == "listing-cut":
+        return f"is not fully listed: {span.reason}"
+    if code == "skills-crowded-out":
+        return f"may be dropped at a compaction: {span.reason}"
+    if span.verdict == "cut":
+        extent = "is cut entirely" if within == (0, file_size) else "is cut from here on"
+        return f"{extent}{' at a compaction' if span.cause == 'cut-at-compaction' else ''}: {span.reason}"
+    return f"does not load: {span.reason}"
+
+
+def _span_finding(survey: Survey, release: Release, span: Span, within: Range, code: str) -> Finding:
+    line, text = survey.first_instruction(span.file, within)
+    return Finding(
+        code=code,
+        severity=CODES[code],
+        harness=release.id,
+        file=span.file,
+        path=span.path,
+        line=line,
+        bytes=within,
+        text=text,
+        message=_message(span, code, len(survey.snapshot.content(span.file)), within),
+        remedy=remedy_for(release, span.records) or _REMEDIES.get(code, ""),
+        evidence=span.evidence,
+        disputed=span.disputed,
+        records=span.records,
+    )
+
+
+def _problem_finding(survey: Survey, release: Release, problem: Problem) -> Finding:
+    grade, disputed, _ = support(release, problem.records)
+    return Finding(
+        code=problem.code,
+        severity=CODES[problem.code],
+        harness=release.id,
+        file=problem.file,
+        path=survey.snapshot.display(problem.file),
+        line=problem.line,
+        bytes=None,
+        text=None,
+        message=survey.describe(problem),
+        remedy=_REMEDIES.get(problem.code) or remedy_for(release, problem.records) or "",
+        evidence=grade,
+        disputed=disputed,
+        records=problem.records,
+    )

@@ -1,0 +1,41 @@
+"""A record's evidence, in words and as JSON."""
+
+import attrs
+
+from outlast.catalogue.model import Release
+from outlast.catalogue.records import Era, Evidence, Record
+
+
+def tag_of(era: Era, version: str) -> str:
+    """Such as `measured` or `documented, disputed, extrapolated`."""
+    return era.grade() + ", disputed" * bool(era.disputes()) + ", extrapolated" * (not era.covers(version))
+
+
+def citation(item: Evidence) -> str:
+    """Where an observation comes from, and when."""
+    details = (
+        f"case {item.case}" if item.case else None,
+        item.source,
+        f"release {item.version}" if item.version else None,
+        item.condition,
+        f"{item.trials.seen} of {item.trials.of}" if item.trials else None,
+        item.date.isoformat(),
+    )
+    return ", ".join(filter(None, details))
+
+
+def sentence(item: Evidence) -> str:
+    return f"{item.tag}{'' if item.agrees else ', against'}: {item.observed} ({citation(item)})"
+
+
+def record_json(release: Release, record: Record) -> dict[str, object]:
+    era = record.era_at(release.version)
+    return {
+        "id": record.id,
+        "title": record.title,
+        "since": era.since,
+        "tag": era.grade(),
+        "disputed": bool(era.disputes()),
+        "extrapolated": not era.covers(release.version),
+        "evidence": [attrs.asdict(item) | {"date": item.date.isoformat()} for item in era.evidence],
+    }

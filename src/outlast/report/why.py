@@ -1,0 +1,103 @@
+"""`why`: for each harness, whether a passage arrives and stays, by which route, and how that is known."""
+
+from collections.abc import Iterator, Sequence
+
+from outlast.catalogue.kinds.compaction import Fate
+from outlast.escape import one_line
+from outlast.predict.findings import remedy_for
+from outlast.predict.passages import Passage, routes_of
+from outlast.predict.results import Prediction, Span
+from outlast.predict.survey import Survey
+from outlast.report.document import json_document
+from outlast.report.evidence import record_json, sentence, tag_of
+from outlast.report.matrix import assumptions, release_name
+from outlast.report.predict_json import catalogue_json, span_json
+from outlast.report.predict_text import VERDICT_COLOURS
+from outlast.report.terminal import Terminal
+
+_MOST_PASSAGES = 3
+_EDITS = {
+    "at-once": "An edit shows in the next request.",
+    "next-prompt": "An edit shows at the next prompt.",
+    "after-compaction": "An edit shows only after a compaction.",
+    "stale": "An edit does not show during the session.",
+}
+
+
+def _quote(survey: Survey, passage: Passage) -> str | None:
+    return survey.first_instruction(passage.file, passage.bytes)[1] if passage.line else None
+
+
+def _place(survey: Survey, passage: Passage) -> str:
+    return one_line(survey.snapshot.display(passage.file) + (f":{passage.line}" if passage.line else ""))
+
+
+def render_json(survey: Survey, passages: Sequence[Passage]) -> str:
+    def answer(prediction: Prediction, passage: Passage) -> dict[str, object]:
+        spans, release = routes_of(prediction, passage), prediction.release
+        names = dict.fromkeys(name for span in spans for name in span.records)
+        return {
+            "id": release.id,
+            "version": release.version,
+            "spans": [span_json(span) for span in spans],
+            "records": [record_json(release, survey.catalogue.records[name]) for name in names],
+        }
+
+    found = [
+        {
+            "path": survey.snapshot.display(passage.file),
+            "line": passage.line,
+            "bytes": passage.bytes,
+            "text": _quote(survey, passage),
+            "harnesses": [answer(prediction, passage) for prediction in survey.predictions],
+        }
+        for passage in passages
+    ]
+    about = {"root": survey.snapshot.root, "catalogue": catalogue_json(survey.catalogue)}
+    return json_document("why", {**about, "assumptions": assumptions(survey), "passages": found})
+
+
+def render_text(survey: Survey, passages: Sequence[Passage], terminal: Terminal, *, everything: bool) -> str:
+    lines = []
+    for passage in passages if everything else passages[:_MOST_PASSAGES]:
+        lines.append(terminal.paint(_place(survey, passage), "bold"))
+        lines += [terminal.wrap(quote, "> ")] if (quote := _quote(survey, passage)) else []
+        for prediction in survey.predictions:
+            lines += ["", *_answer(survey, prediction, passage, terminal, everything or len(survey.predictions) == 1)]
+        lines.append("")
+    if not everything and len(passages) > _MOST_PASSAGES:
+        others = ", ".join(_place(survey, passage) for passage in passages[_MOST_PASSAGES:][:10])
+        lines += [terminal.wrap(f"{len(passages) - _MOST_PASSAGES:,} more places, which --all follows: {others}"), ""]
+    lines.append(
+        terminal.paint(terminal.wrap(f"Catalogue {survey.catalogue.version}. {' '.join(assumptions(survey))}"), "dim")
+    )
+    return "\n".join(lines) + "\n"
+
+
+def _answer(survey: Survey, prediction: Prediction, passage: Passage, terminal: Terminal, fully: bool) -> Iterator[str]:
+    release, spans = prediction.release, routes_of(prediction, passage)
+    verdicts = dict.fromkeys(span.verdict for span in spans) or {"ignored": None}
+    painted = ", ".join(terminal.paint(verdict, VERDICT_COLOURS[verdict]) for verdict in verdicts)
+    yield f"{terminal.paint(release_name(release), 'bold')}: {painted}"
+    for story in dict.fromkeys(_story(prediction, span, len(verdicts) > 1) for span in spans):
+        yield terminal.wrap(story, "  ")
+    names = list(dict.fromkeys(name for span in spans for name in span.records))
+    deciding = {span.records[-1] for span in spans if span.records}
+    for name in names:
+        era = survey.catalogue.records[name].era_at(release.version)
+        yield terminal.paint(f"  {name} [{tag_of(era, release.version)}]", "dim")
+        items = era.evidence if fully else (era.evidence[0], *era.disputes()) if name in deciding else ()
+        yield from (terminal.paint(terminal.wrap(sentence(item), "    ", "      "), "dim") for item in items)
+
+
+def _story(prediction: Prediction, span: Span, with_lines: bool) -> str:
+    route = f" through {span.via}" if span.via != span.path else ""
+    subject = {"listing": "The description", "body": "The body"}.get(span.part, "It")
+    subject += f" (lines {span.lines[0]}-{span.lines[1]})" if with_lines else ""
+    remedy = remedy_for(prediction.release, span.records) if span.verdict not in ("survives", "dormant") else None
+    if span.cause:
+        outcome = {"cut": "is cut:", "dormant": ""}.get(span.verdict, "does not load:")
+        return f"{subject} {outcome} {span.reason}. {remedy if remedy and not span.is_markup else ''}"
+    fates = [fate.behaviour for name in span.records if (fate := prediction.release.get(Fate, name))]
+    after = " ".join(f"At a compaction: {fate.detail} {_EDITS.get(fate.edits or '', '')}" for fate in fates)
+    return f"{subject} loads {span.trigger}{route}. {after} {remedy or ''}"
