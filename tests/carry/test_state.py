@@ -203,3 +203,14 @@ def test_a_link_out_of_the_project_is_followed_only_when_named(outlast, worked, 
     assert outlast("state", "--state", "STATE.md").code == 0
     assert (repo / "STATE.md").is_symlink()
     assert "Never push to main." in (tmp_path / "elsewhere.md").read_text()
+
+
+def test_a_file_yet_to_be_written_is_not_gone_until_it_has_existed(outlast, session, repo):
+    session.user("Write the importer in src/importer.py, please.")
+    for _ in range(2):
+        outlast("state")
+        assert outlast("state", "--check").code == 0
+    write_files(repo, {"src/importer.py": ""})
+    outlast("state")
+    (repo / "src/importer.py").unlink()
+    assert "names src/importer.py" in outlast("state", "--check").out

@@ -61,8 +61,9 @@ def assess(
     digest: Digest, state: StateFile | None, worktree: Worktree, lasting: Lasting, *, restore_hook: bool
 ) -> Readiness:
     notes = gather_notes(digest)
+    folder = os.path.dirname(os.path.abspath(state.path)) if state else digest.folder
     # The edited files are left out: git shows them.
-    offers = [offer for offer in offers_from(digest, notes, digest.folder) if offer.item.role != "tool"]
+    offers = [offer for offer in offers_from(digest, notes, folder) if offer.item.role != "tool"]
     restored = restore_hook and _fit_the_hook(digest, notes.constraints)
     in_files = Written(line for text in lasting.instructions for line in text.splitlines())
     unsaved = [

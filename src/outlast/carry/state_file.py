@@ -91,10 +91,12 @@ class Ledger(NamedTuple):
     """The rest of the file as outlast left it."""
     added: tuple[str, ...] = ()
     """Each entry that outlast has ever added, so that one which was deleted or reworded is not added again."""
+    absent: tuple[str, ...] = ()
+    """Paths in those entries that have never existed, such as examples and files yet to be written."""
 
     def __str__(self) -> str:
         fields = f"session={self.session} turn={self.turn} body={self.body} added={','.join(self.added)}"
-        return f"<!-- outlast-state {self.version} {fields} -->"
+        return f"<!-- outlast-state {self.version} {fields} absent={','.join(self.absent)} -->"
 
 
 class StateFile(NamedTuple):
@@ -198,6 +200,7 @@ def _ledger(lines: list[str]) -> Ledger:
             int(turn) if turn.isdigit() else 0,
             fields.get("body", ""),
             (*ledger.added, *filter(None, fields.get("added", "").split(","))),
+            (*ledger.absent, *filter(None, fields.get("absent", "").split(","))),
         )
     return ledger
 

@@ -58,7 +58,7 @@ def missing_paths(state: StateFile) -> list[tuple[int, str]]:
         for entry in state.entries(section) if section != "rejected" else ():
             for path in finder.missing(entry.text, bare_names=section == "references"):
                 missing.setdefault(path, entry.line)
-    return sorted((line, path) for path, line in missing.items())
+    return sorted((line, path) for path, line in missing.items() if fingerprint(path) not in state.ledger.absent)
 
 
 class PathFinder:

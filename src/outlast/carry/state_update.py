@@ -23,7 +23,7 @@ from outlast.carry.state_file import (
     parse_state,
     project_root,
 )
-from outlast.carry.state_staleness import PathFinder
+from outlast.carry.state_staleness import PathFinder, missing_paths
 from outlast.carry.written import Written
 from outlast.errors import OutlastError
 from outlast.files import FolderLock, read_bytes, sniff_encoding, write_atomic
@@ -105,7 +105,9 @@ def updated(state: StateFile, offers: Sequence[Offer], session_id: str, turn: in
     new_lines = {section: [o.line(language) for o in added if o.section == section] for section in SECTIONS}
     body = _inserted(state, new_lines, language, newline)
     known = tuple(dict.fromkeys((*state.ledger.added, *(offer.key for offer in offers))))
-    ledger = Ledger(FORMAT_VERSION, fingerprint(session_id), turn, fingerprint(body), known)
+    gone = {path for _, path in missing_paths(state)}
+    absent = tuple(fingerprint(path) for _, path in missing_paths(parse_state(body, state.path)) if path not in gone)
+    ledger = Ledger(FORMAT_VERSION, fingerprint(session_id), turn, fingerprint(body), known, absent)
     return Update(parse_state(f"{body}{ledger}{newline}", state.path), added)
 
 
