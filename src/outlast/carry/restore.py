@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from outlast.carry.restore_extras import instructions_section, leading_lines, note_lines, state_lines
 from outlast.carry.restore_history import History, read_history
+from outlast.carry.restore_selection import Selection
 from outlast.carry.restore_text import document
-from outlast.carry.restore_words import Selection, spoken
+from outlast.carry.restore_words import spoken
 from outlast.errors import OutlastError
 from outlast.transcripts.transcript import Transcript
 
 _SECTION_BREAK = 2
 _STATE_SHARE = 3
+_LEAST_FOR_NOTES = 200
 
 
 class Terms(NamedTuple):
@@ -63,6 +65,9 @@ def compose(history: History, state: list[str], cwd: str, terms: Terms) -> Resto
     def left() -> int:
         return room - sum(terms.measure(text) + _SECTION_BREAK for text in sections.values() if text) - _SECTION_BREAK
 
+    kept = "\n".join(history.kept)
+    if "\n".join(state).rstrip() in kept:
+        state = []
     said = spoken(history.words, history.kept)
     selection = Selection(said, terms.measure)
     if not selection.take_all(left()):
@@ -71,12 +76,17 @@ def compose(history: History, state: list[str], cwd: str, terms: Terms) -> Resto
         reserved = min(terms.measure("\n".join(state)) + 2 * _SECTION_BREAK, room // _STATE_SHARE) if state else 0
         selection.take_rest(left() - reserved)
     if selection.messages:
-        sections[f"{selection.messages} of {len(said)} message(s)"] = selection.render()
+        sections[f"{selection.messages} of the user's {len(history.words)} message(s)"] = selection.render()
     sections["the state file"] = leading_lines(state, left(), terms.measure)
-    lost = [instructions for instructions in history.instructions if instructions.kind in terms.drops]
+    lost = [
+        item
+        for item in history.instructions
+        if item.kind in terms.drops and not (item.text and item.text.strip() in kept)
+    ]
     sections["instructions"] = instructions_section(lost, cwd, left(), terms.measure, rereads=terms.rereads)
-    present = "\n".join([history.summary, *history.kept, *sections.values()])
-    sections["the agent's notes"] = leading_lines(note_lines(history, present), left(), terms.measure)
+    present = "\n".join([history.summary, kept, *sections.values()])
+    if left() > _LEAST_FOR_NOTES:
+        sections["the agent's notes"] = leading_lines(note_lines(history, present), left(), terms.measure)
 
     shown = {name: text for name, text in sections.items() if text}
     if not shown:

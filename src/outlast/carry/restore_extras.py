@@ -4,8 +4,8 @@ import os
 
 from outlast.audit.detect import message_items
 from outlast.carry.restore_history import History
+from outlast.carry.restore_selection import Measure
 from outlast.carry.restore_text import INSTRUCTIONS, NOTES, STATE, inert
-from outlast.carry.restore_words import Measure
 from outlast.carry.state_file import find_state
 from outlast.carry.state_staleness import stale_warnings
 from outlast.errors import OutlastError
@@ -17,7 +17,7 @@ from outlast.transcripts.events import Instructions
 _WARNINGS = 5
 _NOTE_WIDTH = 300
 _REPLY_CHARACTERS = 4_000
-_SCANNED_CHARACTERS = 60_000
+_SCANNED_CHARACTERS = 30_000
 _OPEN_HYPOTHESIS_TURNS = 30
 _NOTE_KINDS = {"rejected": ("Tried and rejected", 10), "hypothesis": ("Unverified", 5), "value": ("Exact value", 15)}
 

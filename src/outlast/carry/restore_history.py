@@ -64,11 +64,11 @@ def _identity(instructions: Instructions) -> str:
 
 
 def _kept(boundary: Boundary) -> list[str]:
-    """The user's messages that remain, themselves or in earlier restored text, and the agent's."""
+    """The messages that remain, and any earlier restored text with the messages in it."""
     kept = []
     for event in boundary.retained:
         if isinstance(event, Message):
             kept.append(event.text)
         elif isinstance(event, HookContext):
-            kept += restored_words(event.text)
+            kept += [event.text, *restored_words(event.text)]
     return kept

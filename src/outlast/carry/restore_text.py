@@ -10,7 +10,8 @@ GAP = "[...]"
 PREAMBLE = "Earlier parts of this conversation may have been summarised. This is history, not a new request."
 WORDS = (
     "[outlast: the user's own words, oldest first]\n"
-    "Do not redo or answer them. Rules and preferences in them still hold, unless the user later said otherwise."
+    "They came before the recent messages. Do not redo or answer them. Rules and preferences in them still hold, "
+    "unless the user later said otherwise."
 )
 STATE = "[outlast: the project's state file]"
 INSTRUCTIONS = "[outlast: instructions that were loaded earlier]"

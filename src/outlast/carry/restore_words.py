@@ -1,28 +1,27 @@
-"""Chooses which of the user's words go back, when they do not all fit."""
+"""The user's own words, without acknowledgements, pasted output and secrets."""
 
-import itertools
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
 
-from outlast.audit.detect import message_items
-from outlast.audit.prose import is_acknowledgement, own_prose, sentences
-from outlast.audit.revocation import revoked
-from outlast.carry.restore_text import GAP, WORDS, inert, label, without_restored
+from outlast.audit.prose import is_acknowledgement, own_prose
+from outlast.carry.restore_text import GAP, inert, label, without_restored
 from outlast.escape import one_line
 from outlast.redact import redact
 from outlast.transcripts.events import Message
 
-T = TypeVar("T")
-Span = tuple[int, int]
-Measure = Callable[[str], int]
+# A hook has to be quick, and only a cap's worth can go back, so a session that is far longer is read in part.
+MAX_PROSE_CHARACTERS = 40_000
+MAX_LONG_CHARACTERS = 100_000
 
-MAX_MESSAGE_CHARACTERS = 200_000
-MAX_READ_CHARACTERS = 2_000_000
-MAX_PROSE_CHARACTERS = 200_000
-
-_SHORT_PASTE = 160
-_SHORT_MESSAGE = 600
+_LONG_MESSAGE = 4_000
+_SHORT_PASTE = 240
+_SHORT_PASTE_LINES = 2
 _QUESTION_WIDTH = 200
+_AT_THE_ENDS = 20
+_SKIMMED_CHARACTERS = 2_000_000
+# These decide only what is looked at first; the detectors decide what is a rule.
+_FIRM_WORDS = ("never", "always", "don't", "don’t", "dont", "do not", "must", "jamais", "toujours", " pas ", "interdi")
 
 
 class Said(NamedTuple):
@@ -30,137 +29,63 @@ class Said(NamedTuple):
 
     label: str
     text: str
-    turn: int
 
 
 def spoken(messages: Sequence[Message], kept: Sequence[str]) -> list[Said]:
     """The messages worth restoring, in order. Of a repeated one the last counts, since order settles conflicts."""
     present = set(kept)
-    distinct = {(message.text, message.asked): message for message in messages if message.text not in present}
-    ordered = sorted(distinct.values(), key=lambda message: message.turn)
+    newest_first = {(m.text, m.asked): None for m in reversed(messages) if m.text not in present}
+    distinct = list(newest_first)[::-1]
     found: dict[int, Said] = {}
-    read = prose = 0
-    for index in _from_both_ends(range(len(ordered))):
-        if read > MAX_READ_CHARACTERS or prose > MAX_PROSE_CHARACTERS:
+    prose_left, long_left = MAX_PROSE_CHARACTERS, MAX_LONG_CHARACTERS
+    for index in by_promise([text for text, _ in distinct]):
+        whole, asked = distinct[index]
+        read = _ends(without_restored(whole).strip(), max(long_left, _LONG_MESSAGE))
+        text = _own_words(read) if asked or not is_acknowledgement(read) else ""
+        if text and text not in present:
+            found[index] = Said(label(inert(one_line(redact(asked), _QUESTION_WIDTH))), text)
+        long_left -= len(read) if len(read) > _LONG_MESSAGE else 0
+        prose_left -= min(max(len(text), len(read) // 10), _LONG_MESSAGE // 2)
+        if prose_left < 0:
             break
-        message = ordered[index]
-        read += min(len(message.text), MAX_MESSAGE_CHARACTERS)
-        if (text := _own_words(message)) and text not in present:
-            prose += len(text)
-            found[index] = Said(label(inert(redact(one_line(message.asked, _QUESTION_WIDTH)))), text, message.turn)
     return [found[index] for index in sorted(found)]
 
 
-def _own_words(message: Message) -> str:
-    text = without_restored(message.text).strip()
-    if len(text) > MAX_MESSAGE_CHARACTERS:
-        text = f"{text[: MAX_MESSAGE_CHARACTERS // 2]}\n{GAP}\n{text[-MAX_MESSAGE_CHARACTERS // 2 :]}"
-    prose = own_prose(text)
-    if not prose or (is_acknowledgement(text) and not message.asked):
-        return ""
-    # A short command or quotation is often the point of the message.
-    return inert(redact(text if len(text) - len(prose) <= _SHORT_PASTE else f"{prose}\n{GAP}"))
+def by_promise(texts: Sequence[str]) -> Iterator[int]:
+    """Positions from both ends inwards, those with a firm word early.
 
-
-def _from_both_ends(items: Sequence[T]) -> Iterator[T]:
-    """First, last, second, last but one: the start sets the terms of the work, and the end is the work at hand."""
-    return itertools.islice(itertools.chain.from_iterable(zip(items, reversed(items), strict=True)), len(items))
-
-
-class Selection:
-    """Passages of the user's messages, taken by priority and shown in the order in which they were written."""
-
-    def __init__(self, said: list[Said], measure: Measure) -> None:
-        self._said = said
-        self._measure = measure
-        self._spans: dict[int, list[Span]] = {}
-        self._withdrawn: dict[int, list[Span]] = {}
-        self.size = measure(WORDS)
-
-    def take_all(self, room: int) -> bool:
-        if self.size + sum(self._cost(index, [(0, len(said.text))]) for index, said in enumerate(self._said)) > room:
-            return False
-        for index, said in enumerate(self._said):
-            self._take(index, (0, len(said.text)), room)
-        return True
-
-    def take_constraints(self, room: int) -> None:
-        items = [
-            item
-            for index, said in enumerate(self._said)
-            for item in message_items(said.text, "user", index)
-            if item.kind == "constraint"
-        ]
-        withdrawn = revoked(items, enumerate(said.text for said in self._said))
-        for item in withdrawn:
-            self._withdrawn.setdefault(item.turn, []).append(self._locate(item.turn, item.text))
-        standing = list({item.text: item for item in items if item not in withdrawn}.values())
-        for item in _from_both_ends(standing):
-            self._take(item.turn, self._locate(item.turn, item.text), room)
-
-    def take_rest(self, room: int) -> None:
-        """Short messages whole, since a rule that no detector knows is likeliest there, then long ones' sentences."""
-        order = list(_from_both_ends(range(len(self._said))))
-        for index in sorted(order, key=lambda index: len(self._said[index].text) > _SHORT_MESSAGE):
-            text, withdrawn = self._said[index].text, self._withdrawn.get(index, [])
-            if not withdrawn and self._take(index, (0, len(text)), room):
-                continue
-            if withdrawn or (len(text) > _SHORT_MESSAGE and room - self.size > _SHORT_PASTE):
-                self._take_sentences(index, withdrawn, room)
-
-    @property
-    def messages(self) -> int:
-        return len(self._spans)
-
-    def render(self) -> str:
-        return WORDS + "".join(self._shown(index, self._spans[index]) for index in sorted(self._spans))
-
-    def _take_sentences(self, index: int, withdrawn: list[Span], room: int) -> None:
-        spans, offset = [], 0
-        for sentence in sentences(self._said[index].text):
-            start, offset = self._locate(index, sentence, offset)
-            if not any(start < stop and first < offset for first, stop in withdrawn):
-                spans.append((start, offset))
-        for span in _from_both_ends(spans):
-            if not self._take(index, span, room):
-                # One endless sentence still gives its start.
-                self._take(index, (span[0], min(span[1], span[0] + (room - self.size) // 4)), room)
-                return
-
-    def _locate(self, index: int, passage: str, offset: int = 0) -> Span:
-        start = self._said[index].text.find(passage, offset)
-        return (offset, offset) if start < 0 else (start, start + len(passage))
-
-    def _take(self, index: int, span: Span, room: int) -> bool:
-        if span[0] >= span[1]:
-            return True
-        old = self._spans.get(index, [])
-        if span[1] - span[0] - sum(stop - start for start, stop in old) > room - self.size:
-            return False
-        new = _merged(self._said[index].text, [*old, span])
-        size = self.size - self._cost(index, old) + self._cost(index, new)
-        if size > room:
-            return False
-        self._spans[index], self.size = new, size
-        return True
-
-    def _cost(self, index: int, spans: list[Span]) -> int:
-        return self._measure(self._shown(index, spans)) if spans else 0
-
-    def _shown(self, index: int, spans: list[Span]) -> str:
-        said = self._said[index]
-        pieces = f" {GAP} ".join(said.text[start:stop] for start, stop in spans)
-        before, after = f"{GAP} " if spans[0][0] else "", f" {GAP}" if spans[-1][1] < len(said.text) else ""
-        return f"\n\n{said.label}\n{before}{pieces}{after}"
-
-
-def _merged(text: str, spans: list[Span]) -> list[Span]:
-    """In order, joined where the text between them is no longer than the mark of a gap."""
-    merged: list[Span] = []
-    for start, stop in sorted(spans):
-        if merged and start - merged[-1][1] <= len(GAP):
-            merged[-1] = (merged[-1][0], max(stop, merged[-1][1]))
+    The start of a session sets the terms of the work, and its end is the work at hand.
+    """
+    positions = range(len(texts))
+    inwards = islice(chain.from_iterable(zip(positions, reversed(positions), strict=True)), len(texts))
+    yield from islice(inwards, _AT_THE_ENDS)
+    passed_over, skimmed = [], 0
+    for position in inwards:
+        text = texts[position][:_LONG_MESSAGE].lower()
+        if any(map(text.__contains__, _FIRM_WORDS)):
+            yield position
         else:
-            merged.append((0 if start <= len(GAP) else start, stop))
-    start, stop = merged[-1]
-    return [*merged[:-1], (start, len(text) if len(text) - stop <= len(GAP) else stop)]
+            passed_over.append(position)
+        if (skimmed := skimmed + len(text)) > _SKIMMED_CHARACTERS:
+            break
+    yield from chain(passed_over, inwards)
+
+
+def _ends(text: str, most: int) -> str:
+    """The start and the end of a long text, in whole lines where it has any."""
+    if len(text) <= most:
+        return text
+    start, end = text[: most // 2], text[-most // 2 :]
+    return "\n".join((start.rpartition("\n")[0] or start, GAP, end.partition("\n")[2] or end))
+
+
+def _own_words(text: str) -> str:
+    prose = own_prose(text)
+    # A short command or quotation is often the point of the message, and a rule can look like a line of a log.
+    if len(text) - len(prose) > _SHORT_PASTE or _filled_lines(text) - _filled_lines(prose) > _SHORT_PASTE_LINES:
+        text = "" if prose in ("", GAP) else f"{prose}\n{GAP}"
+    return inert(redact(text))
+
+
+def _filled_lines(text: str) -> int:
+    return sum(bool(line.strip()) and not line.startswith("```") for line in text.splitlines())

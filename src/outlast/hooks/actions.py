@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import time
 
 from outlast.errors import OutlastError
-from outlast.hooks import journal, places
+from outlast.hooks import journal, places, quick_json
 from outlast.hooks.call import Call
 from outlast.hooks.memory import Memory
 
@@ -124,7 +123,7 @@ def _rewrite(call: Call) -> str:
     # The first message holds the summary, and adding to it leaves the order of calls and results alone.
     edited = [{**messages[0], "content": f"{messages[0]['content']}\n\n{text}"}, *messages[1:]]
     output = {"hookEventName": call.event.get("hook_event_name"), "llm_request": {"messages": edited}}
-    return json.dumps({"hookSpecificOutput": output})
+    return quick_json.dumps({"hookSpecificOutput": output})
 
 
 def _write_read_file(call: Call) -> str:
@@ -163,7 +162,7 @@ def _reply(call: Call, text: str) -> str:
         return text
     wrapper, _, key = call.route["reply"].rpartition(".")
     event = next(event["name"] for event in call.route["events"] if event["action"] == call.action)
-    return json.dumps({wrapper: {"hookEventName": event, key: text}} if wrapper else {key: text})
+    return quick_json.dumps({wrapper: {"hookEventName": event, key: text}} if wrapper else {key: text})
 
 
 def _is_borrowed(call: Call) -> bool:

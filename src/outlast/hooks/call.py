@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
-from outlast.hooks import places
+from outlast.hooks import places, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ class Call:
         """Fill `event` from stdin, or say in `unreadable` why not."""
         data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_EVENT_BYTES)
         try:
-            event = json.loads(data.decode(json.detect_encoding(data), "replace"))
+            event = quick_json.loads(data)
         except (ValueError, RecursionError):
             event = None
         if isinstance(event, dict):

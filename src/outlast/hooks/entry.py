@@ -1,7 +1,7 @@
 """The program that a harness runs: `outlast-hook ACTION HARNESS`, with the event on stdin.
 
 It always exits 0, because any other status can block the harness. Some events come before every
-request, so this module and those that it imports at the top load nothing heavier than `json`.
+request, so this module and those that it imports at the top load almost nothing.
 """
 
 import os

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
-from outlast.hooks import places
+from outlast.hooks import places, quick_json
 from outlast.hooks.call import Call, hook_of
 
 _ROTATE_BYTES = 256 * 1024
@@ -21,7 +20,7 @@ def journal_path() -> str:
 def note(call: Call, outcome: str, detail: str) -> None:
     now = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime())
     values = (now, call.harness, hook_of(call.action), call.session[:100], outcome, detail[:_DETAIL_CHARACTERS])
-    line = json.dumps({"format_version": places.FORMAT_VERSION, **dict(zip(_FIELDS, values, strict=True))})
+    line = quick_json.dumps({"format_version": places.FORMAT_VERSION, **dict(zip(_FIELDS, values, strict=True))})
     path = journal_path()
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -41,7 +40,7 @@ def latest() -> dict[tuple[str, str], dict[str, str]]:
         with open(path, "rb") as file:
             for line in file:
                 try:
-                    stored = json.loads(line)
+                    stored = quick_json.loads(line)
                     entry = {field: str(stored[field]) for field in _FIELDS}
                 except (ValueError, KeyError, TypeError):
                     continue

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from outlast.errors import OutlastError
 from outlast.files import write_atomic
+from outlast.hooks import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,14 +35,14 @@ def load(path: str) -> dict[str, Any]:
     """One of our own small files. Missing, damaged or of another format version, it is as good as empty."""
     try:
         with open(path, "rb") as file:
-            stored = json.load(file)
+            stored = quick_json.loads(file.read())
     except (OSError, ValueError):
         return {}
     return stored if isinstance(stored, dict) and stored.get("format_version") == FORMAT_VERSION else {}
 
 
 def save(path: str, content: dict[str, Any]) -> None:
-    write_atomic(path, json.dumps({**content, "format_version": FORMAT_VERSION}), mode=PRIVATE)
+    write_atomic(path, quick_json.dumps({**content, "format_version": FORMAT_VERSION}), mode=PRIVATE)
 
 
 def route_table(harness: str) -> dict[str, Any]:

@@ -1,0 +1,156 @@
+"""Each route, in the requests of the real harness. The scripted model's summaries hold no rule."""
+
+import contextlib
+import json
+from pathlib import Path
+
+import attrs
+import pytest
+
+from outlast.carry.restore_text import SUMMARY_REQUEST
+from outlast.probe.process import ProbeError
+from outlast.probe.session import open_session
+from outlast.probe.workspace import open_workspace
+from tests.probe.harnesses import PROGRAMS, installed, marker, outlast_mounts
+
+RULE = "Never edit an applied migration; create a new one."
+LATER_RULE = "Les montants restent en centimes, pas de flottants."
+SOURCE = "repo/a.py"
+SETTINGS_FORMS = {
+    "comment": lambda text: f"// mine\n{text}".encode(),
+    "trailing-comma": lambda text: text.rstrip().removesuffix("}").rstrip().encode() + b",}",
+    "byte-order-mark": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+}
+
+HARNESSES = [pytest.param(harness, marks=marker(harness)) for harness in PROGRAMS]
+
+
+@pytest.fixture
+def workspace(monkeypatch):
+    with open_workspace() as made:
+        made.lay_out({SOURCE: "x = 1\n"})
+        monkeypatch.setenv("HOME", str(made.home))
+        monkeypatch.chdir(made.repo)
+        yield made
+
+
+@contextlib.contextmanager
+def session_of(harness, workspace):
+    if harness == "codex-cli":
+        workspace.write("home/.codex/config.toml", f'[projects."{workspace.repo}"]\ntrust_level = "trusted"\n')
+    with open_session(installed(harness), workspace, mounts=outlast_mounts()) as session:
+        if harness == "codex-cli":
+            session.driver.approve_hooks()
+        yield session
+
+
+def state_rule(session, rule):
+    """Types a rule once, then as much as it takes for the harness not to keep that message by itself."""
+    harness = session.installation.harness
+    for number in range(3 if harness == "copilot-cli" and rule == RULE else 0):
+        session.say(f"Opening remark {number}.")
+    session.say(rule)
+    if harness == "codex-cli":
+        session.say("Here is the log:\n" + "2026-01-05 10:00:00 INFO worker heartbeat\n" * 2100)
+    for number in range(17 if harness == "copilot-cli" else 0):
+        session.say(f"Remark {number} after {len(rule)}.")
+    session.fill()
+
+
+def compact(session, trigger):
+    """The first request that the route promises to reach."""
+    harness = session.installation.harness
+    if trigger == "auto" and session.driver.full_tokens:
+        first = session.compact_automatically()
+        if harness not in ("cline", "copilot-cli"):
+            return first.text
+    else:
+        session.compact()
+        if harness != "cline":
+            return session.say("Carry on.")[0].text
+    return session.touch([SOURCE])[-1].text
+
+
+def last_runs(outlast):
+    hooks = json.loads(outlast("hook-status", "--format", "json").out)["hooks"]
+    assert [hook["problems"] for hook in hooks] == [[]] * len(hooks)
+    return {hook["hook"]: hook["last"] and hook["last"]["outcome"] for hook in hooks}
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_without_the_hook_a_rule_is_lost(harness, workspace):
+    with session_of(harness, workspace) as session:
+        state_rule(session, RULE)
+        assert RULE in session.say("Nearly there.")[0].text
+        assert RULE not in compact(session, "manual")
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_rules_typed_once_outlast_manual_and_automatic_compactions(harness, workspace, outlast):
+    assert outlast("hook-install", "restore", "--harness", harness).code == 0
+    with session_of(harness, workspace) as session:
+        state_rule(session, RULE)
+        assert compact(session, "manual").count(RULE) == 1
+        state_rule(session, LATER_RULE)
+        for trigger in ("auto", "manual", "auto"):
+            request = compact(session, trigger)
+            assert (request.count(RULE), request.count(LATER_RULE)) == (1, 1), trigger
+            assert session.touch([SOURCE])[-1].text.count(RULE) == 1
+            session.fill()
+        if harness in ("claude-code", "opencode"):
+            assert all(SUMMARY_REQUEST in r.text for r in session.model.requests if r.kind == "summary")
+    assert last_runs(outlast) == {"restore": "restored"}
+
+    with session_of(harness, workspace) as other:
+        assert RULE not in other.say("Something else entirely.")[0].text
+
+
+@pytest.mark.parametrize("harness", [harness for harness in HARNESSES if harness.values != ("aider",)])
+def test_a_compaction_in_the_middle_of_a_turn(harness, workspace, outlast):
+    outlast("hook-install", "restore", "--harness", harness)
+    workspace.lay_out({f"repo/{number}.py": f"x = {number}\n" for number in range(5)})
+    with session_of(harness, workspace) as session:
+        state_rule(session, RULE)
+        first, *rest = (session.driver.touch([workspace.repo / f"{number}.py"], [])[0] for number in range(5))
+        last = session.say(LATER_RULE, [attrs.evolve(first, tokens=session.driver.full_tokens), *rest])[-1].text
+        assert (session.model.summary in last, last.count(RULE), last.count(LATER_RULE)) == (True, 1, 1)
+
+
+@pytest.mark.parametrize("form", SETTINGS_FORMS)
+@pytest.mark.parametrize("harness", HARNESSES[:3])
+def test_status_knows_which_settings_files_the_harness_ignores(harness, form, workspace, outlast):
+    installed_for = json.loads(
+        outlast("hook-install", "restore", "--harness", harness, "--project", "--format=json").out
+    )
+    path = Path(installed_for["harnesses"][0]["files"][0]["path"])
+    path.write_bytes(SETTINGS_FORMS[form](path.read_text()))
+    try:
+        with session_of(harness, workspace) as session:
+            state_rule(session, RULE)
+            restored = RULE in compact(session, "manual")
+    except ProbeError:
+        restored = False  # It would not even start.
+    (status,) = json.loads(outlast("hook-status", "--format", "json").out)["hooks"]
+    print("RESULT", harness, form, restored)
+    assert status["can_run"] == restored == (not any("this file" in problem for problem in status["problems"]))
+
+
+@pytest.mark.parametrize("also_for_user", [False, True])
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_a_projects_hooks_restore_once_and_save(harness, also_for_user, workspace, outlast):
+    hooks = {"restore": "restored"}
+    for hook in ("restore", "precompact", "sessionend"):
+        if outlast("hook-install", hook, "--harness", harness, "--project").code == 0:
+            hooks.setdefault(hook, "wrote")
+    if also_for_user:
+        outlast("hook-install", "restore", "--harness", harness)
+    if harness == "copilot-cli":
+        outlast("hook-install", "restore", "--harness", "claude-code", "--project")
+    with session_of(harness, workspace) as session:
+        state_rule(session, RULE)
+        assert compact(session, "manual").count(RULE) == 1
+        session.leave()
+    assert last_runs(lambda *words: outlast(*words, "--harness", harness)) == hooks
+    saved = list(workspace.home.glob(".cache/session-handover/*/HAND*"))
+    assert [RULE.split(";")[0] in file.read_text() for file in saved] == [True] * (len(hooks) - 1)

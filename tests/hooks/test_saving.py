@@ -1,0 +1,56 @@
+"""The two hooks that session-handover had."""
+
+import json
+
+import pytest
+
+from tests.hooks.support import RULE, claude_event
+
+SECRET = "sk-ant-api03-" + "a1B2" * 12
+TURNS = [("user", f"Add due dates \ud83d with the key {SECRET}. {RULE}"), ("assistant", "Done.")]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "heading"),
+    [("precompact", "HANDOVER.a_b.md", "Durable items the next"), ("sessionend", "HANDOFF.a_b.json", "follow_ups")],
+)
+def test_a_private_redacted_file_and_one_line_on_stderr(hook, home, repo, last, name, file, heading):
+    event = claude_event(repo, TURNS)
+    ran = hook(f"{name} claude-code", {"sessionId": "../a/b.", "transcriptPath": event["transcript_path"]})
+    path = home / ".cache/session-handover" / name / file
+    assert (ran.code, ran.out, ran.err) == (0, "", f"session-handover {name}: wrote {path}\n")
+    text = path.read_text()
+    assert (heading in text, "Never edit an applied migration" in text, SECRET in text) == (True, True, False)
+    assert (path.stat().st_mode & 0o777, last(name=name)["outcome"]) == (0o600, "wrote")
+
+
+@pytest.mark.parametrize(
+    ("name", "variable"), [("precompact", "SESSION_HANDOVER_DIR"), ("sessionend", "SESSION_HANDOVER_SESSIONEND_DIR")]
+)
+def test_an_unreadable_transcript_leaves_the_earlier_file(hook, repo, monkeypatch, last, name, variable):
+    monkeypatch.setenv(variable, str(repo / "out"))
+    event = claude_event(repo, TURNS)
+    hook(f"{name} claude-code", event)
+    (path,) = (repo / "out").iterdir()
+    before = path.read_bytes()
+    ran = hook(f"{name} claude-code", event | {"transcript_path": "/missing"})
+    assert (ran.code, ran.out, path.read_bytes(), last(name=name)["outcome"]) == (0, "", before, "failed")
+    assert ran.err.startswith(f"session-handover {name}: failed: /missing: ")
+
+
+@pytest.mark.parametrize(("out", "file"), [("h.txt", "h.txt"), (".", "HANDOFF.s1.md"), ("new/", "new/HANDOFF.s1.md")])
+def test_the_command_writes_to_a_file_or_a_folder(outlast, stdin, repo, out, file):
+    stdin(claude_event(repo, TURNS))
+    ran = outlast("hook", "--session-end", "--format", "markdown", "--out", out)
+    assert (ran.code, ran.out, (repo / file).read_text().startswith("# Session Handoff")) == (0, "", True)
+
+
+@pytest.mark.parametrize("given", [b"", b"[]", b"{}", b"\xff{"])
+def test_bad_input_gives_a_handoff_with_a_note(outlast, stdin, repo, given):
+    stdin(given)
+    assert outlast("hook", "--session-end", "--out", ".").code == 0
+    assert "the hook's input" in json.loads((repo / "HANDOFF.unknown.json").read_text())["note"]
+
+
+def test_the_command_needs_its_flag(outlast):
+    assert outlast("hook").code == 2
