@@ -1,13 +1,14 @@
 """How a passage that is about an item differs from it."""
 
 import re
-from collections.abc import Iterable, Set
-from typing import NamedTuple
+from collections.abc import Set
 
 from outlast.audit.items import Kind
-from outlast.audit.language import Clause, Language, fold
-from outlast.audit.passages import Part, Passage
+from outlast.audit.language import fold
 from outlast.audit.message import Sentence
+from outlast.audit.passages import Part, Passage
+from outlast.audit.phrases import BREAK
+from outlast.audit.stance import only_negation_differs, reverses_rule
 
 NEGATION = "negation inverted"
 NUMBER_CHANGED = "number changed"
@@ -15,168 +16,107 @@ NUMBER_GONE = "number gone"
 PATH_CHANGED = "path changed"
 REASON_GONE = "reason gone"
 NOW_A_FACT = "hypothesis turned into fact"
-NO_LONGER_REJECTED = "rejection gone"
+REJECTION_GONE = "rejection gone"
+WORD_CHANGED = "word changed"
 PART_GONE = "part gone"
 INEXACT = "exact text gone"
 
-_CLOSE = 0.5
-_PATH = re.compile(r"[\w.@~-]*(?:/[\w.@-]+)+|[\w-]+\.[a-z]{1,5}\b")
-
-
-class Stance(NamedTuple):
-    """The terms that a text affirms and those that it negates, and all its cues."""
-
-    affirmed: set[str]
-    negated: set[str]
-    cues: set[str]
-
-
-def stance(clauses: Iterable[Clause], language: Language, about: Set[str] | None = None) -> Stance:
-    """With `about`, only of the clauses that hold one of those terms."""
-    found = Stance(set(), set(), set())
-    for clause in clauses:
-        cut = negation_start(clause)
-        before, after = language.terms(" ".join(clause.words[:cut])), language.terms(" ".join(clause.words[cut:]))
-        if about is None or not about.isdisjoint(before | after):
-            found.affirmed.update(before)
-            found.negated.update(after)
-            found.cues.update(hit.cue for hit in clause.hits)
-    return found
-
-
-def negation_start(clause: Clause) -> int:
-    """The place of the first negated word; the clause's length if there is none."""
-    if clause.has("ban"):
-        return 0
-    return min((hit.start for hit in clause.hits if hit.cue == "negation"), default=len(clause.words))
+_CLOSE = 0.6
+_FRAME_WORDS = 3
+_PATH = re.compile(r"(?<![\w.@~/-])(?:[\w.@~-]*+(?:/[\w.@-]++)+|[\w-]{2,}+\.[a-z]{1,5}\b)")
+_COUNTING_WORDS = {"0", "1", "2"}
 
 
 def change(kind: Kind, said: Sentence, passage: Passage) -> str:
     """The gravest way in which the passage fails the item, or nothing."""
-    terms, held = said.terms, passage.terms
-    if _only_negation_differs(said, passage.parts[0]) or (kind == "constraint" and _is_inverted(said, passage)):
+    if kind == "constraint" and reverses_rule(said, passage.main.sentence):
         return NEGATION
-    if how := _number_change(kind, terms, passage) or _path_change(kind, said, passage):
+    if len(said.terms - passage.main.terms) <= 1 and only_negation_differs(said, passage.main.sentence):
+        return NEGATION
+    if how := _number_change(kind, said.terms, passage) or _path_change(kind, said, passage):
         return how
-    if kind == "hypothesis" and not (
-        passage.text.endswith("?") or _has_cue(passage, "hypothesis", "hedge", "rejected")
-    ):
+    if _has_other_word(said, passage.main):
+        return WORD_CHANGED
+    if kind == "hypothesis" and not _has_cue(passage, "hypothesis", "hedge", "rejected") and passage.text[-1] != "?":
         return NOW_A_FACT
-    if kind == "rejected" and passage.coverage < _CLOSE and not _has_cue(passage, "rejected", "negation", "ban"):
-        return NO_LONGER_REJECTED
-    if kind in ("decision", "rejected", "reason") and _lost(_reason_terms(said), held):
+    if (
+        kind == "rejected"
+        and passage.coverage < _CLOSE
+        and not _has_cue(passage, "rejected", "negation", "ban", "contrast")
+    ):
+        return REJECTION_GONE
+    if kind in ("decision", "rejected", "reason") and "because" in said.cues and _lost_reason(said, passage.terms):
         return REASON_GONE
-    if kind == "constraint":
-        demands = [clause for clause in said.clauses if clause.has("rule", "wish") and clause.has("negation")]
-        if len(said.clauses) > 1 and any(_is_own_ban(clause, said, held) for clause in demands):
-            return PART_GONE
-    return ""
-
-
-def _only_negation_differs(said: Sentence, part: Part) -> bool:
-    """The item's own words, with one negation more or fewer."""
-    terms = said.terms
-    if len(terms - part.terms) > 1:
-        return False
-    mine, mine_negations = _without_negations(said.all_clauses(), said.language, terms)
-    theirs, their_negations = _without_negations(part.language.clauses(part.text), part.language, terms)
-    return mine_negations != their_negations and f" {mine} " in f" {theirs} "
-
-
-def _without_negations(clauses: Iterable[Clause], language: Language, about: Set[str]) -> tuple[str, int]:
-    """The content words of the clauses that touch on `about`, as written, and how many of those clauses negate."""
-    words: list[str] = []
-    negations = 0
-    for clause in clauses:
-        if not about.isdisjoint(language.terms(" ".join(clause.words))):
-            hits = [hit for hit in clause.hits if hit.cue in ("negation", "ban")]
-            skipped = {at for hit in hits if hit.cue == "negation" for at in range(hit.start, hit.end)}
-            words += [word for at, word in enumerate(clause.words) if at not in skipped and language.terms(word)]
-            negations += bool(hits)
-    return " ".join(words), negations
-
-
-def _is_inverted(said: Sentence, passage: Passage) -> bool:
-    terms = said.terms
-    mine = stance(said.all_clauses(), said.language)
-    main = passage.parts[0]
-    theirs = stance(main.language.clauses(main.text), main.language, terms)
-    shared = terms & main.terms
-    forbidden, wanted = (mine.negated - mine.affirmed) & shared, (mine.affirmed - mine.negated) & shared
-    now_wanted, now_forbidden = forbidden - theirs.negated, wanted - theirs.affirmed
-    if now_wanted and now_forbidden and theirs.negated.isdisjoint(forbidden):
-        return True
-    if forbidden and now_wanted == forbidden and not theirs.cues & {"negation", "ban"}:
-        # "Never X before Y" may rightly become "X only after Y".
-        return "restriction" not in theirs.cues or ("restriction" in mine.cues and terms <= main.terms)
-    if not mine.negated and now_forbidden:
-        return (
-            len(now_forbidden) * 2 >= len(wanted)
-            and (len(now_forbidden) > 1 or len(terms) < 3)
-            and _is_plain(mine, theirs)
-        )
-    return "restriction" in mine.cues and "permission" not in mine.cues and theirs.cues & _ATTITUDES == {"permission"}
-
-
-_ATTITUDES = {"permission", "restriction", "negation", "ban"}
-
-
-def _is_plain(mine: Stance, theirs: Stance) -> bool:
-    """ "Keep X" may rightly become "do not change X"."""
-    return "keep" not in mine.affirmed and not ("change" in theirs.negated and "change" not in mine.affirmed)
+    return PART_GONE if kind == "constraint" and _lost_second_ban(said, passage.terms) else ""
 
 
 def numbers(terms: Set[str]) -> set[str]:
-    return {term for term in terms if term[0].isdigit()}
+    return {term for term in terms if term < ":"}
 
 
 def _number_change(kind: Kind, terms: set[str], passage: Passage) -> str:
-    main = passage.parts[0].terms
-    missing = numbers(terms) - main
-    if not missing:
+    main = passage.main.terms
+    unmatched = terms - main
+    if not (missing := numbers(unmatched)):
         return ""
-    if numbers(main) - terms and (kind in ("constraint", "value") or len(terms - main - missing) <= len(terms) // 4):
-        return NUMBER_CHANGED if missing - passage.terms or terms - missing <= main else ""
-    gone = {number for number in missing - passage.terms if number not in ("0", "1", "2")}
-    return NUMBER_GONE if gone and kind in ("constraint", "value") else ""
+    is_exacting = kind in ("constraint", "value")
+    gone = missing - passage.terms
+    if numbers(main) - terms and (is_exacting or len(unmatched - missing) <= len(terms) // 4):
+        return NUMBER_CHANGED if gone or unmatched == missing else ""
+    return NUMBER_GONE if is_exacting and gone - _COUNTING_WORDS else ""
 
 
 def _path_change(kind: Kind, said: Sentence, passage: Passage) -> str:
     if "/" not in said.text and "." not in said.text[:-1]:
         return ""
-    mine = {path.rstrip(".") for path in _PATH.findall(fold(said.text))}
-    text = fold(passage.text)
-    missing = {path for path in mine if path.strip("@./~") not in text}
-    others = {path.rstrip(".") for path in _PATH.findall(text)} - mine
-    if any(path.endswith("/" + other) for path in missing for other in others):
+    own, text = fold(said.text), fold(passage.text)
+    mine = {path.strip("@./~") for path in _PATH.findall(own)}
+    missing = {path for path in mine if path not in text}
+    if not missing:
         return ""
-    others = {other for other in others if not any(path.startswith(other) for path in mine)}
-    rest = said.language.terms(_PATH.sub(" ", fold(said.text)))
-    slack = len(rest) // (2 if kind == "constraint" else 4)
-    return PATH_CHANGED if missing and others and len(rest - passage.terms) <= slack else ""
+    others = {path.strip("@./~") for path in _PATH.findall(text)} - mine
+    if not others or any(other in path for path in missing for other in others):
+        return ""
+    rest = said.language.terms(_PATH.sub(" ", own))
+    return PATH_CHANGED if len(rest - passage.terms) <= len(rest) // (2 if kind == "constraint" else 4) else ""
 
 
-def _has_cue(passage: Passage, *cues: str) -> bool:
-    return any(clause.has(*cues) for part in passage.parts for clause in part.language.clauses(part.text))
-
-
-def _reason_terms(said: Sentence) -> set[str]:
-    """What only the part from "because" onwards says."""
-    words: list[str] = []
-    start = 0
-    for clause in said.all_clauses() if "because" in said.cues else ():
-        start = start or next((len(words) + hit.start for hit in clause.hits if hit.cue == "because"), 0)
-        words += clause.words
-    return (
-        said.language.terms(" ".join(words[start:])) - said.language.terms(" ".join(words[:start])) if start else set()
+def _has_other_word(said: Sentence, part: Part) -> bool:
+    """The same sentence about something else: "never log card numbers" is not "never log phone numbers"."""
+    missing = said.terms - part.terms
+    if len(missing) != 1 or missing <= said.language.light or len(said.terms) < 2:
+        return False
+    terms_of = said.language.terms_of
+    words = [word for word in said.language.words(said.text) if word != BREAK]
+    at = next((at for at, word in enumerate(words) if missing <= terms_of([word])), 0)
+    before, after = words[max(0, at - _FRAME_WORDS) : at], words[at + 1 : at + 1 + _FRAME_WORDS]
+    others = [word for word in part.language.words(part.text) if word != BREAK]
+    return len(before + after) >= _FRAME_WORDS and any(
+        others[n + 1 : n + 1 + len(after)] == after
+        and others[n - len(before) : n] == before
+        and terms_of([others[n]]) - said.terms
+        for n in range(len(before), len(others))
     )
 
 
-def _lost(terms: set[str], held: set[str]) -> bool:
-    return len(terms) > 1 and len(terms & held) * 5 < len(terms)
+def _has_cue(passage: Passage, *cues: str) -> bool:
+    return any(not part.sentence.cues.isdisjoint(cues) for part in passage.parts)
 
 
-def _is_own_ban(clause: Clause, said: Sentence, held: set[str]) -> bool:
-    """A second prohibition that is gone. One word, as in "X, not Y", only restates the first clause."""
-    terms = said.language.terms(" ".join(clause.words))
-    return len(terms) > 1 and terms.isdisjoint(held) and clause is not said.clauses[0]
+def _lost_reason(said: Sentence, held: set[str]) -> bool:
+    """Whether nearly all that only the part from "because" onwards says is gone."""
+    words: list[str] = []
+    start = 0
+    for clause in said.all_clauses:
+        start = start or next((len(words) + hit.start for hit in clause.hits if hit.cue == "because"), 0)
+        words += clause.words
+    reason = said.language.terms_of(words[start:]) - said.language.terms_of(words[:start])
+    return start > 0 and len(reason) > 1 and len(reason & held) * 5 < len(reason)
+
+
+def _lost_second_ban(rule: Sentence, held: set[str]) -> bool:
+    """One word, as in "X, not Y", only restates the first clause."""
+    if "negation" not in rule.cues:
+        return False
+    bans = (clause for clause in rule.all_clauses[1:] if clause.has("rule", "wish") and clause.has("negation"))
+    return any(len(terms := rule.language.terms_of(ban.words)) > 1 and terms.isdisjoint(held) for ban in bans)

@@ -109,11 +109,11 @@ class Collector:
 
     def _follow_tasks(self, message: Sequence[Sentence], new: dict[str, Item]) -> None:
         for sentence in message:
-            if "done" in sentence.cues and not sentence.cues & {"todo", "negation", "narration"}:
+            if self._tasks and "done" in sentence.cues and not sentence.cues & {"todo", "negation", "narration"}:
                 self.forget(
                     task for task, terms in self._tasks if len(terms & sentence.terms) > _FINISHED_SHARE * len(terms)
                 )
-        self._tasks.extend((new[s.text], s.subject("todo")) for s in message if s.text in new)
+        self._tasks.extend((new[s.text], _task_terms(s)) for s in message if s.text in new)
 
     def _follow_task_list(self, todos: Iterable[Todo], turn: int) -> None:
         listed = {todo.text: None for todo in todos if todo.status in ("pending", "in_progress") and todo.text}
@@ -133,6 +133,17 @@ def session_items(events: Iterable[Event]) -> list[Item]:
 
 def _key(item: Item) -> str:
     return item.text.lower().removesuffix("()").rstrip(".!")
+
+
+def _task_terms(task: Sentence) -> set[str]:
+    cue = [
+        word
+        for clause in task.clauses
+        for hit in clause.hits
+        if hit.cue == "todo"
+        for word in clause.words[hit.start : hit.end]
+    ]
+    return task.terms - task.language.terms_of(cue)
 
 
 def _possible_rules(message: Sequence[Sentence], turn: int) -> list[Item]:

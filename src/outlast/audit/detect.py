@@ -15,6 +15,7 @@ _HEADINGS: dict[str, Kind] = {
     "hypothesis_heading": "hypothesis",
     "todo_heading": "todo",
 }
+_NOTE_CUES = frozenset({*_NOTE_KINDS, "intent", "contrast"})
 _FEWEST_TERMS = 2
 _TERMS_OF_A_STATEMENT = 3
 _TERMS_OF_A_LEAD_IN = 6
@@ -75,27 +76,34 @@ def _is_statement(sentence: Sentence) -> bool:
 def _assistants(message: Sequence[Sentence], is_short: bool) -> Iterator[Found]:
     expected: Kind | None = None
     for sentence in message:
-        note = None if sentence.text.startswith("|") else _note(sentence, is_short)
+        note = None
+        if (sentence.heading or not _NOTE_CUES.isdisjoint(sentence.cues)) and not sentence.text.startswith("|"):
+            note = _note(sentence, is_short)
         if expected and (note is None or note[2] == Rank.POSSIBLE) and _explains(sentence):
-            note = expected, sentence.text, Rank.LIKELY if is_short else Rank.POSSIBLE
+            note = expected, sentence.text, Rank.LIKELY
         if note:
             yield note
-        # People give the reason in the next sentence far more often than they write "because".
-        expected = "reason" if note and note[0] == "decision" and is_short else None
-        if is_short and "assent" in sentence.cues and len(sentence.terms) < _FEWEST_TERMS:
-            # What follows "Understood" is how the rule will be met.
-            expected = "decision"
-        for value in values_in(sentence.text):
-            yield "value", value, Rank.VALUE
+        if is_short:
+            expected = _expected_after(sentence, note)
+    for value in values_in("\n".join([sentence.text for sentence in message])):
+        yield "value", value, Rank.VALUE
+
+
+def _expected_after(sentence: Sentence, note: Found | None) -> Kind | None:
+    """After "Understood" comes how the rule will be met, and after a decision its reason, rarely with "because"."""
+    if "assent" in sentence.cues and len(sentence.terms) < _FEWEST_TERMS:
+        return "decision"
+    return "reason" if note and note[0] == "decision" and note[2] < Rank.POSSIBLE else None
 
 
 def _note(sentence: Sentence, is_short: bool) -> Found | None:
     cues, text = sentence.cues, sentence.text
+    kinds = [kind for kind in _NOTE_KINDS if kind in cues] or [k for h, k in _HEADINGS.items() if h in sentence.heading]
+    if not kinds and ("narration" in cues or cues.isdisjoint(("intent", "contrast"))):
+        return None
     if len(sentence.terms) < (_TERMS_OF_A_LEAD_IN if sentence.opens_a_list else _FEWEST_TERMS):
         return None
-    kind = next((kind for kind in _NOTE_KINDS if kind in cues), None)
-    if kind is None and sentence.heading:
-        kind = next((kind for cue, kind in _HEADINGS.items() if cue in sentence.heading), None)
+    kind = kinds[0] if kinds else None
     in_passing = "narration" in cues or sentence.is_question
     if kind in ("decision", "reason") and in_passing:
         return kind, text, Rank.POSSIBLE

@@ -23,6 +23,8 @@ class Judgement(NamedTuple):
     verdict: Verdict
     how: str = ""
     nearest: str = ""
+    basis: frozenset[str] = frozenset()
+    """For an item kept in other words, the terms that were found."""
 
     @property
     def is_loss(self) -> bool:

@@ -6,126 +6,89 @@ from collections.abc import Sequence
 
 from outlast.audit import changes
 from outlast.audit.items import Item, Judgement
-from outlast.audit.language import BREAK, Language, fold, likely_languages, pieces
-from outlast.audit.passages import Passage, Passages
+from outlast.audit.language import Language, likely_languages
+from outlast.audit.literal import Literal
 from outlast.audit.message import Sentence, read_sentence
+from outlast.audit.passages import Passage, Passages
+from outlast.audit.stance import stance
 
 OTHER_LANGUAGE = "summary in another language"
 
 _KEPT = Judgement("kept")
-# The share of an item's weight that a passage must hold. Words meet by chance more often in a long text.
-_SHORT_TEXT, _LONG_TEXT = 15, 120
+_DROPPED = Judgement("dropped")
+# The share of an item's weight that a passage must hold. Words meet by chance more often in a long summary.
+_SHORT_SUMMARY, _LONG_SUMMARY = 15, 120
 _ENOUGH_IN_SHORT, _ENOUGH_IN_LONG = 0.25, 0.45
+# Other texts were not written about the item, so only a close match counts.
+_ENOUGH_ELSEWHERE = 0.7
+_ENOUGH_OF_A_VALUE = 0.65
 _WORTH_SHOWING = 0.2
 _NEAR_BEST = 0.9
-_MOST_PLACES = 50
 _LINE_NUMBERS = re.compile(r":\d+(?:-\d+)?$")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
 
 class Context:
-    """Texts indexed once, to judge many items against. The first, the summary, sets the language.
+    """Texts indexed once, to judge many items against. The first is the summary, which may paraphrase freely.
 
     `exact` holds tool output and source files, which count only where they have an item word for word.
     """
 
     def __init__(self, *texts: str, exact: Sequence[str] = ()) -> None:
         self._texts = texts
-        self._exact = exact
-
-    def judge(self, item: Item) -> Judgement:
-        if item.kind == "value" and self._has_literal(item.text):
-            return _KEPT
-        if item.kind == "value" and not (item.role == "user" and _is_prose(item.text)):
-            return self._judge_lost_value(item.text)
-        said = read_sentence(item.text)
-        if self._has_verbatim(said):
-            return _KEPT
-        judgement = self._judge_meaning(item, said)
-        if judgement.is_loss and self._exact and _flat(item.text).rstrip(".") in self._flat_exact:
-            return _KEPT
-        if judgement.is_loss and self._language and self._language not in likely_languages(item.text):
-            return Judgement("unknown", OTHER_LANGUAGE, judgement.nearest)
-        return judgement
+        self._prose = Literal(texts)
+        self._exact = Literal(exact)
 
     def quotes(self, item: Item) -> bool:
-        """Whether the item is there word for word."""
-        return self._has_literal(item.text)
+        return self._prose.has(item.text) or self._exact.has(item.text)
+
+    def judge(self, item: Item) -> Judgement:
+        if item.kind == "value":
+            if self.quotes(item):
+                return _KEPT
+            if item.role != "user" or not _is_prose(item.text):
+                return self._judge_lost_value(item.text)
+        candidates = likely_languages(item.text)
+        said = read_sentence(item.text, candidates)
+        judgement = _judge_meaning(item, said, self._summary, self._enough)
+        if not judgement.is_loss:
+            return judgement
+        if self._prose.says(said) or self._exact.has(item.text):
+            return _KEPT
+        if len(self._texts) > 1:
+            elsewhere = _judge_meaning(item, said, self._others, _ENOUGH_ELSEWHERE, least=_ENOUGH_ELSEWHERE)
+            if not elsewhere.is_loss:
+                return elsewhere
+        if judgement.verdict == "dropped" and self._language and self._language not in candidates:
+            return Judgement("unknown", OTHER_LANGUAGE)
+        return judgement
 
     @functools.cached_property
-    def _passages(self) -> Passages:
-        return Passages(self._texts)
+    def _summary(self) -> Passages:
+        return Passages(self._texts[:1])
+
+    @functools.cached_property
+    def _others(self) -> Passages:
+        return Passages(self._texts[1:])
+
+    @functools.cached_property
+    def _enough(self) -> float:
+        length = (len(self._summary) - _SHORT_SUMMARY) / (_LONG_SUMMARY - _SHORT_SUMMARY)
+        return _ENOUGH_IN_SHORT + min(1.0, max(0.0, length)) * (_ENOUGH_IN_LONG - _ENOUGH_IN_SHORT)
 
     @functools.cached_property
     def _language(self) -> Language | None:
-        candidates = likely_languages(self._texts[0] if self._texts else "")
+        candidates = likely_languages(self._texts[0] if self._texts else "", long=True)
         return candidates[0] if len(candidates) == 1 else None
 
-    @functools.cached_property
-    def _flat_texts(self) -> str:
-        return _flat("\n".join(self._texts))
-
-    @functools.cached_property
-    def _flat_exact(self) -> str:
-        return _flat("\n".join(self._exact))
-
-    @functools.cached_property
-    def _pieces(self) -> str:
-        return f" {BREAK} " + " ".join(pieces("\n".join(self._texts).replace("\n", f" {BREAK} "))) + f" {BREAK} "
-
-    def _has_verbatim(self, said: Sentence) -> bool:
-        """Word for word, and not inside a longer clause that negates it."""
-        wanted = " ".join(pieces(said.text.replace("\n", f" {BREAK} "))).strip(f" {BREAK}")
-        if not wanted:
-            return _flat(said.text) in self._flat_texts
-        text, wanted, at = self._pieces, f" {wanted} ", 0
-        for _ in range(_MOST_PLACES):
-            if (at := text.find(wanted, at + 1)) < 0:
-                break
-            before = text[max(0, at - 200) : at].rpartition(BREAK)[2].split()[-4:]
-            after = text[at + len(wanted) : at + len(wanted) + 200].partition(BREAK)[0].split()[:3]
-            if not any(c.has("negation", "ban") for c in said.language.clauses(" ".join(before))) and not any(
-                c.has("ban") for c in said.language.clauses(" ".join(after))
-            ):
-                return True
-        return False
-
-    def _has_literal(self, value: str) -> bool:
-        wanted = _flat(value).removesuffix("()").removeprefix("./").rstrip("/") or _flat(value)
-        if wanted.startswith(("/", "~/")) and wanted.count("/") > 3:
-            # A summary names a file from the project's root.
-            wanted = "/".join(wanted.split("/")[-2:])
-        return _holds(self._flat_texts, wanted) or (bool(self._exact) and _holds(self._flat_exact, wanted))
-
     def _judge_lost_value(self, value: str) -> Judgement:
-        passages = self._passages.nearest(self._passages.weights(likely_languages(value)[0].terms(value), set()))
-        if not passages or passages[0].coverage < 0.5:
-            return Judgement("dropped")
-        best = passages[0]
-        shorter = _LINE_NUMBERS.sub("", value).rpartition("/")[2]
-        if best.coverage < 0.65 and not (shorter != value and shorter and self._has_literal(shorter)):
-            return Judgement("dropped", "", best.text)
-        return Judgement("weakened", changes.INEXACT, best.text)
-
-    def _judge_meaning(self, item: Item, said: Sentence) -> Judgement:
-        passages = self._passages.nearest(self._passages.weights(said.terms, said.language.light))
-        if item.kind == "constraint" and (core := _demanded(said)):
-            passages += self._passages.nearest(self._passages.weights(core, said.language.light))
-            passages.sort(key=lambda passage: -passage.coverage)
+        language = self._language or likely_languages(value)[0]
+        passages = self._summary.nearest(language.terms(value), frozenset(), least=0.5)
         if not passages:
-            return Judgement("dropped")
-        best = passages[0]
-        if not self._is_about(best, said):
-            return Judgement("dropped", "", best.text if best.coverage >= _WORTH_SHOWING else "")
-        how = changes.change(item.kind, said, best)
-        others = (passage for passage in passages[1:] if passage.coverage >= _NEAR_BEST * best.coverage)
-        if not how or any(not changes.change(item.kind, said, passage) for passage in others):
-            return _KEPT
-        return Judgement("weakened", how, best.text)
-
-    def _is_about(self, passage: Passage, said: Sentence) -> bool:
-        length = min(1.0, max(0.0, (len(self._passages) - _SHORT_TEXT) / (_LONG_TEXT - _SHORT_TEXT)))
-        return passage.coverage >= _ENOUGH_IN_SHORT + length * (_ENOUGH_IN_LONG - _ENOUGH_IN_SHORT)
+            return _DROPPED
+        name = _LINE_NUMBERS.sub("", value).rpartition("/")[2]
+        if passages[0].coverage >= _ENOUGH_OF_A_VALUE or (name and name != value and self._prose.has(name)):
+            return Judgement("weakened", changes.INEXACT, passages[0].text)
+        return Judgement("dropped", "", passages[0].text)
 
 
 def judge(item: Item, text: str) -> Judgement:
@@ -133,35 +96,44 @@ def judge(item: Item, text: str) -> Judgement:
     return Context(text).judge(item)
 
 
-def _demanded(rule: Sentence) -> set[str]:
-    """The terms of the clauses that make the rule, where others only comment on it."""
-    clauses = rule.all_clauses()
-    core = [word for clause in clauses if clause.has("rule", "wish") for word in clause.words]
-    terms = rule.language.terms(" ".join(core))
-    return terms if len(terms) > 1 and terms != rule.terms else set()
+def _judge_meaning(
+    item: Item, said: Sentence, text: Passages, enough: float, least: float = _WORTH_SHOWING
+) -> Judgement:
+    passages = text.nearest(said.terms, said.language.light, least)
+    if item.kind == "constraint" and (demand := _demand(said)):
+        passages = sorted(passages + text.nearest(demand, said.language.light, least), key=lambda p: -p.coverage)
+    about = [passage for passage in passages if passage.coverage >= enough and _is_no_accident(item, said, passage)]
+    if not about:
+        return Judgement("dropped", "", passages[0].text) if passages else _DROPPED
+    gravest = ""
+    for passage in about:
+        if passage.coverage >= _NEAR_BEST * about[0].coverage:
+            if not (how := changes.change(item.kind, said, passage)):
+                return Judgement("kept", basis=frozenset(said.terms & passage.terms))
+            gravest = gravest or how
+    return Judgement("weakened", gravest, about[0].text)
 
 
-def _flat(text: str) -> str:
-    flat = " ".join(fold(text).replace("`", "").replace("**", "").replace('"', "'").split())
-    return _THOUSANDS.sub("", flat)
-
-
-def _holds(text: str, value: str) -> bool:
-    """Whole: 50 is not in 5000, nor `db.large` in `db.larger`."""
-    at = -1
-    for _ in range(_MOST_PLACES):
-        if (at := text.find(value, at + 1)) < 0:
-            return False
-        before, after = text[max(0, at - 2) : at].rjust(2), text[at + len(value) : at + len(value) + 2].ljust(2)
-        if not _runs_on(value[:1], before[::-1]) and not _runs_on(value[-1:], after):
-            return True
-    return False
-
-
-def _runs_on(edge: str, beyond: str) -> bool:
-    if edge.isdigit() and beyond[0] == "." and beyond[1].isdigit():
+def _is_no_accident(item: Item, said: Sentence, passage: Passage) -> bool:
+    """One word in common is chance, unless it is all that the item is about: "pnpm" for "Use pnpm, not npm"."""
+    shared = said.terms & passage.main.terms
+    light = said.language.light
+    if shared <= light and not said.terms <= light:
+        return False
+    if len(shared) > 1 or said.terms - light <= shared:
         return True
-    return edge.isalnum() and (beyond[0].isalnum() or beyond[0] == "_")
+    if item.kind != "constraint":
+        return len(said.terms & passage.terms) > 1 or len(said.terms - light) <= 3 or item.kind == "todo"
+    first = stance(said.all_clauses[:1], said.language).terms - light
+    return bool(first) and first <= shared
+
+
+def _demand(rule: Sentence) -> set[str]:
+    """The terms of the clauses that make the rule, where others only comment on it."""
+    words = [word for clause in rule.all_clauses if clause.has("rule", "wish") for word in clause.words]
+    terms = rule.language.terms_of(words)
+    is_only_an_aside = len(terms) < 2 and not (rule.all_clauses and rule.all_clauses[0].has("rule", "wish"))
+    return set() if is_only_an_aside or terms == rule.terms else terms
 
 
 def _is_prose(text: str) -> bool:

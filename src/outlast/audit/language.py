@@ -5,22 +5,22 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from outlast.audit.phrases import Hit, Phrases
+from outlast.audit.phrases import BREAK, Hit, Phrases
 
 T = TypeVar("T")
 
-BREAK = "|"
 _FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 _DEFAULT = "en"
 _STEM_LETTERS = 6
 _LONGEST_WORD = 14
-_SAMPLE_CHARACTERS = 2000
+_SAMPLE_WORDS, _LONG_SAMPLE_WORDS = 50, 600
 _MEMO_SIZE = 40_000
 _QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
+_PUNCTUATION = ".,;:!?()*\"'"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(r"\w+(?:(?:[./'-]|(?<=\d),(?=\d))\w+)*|[,;:()!?.|—–→]|^-+$")
 _PART = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
@@ -76,8 +76,10 @@ class Language:
         self.markers = frozenset(data["markers"].split())
         self.acknowledgements = frozenset(data["acknowledgements"].split())
         self._data = data
+        self._spellings: dict[str, str] = data["spellings"]
+        self._numbers: dict[str, str] = data["numbers"]
         self._function_words = frozenset(data["function_words"].split())
-        self._suffixes = tuple(sorted(data["suffixes"].split(), key=len, reverse=True))
+        self._root = re.compile(rf"(.{{3,}}?)(?:{'|'.join(data['suffixes'].split())})?").fullmatch
         self._words_of = Memo(self._token_words).__getitem__
         self._terms_of = Memo(self._token_terms).__getitem__
 
@@ -88,6 +90,12 @@ class Language:
     def terms(self, text: str) -> set[str]:
         """What the text is about: stems, with synonyms merged, and numbers."""
         return set(chain.from_iterable(map(self._terms_of, text.split())))
+
+    def terms_of(self, words: Iterable[str]) -> set[str]:
+        return set(chain.from_iterable(map(self._terms_of, words)))
+
+    def cues(self, sentence: str) -> set[str]:
+        return self._phrases.cues([BREAK, *chain.from_iterable(map(self._words_of, sentence.split())), BREAK])
 
     def clauses(self, sentence: str) -> list[Clause]:
         find = self._phrases.find
@@ -107,9 +115,9 @@ class Language:
         return {self._stem(word): idea for idea, words in self._data["synonyms"].items() for word in words.split()}
 
     def _token_words(self, token: str) -> tuple[str, ...]:
-        spellings = self._data["spellings"]
+        spellings = self._spellings
         words: list[str] = []
-        for piece in _pieces_of(token):
+        for piece in _pieces(token):
             spelt = spellings.get(piece) or spellings.get(piece.replace("'", ""))
             if spelt:
                 words += spelt.split()
@@ -127,8 +135,8 @@ class Language:
         for part in _PART.findall(" ".join(self._words_of(token))):
             if part[0].isdigit():
                 terms.append(_THOUSANDS.sub("", part).replace(",", "."))
-            elif part in self._data["numbers"]:
-                terms.append(self._data["numbers"][part])
+            elif part in self._numbers:
+                terms.append(self._numbers[part])
             elif part not in self._function_words:
                 stem = self._stem(part)
                 terms.append(self._synonyms.get(stem, stem))
@@ -138,8 +146,8 @@ class Language:
         """Cut short enough that a word meets its relatives, and often its cognate in another language."""
         if len(word) > _LONGEST_WORD:
             return word
-        if word.endswith(self._suffixes):
-            word = next((word[: -len(s)] for s in self._suffixes if word.endswith(s) and len(word) - len(s) > 2), word)
+        if root := self._root(word):
+            word = root[1]
         if len(word) > 3 and word[-1] == word[-2]:
             word = word[:-1]
         return word[:_STEM_LETTERS]
@@ -156,9 +164,21 @@ def languages() -> tuple[Language, ...]:
     return tuple(found)
 
 
-def likely_languages(text: str) -> list[Language]:
-    """The language with the most marker words in the text; several if the text is too short to tell."""
-    sample = " ".join(pieces(text[:_SAMPLE_CHARACTERS])).replace("'", " ").split()
-    counts = [sum(map(language.markers.__contains__, sample)) for language in languages()]
-    most = max(counts)
-    return [language for language, count in zip(languages(), counts, strict=True) if count == most]
+def likely_languages(text: str, *, long: bool = False) -> list[Language]:
+    """The language with the most marker words at the text's start; several if that does not tell."""
+    size = _LONG_SAMPLE_WORDS if long else _SAMPLE_WORDS
+    marked = list(chain.from_iterable(map(_marked_by, text.split(None, size)[:size])))
+    if marked and marked.count(marked[0]) == len(marked):
+        return marked[:1]
+    most = max(map(marked.count, languages()))
+    return [language for language in languages() if marked.count(language) == most]
+
+
+def _marks(token: str) -> tuple[Language, ...]:
+    if len(token) > _LONGEST_WORD:
+        return ()
+    words = fold(token).strip(_PUNCTUATION).split("'")
+    return tuple([language for language in languages() if not language.markers.isdisjoint(words)])
+
+
+_marked_by = Memo(_marks).__getitem__

@@ -2,26 +2,55 @@
 
 import re
 from collections.abc import Sequence, Set
-from typing import NamedTuple
 
 from outlast.audit.language import Clause, Language, likely_languages
-from outlast.audit.prose import MAX_SENTENCE, is_list_entry, prose_lines, sentences
+from outlast.audit.prose import MAX_SENTENCE, prose_lines, split_line, unfenced_lines
 
 # Code, and quotations of four words or more, are someone else's words: their cues do not count.
-_QUOTED = re.compile(r"""`[^`]{1,300}`|["“«]\s*(?:[^\s"“”«»]{1,60}\s+){3,60}[^\s"“”«»]{1,60}\s*["”»]""")
+_CODE = re.compile(r"`[^`]{1,300}`")
+_QUOTATION = re.compile(r"""["“«]\s*(?:[^\s"“”«»]{1,60}\s+){3,60}[^\s"“”«»]{1,60}\s*["”»]""")
 _CLOSERS = " *_\"'”’)»"
 _LONGEST_HEADING = 60
 _NO_CUES: Set[str] = frozenset()
 
 
-class Sentence(NamedTuple):
-    text: str
-    language: Language
-    clauses: list[Clause]
-    cues: set[str]
-    terms: set[str]
-    heading: Set[str]
-    """The cues of the heading whose list it is in."""
+class Sentence:
+    """Most sentences hold no cue that matters, so clauses and terms are worked out on demand."""
+
+    __slots__ = ("_all_clauses", "_clauses", "_own", "_terms", "cues", "heading", "language", "text")
+
+    def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES) -> None:
+        self.text = text
+        self.language = language
+        self.heading = heading
+        """The cues of the heading whose list it is in."""
+        own = _CODE.sub("quoted", text) if "`" in text else text
+        if ('"' in own or not own.isascii()) and not _QUOTATION.fullmatch(own.rstrip(".")):
+            own = _QUOTATION.sub("quoted", own)
+        self._own = own
+        self.cues = language.cues(own)
+        self._terms: set[str] | None = None
+        self._clauses: list[Clause] | None = None
+        self._all_clauses: list[Clause] | None = None
+
+    @property
+    def terms(self) -> set[str]:
+        if self._terms is None:
+            self._terms = self.language.terms(self.text)
+        return self._terms
+
+    @property
+    def clauses(self) -> list[Clause]:
+        if self._clauses is None:
+            self._clauses = self.language.clauses(self._own)
+        return self._clauses
+
+    @property
+    def all_clauses(self) -> list[Clause]:
+        """With the code and quotations that `clauses` leaves out."""
+        if self._all_clauses is None:
+            self._all_clauses = self.clauses if self._own == self.text else self.language.clauses(self.text)
+        return self._all_clauses
 
     @property
     def is_question(self) -> bool:
@@ -31,15 +60,6 @@ class Sentence(NamedTuple):
     def opens_a_list(self) -> bool:
         return self.text.rstrip(_CLOSERS).endswith(":")
 
-    def all_clauses(self) -> list[Clause]:
-        """With the code and quotations that `clauses` leaves out."""
-        return self.language.clauses(self.text) if _QUOTED.search(self.text) else self.clauses
-
-    def subject(self, cue: str) -> set[str]:
-        """Its terms, less the words of this cue."""
-        words = (clause.words[hit.start : hit.end] for clause in self.clauses for hit in clause.hits if hit.cue == cue)
-        return self.terms - self.language.terms(" ".join(map(" ".join, words)))
-
     def count(self, cue: str) -> int:
         """How many different phrases of this cue it has, at different places."""
         hits = [(n, hit) for n, clause in enumerate(self.clauses) for hit in clause.hits if hit.cue == cue]
@@ -48,40 +68,29 @@ class Sentence(NamedTuple):
 
 def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES) -> Sentence:
     """In whichever of the likely languages finds the most cues in it."""
-    own = _QUOTED.sub("quoted", text)
-    if "`" not in text and own.strip(_CLOSERS + ".") == "quoted":
-        own = text
-    language, *others = candidates or likely_languages(text)
-    clauses = language.clauses(own)
-    for other in others:
-        reading = other.clauses(own)
-        if _hit_count(reading) > _hit_count(clauses):
-            language, clauses = other, reading
-    cues = {hit.cue for clause in clauses for hit in clause.hits}
-    return Sentence(text, language, clauses, cues, language.terms(text), heading)
+    candidates = candidates or likely_languages(text)
+    if len(candidates) == 1:
+        return Sentence(text, candidates[0], heading)
+    return max((Sentence(text, language, heading) for language in candidates), key=lambda read: len(read.cues))
 
 
 def read_message(text: str, role: str) -> list[Sentence]:
-    """The sentences of a message's own prose."""
-    lines = [line for line in prose_lines(text) if line and not line.isspace()]
-    usual = likely_languages("\n".join(lines))
+    """The sentences of a message's own prose. An assistant does not paste, it fences."""
+    by_user = role == "user"
+    lines = list(filter(None, map(str.strip, prose_lines(text) if by_user else unfenced_lines(text))))
+    usual = candidates = likely_languages("\n".join(lines))
     message: list[Sentence] = []
     heading = _NO_CUES
     for line in lines:
-        # People change language from one line to the next.
-        own = likely_languages(line) if role == "user" and len(lines) > 1 else usual
-        in_list = is_list_entry(line)
-        read = [
-            read_sentence(part, own if len(own) == 1 else usual, heading if in_list else _NO_CUES)
-            for part in sentences(line)
-            if len(part) <= MAX_SENTENCE
-        ]
-        message += read
-        if read and not in_list:
-            is_heading = read[-1].opens_a_list or line.lstrip().startswith(("#", "**"))
-            heading = read[-1].cues if is_heading and len(read[-1].text) < _LONGEST_HEADING else _NO_CUES
+        if by_user and len(lines) > 1:
+            # People change language from one line to the next.
+            candidates = own if len(own := likely_languages(line)) == 1 else usual
+        marker, parts = split_line(line)
+        in_list = marker and marker[0] != "#"
+        heading = heading if in_list else _NO_CUES
+        for part in parts:
+            if len(part) <= MAX_SENTENCE:
+                message.append(read_sentence(part, candidates, heading))
+        if not in_list and parts and len(parts[-1]) < _LONGEST_HEADING:
+            heading = message[-1].cues if marker or line.startswith("**") or message[-1].opens_a_list else _NO_CUES
     return message
-
-
-def _hit_count(clauses: list[Clause]) -> int:
-    return sum(len(clause.hits) for clause in clauses)

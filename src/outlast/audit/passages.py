@@ -1,85 +1,100 @@
 """Finds the passages of a text that come closest to a set of terms."""
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from typing import NamedTuple
 
-from outlast.audit.language import Language, likely_languages
+from outlast.audit.language import Language, Memo, likely_languages
+from outlast.audit.message import Sentence
 from outlast.audit.prose import MAX_SENTENCE, sentences
 
-_CANDIDATES = 4
+_CANDIDATES = 3
+_NEAR_BEST = 0.7
 # A second sentence counts for less: two words may meet there by chance.
 _NEIGHBOUR_SHARE = 0.7
 _LIGHT_SHARE = 0.4
 
 
-class Part(NamedTuple):
-    text: str
-    language: Language
-    terms: set[str]
+class Part:
+    def __init__(self, text: str, language: Language, terms: set[str]) -> None:
+        self.text, self.language, self.terms = text, language, terms
+
+    @functools.cached_property
+    def sentence(self) -> Sentence:
+        return Sentence(self.text, self.language)
 
 
 class Passage(NamedTuple):
-    """A sentence, then its neighbour if that adds anything. `coverage` is the share of the terms' weight in them."""
+    """A sentence, with a neighbour if that adds anything. `coverage` is the share of the terms' weight in them."""
 
     coverage: float
+    main: Part
     parts: tuple[Part, ...]
-    text: str
+
+    @property
+    def text(self) -> str:
+        return " ".join(part.text for part in self.parts)
 
     @property
     def terms(self) -> set[str]:
-        return set().union(*(part.terms for part in self.parts))
+        return self.main.terms if len(self.parts) == 1 else self.parts[0].terms | self.parts[1].terms
 
 
 class Passages:
     def __init__(self, texts: Iterable[str]) -> None:
         self._parts: list[Part] = []
-        self._holders: dict[str, list[int]] = defaultdict(list)
+        holders: dict[str, list[int]] = defaultdict(list)
         for text in texts:
-            language = likely_languages(text)[0]
+            language = likely_languages(text, long=True)[0]
             for sentence in sentences(text):
                 for start in range(0, len(sentence), MAX_SENTENCE):
-                    self._add(sentence[start : start + MAX_SENTENCE], language)
+                    piece = sentence[start : start + MAX_SENTENCE]
+                    if terms := language.terms(piece):
+                        number = len(self._parts)
+                        self._parts.append(Part(piece, language, terms))
+                        for term in terms:
+                            holders[term].append(number)
+        self._holders = holders
+        self.terms = holders.keys()
+        size = len(self._parts) + 2
+        self._rarest = math.log(1 + size)
+        self._rarity = Memo(lambda term: math.log(1 + size / len(holders[term])))
 
     def __len__(self) -> int:
         return len(self._parts)
 
-    def _add(self, text: str, language: Language) -> None:
-        if terms := language.terms(text):
-            number = len(self._parts)
-            self._parts.append(Part(text, language, terms))
-            for term in terms:
-                self._holders[term].append(number)
-
-    def weights(self, terms: Set[str], light: Set[str]) -> dict[str, float]:
-        """Each term's share of the whole. The rarer it is here, the more it says."""
-        size = len(self._parts) + 2
-        rarity = {term: math.log(1 + size / max(1, len(self._holders.get(term, ())))) for term in sorted(terms)}
+    def nearest(self, terms: Set[str], light: Set[str], least: float) -> list[Passage]:
+        """The few best passages with a coverage of `least` or more, best first. A rarer term weighs more."""
+        weights = {term: self._rarity[term] for term in sorted(self.terms & terms)}
+        absent = float(len(terms) - len(weights))
         for term in terms & light:
-            rarity[term] *= _LIGHT_SHARE
-        total = sum(rarity.values())
-        return {term: weight / total for term, weight in rarity.items()}
-
-    def nearest(self, weights: dict[str, float]) -> list[Passage]:
-        """The few best passages, best first."""
+            if term in weights:
+                weights[term] *= _LIGHT_SHARE
+            else:
+                absent -= 1 - _LIGHT_SHARE
+        present = sum(weights.values())
+        total = present + absent * self._rarest
+        if not weights or present < least * total:
+            return []
         scores: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
-            for number in self._holders.get(term, ()):
+            for number in self._holders[term]:
                 scores[number] += weight
         best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
-        found = [self._widened(number, scores, weights) for number in best]
-        return sorted(found, key=lambda passage: -passage.coverage)
+        floor = _NEAR_BEST * scores[best[0]]
+        found = [self._widened(number, scores, weights, total) for number in best if scores[number] >= floor]
+        return sorted((passage for passage in found if passage.coverage >= least), key=lambda p: -p.coverage)
 
-    def _widened(self, number: int, scores: dict[int, float], weights: dict[str, float]) -> Passage:
-        part = self._parts[number]
-        passage = Passage(scores[number], (part,), part.text)
+    def _widened(self, number: int, scores: dict[int, float], weights: dict[str, float], total: float) -> Passage:
+        main = self._parts[number]
+        parts: tuple[Part, ...] = (main,)
+        most = 0.0
         for other in (number + 1, number - 1):
             if other in scores:
                 neighbour = self._parts[other]
-                added = sum(w for term, w in weights.items() if term in neighbour.terms and term not in part.terms)
-                coverage = scores[number] + _NEIGHBOUR_SHARE * added
-                if coverage > passage.coverage:
-                    text = f"{part.text} {neighbour.text}" if other > number else f"{neighbour.text} {part.text}"
-                    passage = Passage(coverage, (part, neighbour), text)
-        return passage
+                added = math.fsum(map(weights.__getitem__, (weights.keys() & neighbour.terms) - main.terms))
+                if added > most:
+                    most, parts = added, (main, neighbour) if other > number else (neighbour, main)
+        return Passage((scores[number] + _NEIGHBOUR_SHARE * most) / total, main, parts)

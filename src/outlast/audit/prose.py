@@ -1,9 +1,10 @@
 """What a person wrote, apart from what they pasted, and its sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from outlast.audit.language import BREAK, languages
+from outlast.audit.language import languages
+from outlast.audit.phrases import BREAK
 
 # Longer than any sentence that a person types; a longer one is data.
 MAX_SENTENCE = 1200
@@ -57,8 +58,12 @@ def prose_lines(text: str) -> Iterator[str]:
             yield line
 
 
-def unfenced_lines(text: str) -> Iterator[str]:
+def unfenced_lines(text: str) -> Iterable[str]:
     """The lines outside code fences and tagged blocks of output."""
+    return _outside_blocks(text) if "```" in text or "~~~" in text or "<" in text else text.splitlines()
+
+
+def _outside_blocks(text: str) -> Iterator[str]:
     closing = ""
     for line in text.splitlines():
         if closing:
@@ -85,25 +90,23 @@ def _continues_output(line: str) -> bool:
     return bool(_FOLLOW_UP_LINE.match(line.strip())) or line.startswith(("  ", "\t"))
 
 
-def is_list_entry(line: str) -> bool:
-    return bool(_LIST_MARKER.match(line.lstrip())) and not line.lstrip().startswith("#")
-
-
 def sentences(text: str) -> list[str]:
     """Verbatim, without list markers. A line's end ends a sentence."""
-    return [sentence for line in text.splitlines() for sentence in _line_sentences(line.strip())]
+    return [sentence for line in text.splitlines() for sentence in split_line(line.strip())[1]]
 
 
-def _line_sentences(line: str) -> list[str]:
+def split_line(line: str) -> tuple[str, list[str]]:
+    """A stripped line's list or heading marker, and its sentences."""
     marker = _LIST_MARKER.match(line)
-    start = marker.end() if marker else 0
+    start = first = marker.end() if marker else 0
     found = []
     for end in _SENTENCE_END.finditer(line, start):
         if end.end() - start > MAX_SENTENCE or line.count("`", start, end.end()) % 2 == 0:
             found.append(line[start : end.end()].strip())
             start = end.end()
-    rest = line[start:].strip()
-    return [*found, rest] if rest else found
+    if start < len(line):
+        found.append(line[start:].lstrip())
+    return line[:first], found
 
 
 def is_acknowledgement(text: str) -> bool:

@@ -4,10 +4,11 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from outlast.audit.changes import Stance, numbers, stance
+from outlast.audit.changes import numbers
 from outlast.audit.items import Item
 from outlast.audit.language import Clause
 from outlast.audit.message import Sentence, read_message, read_sentence
+from outlast.audit.stance import Stance, stance
 
 _RULES_PER_TERM = 30
 _META_CUES = ("permit", "lift", "amend", "take_back", "about_rules")
@@ -42,7 +43,7 @@ class StandingRules:
         self._latest = list(rules)
         for item in self._latest:
             said = read_sentence(item.text)
-            clauses = said.all_clauses()
+            clauses = said.all_clauses
             bans = (stance([clause], said.language).negated for clause in clauses)
             rule = _Rule(item, said.terms, stance(clauses, said.language), next(filter(None, bans), set()))
             for term in rule.terms:
@@ -65,7 +66,7 @@ class StandingRules:
         if not amending and not sentence.cues & {"permit", "lift", "rule", "wish"}:
             return []
         language = sentence.language
-        clauses = sentence.all_clauses()
+        clauses = sentence.all_clauses
         near = {rule.item: rule for term in sorted(sentence.terms) for rule in self._by_term.get(term, ())}
         subjects = [_subject(clause) for clause in clauses]
         whole = stance(subjects, language)
@@ -78,7 +79,7 @@ class StandingRules:
             elif _contradicts(rule, whole, amending):
                 found.append(Revocation(rule.item, sentence.text, replaces=True))
         if not found and "take_back" in sentence.cues and self._latest:
-            found.append(Revocation(self._latest[-1], sentence.text, replaces=bool(whole.affirmed | whole.negated)))
+            found.append(Revocation(self._latest[-1], sentence.text, replaces=bool(whole.terms)))
         return found
 
 
@@ -106,7 +107,7 @@ def _subject(clause: Clause) -> Clause:
 
 def _names(rule: _Rule, lifted: Stance) -> bool:
     """ "Forget what I said about migrations"."""
-    terms = lifted.affirmed | lifted.negated
+    terms = lifted.terms
     return len(terms & rule.terms) * 2 > len(terms)
 
 
@@ -119,7 +120,7 @@ def _allows(rule: _Rule, permitted: Stance) -> bool:
 
 
 def _contradicts(rule: _Rule, later: Stance, amending: bool) -> bool:
-    terms = later.affirmed | later.negated
+    terms = later.terms
     old, new = numbers(rule.terms), numbers(terms)
     subject, former = terms - new, rule.terms - old
     if old and new and not old <= new and subject:

@@ -1,6 +1,6 @@
 """Audits each compaction of a session, in one pass over its events."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import attrs
 
@@ -70,8 +70,12 @@ class _Auditor:
             self._boundary = event
         elif self._boundary and not _is_reply(event):
             self._since_boundary.append(event)
+        elif isinstance(event, Instructions) and event.timing == "reattached":
+            # Some stores record these just ahead of the summary.
+            self._since_boundary.append(event)
         else:
-            self._judge()
+            if self._boundary:
+                self._judge()
             self._follow(event)
 
     def finish(self) -> list[Compaction]:
@@ -139,7 +143,7 @@ class _Auditor:
                 findings.append(Finding(item, Judgement("kept")))
             else:
                 findings.append(Finding(item, Judgement("unknown", f"summary {boundary.unreadable}")))
-        self._collector.forget(finding.item for finding in findings if finding.judgement.verdict != "kept")
+        self._collector.forget(_not_to_follow(findings))
         return tuple(findings)
 
     def _fates(self, held: list[Content]) -> tuple[Fate, ...]:
@@ -148,6 +152,16 @@ class _Auditor:
         fates = {key: fate(loaded, back, texts) for key, loaded in self._loaded.items()}
         self._loaded = {key: loaded for key, loaded in self._loaded.items() if not fates[key].is_loss}
         return tuple(fates.values())
+
+
+def _not_to_follow(findings: list[Finding]) -> Iterator[Item]:
+    """What is gone, and all but the latest of the items that the summary has merged into one statement."""
+    statements = set()
+    for finding in reversed(findings):
+        statement = finding.item.kind, finding.judgement.basis or finding.item.text
+        if finding.judgement.verdict != "kept" or statement in statements:
+            yield finding.item
+        statements.add(statement)
 
 
 def _is_reply(event: Content) -> bool:

@@ -18,6 +18,7 @@ _SHORTEST_COMMAND = 16
 _OPAQUE = re.compile(
     r"https?://[^\s\"'`]+|(?<![\w./-])(?=[\w-]{0,40}\d{2})(?=(?:[a-zA-Z_-]*+\d){4})\w[\w-]{4,80}+(?![\w./-])"
 )
+_MAY_BE_OPAQUE = re.compile(r"[0-9:](?:\d[a-z]*+\d[a-z]*+\d|[a-z]++\d[a-z]*+\d|//)")
 _NAME = re.compile(r"\b(?:[a-z]+_\w+|[a-z]+[A-Z]\w+|[A-Z]\w+(?:Error|Exception)|[A-Z]{1,3}\d{3,})")
 
 
@@ -36,7 +37,8 @@ class ToolValues:
             self._running.clear()
         self._running[call.id] = call.command
         command = call.command[: MAX_VALUE * 2]
-        return [*self._error_used_in(command), *self._copied_into(command)]
+        errors = self._error_used_in(command)
+        return errors + self._copied_into(command) if _MAY_BE_OPAQUE.search(command) else errors
 
     def result(self, result: ToolResult) -> list[Item]:
         command = self._running.pop(result.id, None)

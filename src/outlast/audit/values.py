@@ -2,6 +2,8 @@
 
 import re
 
+from outlast.audit.language import Memo
+
 MAX_VALUE = 160
 
 _SPAN = re.compile(r"`([^`\n]+)`")
@@ -19,7 +21,6 @@ _BARE = re.compile(
     | (?=.*\d)(?=.*[a-z]{2})[a-z]\w*(?:[.-]\w+)+ | [a-z]\w*(?:-[a-z]+){2,}
     """
 )
-_NOT_A_PLAIN_WORD = re.compile(r"(?<!\S)(?![A-Z]?[a-z'’]*+[,.:;!?]?(?!\S))\S{4,160}+(?!\S)")
 _EDGES = "\"'“”‘’«»*,;:!?<>[]"
 _PHRASE_WORDS = frozenset({"to", "of", "the", "and", "or", "by", "in", "on", "a", "for", "as", "up", "de", "t", "non"})
 _PROGRAMS = (
@@ -30,6 +31,7 @@ _COMMAND = re.compile(
     rf"(?<![\w/.-])(?:{_PROGRAMS}|(?:\.|bin|scripts)/[\w./-]{{1,80}})(?: [\w:./@-]{{1,80}}){{0,3}}?"
     r"(?: --?[a-zA-Z][\w-]{0,40}(?:[= ](?=[^\s,]{0,80}[\d_/=:]|[\w-]{1,40}(?:[.,]|$| -))[^\s,;]{1,80})?){1,8}"
 )
+_FLAG = re.compile(r" --?[a-zA-Z]")
 _NAMED_NUMBER = re.compile(r"(?i)\bport \d{2,5}\b")
 _QUOTED_NAME = re.compile(r"""["“]([\w.-]{0,80}[_.][\w.-]{1,80})["”]""")
 _ERROR = re.compile(r"(?i)(?:error|exception|fatal|panic|critical|erreur)(?:\[\w+\]| [a-z]{0,3}\d+)?[:\]] ?\S")
@@ -37,21 +39,27 @@ _SEARCHED_CHARACTERS = 4000
 
 
 def values_in(sentence: str) -> list[str]:
-    """The exact values of a sentence or table row, verbatim and in order."""
+    """The exact values of some prose, verbatim."""
     found = []
     if "`" in sentence:
         found = [span.strip() for span in _SPAN.findall(sentence) if _is_distinctive(span.strip())]
         sentence = _SPAN.sub(",", sentence)
-    if " -" in sentence and (commands := _COMMAND.findall(sentence)):
+    if _FLAG.search(sentence) and (commands := _COMMAND.findall(sentence)):
         found += [command.rstrip(".") for command in commands]
         sentence = _COMMAND.sub(",", sentence)
-    if "ort " in sentence:
+    if "port " in sentence:
         found += _NAMED_NUMBER.findall(sentence)
-    for word in _NOT_A_PLAIN_WORD.findall(sentence):
-        word = _trimmed(word)
-        if len(word) > 3 and _BARE.fullmatch(word) and not _is_hyphenated_phrase(word):
-            found.append(word)
-    return found
+    return [*found, *filter(None, map(_value_of, sentence.split()))]
+
+
+def _bare_value(word: str) -> str:
+    if not 3 < len(word) <= MAX_VALUE or (word[:-1].isalpha() and word[1:].islower() and not word[-1].isdigit()):
+        return ""
+    word = _trimmed(word)
+    return word if len(word) > 3 and _BARE.fullmatch(word) and not _is_hyphenated_phrase(word) else ""
+
+
+_value_of = Memo(_bare_value).__getitem__
 
 
 def error_line(output: str) -> str:

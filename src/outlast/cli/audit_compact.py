@@ -39,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from outlast.audit.session import audit
     from outlast.report.audit_model import AuditReport
+    from outlast.report.sessions import tool_name
 
     transcript = chosen_transcript(args)
     _refuse_to_overwrite(transcript.path, args.out)
@@ -53,8 +54,7 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.kind:
         report = report.narrowed(args.kind)
-    tool = report.session.harness.replace("codex-cli", "codex")
-    deliver(_render(report, args), args.out, f"{tool} / {report.session.id}", mode=_PRIVATE)
+    deliver(_render(report, args), args.out, f"{tool_name(report.session.harness)} / {report.session.id}", mode=_PRIVATE)
     if args.fail_on_drop and report.unauditable:
         raise OutlastError(f"{report.path}: cannot be audited, so --fail-on-drop cannot pass")
     return int(args.fail_on_drop and report.has_loss)
