@@ -155,3 +155,8 @@ def test_a_removed_rule_that_the_model_still_has_is_stale(audit, repo, session):
     (repo / "CLAUDE.md").write_text("# Billing\n")
     session.user("Deploy.").compact().instructions("CLAUDE.md", RULES)
     assert categories(audit("--with-summary")) == ["stale-reattach"]
+
+
+def test_a_paraphrase_in_the_summary_does_not_stand_for_a_skill(audit, session):
+    session.user("Release.").invoke("release", "Tag only from main.").compact("Releases are tagged only from main.")
+    assert categories(audit("--with-summary")) == ["missing-skill-body"]

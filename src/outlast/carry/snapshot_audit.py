@@ -169,7 +169,7 @@ class _Auditor:
         if given and given.text is not None:
             if not self._is_stale(saved, now, given.text, earlier, again):
                 self.passed(saved, now, "; the model has its current text")
-        elif self.returned and earlier and not given and self.returned.lacks(body_lines(now.content)):
+        elif earlier and not given:
             detail = f"The skill {saved.name} was in use before the compaction and was not put back."
             self._report("missing-skill-body", now.path, detail, "Invoke the skill again.")
         else:
@@ -211,10 +211,9 @@ class _Auditor:
         lacking = tuple(line for line in lines if line not in sent and not _FILLED_IN.search(line))
         removed = (sent & set(body_lines(saved.content))) - set(body_lines(now.content))
         if lacking or removed:
-            detail = (
-                f"The model got back an older text: it lacks {len(lacking)} line(s) of the file "
-                f"and has {len(removed)} that were removed since the snapshot."
-            )
+            signs = [f"lacks {len(lacking)} line(s) of the file"] if lacking else []
+            signs += [f"has {len(removed)} line(s) that were removed since the snapshot"] if removed else []
+            detail = f"The model got back an older text, which {' and '.join(signs)}."
             self._report("stale-reattach", now.path, detail, fix, lacking)
         return bool(lacking or removed)
 
