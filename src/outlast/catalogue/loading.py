@@ -1,15 +1,13 @@
 """From a folder of TOML files to a `Catalogue`."""
 
 import functools
-import hashlib
-import json
 import os
 from collections.abc import Iterable
 
+from outlast.catalogue.cache import cached
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.records import Record
 from outlast.catalogue.source import BUNDLED, Table, bundled_manifest, read_table, record_files
-from outlast.catalogue.structure import structure
 from outlast.files import StrPath
 
 
@@ -25,14 +23,23 @@ def load_catalogue(folder: StrPath | None = None) -> Catalogue:
 
 @functools.cache
 def _bundled() -> Catalogue:
+    return cached(_parse_bundled)
+
+
+def _parse_bundled() -> Catalogue:
     return assemble(bundled_manifest()["version"], [read_table(file) for file in record_files(BUNDLED)], BUNDLED)
 
 
 def assemble(version: str, tables: list[Table], folder: str) -> Catalogue:
     """A catalogue from tables that are known to be valid."""
+    from outlast.catalogue.structure import structure
+
     return Catalogue(version, digest(tables), {table["id"]: structure(table, Record) for table in tables}, folder)
 
 
 def digest(tables: Iterable[Table]) -> str:
+    import hashlib
+    import json
+
     canonical = json.dumps(sorted(tables, key=lambda table: table["id"]), sort_keys=True, default=str)
     return "sha256:" + hashlib.sha256(canonical.encode()).hexdigest()

@@ -1,17 +1,20 @@
 """A loaded catalogue, and the view of it for one release of one harness."""
 
+import pickle
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import attrs
 
 from outlast.catalogue.kinds.harness import Harness
-from outlast.catalogue.records import Applied, Behaviour, Record
-from outlast.catalogue.structure import structure
+from outlast.catalogue.records import Applied, Behaviour, Era, Record
 from outlast.catalogue.versions import is_version
 from outlast.errors import OutlastError
 
 B = TypeVar("B", bound=Behaviour)
+
+# Pickled behaviours by record id and era, from the bundled catalogue's cache.
+Prepared = Mapping[tuple[str, str], bytes]
 
 
 @attrs.frozen
@@ -21,13 +24,22 @@ class Release:
     id: str
     version: str
     records: tuple[Record, ...] = attrs.field(repr=False)
+    _prepared: Prepared = attrs.field(factory=dict, eq=False, repr=False)
     _by_kind: dict[str, dict[str, Applied[Any]]] = attrs.field(factory=dict, init=False, eq=False, repr=False)
+
+    def _behaviour(self, record: Record, era: Era, kind: type[B]) -> B:
+        if prepared := self._prepared.get((record.id, era.since)):
+            behaviour: B = pickle.loads(prepared)
+            return behaviour
+        from outlast.catalogue.structure import structure
+
+        return structure(era.behaviour or {}, kind)
 
     def _applied(self, kind: type[B]) -> dict[str, Applied[B]]:
         if kind.kind not in self._by_kind:
             eras = [(record, record.era_at(self.version)) for record in self.records if record.kind == kind.kind]
             self._by_kind[kind.kind] = {
-                record.id: Applied(record, era, structure(era.behaviour, kind), not era.covers(self.version))
+                record.id: Applied(record, era, self._behaviour(record, era, kind), not era.covers(self.version))
                 for record, era in eras
                 if era.behaviour is not None
             }
@@ -57,6 +69,7 @@ class Catalogue:
     digest: str
     records: Mapping[str, Record] = attrs.field(repr=False)
     folder: str = attrs.field(eq=False)
+    _prepared: Prepared = attrs.field(factory=dict, eq=False, repr=False)
     _releases: dict[str, Release] = attrs.field(factory=dict, init=False, eq=False, repr=False)
 
     @property
@@ -80,7 +93,7 @@ class Catalogue:
             key=lambda record: record.id,
         )
         newest = next(record for record in records if record.kind == Harness.kind).eras[-1].behaviour or {}
-        return Release(harness, version.removeprefix("v") or newest["release"], tuple(records))
+        return Release(harness, version.removeprefix("v") or newest["release"], tuple(records), self._prepared)
 
 
 def suggest(wrong: str, known: list[str]) -> str:

@@ -1,7 +1,6 @@
 """A catalogue's files as plain tables. It imports no model, so that hooks can afford it."""
 
 import os
-import tomllib
 from typing import Any
 
 from outlast.errors import OutlastError
@@ -19,6 +18,8 @@ SCHEMAS = os.path.join(_DATA, "schemas")
 
 
 def read_table(path: StrPath) -> Table:
+    import tomllib
+
     try:
         return tomllib.loads(read_text(path))
     except ValueError as error:

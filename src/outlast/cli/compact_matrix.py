@@ -9,15 +9,17 @@ import argparse
 from outlast.cli.catalogues import add_catalogue, add_harness, choose_catalogue
 from outlast.cli.output import deliver
 from outlast.project.snapshot import take_snapshot
-from outlast.report import compact_matrix
+from outlast.report import compact_matrix, compact_matrix_html
 from outlast.report.terminal import Terminal
+
+_FORMATS = ("text", "markdown", "html", "json")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_harness(parser)
     parser.add_argument("--compare", nargs=2, metavar=("A", "B"), help="two harnesses or releases, topic by topic")
     parser.add_argument("--out", metavar="FILE", help="write the report to a file")
-    parser.add_argument("--format", choices=("text", "markdown", "json"), help="default: text; markdown with --out")
+    parser.add_argument("--format", choices=_FORMATS, help="default: text; markdown with --out")
     add_catalogue(parser)
 
 
@@ -28,6 +30,8 @@ def run(args: argparse.Namespace) -> int:
     chosen = args.format or ("markdown" if args.out else "text")
     if chosen == "json":
         report = compact_matrix.render_json(catalogue, releases)
+    elif chosen == "html":
+        report = compact_matrix_html.render(catalogue, releases)
     elif chosen == "markdown":
         report = compact_matrix.render_markdown(catalogue, releases, compare=compare)
     else:

@@ -1,6 +1,8 @@
 """Finds the command, imports that one alone, and turns errors into messages and exit codes."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -31,12 +33,13 @@ COMMANDS = {
     "catalogue": "show, lint, extend, pin and compare catalogues",
     "completion": "print a shell completion script",
 }
+_ALLOCATIONS_PER_COLLECTION = 100_000
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
 def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
-    """The parser, with options only for the `configured` commands. A module's docstring is its help."""
+    """The parser for the `configured` commands; if none, a bare list of all. A module's docstring is its help."""
     parser = argparse.ArgumentParser(
         prog="outlast",
         description="Predict, audit and restore the instructions that coding agents lose.",
@@ -44,12 +47,12 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
     )
     parser.add_argument("--version", action="store_true", help="show the tool's and the catalogue's version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter)
+    for name in [name for name in configured if name in COMMANDS] or COMMANDS:
+        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter)
         if name in configured:
             module = importlib.import_module(f"outlast.cli.{name.replace('-', '_')}")
             command.description = module.__doc__
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, root_parser=build_parser)
             module.configure(command)
     return parser
 
@@ -71,6 +74,10 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        # A short process that makes many objects and few cycles: at the default, collecting is a tenth of its time.
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -19,7 +19,7 @@ _MOST_WARNINGS = 5
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_scenario(parser)
-    add_format(parser, "text", "markdown", "json")
+    add_format(parser, "text", "markdown", "html", "json")
     parser.add_argument("--all", action="store_true", help="list every file and finding, ungrouped")
     parser.add_argument("--out", metavar="FILE", help="write the report to a file")
 
@@ -36,6 +36,10 @@ def _render(survey: Survey, args: argparse.Namespace) -> str:
         from outlast.report import predict_json
 
         return predict_json.render(survey)
+    if args.format == "html":
+        from outlast.report import predict_html
+
+        return predict_html.render(survey)
     if args.format == "markdown":
         from outlast.report import predict_markdown
 

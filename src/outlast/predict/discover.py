@@ -132,6 +132,9 @@ def _hidden(session: Session, candidate: Candidate, winner: Candidate, cause: Ca
     empty = "" if _has_text(session, winner) else "the empty "
     verb = "hidden by" if cause == "hidden" else "has the same name as"
     reason = f"{verb} {empty}{session.snapshot.display(winner.found.via)}"
+    link = f"{paths.relative(candidate.found.via, paths.parent(winner.found.via))})".encode(errors="replace")
+    if any(opening + link in session.snapshot.content(winner.load.file) for opening in (b"](", b"](./")):
+        reason += ", whose link to it loads nothing"
     return candidate._replace(load=candidate.load.absent(cause, reason))
 
 
@@ -164,7 +167,8 @@ def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candi
     def precedence(position: int) -> tuple[int, ...]:
         found = candidates[position].found
         rule = found.record.behaviour
-        return rule.rank, -len(found.folder), found.pattern_index, -position if rule.last_name_wins else position
+        order = -position if rule.last_name_wins else position
+        return found.trigger.state != "start", rule.rank, -len(found.folder), found.pattern_index, order
 
     settled = list(candidates)
     winners: dict[tuple[str, str], Candidate] = {}

@@ -6,6 +6,7 @@ from typing import Literal
 import attrs
 
 from outlast.catalogue.kinds.compaction import Budget
+from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import Grade
 from outlast.predict.results import Cause, Prediction, Problem, Span, best_routes
@@ -104,13 +105,20 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 def findings_of(survey: Survey) -> list[Finding]:
     """For the harnesses in use, or for all where the project configures none."""
     predictions = [p for p in survey.predictions if p.release.id in survey.in_use] or list(survey.predictions)
-    reached = {span.file for p in predictions for span in p.spans if span.verdict != "ignored"}
-    return worst_first(
+    found = worst_first(finding for prediction in predictions for finding in harness_findings(survey, prediction))
+    settled = {
+        span.file for p in predictions for span in p.spans if span.verdict != "ignored" or span.cause == "disabled"
+    }
+    explained = {finding.file for finding in found if finding.code != "unloaded-file"}
+    unloaded = {finding.file: finding for finding in reversed(found) if finding.code == "unloaded-file"}
+    return [
         finding
-        for prediction in predictions
-        for finding in harness_findings(survey, prediction)
-        if finding.code not in _ONLY_IF_NONE_LOADS or finding.file not in reached
-    )
+        for finding in found
+        if not (finding.code in _ONLY_IF_NONE_LOADS and finding.file in settled)
+        and not (
+            finding.code == "unloaded-file" and (finding.file in explained or unloaded[finding.file] is not finding)
+        )
+    ]
 
 
 def harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Finding]:
@@ -180,6 +188,7 @@ def _message(span: Span, code: str, file_size: int, within: Range) -> str:
 
 def _span_finding(survey: Survey, release: Release, span: Span, within: Range, code: str) -> Finding:
     line, text = survey.first_instruction(span.file, within)
+    is_misspelt = code == "misnamed-file" and release.get(Discovery, span.records[-1]) is not None
     return Finding(
         code=code,
         severity=CODES[code],
@@ -190,7 +199,7 @@ def _span_finding(survey: Survey, release: Release, span: Span, within: Range, c
         bytes=within,
         text=text,
         message=_message(span, code, len(survey.snapshot.content(span.file)), within),
-        remedy=remedy_for(release, span.records) or _REMEDIES.get(code, ""),
+        remedy=(None if is_misspelt else remedy_for(release, span.records)) or _REMEDIES.get(code, ""),
         evidence=span.evidence,
         disputed=span.disputed,
         records=span.records,

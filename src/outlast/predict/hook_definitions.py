@@ -1,6 +1,5 @@
 """The hooks that a project and its user define, and whether the harness will run each."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -74,6 +73,8 @@ def _hooks_in(session: Session, record: Applied[Hooks], file: SettingsFile) -> I
 
 
 def _is_approved(session: Session, approval: Approval, file: SettingsFile, entry: _Entry) -> bool:
+    import hashlib
+
     event = re.sub(r"(?<!^)(?=[A-Z])", "_", entry.event).lower()
     identity = {"event_name": event, "hooks": [approval.defaults | entry.handler]}
     if entry.matcher is not None:

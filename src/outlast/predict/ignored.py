@@ -39,10 +39,12 @@ def _explanations(session: Session) -> dict[str, _Explanation]:
         for pattern in rule.patterns if rule.folders != ("home",) else ():
             for via in matching_anywhere(session.snapshot, pattern):
                 if "/" not in pattern and not rule.ignore_case and paths.name_of(via) != pattern:
-                    explanations[via] = ("misnamed", f"the name must be spelt {pattern}", (record.id,))
+                    # In a tool's folder, it is a command or a rule that happens to have this name.
+                    if "/." not in paths.parent(via).removeprefix(session.snapshot.root):
+                        explanations[via] = ("misnamed", f"the name must be spelt {pattern}", (record.id,))
                     continue
                 places, records = searched.setdefault(via, ({}, {}))
-                places |= dict.fromkeys(PLACE_NAMES[place] for place in rule.folders)
+                places |= dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place != "home")
                 records[record.id] = None
     for via, (places, records) in searched.items():
         explanations[via] = ("out-of-reach", f"such a file loads only {' or '.join(places)}", tuple(records))

@@ -18,8 +18,9 @@ _KEY_AND_VALUE = re.compile(r"^([\w-]++):[ \t]++(\S[^\r\n]*+)", re.MULTILINE)
 _TROUBLESOME = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
 _LIST_ITEM = re.compile(r"^[ \t]*+-[ \t]++([^\r\n]++)", re.MULTILINE)
-# A line that YAML can only read as a key with a string, so that most files need no YAML parser.
-_PLAIN_LINE = re.compile(r"([A-Za-z][\w-]{3,40}+): ++([A-Za-z](?:[^:#\x00-\x1f\x7f-\x9f\u2028-\uffff]|:(?=[!-~]))*+)")
+# Forms that YAML can only read one way, so that most projects never pay for importing its parser.
+_PLAIN_ENTRY = re.compile(r"([A-Za-z][A-Za-z0-9_-]{0,40}+):(?: ++([^\n]*+))?\n((?:  [^\n]*+\n)*+)")
+_PLAIN_STRING = re.compile(r"""([A-Za-z](?:[^:#]|:(?=[!-~]))*+)|"([^"\\]*+)"|'([^']*+)'""")
 _NOT_STRINGS = frozenset({"true", "false", "yes", "no", "on", "off", "null"})
 
 
@@ -58,15 +59,35 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
         return FrontMatter(closing.end(), values, ranges, MalformedError(str(error), error.line + 1))
 
 
-def plain_values(text: str) -> dict[str, str] | None:
-    """What YAML makes of `text`, if every line is plainly a key and a string."""
-    values = {}
-    for line in text.removesuffix("\n").split("\n"):
-        found = _PLAIN_LINE.fullmatch(line)
-        if found is None or not _NOT_STRINGS.isdisjoint((found[1].lower(), found[2].rstrip(" ").lower())):
+def plain_values(text: str) -> dict[str, Any] | None:
+    """What YAML makes of `text`, if it is plainly keys with strings, or with one level of lists or keys."""
+    if not text.replace("\n", "").isprintable():
+        return None
+    values, position = {}, 0
+    while position < len(text):
+        entry = _PLAIN_ENTRY.match(text, position)
+        if entry is None or entry[1].lower() in _NOT_STRINGS or bool(entry[2]) == bool(entry[3]):
             return None
-        values[found[1]] = found[2].rstrip(" ")
+        values[entry[1]] = value = _plain_string(entry[2]) if entry[2] else _plain_block(entry[3].splitlines())
+        if value is None:
+            return None
+        position = entry.end()
     return values
+
+
+def _plain_string(written: str) -> str | None:
+    found = _PLAIN_STRING.fullmatch(written.rstrip(" "))
+    if found is None or (found[1] or "").lower() in _NOT_STRINGS:
+        return None
+    return found[1] or found[2] or found[3] or ""
+
+
+def _plain_block(lines: list[str]) -> object:
+    if all(line.startswith("  - ") for line in lines):
+        items = [_plain_string(line.removeprefix("  - ")) for line in lines]
+        return None if None in items else items
+    is_flat = not any(line.startswith("   ") for line in lines)
+    return plain_values("".join(f"{line[2:]}\n" for line in lines)) if is_flat else None
 
 
 def _parse(text: str, *, repair: bool) -> Mapping[Any, Any]:

@@ -23,9 +23,9 @@ MEANINGS: dict[Verdict, str] = {
     "unknown": "no evidence",
     "ignored": "never loaded",
 }
-_WORST_FIRST: tuple[Verdict, ...] = ("cut", "lost", "unknown", "returns", "survives", "dormant", "ignored")
+WORST_FIRST: tuple[Verdict, ...] = ("cut", "lost", "unknown", "returns", "survives", "dormant", "ignored")
 _SMALLEST_GROUP = 3
-_ROWS_BEFORE_GROUPING = 14
+_ROWS_BEFORE_GROUPING = 10
 _TOOL_FOLDER = re.compile(r"(?:^|/)\.[^/]+/[^/]+/")
 
 
@@ -47,7 +47,7 @@ def deciding_span(survey: Survey, spans: Sequence[Span]) -> Span:
         return spans[0]
     data = survey.snapshot.content(spans[0].file)
     telling = [span for within, span in best_routes(spans) if not span.is_markup and not is_blank(data, within)]
-    return min(telling or spans, key=lambda span: _WORST_FIRST.index(span.verdict))
+    return min(telling or spans, key=lambda span: WORST_FIRST.index(span.verdict))
 
 
 def file_rows(survey: Survey) -> list[Row]:

@@ -59,11 +59,15 @@ def render(survey: Survey, terminal: Terminal, *, everything: bool = False) -> s
 
 
 def shortened(label: str, width: int) -> str:
-    """Without its middle, since a path is known by its two ends."""
+    """Its end, from a folder's name if one fits. A name in capitals, common to many files, gives way first."""
     if len(label) <= width:
         return label
-    head = (width - 2) // 3
-    return f"{label[:head]}..{label[len(label) - (width - 2 - head) :]}"
+    folder, _, name = label.rpartition("/")
+    if name.partition(".")[0].isupper() and len(folder.rpartition("/")[2]) + len(name) + 4 > width:
+        label = f"{folder}/"
+    tail = label[-(width - 3) :]
+    whole_parts = tail[tail.find("/") :] if "/" in tail[: width // 3] else tail
+    return label if len(label) <= width else f"...{whole_parts}"
 
 
 def _table(survey: Survey, rows: Sequence[Row], terminal: Terminal, everything: bool) -> Iterator[str]:

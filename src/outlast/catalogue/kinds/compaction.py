@@ -2,9 +2,7 @@
 
 from typing import ClassVar, Literal
 
-import attrs
-
-from outlast.catalogue.fields import key
+from outlast.catalogue.fields import key, table
 from outlast.catalogue.records import Outcome
 
 Subject = Literal[
@@ -25,7 +23,7 @@ Subject = Literal[
 Unit = Literal["bytes", "characters", "lines", "tokens", "files"]
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Fate:
     """What a compaction does to one kind of content."""
 
@@ -43,7 +41,7 @@ class Fate:
     remedy: str | None = key("How to make such content last.", None)
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Budget:
     """A size limit. A load that several budgets hold meets those `per = "member"` first."""
 

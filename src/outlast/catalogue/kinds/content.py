@@ -2,9 +2,7 @@
 
 from typing import ClassVar, Literal
 
-import attrs
-
-from outlast.catalogue.fields import key
+from outlast.catalogue.fields import key, table
 from outlast.catalogue.kinds.settings import Condition
 
 FrontMatterDialect = Literal["none", "yaml", "yaml-repaired", "yaml-else-lines", "lines"]
@@ -12,7 +10,7 @@ GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
 ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Scope:
     """Front matter that holds a file back until the agent reads a matching path."""
 
@@ -30,7 +28,7 @@ class Scope:
     listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Format:
     """How a file's text is read before it is sent."""
 
@@ -50,7 +48,7 @@ class Format:
     imports: str | None = key("How it pulls in other files.", None, refers_to="imports")
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Imports:
     """`@path` references that pull in other files, relative to the file that holds them."""
 
@@ -70,7 +68,7 @@ class Imports:
     remedy: str | None = key("What to do about an import that is out of reach.", None)
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Sidecar:
     """A YAML file beside a skill."""
 
@@ -78,7 +76,7 @@ class Sidecar:
     when: Condition = key("What it must hold.")
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Skills:
     """How a skill is named, listed and invoked."""
 
@@ -91,7 +89,9 @@ class Skills:
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
     listed_when: Condition | None = key("A setting without which only names are listed.", None)
-    description_fallback: Literal["none", "first-line", "opening-prose"] = key("What is listed in place of those keys.", "none")
+    description_fallback: Literal["none", "first-line", "opening-prose"] = key(
+        "What is listed in place of those keys.", "none"
+    )
     user_only_by: Condition | None = key("Front matter that unlists it and stops the agent invoking it.", None)
     unlisted_by: Sidecar | None = key("A file that unlists it.", None)
     denied_by: str | None = key("A setting that maps name globs to `deny`.", None)

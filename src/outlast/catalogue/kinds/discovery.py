@@ -2,13 +2,11 @@
 
 from typing import ClassVar, Literal
 
-import attrs
-
-from outlast.catalogue.fields import key
+from outlast.catalogue.fields import key, table
 from outlast.catalogue.kinds.settings import PLACES, Place, TrustNeeded
 
 
-@attrs.frozen(kw_only=True)
+@table
 class ConfiguredPatterns:
     """A setting that names more files. They come after `patterns`."""
 
@@ -18,7 +16,7 @@ class ConfiguredPatterns:
     )
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Hider:
     """Other files that stop these from loading, if they hold any text."""
 
@@ -26,7 +24,7 @@ class Hider:
     where: Literal["anywhere", "same-folder"] = key("Where they must be.")
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Discovery:
     """Which files are found, and when they load."""
 
@@ -62,7 +60,7 @@ class Discovery:
     remedy: str | None = key("What to do about such a file that is hidden or in the wrong folder.", None)
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Exclusion:
     """Files that look like instructions and never load. Without patterns: all that no other record finds."""
 
@@ -74,7 +72,7 @@ class Exclusion:
     suffix: str | None = key("The ending that would make such a file load.", None)
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Reads:
     """What happens when the agent reads a file."""
 

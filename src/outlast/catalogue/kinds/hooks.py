@@ -2,15 +2,13 @@
 
 from typing import Any, ClassVar, Literal
 
-import attrs
-
-from outlast.catalogue.fields import key
+from outlast.catalogue.fields import key, table
 from outlast.catalogue.kinds.settings import Layer
 
 Moment = Literal["start", "prompt", "tool", "before-compaction", "after-compaction", "other"]
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Approval:
     """Each hook must be approved, by a hash of its definition stored under `FILE:event:group:index`."""
 
@@ -19,7 +17,7 @@ class Approval:
     defaults: dict[str, Any] = key("Keys that the hashed definition has even when the file omits them.")
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Hooks:
     """Where hooks are defined."""
 
@@ -34,7 +32,7 @@ class Hooks:
     remedy: str | None = key("How to approve one.", None)
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Firing:
     """One occasion on which an event fires."""
 
@@ -42,7 +40,7 @@ class Firing:
     matches: str | None = key("What a hook's matcher is compared with then.", None)
 
 
-@attrs.frozen(kw_only=True)
+@table
 class HookOutput:
     """Whether what a hook prints on some events reaches the conversation."""
 

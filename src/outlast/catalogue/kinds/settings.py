@@ -2,9 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-import attrs
-
-from outlast.catalogue.fields import key
+from outlast.catalogue.fields import key, table
 
 Place = Literal[
     "home", "root", "start", "chain", "ancestors", "chain-or-ancestors", "below", "off-chain", "same-prefix"
@@ -19,7 +17,7 @@ PLACES = (
 )
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Condition:
     """A key with a given value."""
 
@@ -27,7 +25,7 @@ class Condition:
     equals: Any = key("The value.", type=["string", "boolean", "integer"])
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Layer:
     """Where one settings file is looked for."""
 
@@ -36,7 +34,7 @@ class Layer:
     trust: TrustNeeded = key("The trust that the project needs for this file to be read.", "any")
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Settings:
     """Files that hold settings. Other records name their keys."""
 
@@ -49,7 +47,7 @@ class Settings:
     malformed: Literal["skipped", "fatal"] = key("`fatal`: the harness does not start.", "skipped")
 
 
-@attrs.frozen(kw_only=True)
+@table
 class Trust:
     """How the harness remembers that the user trusts a project."""
 
@@ -66,7 +64,7 @@ class Trust:
     remedy: str = key("How to grant trust.")
 
 
-@attrs.frozen(kw_only=True)
+@table
 class SettingText:
     """A setting whose value is itself sent to the model."""
 
