@@ -136,6 +136,29 @@ def test_status_knows_which_settings_files_the_harness_ignores(harness, form, wo
     assert status["can_run"] == restored == (not any("this file" in problem for problem in status["problems"]))
 
 
+@marker("claude-code")
+def test_claude_codes_off_switch_stops_the_hook(workspace, outlast):
+    workspace.write("home/.claude/settings.json", '{"disableAllHooks": true}')
+    assert "no hook runs" in outlast("hook-install", "restore", "--harness", "claude-code").out
+    with session_of("claude-code", workspace) as session:
+        state_rule(session, RULE)
+        assert RULE not in compact(session, "manual")
+
+
+@marker("claude-code")
+def test_claude_code_keeps_rules_across_a_resume_and_a_fork(workspace, outlast):
+    outlast("hook-install", "restore", "--harness", "claude-code")
+    with open_session(
+        installed("claude-code"), workspace, mounts=outlast_mounts(), arguments=["--fork-session"]
+    ) as session:
+        state_rule(session, RULE)
+        for _ in range(3):
+            assert compact(session, "manual").count(RULE) == 1
+            session.resume()
+            session.fill()
+    assert len(list(workspace.home.glob(".claude/projects/*/*.jsonl"))) > 1
+
+
 @pytest.mark.parametrize("also_for_user", [False, True])
 @pytest.mark.parametrize("harness", HARNESSES)
 def test_a_projects_hooks_restore_once_and_save(harness, also_for_user, workspace, outlast):

@@ -23,7 +23,8 @@ _PROCESS_ID = " $PPID"
 
 def read_targets(site: Site) -> list[Target]:
     config = _Config(site)
-    lines = [f"# {commands.MARK}", f"/test {_command(site, _LOAD)}"]
+    # The shell removes the last session's words, so that they are gone even if the hook can no longer run.
+    lines = [f"# {commands.MARK}", f"/test rm -f {site.route.read_file}; {_command(site, _LOAD)}"]
     if not config.lists_file:
         lines.append(f"/read-only {site.route.read_file}")
     start_path = os.path.join(os.path.dirname(site.path), _START_FILE)
