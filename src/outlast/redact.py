@@ -45,9 +45,9 @@ def redact(text: str) -> str:
     """`text` with keys, tokens, passwords, private keys and URL credentials masked."""
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY, MASK, text)
-    for prefix, rest in _TOKENS.items():
-        if prefix in text:
-            text = re.sub(rf"(?<![\w-]){re.escape(prefix)}{rest}", MASK, text)
+    for prefix in [*filter(text.__contains__, _TOKENS)]:
+        literal = re.escape(prefix)
+        text = re.sub(rf"{literal}(?<![\w-]{literal}){_TOKENS[prefix]}", MASK, text)
     lowered = text.lower()
     if "://" in text:
         text = re.sub(_URL_PASSWORD, _mask_literal, text)
@@ -55,8 +55,12 @@ def redact(text: str) -> str:
         text = re.sub(_HEADER, _mask_header, text)
     if "curl " in text:
         text = re.sub(_CURL_USER, _mask_literal, text)
-    if any(name in lowered for name in _NAMES):
-        text = re.sub(_NAMED, _mask_named, text)
+    if names := [name for name in _NAMES if name in lowered]:
+        lines = text.split("\n")
+        for number, line in enumerate(map(str.lower, lines)):
+            if any(map(line.__contains__, names)):
+                lines[number] = re.sub(_NAMED, _mask_named, lines[number])
+        return "\n".join(lines)
     return text
 
 

@@ -91,7 +91,7 @@ def _assistants(message: Sequence[Sentence], is_short: bool) -> Iterator[Found]:
 
 def _expected_after(sentence: Sentence, note: Found | None) -> Kind | None:
     """After "Understood" comes how the rule will be met, and after a decision its reason, rarely with "because"."""
-    if "assent" in sentence.cues and len(sentence.terms) < _FEWEST_TERMS:
+    if "assent" in sentence.cues and not sentence.has_terms(_FEWEST_TERMS):
         return "decision"
     return "reason" if note and note[0] == "decision" and note[2] < Rank.POSSIBLE else None
 
@@ -101,7 +101,7 @@ def _note(sentence: Sentence, is_short: bool) -> Found | None:
     kinds = [kind for kind in _NOTE_KINDS if kind in cues] or [k for h, k in _HEADINGS.items() if h in sentence.heading]
     if not kinds and ("narration" in cues or cues.isdisjoint(("intent", "contrast"))):
         return None
-    if len(sentence.terms) < (_TERMS_OF_A_LEAD_IN if sentence.opens_a_list else _FEWEST_TERMS):
+    if not sentence.has_terms(_TERMS_OF_A_LEAD_IN if sentence.opens_a_list else _FEWEST_TERMS):
         return None
     kind = kinds[0] if kinds else None
     in_passing = "narration" in cues or sentence.is_question
@@ -118,4 +118,4 @@ def _note(sentence: Sentence, is_short: bool) -> Found | None:
 
 def _explains(sentence: Sentence) -> bool:
     in_passing = "narration" in sentence.cues or sentence.is_question or sentence.opens_a_list
-    return not in_passing and len(sentence.terms) >= _TERMS_OF_A_STATEMENT
+    return not in_passing and sentence.has_terms(_TERMS_OF_A_STATEMENT)

@@ -21,6 +21,7 @@ _SAMPLE_WORDS, _LONG_SAMPLE_WORDS = 50, 600
 _MEMO_SIZE = 40_000
 _QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
 _PUNCTUATION = ".,;:!?()*\"'"
+_NON_ASCII = re.compile(r"[^\x00-\x7f]{1,20}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(r"\w+(?:(?:[./'-]|(?<=\d),(?=\d))\w+)*|[,;:()!?.|—–→]|^-+$")
 _PART = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
@@ -42,9 +43,10 @@ class Memo(dict[str, T]):
 
 def fold(text: str) -> str:
     """Lower case, straight quotes, no accents."""
-    if text.isascii():
-        return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_QUOTES))).casefold()
+    return text.lower() if text.isascii() else _NON_ASCII.sub(lambda run: _folded(run[0]), text).lower()
+
+
+_folded = Memo(lambda run: _ACCENTS.sub("", unicodedata.normalize("NFKD", run.translate(_QUOTES))).casefold()).__getitem__
 
 
 def _pieces(token: str) -> tuple[str, ...]:
@@ -76,6 +78,7 @@ class Language:
         self.markers = frozenset(data["markers"].split())
         self.acknowledgements = frozenset(data["acknowledgements"].split())
         self._data = data
+        self._phrases: dict[frozenset[str] | None, Phrases] = {}
         self._spellings: dict[str, str] = data["spellings"]
         self._numbers: dict[str, str] = data["numbers"]
         self._function_words = frozenset(data["function_words"].split())
@@ -94,11 +97,13 @@ class Language:
     def terms_of(self, words: Iterable[str]) -> set[str]:
         return set(chain.from_iterable(map(self._terms_of, words)))
 
-    def cues(self, sentence: str) -> set[str]:
-        return self._phrases.cues([BREAK, *chain.from_iterable(map(self._words_of, sentence.split())), BREAK])
+    def cues(self, sentence: str, among: frozenset[str] | None = None) -> set[str]:
+        """Looking only `among` some cues is quicker."""
+        words = [BREAK, *chain.from_iterable(map(self._words_of, sentence.split())), BREAK]
+        return (self._phrases.get(among) or self._compile(among)).cues(words)
 
     def clauses(self, sentence: str) -> list[Clause]:
-        find = self._phrases.find
+        find = (self._phrases.get(None) or self._compile(None)).find
         runs = map(str.split, " ".join(self.words(sentence)).split(BREAK))
         return [Clause(words, find(words)) for words in runs if words]
 
@@ -106,9 +111,10 @@ class Language:
     def light(self) -> set[str]:
         return self.terms(self._data["light"])
 
-    @functools.cached_property
-    def _phrases(self) -> Phrases:
-        return Phrases(self._data["cues"], self._data["classes"], frozenset(self._data["lead_ins"].split()))
+    def _compile(self, among: frozenset[str] | None) -> Phrases:
+        cues = {cue: phrases for cue, phrases in self._data["cues"].items() if among is None or cue in among}
+        self._phrases[among] = Phrases(cues, self._data["classes"], frozenset(self._data["lead_ins"].split()))
+        return self._phrases[among]
 
     @functools.cached_property
     def _synonyms(self) -> dict[str, str]:
@@ -116,6 +122,8 @@ class Language:
 
     def _token_words(self, token: str) -> tuple[str, ...]:
         spellings = self._spellings
+        if token.isalpha() and token.isascii():
+            return tuple(spellings.get(token.lower(), token.lower()).split())
         words: list[str] = []
         for piece in _pieces(token):
             spelt = spellings.get(piece) or spellings.get(piece.replace("'", ""))

@@ -11,7 +11,15 @@ _CODE = re.compile(r"`[^`]{1,300}`")
 _QUOTATION = re.compile(r"""["“«]\s*(?:[^\s"“”«»]{1,60}\s+){3,60}[^\s"“”«»]{1,60}\s*["”»]""")
 _CLOSERS = " *_\"'”’)»"
 _LONGEST_HEADING = 60
+_WORDS_PER_TERM = 3
 _NO_CUES: Set[str] = frozenset()
+# Most of a transcript's prose is the assistant's, and only these are asked of it.
+_ASSISTANT_CUES = frozenset(
+    "rejected hypothesis todo decision intent reason contrast narration assent done negation "
+    "rejected_heading hypothesis_heading todo_heading".split()
+)
+
+_Cues = frozenset[str] | None
 
 
 class Sentence:
@@ -19,16 +27,16 @@ class Sentence:
 
     __slots__ = ("_all_clauses", "_clauses", "_own", "_terms", "cues", "heading", "language", "text")
 
-    def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES) -> None:
+    def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES, among: _Cues = None) -> None:
         self.text = text
         self.language = language
         self.heading = heading
         """The cues of the heading whose list it is in."""
         own = _CODE.sub("quoted", text) if "`" in text else text
-        if ('"' in own or not own.isascii()) and not _QUOTATION.fullmatch(own.rstrip(".")):
+        if ('"' in own or "“" in own or "«" in own) and not _QUOTATION.fullmatch(own.rstrip(".")):
             own = _QUOTATION.sub("quoted", own)
         self._own = own
-        self.cues = language.cues(own)
+        self.cues = language.cues(own, among)
         self._terms: set[str] | None = None
         self._clauses: list[Clause] | None = None
         self._all_clauses: list[Clause] | None = None
@@ -60,18 +68,22 @@ class Sentence:
     def opens_a_list(self) -> bool:
         return self.text.rstrip(_CLOSERS).endswith(":")
 
+    def has_terms(self, count: int) -> bool:
+        """At least that many. A long sentence is taken to, which spares stemming it."""
+        return len(self.text.split()) >= _WORDS_PER_TERM * count or len(self.terms) >= count
+
     def count(self, cue: str) -> int:
         """How many different phrases of this cue it has, at different places."""
         hits = [(n, hit) for n, clause in enumerate(self.clauses) for hit in clause.hits if hit.cue == cue]
         return min(len({hit.phrase for _, hit in hits}), len({(n, hit.start) for n, hit in hits}))
 
 
-def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES) -> Sentence:
+def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES, among: _Cues = None) -> Sentence:
     """In whichever of the likely languages finds the most cues in it."""
     candidates = candidates or likely_languages(text)
     if len(candidates) == 1:
-        return Sentence(text, candidates[0], heading)
-    return max((Sentence(text, language, heading) for language in candidates), key=lambda read: len(read.cues))
+        return Sentence(text, candidates[0], heading, among)
+    return max((Sentence(text, language, heading, among) for language in candidates), key=lambda read: len(read.cues))
 
 
 def read_message(text: str, role: str) -> list[Sentence]:
@@ -90,7 +102,7 @@ def read_message(text: str, role: str) -> list[Sentence]:
         heading = heading if in_list else _NO_CUES
         for part in parts:
             if len(part) <= MAX_SENTENCE:
-                message.append(read_sentence(part, candidates, heading))
+                message.append(read_sentence(part, candidates, heading, None if by_user else _ASSISTANT_CUES))
         if not in_list and parts and len(parts[-1]) < _LONGEST_HEADING:
             heading = message[-1].cues if marker or line.startswith("**") or message[-1].opens_a_list else _NO_CUES
     return message

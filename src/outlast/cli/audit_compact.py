@@ -4,6 +4,7 @@ example: outlast audit-compact --fail-on-drop --kind constraint
 """
 
 import argparse
+import gc
 import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -41,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
     from outlast.report.audit_model import AuditReport
     from outlast.report.sessions import tool_name
 
+    # The audit makes no cycles, and looking for them costs a tenth of its time.
+    gc.set_threshold(100_000)
     transcript = chosen_transcript(args)
     _refuse_to_overwrite(transcript.path, args.out)
     compactions = () if transcript.unauditable else tuple(audit(_with_progress(transcript)))
