@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from outlast.catalogue.kinds.harness import Note
-from outlast.catalogue.model import Catalogue
+from outlast.catalogue.model import Catalogue, Release
 from outlast.predict.budget import apply_budgets
 from outlast.predict.ignored import passed_over
 from outlast.predict.loads import Load
@@ -33,6 +33,13 @@ def predict_all(
         snapshot.file_at(via) or via: via for via in (*sorted(met), *also, *instruction_files(catalogue, snapshot))
     }
     return [_prediction(session, *result, files) for session, result in zip(sessions, evaluated, strict=True)]
+
+
+def predict_start(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, release: Release) -> Prediction:
+    """Only what the records in `release` find in the start folder and above, so the tree's size does not matter."""
+    session = Session(catalogue, snapshot, scenario)
+    session.release, session.searches_on_read = release, False
+    return _prediction(session, *apply_budgets(session, all_loads(session)), {})
 
 
 def _prediction(session: Session, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:

@@ -12,7 +12,7 @@ _Explanation = tuple[Cause, str, tuple[str, ...]]
 
 
 def passed_over(session: Session, vias: list[str]) -> list[Load]:
-    explanations = _explanations(session)
+    explanations = _explanations(session) if vias else {}
     general = [record for record in session.release.all(Exclusion) if not record.behaviour.patterns]
     otherwise: _Explanation = (
         "not-searched",

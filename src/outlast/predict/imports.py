@@ -50,7 +50,9 @@ def imported(
         target = paths.join(folder, spelt)
         if snapshot.file_at(target) is None:
             if _is_meant_as_file(path):
-                session.report("broken-import", importer.file, line, f"`@{path}` names no file", imports.id)
+                session.report(
+                    "broken-import", importer.file, line, f"`@{path}` names no file", imports.id, target=path
+                )
             continue
         load = session.whole(target, *importer.citing(imports.id).records)
         if why := _refusal(session, found, load, path, rule, hop):

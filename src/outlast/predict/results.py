@@ -99,6 +99,7 @@ class Problem:
     code: ProblemCode
     message: str
     records: tuple[str, ...] = ()
+    target: str = ""  # What a broken import names, as it is written.
 
 
 @attrs.frozen

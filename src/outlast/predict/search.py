@@ -77,6 +77,8 @@ def _folders(session: Session, place: Place, patterns: list[str]) -> list[tuple[
         return [("~", AT_START)]
     if place not in ON_READ:
         return [(folder, AT_START) for folder in session.folders(place)]
+    if not session.searches_on_read:
+        return []
     snapshot, folders = session.snapshot, {above for path in session.read for above in paths.ancestors(path)[:-1]}
     for first in {pattern.partition("/")[0] for pattern in patterns}:
         folders.update(snapshot.walk(snapshot.root) if has_wildcard(first) else snapshot.folders_holding(first))
@@ -102,4 +104,6 @@ def _report_missing(session: Session, record: Applied[Discovery], entries: dict[
         if "://" not in entry and (session.snapshot.home or not entry.startswith("~")):
             data = session.snapshot.content(file.file)
             line = line_at(data, (locate(data, entry) or (0, 0))[0])
-            session.report("broken-import", file.file, line, f"`{entry}` names no file from here", record.id)
+            session.report(
+                "broken-import", file.file, line, f"`{entry}` names no file from here", record.id, target=entry
+            )

@@ -19,6 +19,8 @@ from outlast.project.snapshot import Snapshot
 
 
 class Session(Site):
+    searches_on_read = True
+
     def __init__(self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> None:
         start = snapshot.resolve(paths.join(snapshot.root, scenario.start))
         if start is None or not snapshot.is_folder(start):

@@ -32,8 +32,8 @@ class Site:
         self.release, self.snapshot, self.start = release, snapshot, start
         self.problems: set[Problem] = set()
 
-    def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str) -> None:
-        self.problems.add(Problem(file, line, code, message, records))
+    def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str, target: str = "") -> None:
+        self.problems.add(Problem(file, line, code, message, records, target))
 
     def in_home(self, path: str) -> tuple[str, str] | None:
         """A path under `~`, as a folder and the rest, once the harness's variables have moved it."""
