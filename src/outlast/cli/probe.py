@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--compaction", choices=("manual", "auto", "resume"), help="default: manual, or the case's")
     parser.add_argument("--read", nargs="*", action="extend", metavar="FILE", help="with DIR: what the agent reads")
     parser.add_argument("--skill", nargs="*", action="extend", metavar="NAME", help="with DIR: the skills it invokes")
-    parser.add_argument("--trusted", action="store_true", help="with DIR: as if you had marked the project trusted")
+    parser.add_argument("--trust", choices=("yes", "no"), help="with DIR: mark the project as trusted, or not")
     parser.add_argument("--record", action="store_true", help="write cases and evidence, ready for a pull request")
     parser.add_argument("--out", metavar="FOLDER", help="where --record writes (default: probe-record)")
     parser.add_argument(
@@ -66,8 +66,8 @@ def _say(message: str) -> None:
 
 
 def _check_usage(args: argparse.Namespace, replays: bool) -> None:
-    if replays and (args.dir is not None or args.read is not None or args.skill is not None or args.trusted):
-        raise OutlastError("DIR, --read, --skill and --trusted are for a repository: a case brings its own files.")
+    if replays and (args.dir is not None or args.read is not None or args.skill is not None or args.trust):
+        raise OutlastError("DIR, --read, --skill and --trust are for a repository: a case brings its own files.")
     if args.out is not None and not args.record:
         raise OutlastError("--out says where --record writes: add --record.")
     if args.out is not None and os.path.exists(args.out) and not os.path.isdir(args.out):
@@ -101,31 +101,27 @@ def _replay(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") -> 
 
 
 def _check(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") -> "tuple[Installation, Measurement]":
+    from outlast.cli.scenarios import find_file
     from outlast.predict.scenario import Scenario
     from outlast.probe.copying import confined_snapshot
     from outlast.probe.repository import probe_repository
     from outlast.project.paths import portable
 
-    snapshot = confined_snapshot(args.dir or ".")
+    snapshot, start = confined_snapshot(args.dir or "."), portable(args.dir or ".")
+    read = {written: find_file(snapshot, start, written) for written in args.read or ()}
+    if missing := [written for written, path in read.items() if path is None]:
+        raise OutlastError("\n".join(f"{written}: no such file in the repository" for written in missing))
     scenario = Scenario(
         args.harness,
-        portable(args.dir or "."),
-        read=None if args.read is None else tuple(_located(path, args.dir or ".") for path in args.read),
+        start,
+        read=None if args.read is None else tuple(filter(None, read.values())),
         skills=None if args.skill is None else tuple(args.skill),
-        trusted=args.trusted or None,
+        trusted=None if args.trust is None else args.trust == "yes",
     )
     installation = _install(args, catalogue, cache)
     if sys.stderr.isatty():
         _say(f"Running {installation.program} in the sandbox...")
     return installation, probe_repository(catalogue, snapshot, scenario, installation, args.compaction or "manual")
-
-
-def _located(path: str, start: str) -> str:
-    """A file named from here, or else from the start folder."""
-    found = next((each for each in (path, os.path.join(start, path)) if os.path.lexists(each)), None)
-    if found is None:
-        raise OutlastError(f"{path}: no such file")
-    return os.path.join(os.path.realpath(os.path.dirname(found)), os.path.basename(found))
 
 
 def run(args: argparse.Namespace) -> int:

@@ -122,19 +122,18 @@ class Copy:
                 self._contents[self._place(via)] = only_keys(table, [sidecar.when.name], "yaml")
 
     def _add_trust(self) -> None:
-        """Drivers answer for the harnesses that ask; for the others, trust is written as the user would have."""
-        session = self._session
+        """As the user's own answer would be stored. Drivers say yes to a harness that asks."""
+        session, trusted = self._session, self._session.scenario.trusted
         rule = session.trust_record.behaviour if session.trust_record else None
-        if (
-            rule
-            and not rule.asks
-            and session.scenario.trusted
-            and (store := session.release.get(Settings, rule.settings))
-        ):
-            entries = {"{{ROOT}}/repo": {rule.field: rule.granted[0]} if rule.field else rule.granted[0]}
-            layer = next(layer for layer in store.behaviour.layers if layer.folder == "home")
-            table = {rule.table: entries} if rule.table else entries
-            self._home[f"home/{layer.path}"] = settings_text(table, store.behaviour.syntax)
+        if rule is None or trusted is None or (trusted and rule.asks):
+            return
+        store, values = session.release.get(Settings, rule.settings), rule.granted if trusted else rule.refused
+        layers = [layer for layer in store.behaviour.layers if layer.folder == "home"] if store else []
+        if store is None or not layers or not values:
+            raise OutlastError(f"{session.release.harness.name} stores no such answer, so probe cannot give --trust.")
+        entries = {"{{ROOT}}/repo": {rule.field: values[0]} if rule.field else values[0]}
+        table = {rule.table: entries} if rule.table else entries
+        self._home[f"home/{layers[0].path}"] = settings_text(table, store.behaviour.syntax)
 
     def add_read(self, path: str) -> str:
         """A stand-in for a file that the agent reads, and the ignore files that could stop it. Returns its name."""

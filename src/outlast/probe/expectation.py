@@ -41,7 +41,11 @@ def expectations(catalogue: Catalogue, case: Case, layout: Layout, root: str) ->
     found = {}
     for canary in layout.canaries:
         spans = files.get(paths.join(root, canary.path), ())
-        found[canary] = _expect([s for s in spans if s.bytes[0] <= canary.offset < s.bytes[1]], invokes_again)
+        ends = (canary.offset, canary.offset + len(canary.token.encode()) - 1)
+        first, last = (_expect([s for s in spans if s.bytes[0] <= at < s.bytes[1]], invokes_again) for at in ends)
+        # A canary that a cut runs through is not found: of the three marks, the weaker wins.
+        weaker = "".join(min(pair, key=".?Y".index) for pair in zip(first.marks, last.marks, strict=True))
+        found[canary] = Expectation(weaker, tuple(dict.fromkeys(first.records + last.records)))
     return found
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import time
 from collections.abc import Callable, Iterator
 
 import attrs
@@ -23,7 +24,7 @@ from outlast.probe.scenario import run_case
 from outlast.probe.shrinking import isolate, shrink
 
 MAX_MINIMAL_CASES = 5
-MAX_RUNS_PER_CASE = 60
+MAX_SHRINKING_SECONDS = 180
 
 _CONDITIONS = {"manual": None, "auto": "after automatic compaction", "resume": "after resume"}
 _ROOT = "/tmp/outlast-00000000/run"
@@ -57,6 +58,13 @@ class _Recording:
         eras = [attrs.evolve(era, evidence=(*era.evidence, item)) if each is era else each for each in record.eras]
         self.records[record_id] = attrs.evolve(record, eras=tuple(eras))
 
+    def write(self, folder: str) -> list[str]:
+        files = {_case_file(case.id): case_toml(case) for case in self.cases.values()}
+        files |= {f"{record.id}.toml": record_toml(record) for record in self.records.values()}
+        for name, text in files.items():
+            write_atomic(os.path.join(folder, name), text)
+        return [os.path.join(folder, name) for name in files]
+
 
 def record(measurement: Measurement, installation: Installation, folder: str, say: Say) -> list[str]:
     """Writes what is new under `folder`, and returns the paths. Of a repository, only minimal cases are written."""
@@ -68,16 +76,13 @@ def record(measurement: Measurement, installation: Installation, folder: str, sa
         for record_id in sorted(confirmed.intersection(supported_by(measurement.catalogue, trial))):
             recording.add_evidence(record_id, case, "This release did as the record says.", None, True)
     for trial, finding in _distinct_surprises(measurement, say):
-        if minimal := _minimal(measurement, installation, trial, finding, say):
+        recording.write(folder)  # Shrinking is slow, and may be interrupted.
+        if minimal := _minimal(_Witness(measurement, installation, finding), trial, say):
             recording.cases[minimal.id] = minimal
             observed = f"Present {_in_words(finding.seen)}; predicted {_in_words(finding.predicted.marks)}."
             for record_id in suspects(measurement.catalogue, finding):
                 recording.add_evidence(record_id, minimal, observed, _outcome(finding.seen), False)
-    files = {_case_file(case.id): case_toml(case) for case in recording.cases.values()}
-    files |= {f"{record.id}.toml": record_toml(record) for record in recording.records.values()}
-    for name, text in files.items():
-        write_atomic(os.path.join(folder, name), text)
-    return [os.path.join(folder, name) for name in files]
+    return recording.write(folder)
 
 
 def _case_file(case_id: str) -> str:
@@ -112,34 +117,48 @@ def _distinct_surprises(measurement: Measurement, say: Say) -> Iterator[tuple[Tr
     yield from list(kinds.values())[:MAX_MINIMAL_CASES]
 
 
-def _minimal(
-    measurement: Measurement, installation: Installation, trial: Trial, finding: Finding, say: Say
-) -> Case | None:
-    arguments = installation.driver.inert_arguments if measurement.subject == "repository" else ()
-    outcomes: dict[str, bool] = {}
+class _Witness:
+    """Says whether a smaller case still shows one wrong prediction, until its time is up."""
 
-    def still_shows(case: Case) -> bool:
-        """Asks the evaluator first, which is far quicker than the harness."""
-        if (key := repr(case)) in outcomes or len(outcomes) >= MAX_RUNS_PER_CASE:
-            return outcomes.get(key, False)
-        predicted = expectations(measurement.catalogue, case, expand(case, _ROOT), _ROOT)
-        if [each.marks for each in predicted.values()] != [finding.predicted.marks]:
+    def __init__(self, measurement: Measurement, installation: Installation, finding: Finding) -> None:
+        self.finding, self._catalogue, self._installation = finding, measurement.catalogue, installation
+        self._arguments = installation.driver.inert_arguments if measurement.subject == "repository" else ()
+        self._deadline = time.monotonic() + MAX_SHRINKING_SECONDS
+
+    @property
+    def out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    def predicts(self, case: Case) -> bool:
+        if self.out_of_time:
             return False
-        try:
-            outcomes[key] = list(run_case(case, installation, arguments).seen.values()) == [finding.seen]
-        except ProbeError:
-            outcomes[key] = False  # What was cut is needed for the session to run.
-        return outcomes[key]
+        predicted = expectations(self._catalogue, case, expand(case, _ROOT), _ROOT)
+        return list(predicted.values()) == [self.finding.predicted]
 
+    def observes(self, case: Case) -> bool:
+        try:
+            return list(run_case(case, self._installation, self._arguments).seen.values()) == [self.finding.seen]
+        except ProbeError:
+            return False  # What was cut is needed for the session to run.
+
+    def shows(self, case: Case) -> bool:
+        return self.predicts(case) and self.observes(case)
+
+
+def _minimal(witness: _Witness, trial: Trial, say: Say) -> Case | None:
+    finding = witness.finding
     where = f"{finding.canary.path.removeprefix('repo/')}:{finding.line}"
-    say(f"Shrinking the disagreement at {where} (at most {MAX_RUNS_PER_CASE} sessions)")
-    case = isolate(trial, finding)
-    if not still_shows(case):
+    say(f"Shrinking the disagreement at {where} (for at most {MAX_SHRINKING_SECONDS} s)")
+    whole = isolate(trial, finding)
+    if not witness.shows(whole):
         say(f"{where} did not disagree again, so it is not recorded.")
         return None
-    case = shrink(case, still_shows)
-    if len(outcomes) >= MAX_RUNS_PER_CASE:
-        say(f"Stopped after {MAX_RUNS_PER_CASE} sessions: the case for {where} may not be minimal.")
+    # The evaluator is far quicker than a harness, and the least that it needs is often enough.
+    case = shrink(whole, witness.predicts)
+    if not witness.observes(case):
+        case = shrink(whole, witness.shows)
+    if witness.out_of_time:
+        say(f"Out of time: the case for {where} may not be minimal, and may hold much of the original text.")
     case = with_observations(case, {expand(case, _ROOT).canaries[0].token: finding.seen})
     digest = hashlib.sha256(repr((case.files, case.symlinks, case.cwd, case.compaction)).encode()).hexdigest()[:6]
     name = _slug(os.path.basename(finding.canary.path), case.version, digest)

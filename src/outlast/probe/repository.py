@@ -72,8 +72,6 @@ def _inside(snapshot: Snapshot, path: str) -> str:
     absolute = paths.join(snapshot.root, path)
     if not paths.is_inside(absolute, snapshot.root):
         raise OutlastError(f"{path}: is outside the repository, which is all that probe copies")
-    if snapshot.is_folder(absolute):
-        raise OutlastError(f"{path}: is a folder; --read takes files")
     return absolute
 
 
@@ -84,7 +82,9 @@ def _run(catalogue: Catalogue, case: Case, copy: Copy, installation: Installatio
             name: data.replace(b"{{ROOT}}", root.encode()) if name.startswith("home/") else data
             for name, data in originals.items()
         }
-        spans = predict_layout(catalogue, case, Layout(files, ()), root).by_file()
+        prediction = predict_layout(catalogue, case, Layout(files, ()), root)
+        copy.notes += [f"{problem.message}." for problem in prediction.problems if problem.code == "scenario"]
+        spans = prediction.by_file()
         settings = {paths.relative(file, root) for file, found in spans.items() if found[0].part == "setting"}
         layout = plant(files, {name: spans.get(f"{root}/{name}", ()) for name in sorted(copy.marked | settings)})
         if not layout.canaries:

@@ -101,24 +101,26 @@ def _what_ran(measurement: Measurement) -> str:
 
 
 def _table(measurement: Measurement, terminal: Terminal) -> Iterator[str]:
-    """Every canary of a case file, which is a question; otherwise only those that disagree."""
+    """Every canary of a case file, which is a question; otherwise only the surprises."""
     asked = measurement.subject == "case-files"
-    findings = measurement.findings if asked else measurement.disagreements
+    wanted = [each for each in measurement.findings if asked or not (each.agrees and each.as_predicted)]
+    findings = list({(f.case, f.canary.path, f.line, f.expected, f.seen): f for f in wanted}.values())
+    with_prediction = asked or any(finding.predicted.marks != finding.expected for finding in findings)
     if not findings:
         return
-    yield from ("", terminal.paint(f"seen  expected  {'predicted  ' * asked}where", "bold"))
+    yield from ("", terminal.paint(f"seen  expected  {'predicted  ' * with_prediction}where", "bold"))
     previous = None
     for finding in findings if asked else findings[:_SHOWN]:
         if finding.case != previous and len(measurement.trials) > 1:
             yield terminal.paint(finding.case, "cyan")
         previous = finding.case
         seen = finding.seen if finding.agrees else terminal.paint(finding.seen, "red")
-        predicted = f"{finding.predicted.marks:11}" * asked
+        predicted = f"{finding.predicted.marks:11}" * with_prediction
         where = f"{one_line(_path(measurement, finding.canary.path))}:{finding.line}"
         behind = ", ".join(record.partition("/")[2] for record in suspects(measurement.catalogue, finding))
         yield f"{seen}  {finding.expected:10}{predicted}{where}" + (
             terminal.paint(f" ({behind})", "dim") * bool(behind)
         )
     if not asked and len(findings) > _SHOWN:
-        yield f"... and {len(findings) - _SHOWN:,} more, which --format json lists"
+        yield f"... and {len(findings) - _SHOWN:,} more lines, which --format json lists"
     yield from ("", terminal.wrap(_LEGEND))

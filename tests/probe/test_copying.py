@@ -1,0 +1,155 @@
+"""What is copied from a repository, where canaries go, and how a case shrinks. No sandbox is needed."""
+
+import json
+import tomllib
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from outlast.catalogue.loading import load_catalogue
+from outlast.errors import OutlastError
+from outlast.predict.scenario import Scenario
+from outlast.predict.session import Session
+from outlast.probe.copying import Copy, confined_snapshot
+from outlast.probe.inert import blanked, inert_prose
+from outlast.probe.planting import plant
+from outlast.probe.shrinking import minimise
+from outlast.probe.triggers import find_triggers
+from tests.support import write_files
+
+RULE = "Never edit an applied migration.\n"
+COMMAND = "touch ran"
+
+
+def copy_of(repo, harness, **scenario):
+    return Copy(Session(load_catalogue(), confined_snapshot(repo), Scenario(harness, **scenario)))
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return write_files(tmp_path / "repo", {".git/config": f"[core]\nfsmonitor = {COMMAND}\n"})
+
+
+@pytest.mark.parametrize("harness", load_catalogue().harness_ids)
+def test_no_command_of_the_repository_is_copied_even_if_imported(repo, harness):
+    hooks = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": COMMAND}]}]}}
+    servers = {"mcpServers": {"tool": {"command": COMMAND}}}
+    runnable = {
+        ".claude/settings.json": json.dumps({**hooks, "apiKeyHelper": COMMAND}),
+        ".mcp.json": json.dumps(servers),
+        ".codex/hooks.json": json.dumps(hooks),
+        ".codex/config.toml": f'notify = ["{COMMAND}"]',
+        ".gemini/settings.json": json.dumps(hooks | servers),
+        ".github/hooks/start.json": json.dumps({"version": 1, "hooks": {"sessionStart": [{"bash": COMMAND}]}}),
+        ".clinerules/hooks/TaskStart": f"#!/bin/sh\n{COMMAND}\n",
+        ".opencode/plugins/start.js": f"await $`{COMMAND}`",
+        "opencode.json": json.dumps({"plugin": [COMMAND]}),
+        ".aider.conf.yml": f"test-cmd: {COMMAND}\n",
+    }
+    write_files(repo, {**runnable, "CLAUDE.md": "".join(f"See @{name} first.\n" for name in runnable)})
+    files = copy_of(repo, harness).files
+    assert "repo/CLAUDE.md" in files
+    assert [name for name, data in files.items() if COMMAND.encode() in data or data.startswith(b"#!")] == []
+
+
+def test_settings_that_affect_loading_are_kept(repo):
+    write_files(repo, {".codex/config.toml": 'project_doc_max_bytes = 99\nmodel = "other"\n'})
+    files = copy_of(repo, "codex-cli", trusted=True).files
+    assert tomllib.loads(files["repo/.codex/config.toml"].decode()) == {"project_doc_max_bytes": 99}
+    assert b'trust_level = "trusted"' in files["home/.codex/config.toml"]
+
+
+def test_commands_in_a_skill_are_defused():
+    skill = b'---\nname: a\n"hooks":\n  Stop: []\n---\nhooks: stay in prose. !`date`\n```!\ndate\n```\n'
+    defused = b'---\nname: a\n"xxxxx":\n  Stop: []\n---\nhooks: stay in prose. .`date`\n``` \ndate\n```\n'
+    assert (inert_prose(skill), inert_prose(b"---js\n{}\n---\n")) == (defused, b"---  \n{}\n---\n")
+
+
+def test_nothing_of_the_home_is_copied_by_link_import_or_ancestry(home):
+    write_files(home, {"CLAUDE.md": "private", "notes.md": "private", ".claude/CLAUDE.md": "private"})
+    repo = write_files(home / "repo", {"CLAUDE.md": f"@~/notes.md @../notes.md @{home}/notes.md", ".git/HEAD": ""})
+    (repo / "AGENTS.md").symlink_to(home / "notes.md")
+    (repo / ".claude").symlink_to(home / ".claude")
+    copy = copy_of(repo, "claude-code")
+    assert (list(copy.files), copy.symlinks) == (["repo/CLAUDE.md"], {})
+    with pytest.raises(OutlastError, match="home folder"):
+        confined_snapshot(home)
+
+
+def test_links_inside_the_repository_stay_links(repo):
+    write_files(repo, {"docs/guide.md": RULE, "shared/rules/sql.md": RULE})
+    (repo / "CLAUDE.md").symlink_to(repo / "docs/guide.md")
+    (repo / ".claude").symlink_to("shared")
+    assert copy_of(repo, "claude-code").symlinks == {"repo/CLAUDE.md": "docs/guide.md", "repo/.claude": "shared"}
+
+
+def test_reads_and_skills_are_chosen_to_fire_every_trigger(repo):
+    files = {
+        "db/CLAUDE.md": RULE,
+        "web/CLAUDE.md": RULE,
+        "web/app.ts": "",
+        ".claude/rules/ts.md": f'---\npaths: "**/*.ts"\n---\n{RULE}',
+        ".claude/skills/ship/SKILL.md": f"---\ndescription: Ships it\n---\n{RULE}",
+    }
+    snapshot = confined_snapshot(write_files(repo, files))
+    reads, skills = find_triggers(load_catalogue(), snapshot, Scenario("claude-code"))
+    assert (list(map(snapshot.display, reads)), skills) == (["web/app.ts", "db/outlast-probe.txt"], ["ship"])
+
+
+def planted(data, edge=0):
+    spans = [SimpleNamespace(bytes=(0, edge)), SimpleNamespace(bytes=(edge, len(data)))]
+    layout = plant({"file": data}, {"file": spans})
+    return layout.files["file"], layout.canaries
+
+
+PIECES = [
+    "Keep functions short",
+    " ",
+    "\n",
+    "\r\n",
+    "é",
+    "请勿修改已应用的迁移",
+    "@documentation.md",
+    "---\n",
+    "!`",
+    "#!",
+]
+texts = st.lists(st.sampled_from([*PIECES, "hooks:"]), max_size=30).map("".join)
+
+
+@given(texts, st.integers(0, 100))
+def test_planting_moves_no_byte_character_line_or_import(text, edge):
+    edge = len(text[:edge].encode())
+    data, canaries = planted(text.encode(), edge)
+    assert [len(line) for line in data.decode().split("\n")] == [len(line) for line in text.split("\n")]
+    assert (len(data), data.count(b"@documentation.md")) == (len(text.encode()), text.count("@documentation.md"))
+    for canary in canaries:
+        end = canary.offset + len(canary.token.encode())
+        assert (data[canary.offset : end].decode(), canary.offset < edge < end) == (canary.token, False)
+
+
+@given(texts.map(str.encode) | st.binary())
+def test_inert_copies_keep_their_size_and_lines(data):
+    for copied in (inert_prose(data), blanked(data)):
+        assert list(map(len, copied.split(b"\n"))) == list(map(len, data.split(b"\n")))
+        assert b"!`" not in copied
+
+
+def test_in_front_matter_only_the_description_gets_a_canary():
+    head = b"---\nname: deployments\npaths: documentation\ndescription: "
+    data, canaries = planted(head + b"Ships the whole thing\n---\n")
+    assert (data.startswith(head), len(canaries)) == (True, 1)
+
+
+def test_text_without_plain_words_is_its_own_canary():
+    text = "请勿修改已经应用的迁移文件\n".encode()
+    data, canaries = planted(text)
+    assert (data, [canary.token for canary in canaries]) == (text, ["请勿修改已经应用的迁移文件"])
+
+
+@given(st.integers(0, 40), st.sets(st.integers(0, 39)))
+def test_minimising_keeps_exactly_what_is_needed(size, needed):
+    needed = {item for item in needed if item < size}
+    assert minimise(range(size), needed.issubset) == sorted(needed)
