@@ -73,14 +73,22 @@ def _dispatch(arguments: Sequence[str]) -> int:
     return int(args.run(args))
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:
-        # A short process that makes many objects and few cycles: at the default, collecting is a tenth of its time.
-        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-        atexit.register(gc.freeze)
+def _prepare_process() -> None:
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        # Harnesses take paths as UTF-8 whatever the locale. The terminal keeps its own encoding.
+        environ = {"PYTHONIOENCODING": sys.getfilesystemencoding(), **os.environ}
+        os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], environ)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # A short process that makes many objects and few cycles: collecting them would be a good part of its time.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    atexit.register(gc.freeze)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _prepare_process()
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

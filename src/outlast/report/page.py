@@ -21,6 +21,7 @@ code, .text { font: 13px/1.5 ui-monospace, monospace; overflow-wrap: anywhere; }
 .faint, .ignored { color: var(--faint); } .wide { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; }
 th, td { border: 1px solid var(--rule); padding: .25rem .5rem; text-align: left; vertical-align: top; }
+#matrix td:first-child { min-width: 16rem; }
 td > a { text-decoration: none; display: block; } td > a:hover { text-decoration: underline; }
 .survives, .kept { background: var(--good); } .returns, .partly-kept { background: var(--fair); }
 .lost, .cut { background: var(--bad); font-weight: 600; } .dormant { background: var(--idle); }

@@ -1,0 +1,81 @@
+import html
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from outlast.catalogue.loading import load_catalogue
+from outlast.cli.main import build_parser
+from outlast.cli.scenarios import open_project, survey_for
+from outlast.report import predict_text
+from outlast.report.terminal import Terminal
+from tests.support import valid_document, write_files
+
+
+def test_json_fits_its_schema_and_names_the_catalogue(outlast):
+    document = valid_document(outlast("predict", "--demo", "--format", "json").out)
+    assert document["catalogue"] == {"version": load_catalogue().version, "digest": load_catalogue().digest}
+    assert len(document["harnesses"]) == 8
+
+
+def test_text_fits_eighty_columns_and_is_plain_in_a_pipe(outlast):
+    out = outlast("predict", "--demo").out
+    assert max(map(len, out.splitlines())) <= 80
+    assert "\x1b" not in out
+
+
+def test_colour_changes_nothing_but_colour():
+    args = build_parser(["predict"]).parse_args(["predict", "--demo"])
+    survey = survey_for(args, *open_project(args))
+    coloured = predict_text.render(survey, Terminal(colour=True))
+    assert "\x1b[31mcut" in coloured
+    assert re.sub(r"\x1b\[\d+m", "", coloured) == predict_text.render(survey, Terminal())
+
+
+def test_a_cut_comes_first_with_its_line_its_first_lost_instruction_and_a_remedy(outlast, tmp_path):
+    rules = "x" * 32_767 + "\n\n## Database\n\nNever edit an applied migration.\n"
+    write_files(tmp_path, {"AGENTS.md": rules, "db/AGENTS.md": "Rule.\n"})
+    out = " ".join(outlast("predict", tmp_path).out.split())
+    assert re.search(r"1\. Codex CLI: AGENTS.md:5 is cut .*> Never edit an applied migration\. .*project_doc_max", out)
+
+
+def test_three_hundred_skills_do_not_bury_the_answer(outlast, tmp_path):
+    skills = {
+        f".claude/skills/s{n}/SKILL.md": f"---\nname: s{n}\ndescription: Use it.\n---\nBody.\n" for n in range(300)
+    }
+    out = outlast("predict", write_files(tmp_path, skills | {"CLAUDE.md": "Rule.\n"})).out
+    assert ".claude/skills/* (300)" in out
+    assert len(out.splitlines()) < 40
+    assert ".claude/skills/s299/SKILL.md" in outlast("predict", tmp_path, "--all").out
+
+
+def test_the_harnesses_that_the_repository_configures_come_first(outlast, tmp_path):
+    out = outlast("predict", write_files(tmp_path, {"GEMINI.md": "Rule.\n"})).out
+    assert out.splitlines()[2].split()[0] == "gemini"
+
+
+def test_an_empty_folder_says_so(outlast, tmp_path):
+    ran = outlast("predict", tmp_path)
+    assert (ran.code, ran.err) == (0, "")
+    assert "No instruction files found." in ran.out
+
+
+def test_no_home_leaves_out_the_users_files_even_above_the_project(outlast, home):
+    write_files(home, {".claude/CLAUDE.md": "Mine.\n", "project/AGENTS.md": "Rule.\n"})
+    assert "~/.claude/CLAUDE.md" in outlast("predict", home / "project").out
+    assert "CLAUDE.md" not in outlast("predict", home / "project", "--no-home").out
+
+
+def test_a_skill_that_does_not_exist_is_warned_of(outlast):
+    assert (
+        "no skill called 'deplyo'" in outlast("predict", "--demo", "--harness", "claude-code", "--skill", "deplyo").err
+    )
+
+
+@pytest.mark.parametrize("text", ["<img src=x> | [a](b) *c*", "`a` `` <b>"])
+def test_markdown_shows_names_and_text_as_written(outlast, tmp_path, text):
+    write_files(tmp_path, {f"{text}/GEMINI.md": f"{text}\n", "GEMINI.md": "Rule.\n"})
+    page = MarkdownIt().enable("table").render(outlast("predict", tmp_path, "--format", "markdown").out)
+    assert f"<td>{html.escape(text)}/GEMINI.md</td>" in page
+    assert f"<p>{html.escape(text)}</p>" in page
+    assert not re.search("<(img|a|b)[ >]", page)

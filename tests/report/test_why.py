@@ -1,0 +1,50 @@
+import pytest
+
+from tests.support import valid_document, write_files
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rules = "# Rules\n\nDon’t push\nto **main**.\n\n<!-- Keep it short. -->\n"
+    return write_files(tmp_path, {"CLAUDE.md": "@docs/rules.md\n", "docs/rules.md": rules, "README.md": "Hello.\n"})
+
+
+def verdicts(ran):
+    (passage,) = valid_document(ran.out)["passages"]
+    return {each["id"]: [span["verdict"] for span in each["spans"]] for each in passage["harnesses"]}
+
+
+@pytest.mark.parametrize("asked", ["don't push to main", "docs/rules.md:3", "docs/rules.md"])
+def test_a_passage_is_found_by_words_line_or_file(outlast, project, asked):
+    found = verdicts(outlast("why", asked, "--format", "json"))
+    assert (set(found["claude-code"]), found["codex-cli"]) == ({"survives"}, ["ignored"])
+
+
+def test_it_gives_the_route_the_record_and_the_evidence(outlast, project):
+    out = " ".join(outlast("why", "push to main", "--harness", "claude-code").out.split())
+    assert out.startswith("docs/rules.md:3 > Don’t push")
+    for expected in (
+        "at start through CLAUDE.md",
+        "claude-code/imports [measured]",
+        "case claude-code/imports",
+        "2026-12-25",
+    ):
+        assert expected in out
+
+
+def test_a_stripped_comment_is_explained(outlast, project):
+    assert "a comment that stands alone" in outlast("why", "keep it short", "--harness", "claude-code").out
+
+
+def test_any_file_can_be_asked_about(outlast, project):
+    assert set(map(tuple, verdicts(outlast("why", "README.md:1", "--format", "json")).values())) == {("ignored",)}
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"), [("never said", "no instruction file"), ("CLAUDE.md:9", "no line 9"), (" ", "Give")]
+)
+def test_what_cannot_be_found_is_an_error(outlast, project, asked, message):
+    ran = outlast("why", asked)
+    assert ran.code == 2
+    assert message in ran.err
