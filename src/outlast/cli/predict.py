@@ -55,7 +55,7 @@ def _warn_of_problems(survey: Survey, most: int | None) -> None:
     problems = [problem for each in survey.predictions for problem in each.problems if problem.code in _WARNED]
     for problem in sorted(problems, key=lambda problem: _WARNED.index(problem.code)):
         place = f"{survey.snapshot.display(problem.file)}:{problem.line}: " if problem.line else ""
-        warnings.setdefault(problem.file if place else problem.message, place + survey.describe(problem))
+        warnings.setdefault(problem.file if place else problem.message, place + problem.message)
     for warning in list(warnings.values())[:most]:
         warn(warning)
     if most and len(warnings) > most:

@@ -44,7 +44,7 @@ def predict_start(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, 
 
 def _prediction(session: Session, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
     snapshot = session.snapshot
-    loads = _without_moot_reasons(loads)
+    loads = [load if session.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
     covered = {load.file for load in loads if load.ranges and load.part != "read"}
     loads += passed_over(session, [via for file, via in files.items() if file not in covered])
     for path, cause in snapshot.unreadable.items():

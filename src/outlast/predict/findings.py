@@ -217,7 +217,7 @@ def _problem_finding(survey: Survey, release: Release, problem: Problem) -> Find
         line=problem.line,
         bytes=None,
         text=None,
-        message=survey.describe(problem),
+        message=problem.message,
         remedy=_REMEDIES.get(problem.code) or remedy_for(release, problem.records) or "",
         evidence=grade,
         disputed=disputed,

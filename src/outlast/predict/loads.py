@@ -43,5 +43,15 @@ class Load(NamedTuple):
     def citing(self, *records: str | None) -> "Load":
         return self._replace(records=self.records + tuple(r for r in records if r and r not in self.records))
 
+    def discreet(self) -> "Load":
+        """Without the globs, names and parser messages that were taken from the file's own text."""
+        reasons: dict[Cause | None, str] = {
+            "not-triggered": "would load on demand",
+            "no-match": "would load for files that do not exist",
+            "invalid": "its front matter is not valid",
+        }
+        trigger = self.trigger if self.trigger in ("", AT_START.when) else "on demand"
+        return self._replace(trigger=trigger, reason=reasons.get(self.cause, self.reason))
+
     def absent(self, cause: Cause, reason: str) -> "Load":
         return self._replace(present=Presence(), cause=cause, reason=reason, fate_known=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 
 from outlast.catalogue.kinds.settings import Layer, Place
 from outlast.catalogue.model import Release
@@ -33,6 +34,8 @@ class Site:
         self.problems: set[Problem] = set()
 
     def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str, target: str = "") -> None:
+        if code != "unreadable" and not self.may_quote(file):
+            message, target = f"has a problem ({code})", ""  # Either can hold a piece of the file.
         self.problems.add(Problem(file, line, code, message, records, target))
 
     def in_home(self, path: str) -> tuple[str, str] | None:
@@ -46,6 +49,15 @@ class Site:
                     len(variable.replaces) + 1 :
                 ]
         return self.snapshot.home, path
+
+    @cached_property
+    def _quotable_folders(self) -> list[str]:
+        own = filter(None, (self.in_home(folder.removeprefix("~/")) for folder in self.release.harness.own_folders))
+        return [self.snapshot.root, *filter(None, (self.snapshot.resolve(paths.join(*located)) for located in own))]
+
+    def may_quote(self, file: str) -> bool:
+        """An import or a symlink can name any file, so only the project's and the harness's own are ever shown."""
+        return any(paths.is_inside(file, folder) for folder in self._quotable_folders)
 
     def with_tilde(self, path: str) -> str | None:
         """`path` with a leading `~/` expanded; None if it needs a home and there is none."""

@@ -8,7 +8,7 @@ import attrs
 from outlast.catalogue.model import Catalogue, Release
 from outlast.escape import one_line
 from outlast.predict.evaluate import predict_all
-from outlast.predict.results import Prediction, Problem
+from outlast.predict.results import Prediction
 from outlast.predict.scenario import Scenario
 from outlast.predict.site import Site
 from outlast.project import paths
@@ -29,21 +29,11 @@ class Survey:
     in_use: frozenset[str]
 
     @cached_property
-    def _quotable_folders(self) -> list[str]:
-        sites = [Site(prediction.release, self.snapshot, self.snapshot.root) for prediction in self.predictions]
-        found = [
-            site.in_home(folder.removeprefix("~/")) for site in sites for folder in site.release.harness.own_folders
-        ]
-        own = (self.snapshot.resolve(paths.join(*located)) for located in found if located)
-        return [self.snapshot.root, *filter(None, own)]
+    def _sites(self) -> list[Site]:
+        return [Site(prediction.release, self.snapshot, self.snapshot.root) for prediction in self.predictions]
 
     def may_quote(self, file: str) -> bool:
-        """An import or a symlink can name any file, so only the project's and the harnesses' own are ever shown."""
-        return any(paths.is_inside(file, folder) for folder in self._quotable_folders)
-
-    def describe(self, problem: Problem) -> str:
-        """A problem's message, which can hold a piece of its file."""
-        return problem.message if self.may_quote(problem.file) else f"has a problem ({problem.code})"
+        return any(site.may_quote(file) for site in self._sites)
 
     def first_instruction(self, file: str, within: Range) -> tuple[int, str | None]:
         """The number and text of the first line of prose that `within` touches."""

@@ -65,7 +65,7 @@ def _harness_json(survey: Survey, prediction: Prediction) -> dict[str, object]:
                 "id": each.code,
                 "path": survey.snapshot.display(each.file),
                 "line": each.line,
-                "message": survey.describe(each),
+                "message": each.message,
             }
             for each in prediction.problems
         ],
