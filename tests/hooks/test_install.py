@@ -202,6 +202,20 @@ def test_restore_goes_to_the_harnesses_in_use(outlast, home, repo):
     assert (shown.count("Installed"), "documented only" in shown) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ('{"url": "a//b,}"}', None),
+        ('{/* " */}', "comments."),
+        ('{"a": [[1,], 2]}', "a trailing comma."),
+        ("\ufeff{}", None),
+    ],
+)
+def test_a_file_that_the_harness_itself_cannot_read_gets_a_warning(outlast, home, text, warning):
+    write_files(home, {SETTINGS: text})
+    assert (outlast("hook-install").out.partition("while it has ")[2].strip() or None) == warning
+
+
 def test_a_hook_that_a_harness_lacks_is_refused(outlast):
     ran = outlast("hook-install", "sessionend", "--harness", "aider")
     assert (ran.code, ran.err) == (2, "Aider has no event for the sessionend hook.\n")

@@ -8,6 +8,7 @@ import attrs
 import pytest
 
 from outlast.carry.restore_text import SUMMARY_REQUEST
+from outlast.probe.drivers.base import prose
 from outlast.probe.process import ProbeError
 from outlast.probe.session import open_session
 from outlast.probe.workspace import open_workspace
@@ -102,18 +103,26 @@ def test_rules_typed_once_outlast_manual_and_automatic_compactions(harness, work
             assert all(SUMMARY_REQUEST in r.text for r in session.model.requests if r.kind == "summary")
     assert last_runs(outlast) == {"restore": "restored"}
 
+    workspace.path("home/.copilot/config.json").unlink(missing_ok=True)  # The probe writes it again.
     with session_of(harness, workspace) as other:
-        assert RULE not in other.say("Something else entirely.")[0].text
+        assert not any(RULE in request.text for request in other.touch([SOURCE]))
 
 
 @pytest.mark.parametrize("harness", [harness for harness in HARNESSES if harness.values != ("aider",)])
 def test_a_compaction_in_the_middle_of_a_turn(harness, workspace, outlast):
     outlast("hook-install", "restore", "--harness", harness)
-    workspace.lay_out({f"repo/{number}.py": f"x = {number}\n" for number in range(5)})
+    workspace.lay_out({f"repo/{number}.py": f"x = {number}\n" for number in range(8)})
+    # Within a turn, Cline goes by its own estimate of the context instead of the size that is reported.
+    window = {"providers": {"openai-compatible": {"settings": {"contextWindow": 40_000}}}}
+    workspace.add_settings("home/.cline/data/settings/providers.json", window)
     with session_of(harness, workspace) as session:
         state_rule(session, RULE)
-        first, *rest = (session.driver.touch([workspace.repo / f"{number}.py"], [])[0] for number in range(5))
-        last = session.say(LATER_RULE, [attrs.evolve(first, tokens=session.driver.full_tokens), *rest])[-1].text
+        reads = [session.driver.touch([workspace.repo / f"{number}.py"], [])[0] for number in range(8)]
+        if harness == "cline":
+            reads[:5] = [attrs.evolve(read, text=prose(serial, 25_000)) for serial, read in enumerate(reads[:5])]
+        else:
+            reads[0] = attrs.evolve(reads[0], tokens=session.driver.full_tokens)
+        last = session.say(LATER_RULE, reads)[-1].text
         assert (session.model.summary in last, last.count(RULE), last.count(LATER_RULE)) == (True, 1, 1)
 
 
@@ -132,7 +141,6 @@ def test_status_knows_which_settings_files_the_harness_ignores(harness, form, wo
     except ProbeError:
         restored = False  # It would not even start.
     (status,) = json.loads(outlast("hook-status", "--format", "json").out)["hooks"]
-    print("RESULT", harness, form, restored)
     assert status["can_run"] == restored == (not any("this file" in problem for problem in status["problems"]))
 
 

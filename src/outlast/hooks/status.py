@@ -1,7 +1,6 @@
 """Which hooks are installed, whether they can run, and what they last did."""
 
 import functools
-import json
 import os
 import shutil
 from typing import Literal
@@ -9,7 +8,7 @@ from typing import Literal
 import attrs
 
 from outlast.catalogue.source import read_table
-from outlast.edits import settings
+from outlast.edits import json_tree, settings
 from outlast.errors import OutlastError
 from outlast.hooks import commands, journal
 from outlast.hooks.call import HOOKS
@@ -108,25 +107,15 @@ def obstacles(site: Site) -> list[str]:
     problems = []
     if settings.load(text or "", "json").get(site.route.off_switch or "") is True:
         problems.append(f"`{site.route.off_switch}` is set in this file, so no hook runs.")
-    faults = {
-        "comments": not _is_plain_json(text or "{}"),
-        "byte-order-mark": bool(mark),
-        "utf-16": encoding.startswith("utf-16"),
+    forms = {
+        "comments": ("comments", json_tree.has_comments(text or "")),
+        "trailing-commas": ("a trailing comma", json_tree.has_trailing_commas(json_tree.parse(text or ""))),
+        "byte-order-mark": ("a byte order mark", bool(mark) and encoding == "utf-8"),
+        "utf-16": ("UTF-16 text", encoding.startswith("utf-16")),
     }
-    if refused := [_FAULTS[fault] for fault in site.route.refuses if faults[fault]]:
-        problems.append(f"{site.name} ignores this file, hooks included, while it has {refused[-1]}.")
+    if refused := [name for name, found in map(forms.__getitem__, site.route.refuses) if found]:
+        problems.append(f"{site.name} does not read this file while it has {' and '.join(refused)}.")
     return problems
-
-
-_FAULTS = {"comments": "a comment or a trailing comma", "byte-order-mark": "a byte order mark", "utf-16": "UTF-16 text"}
-
-
-def _is_plain_json(text: str) -> bool:
-    try:
-        json.loads(text)
-    except ValueError:
-        return False
-    return True
 
 
 def _unapproved(site: Site, entries: list[Entry]) -> list[str]:

@@ -54,7 +54,7 @@ class Route:
     advice: tuple[str, ...] = key("What the user must know or do, whichever hook is installed.", ())
     approvals: str | None = key("The TOML file in which the user's approval of each hook is stored.", None)
     off_switch: str | None = key("A top-level setting that stops every hook when it is true.", None)
-    refuses: tuple[Literal["comments", "byte-order-mark", "utf-16"], ...] = key(
-        "Forms of the settings file that the harness does not read. `comments` includes trailing commas.", ()
+    refuses: tuple[Literal["comments", "trailing-commas", "byte-order-mark", "utf-16"], ...] = key(
+        "Forms of the settings file that the harness does not read.", ()
     )
     windows_shell: Literal["sh", "powershell"] = key("What runs a command on Windows.", "sh")
