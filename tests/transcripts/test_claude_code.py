@@ -155,3 +155,9 @@ def test_task_tools_give_the_whole_list(session):
         call("TaskUpdate", taskId="1", status="completed"),
     )
     assert events(path, ToolCall)[-1].todos == (Todo("A", "completed"), Todo("B", "pending"))
+
+
+def test_what_is_attached_before_the_summary_comes_after_the_boundary(session):
+    restored = attached("hook_additional_context", hookEvent="SessionStart", content=["Use uv."])
+    path = session(claude("user", "Hi"), boundary(trigger="auto"), restored, SUMMARY)
+    assert [type(event) for event in events(path)] == [Message, Boundary, HookContext]

@@ -69,30 +69,35 @@ class Reader(Transcript):
         self._loaded: set[str] = set()
         self._said: deque[tuple[str, Message]] = deque(maxlen=_TAIL_MESSAGES)
         awaited: Boundary | None = None
+        held: list[Content] = []  # Attachments can be written between a boundary and its summary.
         reported: object = None
         for record in self._live_records():
             kind = record.get("type")
             if record.get("isCompactSummary") is True:
                 summary = self._summary(joined(table(record.get("message")).get("content")))
                 yield (awaited or self._boundary({}))._replace(summary=summary, unreadable="" if summary else "missing")
-                awaited = None
+                yield from held
+                awaited, held = None, []
                 continue
             opens = kind == "system" and record.get("subtype") == "compact_boundary"
             if awaited and (opens or kind == "assistant"):
-                yield awaited
-                awaited = None
+                yield from (awaited, *held)
+                awaited, held = None, []
             if opens:
                 awaited = self._boundary(table(record.get("compactMetadata")))
                 continue
             content = self._content(kind, record)
             self._remember(string(record.get("uuid")), content)
-            yield from content
+            if awaited:
+                held += content
+            else:
+                yield from content
             # Each block of a reply is a record of its own, and repeats the usage.
             if kind == "assistant" and (tokens := table(record.get("message")).get("usage")) != reported:
                 reported = tokens
                 yield from _usage(table(tokens))
         if awaited:
-            yield awaited
+            yield from (awaited, *held)
 
     def _remember(self, uuid: str, content: Sequence[Content]) -> None:
         """A boundary names what it keeps. That is usually the last reply, but most of the session if it is partial."""
