@@ -1,18 +1,51 @@
-"""`python -m tests.generate` rewrites every generated file. A test fails when one is out of date."""
+"""`python -m tests.generate` rewrites every generated file. A test fails when one is out of date.
+
+With `--stamp`, it first gives the catalogue a new version, if its records have changed.
+"""
 
 import json
+import sys
 
 from outlast.catalogue.cases import Case
+from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.lock import Lock
 from outlast.catalogue.schema import model_schema, record_schema
+from outlast.catalogue.stamp import Manifest
+from outlast.cli.main import main
 from outlast.files import write_atomic
+from outlast.workflow.config import Config
+from tests.generated import pages, promises
 from tests.support import PROJECT
 
 
-def generated_files():
-    schemas = {"record": record_schema(), "case": model_schema(Case, "outlast catalogue case")}
+def generated_schemas():
+    schemas = {
+        "record": record_schema(),
+        "case": model_schema(Case, "outlast catalogue case"),
+        "manifest": model_schema(Manifest, "outlast catalogue manifest"),
+        "config": model_schema(Config, "outlast.toml"),
+        "lock": model_schema(Lock, "outlast lock"),
+    }
     return {f"schemas/{name}.schema.json": json.dumps(schema, indent=2) + "\n" for name, schema in schemas.items()}
 
 
-if __name__ == "__main__":
-    for name, text in generated_files().items():
+def generated_pages():
+    catalogue, records = load_catalogue(), record_schema()
+    return {
+        "docs/records.md": pages.records_page(records, model_schema(Case, "case")),
+        "docs/harnesses.md": pages.harnesses_page(catalogue),
+        "docs/docs-vs-measurements.md": pages.differences_page(catalogue),
+        promises.FILE: promises.extended(records),
+    }
+
+
+def write(files):
+    for name, text in files.items():
         write_atomic(PROJECT / name, text)
+
+
+if __name__ == "__main__":
+    write(generated_schemas())
+    if "--stamp" in sys.argv and main(["catalogue", "stamp", "--catalogue", str(PROJECT / "catalogue")]):
+        sys.exit(1)
+    write(generated_pages())

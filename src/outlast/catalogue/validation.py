@@ -5,6 +5,7 @@ import difflib
 import functools
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
@@ -12,22 +13,35 @@ from typing import Any
 import attrs
 import jsonschema
 
+from outlast.catalogue.fields import ID_PATTERN
 from outlast.catalogue.kinds import all_kinds
+from outlast.catalogue.model import suggest
 from outlast.catalogue.records import Record
 from outlast.catalogue.source import MANIFEST, SCHEMA_VERSION, SCHEMAS, Table, read_table, record_files
 from outlast.catalogue.structure import structure
-from outlast.catalogue.versions import version_key
+from outlast.catalogue.versions import VERSION_PATTERN, version_key
 from outlast.errors import OutlastError
 from outlast.files import read_text
+
+# By the id that each file's path gives it; None where the file is itself invalid.
+_Records = Mapping[str, Record | None]
+
+_kinds = functools.cache(all_kinds)
+
+_PATTERN_ADVICE = {
+    ID_PATTERN: "an id: write HARNESS/NAME in lower-case letters, digits and dashes",
+    VERSION_PATTERN: 'a release: write it like "1.2.3"',
+}
 
 
 @attrs.frozen(order=True)
 class Fault:
-    """`key` is a path such as `eras[0].behaviour.limit`, empty for the file as a whole."""
+    """`key` is a path such as `eras[0].behaviour.limit`, empty for the file as a whole. `lint` names the check."""
 
     file: str
     key: str
     message: str
+    lint: str = "schema"
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.file, self.key, self.message)))
@@ -44,6 +58,12 @@ def _is_integer(_: object, value: object) -> bool:
     return type(value) is int
 
 
+def _check_pattern(_: object, pattern: str, value: object, __: object) -> Iterator[jsonschema.ValidationError]:
+    # Python's `$` also matches before a final newline.
+    if isinstance(value, str) and not re.search(re.sub(r"\$$", r"\\Z", pattern), value):
+        yield jsonschema.ValidationError(f"{value!r} does not match {pattern}")
+
+
 @functools.cache
 def _validator(name: str) -> Any:
     """A validator for parsed TOML, which has real dates where JSON has strings."""
@@ -56,12 +76,16 @@ def _validator(name: str) -> Any:
         elif type(value) is not datetime.date:
             yield jsonschema.ValidationError(f"{value!r} is not a date: write 2026-12-25, without quotes")
 
-    strict = jsonschema.validators.extend(base, {"type": check_type}, type_checker=checker)  # type: ignore[no-untyped-call]
+    keywords = {"type": check_type, "pattern": _check_pattern}
+    strict = jsonschema.validators.extend(base, keywords, type_checker=checker)  # type: ignore[no-untyped-call]
     return strict(json.loads(read_text(os.path.join(SCHEMAS, f"{name}.schema.json"))))
 
 
 def _explain(error: Any) -> Iterator[tuple[list[str | int], str]]:
     path = list(error.absolute_path)
+    if error.validator == "pattern" and error.validator_value in _PATTERN_ADVICE:
+        yield path, f"{error.instance[:100]!r} is not {_PATTERN_ADVICE[error.validator_value]}"
+        return
     if error.validator != "additionalProperties":
         yield path, error.message if len(error.message) < 300 else f"is not a valid {error.validator}"
         return
@@ -72,10 +96,14 @@ def _explain(error: Any) -> Iterator[tuple[list[str | int], str]]:
         yield [*path, name], f"unknown key; {advice}"
 
 
+def key_path(parts: Iterable[str | int]) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in parts).removeprefix(".")
+
+
 def schema_faults(table: Table, schema: str, file: str) -> list[Fault]:
     """Where `table`, read from `file`, breaks `schemas/SCHEMA.schema.json`."""
     return [
-        Fault(file, "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip("."), message)
+        Fault(file, key_path(path), message)
         for error in _validator(schema).iter_errors(table)
         for path, message in _explain(error)
     ]
@@ -97,29 +125,29 @@ def read_manifest(folder: str) -> Table:
         raise OutlastError(f"{folder}: not a catalogue: it has no {MANIFEST}")
     manifest = read_table(file)
     needed = manifest.get("schema_version")
-    if type(needed) is not int or not isinstance(manifest.get("version"), str):
-        raise OutlastError(f"{file}: needs `version`, a string, and `schema_version`, a number")
-    if needed > SCHEMA_VERSION:
+    if type(needed) is int and needed > SCHEMA_VERSION:
         raise OutlastError(
             f"{file}: uses record schema {needed}, and this outlast reads up to {SCHEMA_VERSION}. Upgrade outlast."
         )
+    if faults := schema_faults(manifest, "manifest", file):
+        raise InvalidFilesError(faults)
     return manifest
 
 
-def read_records(folder: str) -> tuple[list[Table], list[Fault]]:
-    """The tables that fit the schema, and every fault that would make a prediction meaningless."""
-    tables: dict[str, Table] = {}
-    faults: list[Fault] = []
-    kinds: dict[str, str | None] = {}
-    for file in record_files(folder):
-        table, found = read_checked(file, "record")
-        faults += found
-        kinds[_id_of(file)] = table["kind"] if table else None
-        if table:
-            tables[file] = table
-    for file, table in tables.items():
-        faults += (Fault(file, *fault) for fault in _record_faults(structure(table, Record), _id_of(file), kinds))
-    return list(tables.values()), faults
+def read_records(folder: str) -> tuple[dict[str, Table], list[Fault]]:
+    """The tables that fit the schema, by file, and every fault that would make a prediction meaningless."""
+    checked = {file: read_checked(file, "record") for file in record_files(folder)}
+    faults = [fault for _, found in checked.values() for fault in found]
+    tables = {file: table for file, (table, _) in checked.items() if table}
+    records = {id_of(file): structure(table, Record) if table else None for file, (table, _) in checked.items()}
+    for file in tables:
+        if record := records[id_of(file)]:
+            faults += (Fault(file, *fault, "id") for fault in _id_faults(record, id_of(file), records))
+            faults += (Fault(file, *fault, "eras") for fault in _era_faults(record))
+            faults += (Fault(file, *fault, "reference") for fault in _reference_faults(record, id_of(file), records))
+    if not checked:
+        faults.append(Fault(folder, "", "has no records: they belong in HARNESS/NAME.toml", "id"))
+    return tables, faults
 
 
 def read_validated(folder: str) -> tuple[Table, list[Table]]:
@@ -127,35 +155,46 @@ def read_validated(folder: str) -> tuple[Table, list[Table]]:
     tables, faults = read_records(folder)
     if faults:
         raise InvalidFilesError(faults)
-    return manifest, tables
+    return manifest, list(tables.values())
 
 
-def _id_of(file: str) -> str:
+def id_of(file: str) -> str:
+    """The id that the record in `file` must have."""
     return "/".join(file.removesuffix(".toml").split(os.sep)[-2:])
 
 
-def _record_faults(record: Record, expected_id: str, kinds: Mapping[str, str | None]) -> Iterator[tuple[str, str]]:
-    """`kinds` has the kind of every record by id, or None where that record is itself invalid."""
+def _id_faults(record: Record, expected_id: str, records: _Records) -> Iterator[tuple[str, str]]:
     if record.id != expected_id:
         yield "id", f"must be '{expected_id}', as in the file's path"
     profile = f"{expected_id.partition('/')[0]}/harness"
-    if profile not in kinds:
+    if profile not in records:
         yield "", f"its harness has no record yet: add {profile}.toml, of kind 'harness'"
     if (record.kind == "harness") != (expected_id == profile):
         yield "kind", "the record named harness.toml, and no other, has the kind 'harness'"
+
+
+def _era_faults(record: Record) -> Iterator[tuple[str, str]]:
     for index, (earlier, later) in enumerate(pairwise(record.eras), 1):
         if version_key(earlier.since) >= version_key(later.since):
             yield f"eras[{index}].since", f"must be later than {earlier.since}: list eras oldest first"
     for index, era in enumerate(record.eras):
-        where = f"eras[{index}].behaviour"
-        if era.behaviour is not None:
-            for path, target, kind in references(structure(era.behaviour, all_kinds()[record.kind]), where):
-                if target not in kinds or target.partition("/")[0] != record.harness:
-                    yield path, f"{record.harness} has no record '{target}'"
-                elif kind != "any" and kinds[target] not in (kind, None):
-                    yield path, f"'{target}' is a {kinds[target]} record; this key takes a {kind} record"
-        elif record.kind == "harness":
-            yield where, "a harness record needs it in every era"
+        if era.behaviour is None and record.kind == "harness":
+            yield f"eras[{index}].behaviour", "a harness record needs it in every era"
+
+
+def _reference_faults(record: Record, expected_id: str, records: _Records) -> Iterator[tuple[str, str]]:
+    harness = expected_id.partition("/")[0]
+    for index, era in enumerate(() if record.withdrawn else record.eras):
+        if era.behaviour is None:
+            continue
+        for path, name, kind in references(structure(era.behaviour, _kinds()[record.kind]), f"eras[{index}].behaviour"):
+            if name not in records or not name.startswith(f"{harness}/"):
+                siblings = [each for each in records if each.startswith(f"{harness}/")]
+                yield path, f"{harness} has no record '{name}'. {suggest(name, siblings)}"
+            elif (target := records[name]) and target.withdrawn:
+                yield path, f"'{name}' is withdrawn: name the record that replaces it"
+            elif target and kind not in ("any", target.kind):
+                yield path, f"'{name}' is a {target.kind} record; this key takes a {kind} record"
 
 
 def references(model: Any, where: str = "") -> Iterator[tuple[str, str, str]]:

@@ -31,6 +31,7 @@ class Harness:
     configured_by: tuple[str, ...] = key("Paths at a repository's root that show that it is in use.", ())
     own_folders: tuple[str, ...] = key("Its folders in the home, as `~/PATH`. Reports may quote files there.", ())
     home_variables: tuple[HomeVariable, ...] = key("Variables that move them; the first that is set wins.", ())
+    opt_in: bool = key("Left out of reports unless it is asked for or the root has a `configured_by` path.", False)
 
 
 @attrs.frozen(kw_only=True)

@@ -1,0 +1,48 @@
+# A failure means that a harness's newest release contradicts the catalogue, or can no longer be driven.
+# The job's artifact holds the new cases and evidence, laid out as in catalogue/.
+name: Probe the newest releases
+
+on:
+  schedule:
+    - cron: "17 4 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  probe:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        harness: [aider, claude-code, cline, codex-cli, copilot-cli, gemini-cli, opencode]
+    env:
+      HARNESS: ${{ matrix.harness }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: pip install -e '.[test]'
+      - name: Let bubblewrap make user namespaces on this runner
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install the newest release and replay its cases
+        run: |
+          export OUTLAST_TEST_HARNESSES="$RUNNER_TEMP/harnesses"
+          release=$(.github/newest-release "$HARNESS")
+          .ci/install-harnesses "$HARNESS@$release"
+          program=$(python -c 'import sys; from tests.probe.harnesses import program; print(program(sys.argv[1]))' "$HARNESS@$release")
+          outlast probe --catalogue --harness "$HARNESS" --bin "$program" --record --out probe-record
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: probe-record-${{ matrix.harness }}
+          path: probe-record
+          if-no-files-found: ignore

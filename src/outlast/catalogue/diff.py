@@ -1,0 +1,83 @@
+"""How the records of two catalogues, or of two releases of a harness, differ."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+import attrs
+
+from outlast.catalogue.kinds import all_kinds
+from outlast.catalogue.model import Catalogue, Release
+from outlast.catalogue.records import Era, Record
+from outlast.catalogue.structure import structure
+
+Change = Literal["added", "removed", "changed", "evidence"]
+
+
+@attrs.frozen
+class KeyChange:
+    """`since` names the era, where whole records are compared. A value of None is an absent key."""
+
+    since: str | None
+    key: str
+    old: object
+    new: object
+
+
+@attrs.frozen
+class RecordChange:
+    """`evidence` means that only the evidence or the title differs."""
+
+    id: str
+    title: str
+    change: Change
+    keys: tuple[KeyChange, ...] = ()
+
+    @property
+    def harness(self) -> str:
+        return self.id.partition("/")[0]
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        yield from _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+
+
+def _values(record: Record, era: Era) -> dict[str, object]:
+    """With the defaults, so that a key that appears is shown against what held before."""
+    if era.behaviour is None:
+        return {}
+    return dict(_flattened(attrs.asdict(structure(era.behaviour, all_kinds()[record.kind]))))
+
+
+def _key_changes(old: Record, new: Record, versions: tuple[str, str], since: str | None) -> Iterator[KeyChange]:
+    before, after = _values(old, old.era_at(versions[0])), _values(new, new.era_at(versions[1]))
+    if bool(before) != bool(after):
+        yield KeyChange(since, "applies", bool(before), bool(after))
+        return
+    for name in before | after:
+        if before.get(name) != after.get(name):
+            yield KeyChange(since, name, before.get(name), after.get(name))
+
+
+def catalogue_changes(old: Catalogue, new: Catalogue) -> list[RecordChange]:
+    before, after = ({r.id: r for r in each.records.values() if not r.withdrawn} for each in (old, new))
+    changes = [RecordChange(name, before[name].title, "removed") for name in before.keys() - after.keys()]
+    changes += (RecordChange(name, after[name].title, "added") for name in after.keys() - before.keys())
+    for was, now in ((before[name], after[name]) for name in before.keys() & after.keys()):
+        if was != now:
+            starts = dict.fromkeys(era.since for era in (*now.eras, *was.eras))
+            keys = tuple(change for since in starts for change in _key_changes(was, now, (since, since), since))
+            changes.append(RecordChange(now.id, now.title, "changed" if keys else "evidence", keys))
+    return sorted(changes, key=lambda change: change.id)
+
+
+def release_changes(old: Release, new: Release) -> list[RecordChange]:
+    """Both are releases of one harness in one catalogue."""
+    changes = []
+    for record in new.records:
+        had, has = (record.era_at(release.version).behaviour is not None for release in (old, new))
+        if had != has:
+            changes.append(RecordChange(record.id, record.title, "added" if has else "removed"))
+        elif keys := tuple(_key_changes(record, record, (old.version, new.version), None)):
+            changes.append(RecordChange(record.id, record.title, "changed", keys))
+    return changes

@@ -1,0 +1,141 @@
+"""`outlast.lock`: the catalogue and the harness releases that a project has pinned."""
+
+import os
+
+import attrs
+import tomli_w
+
+from outlast.catalogue.choice import LOCK_FILE
+from outlast.catalogue.fields import key
+from outlast.catalogue.loading import digest, load_catalogue
+from outlast.catalogue.model import Catalogue
+from outlast.catalogue.outline import with_comments
+from outlast.catalogue.source import MANIFEST, Table, bundled_manifest, read_table, record_files
+from outlast.catalogue.versions import VERSION_PATTERN, is_version
+from outlast.errors import OutlastError
+from outlast.files import read_text, write_atomic
+
+FORMAT_VERSION = 1
+
+_HEADER = "# Written by `outlast catalogue pin`. Commit it.\n"
+
+
+@attrs.frozen(kw_only=True)
+class Pin:
+    """One catalogue."""
+
+    version: str = key("Its version.", pattern=VERSION_PATTERN)
+    digest: str = key("The digest of its records.", pattern="^sha256:[0-9a-f]{64}$")
+    path: str | None = key("The vendored copy, from the lock's folder.", None, minLength=1)
+
+
+@attrs.frozen(kw_only=True)
+class Lock:
+    """`outlast.lock`, at a project's root."""
+
+    format_version: int = key("The format of this file.", minimum=1)
+    outlast: str = key("The release of outlast that wrote it.")
+    catalogue: Pin = key("What predictions are made from.")
+    harnesses: dict[str, str] = key(
+        "Each harness's release, by id.", additionalProperties={"type": "string", "pattern": VERSION_PATTERN}
+    )
+
+
+def read_lock(root: str) -> Lock | None:
+    file = os.path.join(root, LOCK_FILE)
+    if not os.path.lexists(file):
+        return None
+    try:
+        table = read_table(file)
+    except OutlastError as error:
+        raise _unusable(str(error)) from error
+    if type(found := table.get("format_version")) is int and found > FORMAT_VERSION:
+        raise OutlastError(
+            f"{file}: is in format {found}, and this outlast reads up to {FORMAT_VERSION}. Upgrade outlast."
+        )
+    if lock := _plainly_valid(table):
+        return lock
+    from outlast.catalogue.validation import schema_faults
+
+    raise _unusable("\n".join(map(str, schema_faults(table, "lock", file))) or f"{file}: not a lock")
+
+
+def _plainly_valid(table: Table) -> Lock | None:
+    """Every command of a pinned project reads the lock, so jsonschema is imported only to explain a bad one."""
+    try:
+        pin = Pin(**table["catalogue"])
+        lock = attrs.evolve(Lock(**table), catalogue=pin)
+        texts = (lock.outlast, pin.digest, "." if pin.path is None else pin.path)
+        valid = all(map(is_version, (pin.version, *lock.harnesses.values()))) and lock.format_version == FORMAT_VERSION
+    except (KeyError, TypeError, AttributeError):
+        return None
+    return lock if valid and all(isinstance(text, str) and text for text in texts) else None
+
+
+def _unusable(reason: str) -> OutlastError:
+    return OutlastError(f"{reason}\nCorrect {LOCK_FILE}, or delete it and run `outlast catalogue pin`.")
+
+
+def write_lock(root: str, lock: Lock) -> None:
+    file = os.path.join(root, LOCK_FILE)
+    text = tomli_w.dumps(attrs.asdict(lock, filter=lambda _, value: value is not None))
+    write_atomic(file, with_comments(text, read_text(file)) if os.path.exists(file) else _HEADER + text)
+
+
+def folder_in_project(root: str, path: str) -> str | None:
+    """The real folder at `path`, if that is beneath `root`."""
+    if "\0" in path:
+        return None
+    top, folder = os.path.realpath(root), os.path.realpath(os.path.join(root, path.replace("\\", "/")))
+    return folder if folder.startswith(os.path.join(top, "")) and folder != top else None
+
+
+def digest_of_copy(folder: str) -> str | None:
+    """The digest of whatever records are in `folder`, valid or not; None if it cannot be worked out."""
+    try:
+        return digest(map(read_table, record_files(folder)))
+    except (OutlastError, OSError, KeyError, TypeError, RecursionError):
+        return None
+
+
+def locked_catalogue(root: str, lock: Lock) -> Catalogue:
+    """The very records that were pinned, or an error that says how to get them."""
+    file, pin = os.path.join(root, LOCK_FILE), lock.catalogue
+    if pin.path is not None:
+        return _vendored(file, lock, folder_in_project(root, pin.path))
+    bundled = load_catalogue()
+    if bundled.digest != pin.digest:
+        raise OutlastError(
+            f"{file}: pins catalogue {pin.version} (digest {pin.digest[7:19]}), but this outlast has "
+            f"{bundled.version} (digest {bundled.digest[7:19]}).\n"
+            "To move to this catalogue, run `outlast catalogue pin`.\n"
+            f"To keep the pinned one, install outlast {lock.outlast} and run `outlast catalogue pin --vendor`."
+        )
+    return bundled
+
+
+def _vendored(file: str, lock: Lock, folder: str | None) -> Catalogue:
+    pin, bundled = lock.catalogue, load_catalogue()
+    if folder is None:
+        raise _unusable(f"{file}: catalogue.path: '{pin.path}' is not a folder inside the project")
+    if not os.path.isfile(manifest := os.path.join(folder, MANIFEST)):
+        raise OutlastError(
+            f"{file}: the vendored catalogue {pin.path} is missing.\n"
+            "Restore it from version control, or run `outlast catalogue pin` to vendor this outlast's."
+        )
+    found = digest_of_copy(folder)
+    if found == pin.digest == bundled.digest and read_table(manifest) == bundled_manifest():
+        return attrs.evolve(bundled, folder=folder)  # Already validated, by CI.
+    try:
+        catalogue = load_catalogue(folder)
+    except OutlastError as error:
+        advice = f"It was pinned by outlast {lock.outlast}: use that or a later release."
+        raise OutlastError(
+            f"{error}\n{advice if found == pin.digest else 'Restore it from version control.'}"
+        ) from error
+    if catalogue.digest != pin.digest:
+        raise OutlastError(
+            f"{file}: the records in {pin.path} do not match the pinned digest.\n"
+            f"Restore them from version control, or accept them with `outlast catalogue pin --catalogue {pin.path}`."
+        )
+    return catalogue

@@ -1,0 +1,52 @@
+"""`outlast catalogue pin`."""
+
+import argparse
+import os
+
+from outlast.cli.catalogues import add_catalogue
+from outlast.cli.output import add_format, deliver
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dir", nargs="?", default=".", metavar="DIR", help="a folder of the project (default: here)")
+    parser.add_argument(
+        "--harness", action="append", default=[], metavar="ID[@VERSION]", help="pin this release (repeatable)"
+    )
+    parser.add_argument("--latest", action="store_true", help="move every harness to the catalogue's release")
+    parser.add_argument(
+        "--vendor",
+        action=argparse.BooleanOptionalAction,
+        help="keep a copy of the catalogue in .outlast/, for later releases of outlast (default: as before)",
+    )
+    add_catalogue(parser)
+    add_format(parser, "text", "json")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Write outlast.lock, which holds predictions steady.
+
+    It pins this outlast's catalogue and each harness's release. Run again, it
+    moves to this outlast's catalogue and keeps the releases. With --harness, a
+    vendored catalogue stays as it is.
+
+    example: outlast catalogue pin --vendor --harness claude-code@2.1.214
+    """
+    from outlast.catalogue.choice import LOCK_FILE
+    from outlast.catalogue.loading import load_catalogue
+    from outlast.catalogue.lock import locked_catalogue, read_lock
+    from outlast.catalogue.pinning import pin
+    from outlast.files import FolderLock
+    from outlast.project.snapshot import take_snapshot
+    from outlast.report import catalogue_pin as report
+
+    root = take_snapshot(args.dir).root
+    file = os.path.join(root, LOCK_FILE)
+    with FolderLock(file):
+        old = read_lock(root)
+        if old and old.catalogue.path and args.harness and args.catalogue is None and args.vendor is not False:
+            catalogue = locked_catalogue(root, old)
+        else:
+            catalogue = load_catalogue(args.catalogue)
+        lock = pin(root, catalogue, old, args.harness, vendored=args.vendor, latest=args.latest)
+    deliver(report.render_json(file, lock) if args.format == "json" else report.render_text(file, lock, old), None)
+    return 0

@@ -1,0 +1,48 @@
+"""A catalogue as a contributor has it: whatever could be read, and the faults of the rest."""
+
+import os
+
+import attrs
+
+from outlast.catalogue.cases import Case
+from outlast.catalogue.loading import assemble
+from outlast.catalogue.model import Catalogue
+from outlast.catalogue.records import Record
+from outlast.catalogue.source import case_files, harness_folders
+from outlast.catalogue.structure import structure
+from outlast.catalogue.validation import Fault, InvalidFilesError, read_checked, read_manifest, read_records
+
+
+@attrs.frozen
+class Draft:
+    """`records` and `cases` are by file; a case is None where its file is invalid. `version` is None likewise.
+
+    `catalogue` has only the harnesses whose records are all valid, and `is_whole` says whether that is all of them.
+    """
+
+    folder: str
+    version: str | None
+    records: dict[str, Record]
+    cases: dict[str, Case | None]
+    catalogue: Catalogue
+    faults: list[Fault]
+    is_whole: bool
+
+
+def read_draft(folder: str) -> Draft:
+    faults: list[Fault] = []
+    try:
+        version = read_manifest(folder)["version"]
+    except InvalidFilesError as error:
+        version, faults = None, list(error.faults)
+    tables, record_faults = read_records(folder)
+    cases: dict[str, Case | None] = {}
+    for file in (file for harness in harness_folders(folder) for file in case_files(folder, harness)):
+        table, found = read_checked(file, "case")
+        cases[file] = structure(table, Case) if table else None
+        faults += found
+    unsound = {os.path.dirname(fault.file) for fault in record_faults}
+    sound = [table for file, table in tables.items() if os.path.dirname(file) not in unsound]
+    records = {file: structure(table, Record) for file, table in tables.items()}
+    catalogue = assemble(version or "0", sound, folder)
+    return Draft(folder, version, records, cases, catalogue, faults + record_faults, is_whole=not record_faults)

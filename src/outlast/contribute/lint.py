@@ -1,0 +1,123 @@
+"""The named checks of a catalogue, and the rewriting of its files in canonical form."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+import attrs
+
+from outlast.catalogue.outline import Line, outline, with_comments
+from outlast.catalogue.source import CASES, MANIFEST
+from outlast.catalogue.stamp import is_stamped
+from outlast.catalogue.validation import Fault, key_path
+from outlast.catalogue.writing import case_toml, record_toml
+from outlast.contribute import case_lint, evidence_lint
+from outlast.contribute.draft import Draft, read_draft
+from outlast.contribute.templates import PLACEHOLDER
+from outlast.errors import OutlastError
+from outlast.files import read_text, write_atomic
+
+# A value or comment that starts with it, in capitals; text that merely mentions a TODO list is fine.
+_UNFILLED = re.compile(rf"""(^#\s*|["']\s*){PLACEHOLDER}\b(?![.\w-]\w)""")
+
+
+@attrs.frozen
+class Outcome:
+    """Each fault comes with its line, where it has one."""
+
+    folder: str
+    faults: list[tuple[Fault, int | None]]
+    records: int
+    cases: int
+    replayed: int
+    rewritten: list[str]
+
+
+def _from_reading(name: str) -> Callable[[Draft], Iterable[Fault]]:
+    return lambda draft: [fault for fault in draft.faults if fault.lint == name]
+
+
+def _placeholders(draft: Draft) -> Iterator[Fault]:
+    for file in (*draft.records, *(file for file, case in draft.cases.items() if case)):
+        if PLACEHOLDER not in (text := read_text(file)):
+            continue
+        for line in outline(text):
+            # A case's files are any text at all.
+            if file in draft.records and _UNFILLED.search(line.code):
+                yield Fault(file, key_path(line.path or ()), "is not filled in")
+            elif _UNFILLED.search(line.comment):
+                yield Fault(file, key_path(line.path or ()), f"settle this, then delete the comment: {line.comment}")
+
+
+def _stray_files(draft: Draft) -> Iterator[Fault]:
+    """Files that look like records and would be passed over in silence."""
+    known = {os.path.join(draft.folder, MANIFEST), *draft.records, *draft.cases, *(each.file for each in draft.faults)}
+    for folder, subfolders, names in os.walk(draft.folder):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        for file in (os.path.join(folder, name) for name in names if not name.startswith(".")):
+            if file not in known and file.lower().endswith((".toml", ".tml", ".toml.txt", ".json", ".yaml", ".yml")):
+                yield Fault(file, "", f"is never read: use HARNESS/NAME.toml or HARNESS/{CASES}/NAME.toml")
+
+
+def _uncanonical(draft: Draft) -> Iterator[tuple[str, str, str]]:
+    """Each file that is not in canonical form, its text, and that form. Line ends and encoding are not judged."""
+    forms = {file: record_toml(record) for file, record in draft.records.items()}
+    forms |= {file: case_toml(case) for file, case in draft.cases.items() if case}
+    for file, form in forms.items():
+        text = read_text(file)
+        if (plain := text.replace("\r\n", "\n")) != form and plain != (commented := with_comments(form, plain)):
+            yield file, text, commented
+
+
+def _canonical(draft: Draft) -> Iterator[Fault]:
+    advice = "is not in canonical form: `outlast catalogue lint --fix` rewrites it and keeps its comments"
+    return (Fault(file, "", advice) for file, _, _ in _uncanonical(draft))
+
+
+def _version(draft: Draft) -> Iterator[Fault]:
+    if draft.version and draft.is_whole and not is_stamped(draft.version, draft.catalogue.digest):
+        message = f"these are not the records of version {draft.version}: run `outlast catalogue stamp`"
+        yield Fault(os.path.join(draft.folder, MANIFEST), "version", message)
+
+
+LINTS: dict[str, Callable[[Draft], Iterable[Fault]]] = {
+    **{name: _from_reading(name) for name in ("schema", "id", "reference", "eras")},
+    "stray": _stray_files,
+    "placeholder": _placeholders,
+    "evidence": evidence_lint.evidence,
+    "case": case_lint.cases,
+    "replay": case_lint.replays,
+    "canonical": _canonical,
+    "version": _version,
+}
+
+
+def lint(folder: str, *, skip: Collection[str] = (), fix: bool = False) -> Outcome:
+    if unknown := sorted(set(skip) - LINTS.keys()):
+        raise OutlastError(f"There is no lint '{unknown[0]}'. The lints: {', '.join(LINTS)}.")
+    draft = read_draft(folder)
+    if rewritten := _rewrite(draft) if fix else []:
+        draft = read_draft(folder)
+    faults = {attrs.evolve(fault, lint=name) for name in LINTS if name not in skip for fault in LINTS[name](draft)}
+    outlines = {file: outline(read_text(file)) for file in {fault.file for fault in faults if fault.key}}
+    located = [(fault, _line_of(outlines[fault.file], fault.key) if fault.key else None) for fault in faults]
+    located.sort(key=lambda pair: (pair[0].file, pair[1] or 0, pair[0]))
+    replayed = 0 if "replay" in skip else len(case_lint.replayable(draft))
+    return Outcome(folder, located, len(draft.records), len(draft.cases), replayed, rewritten)
+
+
+def _rewrite(draft: Draft) -> list[str]:
+    changes = list(_uncanonical(draft))
+    for file, text, form in changes:
+        write_atomic(file, form.replace("\n", "\r\n") if "\r\n" in text else form)
+    return [file for file, _, _ in changes]
+
+
+def _line_of(lines: list[Line], key: str) -> int | None:
+    """The line of a key path, or of the closest thing around it."""
+    numbers: dict[str, int] = {}
+    for line in lines:
+        for size in range(1, len(line.path or ()) + 1):
+            numbers.setdefault(key_path((line.path or ())[:size]), line.number)
+    around = [path for path in numbers if key == path or key.startswith((f"{path}.", f"{path}["))]
+    return numbers[max(around, key=len)] if around else None
