@@ -28,6 +28,10 @@ _TOKENS = {
     "hooks.slack.com/services/": r"[\w/]{20,}+",
 }
 _NAMES = ("password", "passwd", "passphrase", "mot de passe", "mdp", "pwd", "secret", "token", "credential", "key")
+# Without IGNORECASE, this is many times quicker than `_NAMED`, and rules out most text that says "key".
+_MAY_NAME_A_SECRET = re.compile(
+    rf"""(?:{"|".join(_NAMES)})s?(?:\\?["'`]?[ \t]{{0,4}}[:=]| (?:is|est|c'est) | \S{{0,200}}\d)|--[\w-]{{0,30}}(?:pass|secret|token|key)"""
+).search
 _VALUE = r"""(?P<secret>"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`&]++)"""
 _SECRET_KEYS = r"(?:api|access|secret|private|signing|encryption|license|auth|master|account)[ _-]?key"
 _NAMED = (
@@ -55,12 +59,8 @@ def redact(text: str) -> str:
         text = re.sub(_HEADER, _mask_header, text)
     if "curl " in text:
         text = re.sub(_CURL_USER, _mask_literal, text)
-    if names := [name for name in _NAMES if name in lowered]:
-        lines = text.split("\n")
-        for number, line in enumerate(map(str.lower, lines)):
-            if any(map(line.__contains__, names)):
-                lines[number] = re.sub(_NAMED, _mask_named, lines[number])
-        return "\n".join(lines)
+    if any(map(lowered.__contains__, _NAMES)) and _MAY_NAME_A_SECRET(lowered):
+        text = re.sub(_NAMED, _mask_named, text)
     return text
 
 

@@ -14,10 +14,11 @@ from outlast.audit.values import values_in
 from outlast.transcripts.events import Event, Message, Todo, ToolCall, ToolResult
 
 _SHORT_MESSAGE = 3
-_OPEN_TASKS = 30
+_OPEN_TASKS = 12
 _FINISHED_SHARE = 0.7
 _SHORTLIST_SHARE = 0.22
 _SHORTLIST_FLOOR = 2000
+_MOST_UNSURE = 2500
 
 
 class Collector:
@@ -55,9 +56,11 @@ class Collector:
     def shortlist(self) -> list[Item]:
         """Plain items, and the best of the rest up to a share of what was said. The others are forgotten."""
         room = max(_SHORTLIST_FLOOR, self._characters_said * _SHORTLIST_SHARE)
-        for key in sorted(self._new, key=lambda key: (self._new[key], len(key))):
-            room -= len(self._items[key].text)
-            if room < 0 and self._new[key] != Rank.PLAIN:
+        room_for_unsure = _MOST_UNSURE
+        for rank, length, key in sorted([(rank, len(self._items[key].text), key) for key, rank in self._new.items()]):
+            room -= length
+            room_for_unsure -= length if rank > Rank.VALUE else 0
+            if rank != Rank.PLAIN and (room < 0 or room_for_unsure < 0):
                 del self._items[key]
         self._new, self._characters_said = {}, 0
         return list(self._items.values())
@@ -103,17 +106,17 @@ class Collector:
             self._add(self._unanswered)
         self._unanswered = []
         ranked = ranked_items(event.text, message, "assistant", event.turn)
-        self._follow_tasks(message, {item.text: item for item in ranked if item.kind == "todo"})
+        self._follow_tasks(message, ranked)
         self._add(self._tools.said(event))
         self._add_ranked(ranked)
 
-    def _follow_tasks(self, message: Sequence[Sentence], new: dict[str, Item]) -> None:
+    def _follow_tasks(self, message: Sequence[Sentence], ranked: dict[Item, Rank]) -> None:
         for sentence in message:
-            if self._tasks and "done" in sentence.cues and not sentence.cues & {"todo", "negation", "narration"}:
-                self.forget(
-                    task for task, terms in self._tasks if len(terms & sentence.terms) > _FINISHED_SHARE * len(terms)
-                )
-        self._tasks.extend((new[s.text], _task_terms(s)) for s in message if s.text in new)
+            if self._tasks and "done" in sentence.cues and sentence.cues.isdisjoint(("todo", "negation", "narration")):
+                done = sentence.terms
+                self.forget([task for task, terms in self._tasks if len(terms & done) > _FINISHED_SHARE * len(terms)])
+        if new := {item.text: item for item in ranked if item.kind == "todo"}:
+            self._tasks.extend((new[s.text], s.terms - s.language.task_words) for s in message if s.text in new)
 
     def _follow_task_list(self, todos: Iterable[Todo], turn: int) -> None:
         listed = {todo.text: None for todo in todos if todo.status in ("pending", "in_progress") and todo.text}
@@ -133,17 +136,6 @@ def session_items(events: Iterable[Event]) -> list[Item]:
 
 def _key(item: Item) -> str:
     return item.text.lower().removesuffix("()").rstrip(".!")
-
-
-def _task_terms(task: Sentence) -> set[str]:
-    cue = [
-        word
-        for clause in task.clauses
-        for hit in clause.hits
-        if hit.cue == "todo"
-        for word in clause.words[hit.start : hit.end]
-    ]
-    return task.terms - task.language.terms_of(cue)
 
 
 def _possible_rules(message: Sequence[Sentence], turn: int) -> list[Item]:

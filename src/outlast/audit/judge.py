@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from outlast.audit import changes
 from outlast.audit.items import Item, Judgement
-from outlast.audit.language import Language, likely_languages
+from outlast.audit.language import Language, languages_in, likely_languages
 from outlast.audit.literal import Literal
 from outlast.audit.message import Sentence, read_sentence
 from outlast.audit.passages import Passage, Passages
@@ -24,6 +24,7 @@ _ENOUGH_ELSEWHERE = 0.7
 _ENOUGH_OF_A_VALUE = 0.65
 _WORTH_SHOWING = 0.2
 _NEAR_BEST = 0.9
+_BRIEF = 3
 _LINE_NUMBERS = re.compile(r":\d+(?:-\d+)?$")
 
 
@@ -48,7 +49,7 @@ class Context:
             if item.role != "user" or not _is_prose(item.text):
                 return self._judge_lost_value(item.text)
         candidates = likely_languages(item.text)
-        said = read_sentence(item.text, candidates)
+        said = read_sentence(item.text, candidates, among=None if item.kind == "constraint" else changes.CUES)
         judgement = _judge_meaning(item, said, self._summary, self._enough)
         if not judgement.is_loss:
             return judgement
@@ -77,7 +78,7 @@ class Context:
 
     @functools.cached_property
     def _language(self) -> Language | None:
-        candidates = likely_languages(self._texts[0] if self._texts else "", long=True)
+        candidates = languages_in(self._texts[0] if self._texts else "")
         return candidates[0] if len(candidates) == 1 else None
 
     def _judge_lost_value(self, value: str) -> Judgement:
@@ -123,7 +124,8 @@ def _is_no_accident(item: Item, said: Sentence, passage: Passage) -> bool:
     if len(shared) > 1 or said.terms - light <= shared:
         return True
     if item.kind != "constraint":
-        return len(said.terms & passage.terms) > 1 or len(said.terms - light) <= 3 or item.kind == "todo"
+        is_brief = len(said.terms - light) <= _BRIEF or item.kind == "todo"
+        return len(said.terms & passage.terms) > 1 or (is_brief and shared.isdisjoint(said.language.ideas))
     first = stance(said.all_clauses[:1], said.language).terms - light
     return bool(first) and first <= shared
 

@@ -17,7 +17,8 @@ _FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 _DEFAULT = "en"
 _STEM_LETTERS = 6
 _LONGEST_WORD = 14
-_SAMPLE_WORDS, _LONG_SAMPLE_WORDS = 50, 600
+_SAMPLE_WORDS, _LONG_SAMPLE_WORDS = 24, 400
+_FAIR_SHARE = 0.1
 _MEMO_SIZE = 40_000
 _QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
 _PUNCTUATION = ".,;:!?()*\"'"
@@ -46,7 +47,9 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else _NON_ASCII.sub(lambda run: _folded(run[0]), text).lower()
 
 
-_folded = Memo(lambda run: _ACCENTS.sub("", unicodedata.normalize("NFKD", run.translate(_QUOTES))).casefold()).__getitem__
+_folded = Memo(
+    lambda run: _ACCENTS.sub("", unicodedata.normalize("NFKD", run.translate(_QUOTES))).casefold()
+).__getitem__
 
 
 def _pieces(token: str) -> tuple[str, ...]:
@@ -77,6 +80,8 @@ class Language:
         self.code = code
         self.markers = frozenset(data["markers"].split())
         self.acknowledgements = frozenset(data["acknowledgements"].split())
+        self.cue_names = frozenset(data["cues"])
+        self.ideas = frozenset(data["synonyms"])
         self._data = data
         self._phrases: dict[frozenset[str] | None, Phrases] = {}
         self._spellings: dict[str, str] = data["spellings"]
@@ -110,6 +115,10 @@ class Language:
     @functools.cached_property
     def light(self) -> set[str]:
         return self.terms(self._data["light"])
+
+    @functools.cached_property
+    def task_words(self) -> set[str]:
+        return self.terms(self._data["task_words"])
 
     def _compile(self, among: frozenset[str] | None) -> Phrases:
         cues = {cue: phrases for cue, phrases in self._data["cues"].items() if among is None or cue in among}
@@ -172,14 +181,24 @@ def languages() -> tuple[Language, ...]:
     return tuple(found)
 
 
-def likely_languages(text: str, *, long: bool = False) -> list[Language]:
+def likely_languages(text: str) -> list[Language]:
     """The language with the most marker words at the text's start; several if that does not tell."""
-    size = _LONG_SAMPLE_WORDS if long else _SAMPLE_WORDS
-    marked = list(chain.from_iterable(map(_marked_by, text.split(None, size)[:size])))
+    marked = _marked(text, _SAMPLE_WORDS)
     if marked and marked.count(marked[0]) == len(marked):
         return marked[:1]
     most = max(map(marked.count, languages()))
     return [language for language in languages() if marked.count(language) == most]
+
+
+def languages_in(text: str) -> list[Language]:
+    """Each language that a fair part of a long text is in, the main one first; all, if that does not tell."""
+    marked = _marked(text, _LONG_SAMPLE_WORDS)
+    present = [language for language in languages() if marked.count(language) >= _FAIR_SHARE * len(marked)]
+    return sorted(present, key=marked.count, reverse=True)
+
+
+def _marked(text: str, size: int) -> list[Language]:
+    return list(chain.from_iterable(map(_marked_by, text.split(None, size)[:size])))
 
 
 def _marks(token: str) -> tuple[Language, ...]:

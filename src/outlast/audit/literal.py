@@ -43,6 +43,9 @@ class Literal:
 
     def says(self, sentence: Sentence) -> bool:
         """Word for word, and not inside a longer clause that negates it."""
+        longest = sorted(fold(sentence.text).split(), key=len)[-3:]
+        if not all(word in self._flat for word in longest if word.isalpha()):
+            return False
         if not (words := _joined_pieces(sentence.text).strip(f" {BREAK}")):
             return self.has(sentence.text)
         text, wanted, cues = self._pieces, f" {words} ", sentence.language.cues

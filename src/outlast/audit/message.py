@@ -15,8 +15,7 @@ _WORDS_PER_TERM = 3
 _NO_CUES: Set[str] = frozenset()
 # Most of a transcript's prose is the assistant's, and only these are asked of it.
 _ASSISTANT_CUES = frozenset(
-    "rejected hypothesis todo decision intent reason contrast narration assent done negation "
-    "rejected_heading hypothesis_heading todo_heading".split()
+    ["rejected", "hypothesis", "todo", "decision", "intent", "reason", "contrast", "narration", "assent", "done", "negation", "rejected_heading", "hypothesis_heading", "todo_heading"]
 )
 
 _Cues = frozenset[str] | None
@@ -78,7 +77,9 @@ class Sentence:
         return min(len({hit.phrase for _, hit in hits}), len({(n, hit.start) for n, hit in hits}))
 
 
-def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES, among: _Cues = None) -> Sentence:
+def read_sentence(
+    text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES, among: _Cues = None
+) -> Sentence:
     """In whichever of the likely languages finds the most cues in it."""
     candidates = candidates or likely_languages(text)
     if len(candidates) == 1:

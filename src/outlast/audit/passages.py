@@ -3,12 +3,13 @@
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
+from itertools import chain
 from typing import NamedTuple
 
-from outlast.audit.language import Language, Memo, likely_languages
+from outlast.audit.language import Language, Memo, languages_in, likely_languages
 from outlast.audit.message import Sentence
-from outlast.audit.prose import MAX_SENTENCE, sentences
+from outlast.audit.prose import MAX_SENTENCE, sentences, unfenced_lines
 
 _CANDIDATES = 3
 _NEAR_BEST = 0.7
@@ -46,16 +47,12 @@ class Passages:
     def __init__(self, texts: Iterable[str]) -> None:
         self._parts: list[Part] = []
         holders: dict[str, list[int]] = defaultdict(list)
-        for text in texts:
-            language = likely_languages(text, long=True)[0]
-            for sentence in sentences(text):
-                for start in range(0, len(sentence), MAX_SENTENCE):
-                    piece = sentence[start : start + MAX_SENTENCE]
-                    if terms := language.terms(piece):
-                        number = len(self._parts)
-                        self._parts.append(Part(piece, language, terms))
-                        for term in terms:
-                            holders[term].append(number)
+        for piece, language in chain.from_iterable(map(_pieces, texts)):
+            if terms := language.terms(piece):
+                number = len(self._parts)
+                self._parts.append(Part(piece, language, terms))
+                for term in terms:
+                    holders[term].append(number)
         self._holders = holders
         self.terms = holders.keys()
         size = len(self._parts) + 2
@@ -78,10 +75,11 @@ class Passages:
         total = present + absent * self._rarest
         if not weights or present < least * total:
             return []
-        scores: dict[int, float] = defaultdict(float)
+        scores: dict[int, float] = {}
+        score = scores.get
         for term, weight in weights.items():
             for number in self._holders[term]:
-                scores[number] += weight
+                scores[number] = score(number, 0.0) + weight
         best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
         floor = _NEAR_BEST * scores[best[0]]
         found = [self._widened(number, scores, weights, total) for number in best if scores[number] >= floor]
@@ -98,3 +96,12 @@ class Passages:
                 if added > most:
                     most, parts = added, (main, neighbour) if other > number else (neighbour, main)
         return Passage((scores[number] + _NEIGHBOUR_SHARE * most) / total, main, parts)
+
+
+def _pieces(text: str) -> Iterator[tuple[str, Language]]:
+    """The sentences outside code blocks, each with its language. One that is too long is cut up."""
+    present = languages_in(text)
+    for sentence in sentences("\n".join(unfenced_lines(text))):
+        likely = likely_languages(sentence) if len(present) > 1 else present
+        for start in range(0, len(sentence), MAX_SENTENCE):
+            yield sentence[start : start + MAX_SENTENCE], likely[0] if len(likely) == 1 else present[0]

@@ -83,7 +83,7 @@ def _outside_blocks(text: str) -> Iterator[str]:
 def _is_machine_line(line: str) -> bool:
     if _MACHINE_LINE.match(line) or line.endswith(_CODE_ENDINGS):
         return True
-    return "`" not in line and len(_SYMBOL.findall(line)) > max(3, len(line.split()) // 2)
+    return "`" not in line and len(_SYMBOL.findall(line)) > max(3, len(line.split()))
 
 
 def _continues_output(line: str) -> bool:

@@ -1,6 +1,7 @@
 """Audits each compaction of a session, in one pass over its events."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import attrs
 
@@ -25,8 +26,7 @@ from outlast.transcripts.events import (
 _PROSE_FILES = (".md", ".mdc", ".mdx", ".txt", ".rst")
 
 
-@attrs.frozen
-class Finding:
+class Finding(NamedTuple):
     item: Item
     judgement: Judgement
 

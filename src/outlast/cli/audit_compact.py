@@ -57,7 +57,9 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.kind:
         report = report.narrowed(args.kind)
-    deliver(_render(report, args), args.out, f"{tool_name(report.session.harness)} / {report.session.id}", mode=_PRIVATE)
+    deliver(
+        _render(report, args), args.out, f"{tool_name(report.session.harness)} / {report.session.id}", mode=_PRIVATE
+    )
     if args.fail_on_drop and report.unauditable:
         raise OutlastError(f"{report.path}: cannot be audited, so --fail-on-drop cannot pass")
     return int(args.fail_on_drop and report.has_loss)
