@@ -30,7 +30,8 @@ _TOKENS = {
 _NAMES = ("password", "passwd", "passphrase", "mot de passe", "mdp", "pwd", "secret", "token", "credential", "key")
 # Without IGNORECASE, this is many times quicker than `_NAMED`, and rules out most text that says "key".
 _MAY_NAME_A_SECRET = re.compile(
-    rf"""(?:{"|".join(_NAMES)})s?(?:\\?["'`]?[ \t]{{0,4}}[:=]| (?:is|est|c'est) | \S{{0,200}}\d)|--[\w-]{{0,30}}(?:pass|secret|token|key)"""
+    rf"""(?:{"|".join(_NAMES)})s?(?:\\?["'`]?[ \t]{{0,4}}[:=]| (?:is|est|c'est) | \S{{0,200}}\d)"""
+    r"""|--[\w-]{{0,30}}(?:pass|secret|token|key)"""
 ).search
 _VALUE = r"""(?P<secret>"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`&]++)"""
 _SECRET_KEYS = r"(?:api|access|secret|private|signing|encryption|license|auth|master|account)[ _-]?key"

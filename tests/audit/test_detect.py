@@ -107,7 +107,8 @@ def test_the_sentence_after_a_decision_is_its_reason():
 
 
 def test_exact_values():
-    text = "Set MAX_RETRIES in src/jobs/retry.py (commit 9fe12ab), then run pytest tests/jobs -x. It is `fine`, on port 8443."
+    text = "Set MAX_RETRIES in src/jobs/retry.py (commit 9fe12ab), then run pytest tests/jobs -x."
+    text += " It is `fine`, on port 8443."
     assert set(found(text, "assistant", "value")) == {
         "MAX_RETRIES",
         "src/jobs/retry.py",

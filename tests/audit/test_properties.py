@@ -55,7 +55,8 @@ restylings = st.sampled_from(
         lambda t: t.replace("\n", "\r\n"),
     ]
 )
-CUE_WORDS = ['never', 'not', 'no', 'do', 'i', 'will', 'tried', 'but', 'so', 'ok', 'and', 'use', 'pas', 'ne', 'jamais', ':', ',', '.', '?', '`', '"', '```', '\n', '-', 'é', '�', 'only', 'please', 'mind', 'know']
+CUE_WORDS = ["never", "not", "no", "do", "i", "will", "tried", "but", "so", "ok", "and", "use", "only", "mind", "know"]
+CUE_WORDS += ["pas", "ne", "jamais", ":", ",", ".", "?", "`", '"', "```", "\n", "-", "é", "\ud800"]
 anything = st.text() | st.lists(st.sampled_from(CUE_WORDS)).map(" ".join)
 
 

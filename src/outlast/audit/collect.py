@@ -82,6 +82,8 @@ class Collector:
             self._add((item,), rank)
 
     def _user(self, event: Message) -> None:
+        # Whatever the user says next settles an offer.
+        self.forget(task for task, _ in self._tasks if task.text.endswith("?"))
         message = read_message(event.text, "user")
         ranked = ranked_items(event.text, message, "user", event.turn)
         revocations = self._rules.revoke(message)

@@ -105,8 +105,8 @@ def _note(sentence: Sentence, is_short: bool) -> Found | None:
         return None
     kind = kinds[0] if kinds else None
     in_passing = "narration" in cues or sentence.is_question
-    if kind in ("decision", "reason") and in_passing:
-        return kind, text, Rank.POSSIBLE
+    if kind and (in_passing or (kind == "rejected" and "condition" in cues)):
+        return kind, text, Rank.POSSIBLE if kind in ("decision", "reason") else Rank.LIKELY
     if kind:
         return kind, text, Rank.PLAIN if kind != "reason" and len(text) <= _LONG_SENTENCE else Rank.LIKELY
     if "intent" in cues and not in_passing:

@@ -105,7 +105,8 @@ def _judge_meaning(
         passages = sorted(passages + text.nearest(demand, said.language.light, least), key=lambda p: -p.coverage)
     about = [passage for passage in passages if passage.coverage >= enough and _is_no_accident(item, said, passage)]
     if not about:
-        return Judgement("dropped", "", passages[0].text) if passages else _DROPPED
+        close = (p for p in passages if len(said.terms & p.main.terms) >= min(2, len(said.terms) - 1))
+        return Judgement("dropped", "", next((passage.text for passage in close), ""))
     gravest = ""
     for passage in about:
         if passage.coverage >= _NEAR_BEST * about[0].coverage:

@@ -25,7 +25,8 @@ _PUNCTUATION = ".,;:!?()*\"'"
 _NON_ASCII = re.compile(r"[^\x00-\x7f]{1,20}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(r"\w+(?:(?:[./'-]|(?<=\d),(?=\d))\w+)*|[,;:()!?.|—–→]|^-+$")
-_PART = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+# The digits of a name such as `i2c` are no number, but those of `v2` are.
+_PART = re.compile(r"0x\w+|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
@@ -161,7 +162,7 @@ class Language:
 
     def _stem(self, word: str) -> str:
         """Cut short enough that a word meets its relatives, and often its cognate in another language."""
-        if len(word) > _LONGEST_WORD:
+        if len(word) > _LONGEST_WORD or not word.isalpha():
             return word
         if root := self._root(word):
             word = root[1]

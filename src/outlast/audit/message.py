@@ -15,7 +15,8 @@ _WORDS_PER_TERM = 3
 _NO_CUES: Set[str] = frozenset()
 # Most of a transcript's prose is the assistant's, and only these are asked of it.
 _ASSISTANT_CUES = frozenset(
-    ["rejected", "hypothesis", "todo", "decision", "intent", "reason", "contrast", "narration", "assent", "done", "negation", "rejected_heading", "hypothesis_heading", "todo_heading"]
+    {"rejected", "hypothesis", "todo", "decision", "intent", "reason", "contrast", "condition", "negation"}
+    | {"narration", "assent", "done", "rejected_heading", "hypothesis_heading", "todo_heading"}
 )
 
 _Cues = frozenset[str] | None

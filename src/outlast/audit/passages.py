@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from outlast.audit.language import Language, Memo, languages_in, likely_languages
-from outlast.audit.message import Sentence
+from outlast.audit.message import Sentence, read_sentence
 from outlast.audit.prose import MAX_SENTENCE, sentences, unfenced_lines
 
 _CANDIDATES = 3
@@ -19,12 +19,12 @@ _LIGHT_SHARE = 0.4
 
 
 class Part:
-    def __init__(self, text: str, language: Language, terms: set[str]) -> None:
-        self.text, self.language, self.terms = text, language, terms
+    def __init__(self, text: str, terms: set[str]) -> None:
+        self.text, self.terms = text, terms
 
     @functools.cached_property
     def sentence(self) -> Sentence:
-        return Sentence(self.text, self.language)
+        return read_sentence(self.text)
 
 
 class Passage(NamedTuple):
@@ -50,7 +50,7 @@ class Passages:
         for piece, language in chain.from_iterable(map(_pieces, texts)):
             if terms := language.terms(piece):
                 number = len(self._parts)
-                self._parts.append(Part(piece, language, terms))
+                self._parts.append(Part(piece, terms))
                 for term in terms:
                     holders[term].append(number)
         self._holders = holders

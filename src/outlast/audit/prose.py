@@ -18,12 +18,15 @@ _MACHINE_LINE = re.compile(
     | (?:[\w.-]{{1,30}}:?\s+)?{_LEVEL}(?:\[\w{{1,12}}\]|\s+[a-z]{{0,3}}\d{{2,6}}|\s*\(\w{{1,20}}\))?:
     | (?:npm|yarn|pnpm)\s+{_LEVEL}\s | (?-i:(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|PASS)\s+\S*[a-z])
     | (?:uncaught\s+|caused\s+by:\s+)?[\w.$\\]{{1,120}}(?:error|exception|warning)(?:\s+\[\w+\])?(?::|$)
-    | traceback\s+\( | file\s+["“][^"”]{{1,300}}["”],\s+line | at\s+\S{{1,300}}(?:\s+\(|\(|:\d) | thread\s+\S+\s+panicked
+    | traceback\s+\( | file\s+["“][^"”]{{1,300}}["”],\s+line | at\s+\S{{1,300}}(?:\s+\(|\(|:\d)
+    | thread\s+\S+\s+panicked
     | \d{{4}}[-/]\d\d[-/]\d\d[t\s]+\d\d: | \d\d:\d\d:\d\d | [a-z]{{3}}\s+\d+\s+\d\d:\d\d:\d\d | (?:time|level|ts)=
     | [\w./\\@-]{{1,200}}\.\w{{1,5}}(?::\d+(?::\d+)?:|\(\d+,\d+\)|:\d+:\d+\s) | \d+:\d+\s+{_LEVEL} | \d+\s*[|→] | -->\s
-    | [vdiwef]/[\w.]{{1,40}}\s*(?:\(\s*\d+\))?: | [\w\s]{{1,30}}:\s+(?:error|warning): | [\da-f]{{40}}\s | \[[\w:-]{{1,40}}\]\s+\$
+    | [vdiwef]/[\w.]{{1,40}}\s*(?:\(\s*\d+\))?: | [\w\s]{{1,30}}:\s+(?:error|warning):
+    | [\da-f]{{40}}\s | \[[\w:-]{{1,40}}\]\s+\$
     | (?:username|password)\s+for\s+['"‘’“] | [\w\s:]{{1,40}}:\s+\d+%\s+\( | (?:author|date):\s\s
-    | diff\s+--git | (?:remote|hint|usage|make(?:\[\d+\])?|bash|zsh|sh): | [\w.-]{{1,40}}@[\w.-]{{1,40}}[:\s]\S*\s?[$%\#]\s
+    | diff\s+--git | (?:remote|hint|usage|make(?:\[\d+\])?|bash|zsh|sh):
+    | [\w.-]{{1,40}}@[\w.-]{{1,40}}[:\s]\S*\s?[$%\#]\s
     | [{{}}\]] | \[\s*[{{"] | "[^"]{{1,80}}"\s*: | <[/!?]?[a-z][^>]{{0,200}}>$ | [=_*~^-]{{4}}
     """
 )

@@ -12,9 +12,10 @@ _BARE = re.compile(
     r"""(?x)
       [a-z]{2,10}://\S{4,}
     | (?:~|\.{1,2}|[A-Z]:)?[/\\][\w.@-]+(?:[/\\][\w.@:-]+)+/? | (?:~|\.{1,2})/[\w.@-]+/?
-    | [\w.@-]+(?:/[\w.@\[\]-]+)*/(?:[\w@-]*\.[\w.]+(?::\d+(?:-\d+)?)?|\w*[_-][\w-]+)? | [\w.-]+(?:/[\w.-]+){2,}(?<=[_.-][\w])
+    | [\w.@-]+(?:/[\w.@\[\]-]+)*/(?:[\w@-]*\.[\w.]+(?::\d+(?:-\d+)?)?|\w*[_-][\w-]+)?
     | [\w-]{2,}(?:\.[\w-]+)*\.[a-z][a-z0-9]{1,9}(?::\d+(?:-\d+)?)? | \.[a-z][\w.-]{2,}
-    | [\w.]*[^\W_]_[\w.]+(?:=\S+|\(\))? | [A-Za-z]*[a-z]{2}[A-Z][a-z]+[A-Z]\w+ | [a-z]{2,}[A-Z][a-z]\w+ | [\w.]+\(\) | [A-Z]\w+(?:Error|Exception)
+    | [\w.]*[^\W_]_[\w.]+(?:=\S+|\(\))? | [A-Za-z]*[a-z]{2}[A-Z][a-z]+[A-Z]\w+ | [a-z]{2,}[A-Z][a-z]\w+
+    | [\w.]+\(\) | [A-Z]\w+(?:Error|Exception)
     | --[a-z][\w-]+(?:=\S+)? | \w+(?:::\w+)+ | [\w.-]*:\d{4,5} | [\w.-]+@[\w.-]+
     | v?\d+\.\d+\.\d[\w.+-]* | v\d+\.\d+ | \d+(?:[.,]\d+)?(?:ms|s|[KMGT]i?B|[kmg]b|[KMG]o|px) | \d{1,3}(?:,\d{3})+
     | (?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40} | [A-Z]{1,10}-?\d{3,} | [A-Z]{2,10}-\d+ | \#\d{2,}
@@ -32,7 +33,8 @@ _COMMAND = re.compile(
     r"(?: --?[a-zA-Z][\w-]{0,40}(?:[= ](?=[^\s,]{0,80}[\d_/=:]|[\w-]{1,40}(?:[.,]|$| -))[^\s,;]{1,80})?){1,8}"
 )
 _FLAG = re.compile(r" --?[a-zA-Z]")
-_NAMED_NUMBER = re.compile(r"(?i)\bport \d{2,5}\b")
+_PORT = re.compile(r"\bport \d{2,5}\b")
+_MEASURE = re.compile(r"\d(?<![\w.,]\d)[\d.,]{0,12} (?:[KMGT]i?B|[KMG]o|[kMG]?Hz|ms|px|[a-zA-Z]{1,4}(?=/s))(?:/s)?\b")
 _QUOTED_NAME = re.compile(r"""["“]([\w.-]{0,80}[_.][\w.-]{1,80})["”]""")
 _ERROR = re.compile(r"(?i)(?:error|exception|fatal|panic|critical|erreur)(?:\[\w+\]| [a-z]{0,3}\d+)?[:\]] ?\S")
 _SEARCHED_CHARACTERS = 4000
@@ -48,7 +50,8 @@ def values_in(sentence: str) -> list[str]:
         found += [command.rstrip(".") for command in commands]
         sentence = _COMMAND.sub(",", sentence)
     if "port " in sentence:
-        found += _NAMED_NUMBER.findall(sentence)
+        found += _PORT.findall(sentence)
+    found += _MEASURE.findall(sentence)
     return [*found, *filter(None, map(_value_of, sentence.split()))]
 
 

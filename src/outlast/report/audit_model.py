@@ -71,9 +71,10 @@ class AuditReport:
         return [*notes, *self.caveats]
 
 
-def urgency(finding: Finding) -> tuple[int, bool]:
-    """The user's constraints first, and what the user said before what the agent did."""
-    return _URGENCY.index(finding.item.kind), finding.item.role != "user"
+def urgency(finding: Finding) -> tuple[int, bool, int]:
+    """The user's constraints first, in order. Of the agent's notes the latest, since early ones go stale."""
+    item = finding.item
+    return _URGENCY.index(item.kind), item.role != "user", item.turn if item.role == "user" else -item.turn
 
 
 def losses(compaction: Compaction) -> list[Finding]:
