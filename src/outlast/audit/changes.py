@@ -93,7 +93,7 @@ def _has_other_word(said: Sentence, part: Part) -> bool:
     words = [word for word in said.language.words(said.text) if word != BREAK]
     at = next((at for at, word in enumerate(words) if missing <= terms_of([word])), 0)
     before, after = words[max(0, at - _FRAME_WORDS) : at], words[at + 1 : at + 1 + _FRAME_WORDS]
-    others = [word for word in part.language.words(part.text) if word != BREAK]
+    others = [word for word in said.language.words(part.text) if word != BREAK]
     return len(before + after) >= _FRAME_WORDS and any(
         others[n + 1 : n + 1 + len(after)] == after
         and others[n - len(before) : n] == before
