@@ -1,12 +1,12 @@
 """What a person should hear about in a survey's predictions, worst first, each with its remedy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import attrs
 
 from outlast.catalogue.kinds.compaction import Budget
-from outlast.catalogue.kinds.discovery import Discovery
+from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import Grade
 from outlast.predict.results import Cause, Prediction, Problem, Span, best_routes
@@ -23,10 +23,13 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 CODES: dict[str, Severity] = {
     "unreadable": "error",
     "malformed-settings": "error",
+    "must-survive": "error",
+    "must-survive-missing": "error",
     "cut-by-budget": "error",
     "broken-import": "error",
     "untrusted": "warning",
     "hidden-file": "warning",
+    "no-instructions": "warning",
     "misnamed-file": "warning",
     "dropped-file": "warning",
     "import-refused": "warning",
@@ -36,6 +39,7 @@ CODES: dict[str, Severity] = {
     "skill-end-cut": "warning",
     "listing-cut": "warning",
     "unloaded-file": "warning",
+    "drifted-rule": "warning",
     "foreign-key": "warning",
     "glob-matches-nothing": "warning",
     "malformed-front-matter": "warning",
@@ -64,6 +68,7 @@ _REMEDIES: dict[str, str] = {
     "unreadable": "Until it can be read, this report says nothing about it.",
     "malformed-settings": "Mend the file.",
     "broken-import": "Correct the path, or put it in backticks if it is not meant as an import.",
+    "must-survive": "Put it in a file that this harness loads at start.",
     "hidden-file": "Import it from the file that hides it, or merge the two.",
     "name-taken": "Rename one of the two, unless they are copies.",
     "misnamed-file": "Rename the file.",
@@ -80,7 +85,11 @@ _ONLY_IF_NONE_LOADS = frozenset({"unloaded-file", "misnamed-file", "name-taken"}
 
 @attrs.frozen
 class Finding:
-    """`text` is the first instruction affected, where it may be quoted. `bytes` is None for a whole-file problem."""
+    """`text` is the first instruction affected, where it may be quoted. `bytes` is None for a whole-file problem.
+
+    `ranges` is all the text that does not arrive or stay. `starts` are the folders that it shows from, if not the
+    root. `related` are other files that have a part in it, and `target` is what a broken import names.
+    """
 
     code: str
     severity: Severity
@@ -95,6 +104,10 @@ class Finding:
     evidence: Grade
     disputed: bool
     records: tuple[str, ...]
+    ranges: tuple[Range, ...] = ()
+    starts: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    target: str = ""
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -105,12 +118,19 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 def findings_of(survey: Survey) -> list[Finding]:
     """For the harnesses in use, or for all where the project configures none."""
     predictions = [p for p in survey.predictions if p.release.id in survey.in_use] or list(survey.predictions)
-    found = worst_first(finding for prediction in predictions for finding in harness_findings(survey, prediction))
+    return without_moot([finding for each in predictions for finding in harness_findings(survey, each)], predictions)
+
+
+def without_moot(findings: Iterable[Finding], predictions: Sequence[Prediction]) -> list[Finding]:
+    """Worst first. A file that nothing loads is reported once, and only if nothing else explains it."""
+    found, releases = worst_first(findings), {each.release.id: each.release for each in reversed(predictions)}
     settled = {
         span.file for p in predictions for span in p.spans if span.verdict != "ignored" or span.cause == "disabled"
     }
     explained = {finding.file for finding in found if finding.code != "unloaded-file"}
-    unloaded = {finding.file: finding for finding in reversed(found) if finding.code == "unloaded-file"}
+    # The harness that has a record about this very kind of file gives the best reason.
+    candidates = sorted((f for f in found if f.code == "unloaded-file"), key=lambda f: not _is_specific(f, releases))
+    unloaded = {finding.file: finding for finding in reversed(candidates)}
     return [
         finding
         for finding in found
@@ -121,18 +141,26 @@ def findings_of(survey: Survey) -> list[Finding]:
     ]
 
 
+def _is_specific(finding: Finding, releases: dict[str, Release]) -> bool:
+    exclusion = releases[finding.harness].get(Exclusion, finding.records[-1]) if finding.records else None
+    return bool(exclusion.behaviour.patterns if exclusion else finding.records)
+
+
 def harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Finding]:
     """At most one finding of each code for each file, besides its problems."""
     release, dropped = prediction.release, set()
     start = paths.join(survey.snapshot.root, prediction.scenario.start)
     for file, spans in prediction.by_file().items():
-        seen = set()
-        for within, span in best_routes([span for span in spans if span.part != "read"] or spans):
+        seen: dict[str, tuple[Span, list[Range]]] = {}
+        # Of two reasons for one file, a refused import says more than that the file is hidden.
+        routes = sorted((span for span in spans if span.part != "read"), key=lambda s: s.cause != "import-refused")
+        for within, span in best_routes(routes or spans):
             code = _code_of(release, span)
-            if code and code not in seen and not is_blank(survey.snapshot.content(file), within):
-                seen.add(code)
-                if code not in ("unloaded-file", "out-of-reach") or paths.is_inside(file, start):
-                    yield _span_finding(survey, release, span, within, code)
+            if code and not is_blank(survey.snapshot.content(file), within):
+                seen.setdefault(code, (span, []))[1].append(within)
+        for code, (span, ranges) in seen.items():
+            if code not in ("unloaded-file", "out-of-reach") or paths.is_inside(file, start):
+                yield span_finding(survey, release, span, ranges, code)
         if "dropped-file" in seen:
             dropped.add(file)
     for problem in prediction.problems:
@@ -168,9 +196,9 @@ def remedy_for(release: Release, records: tuple[str, ...]) -> str | None:
 
 
 def _message(span: Span, code: str, file_size: int, within: Range) -> str:
-    if code == "lost-at-compaction":
+    if span.verdict == "lost":
         return "is gone for good after a compaction"
-    if code == "gone-until-triggered":
+    if span.verdict in ("returns", "unknown") and not span.cause:
         return (
             "may be gone after a compaction"
             if span.verdict == "unknown"
@@ -186,7 +214,9 @@ def _message(span: Span, code: str, file_size: int, within: Range) -> str:
     return f"does not load: {span.reason}"
 
 
-def _span_finding(survey: Survey, release: Release, span: Span, within: Range, code: str) -> Finding:
+def span_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[Range], code: str) -> Finding:
+    """About `ranges` of the span's file, the first of which the span covers."""
+    within = ranges[0]
     line, text = survey.first_instruction(span.file, within)
     is_misspelt = code == "misnamed-file" and release.get(Discovery, span.records[-1]) is not None
     return Finding(
@@ -203,6 +233,7 @@ def _span_finding(survey: Survey, release: Release, span: Span, within: Range, c
         evidence=span.evidence,
         disputed=span.disputed,
         records=span.records,
+        ranges=tuple(ranges),
     )
 
 
@@ -222,4 +253,5 @@ def _problem_finding(survey: Survey, release: Release, problem: Problem) -> Find
         evidence=grade,
         disputed=disputed,
         records=problem.records,
+        target=problem.target,
     )

@@ -1,0 +1,39 @@
+"""`check` as JSON: `schemas/check.schema.json`."""
+
+from outlast.predict.findings import SEVERITIES, Finding
+from outlast.report.check_items import assumptions
+from outlast.report.document import json_document
+from outlast.report.predict_json import catalogue_json, finding_json
+from outlast.workflow.check import Checked
+from outlast.workflow.outlook import Outlook
+
+
+def located_json(finding: Finding) -> dict[str, object]:
+    places = {"harness": finding.harness or None, "starts": finding.starts or ["."], "related": finding.related}
+    return finding_json(finding) | places
+
+
+def subject_json(outlook: Outlook) -> dict[str, object]:
+    return {
+        "root": outlook.snapshot.root,
+        "catalogue": catalogue_json(outlook.team.catalogue),
+        "harnesses": [{"id": release.id, "version": release.version} for release in outlook.team.releases],
+    }
+
+
+def render(checked: Checked) -> str:
+    outlook, display = checked.outlook, checked.outlook.snapshot.display
+    since = {"ref": checked.since, "commit": checked.commit, "not_worse": checked.known}
+    return json_document(
+        "check",
+        {
+            **subject_json(outlook),
+            "since": None if checked.since is None else since,
+            "assumptions": assumptions(outlook, checked.ignored),
+            "starts": sorted(map(display, outlook.territory.starts)),
+            "left_out": sorted(map(display, outlook.territory.left_out)),
+            "counts": {severity: checked.count(severity) for severity in SEVERITIES},
+            "ignored": checked.ignored,
+            "findings": [located_json(finding) for finding in checked.findings],
+        },
+    )

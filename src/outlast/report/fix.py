@@ -1,0 +1,150 @@
+"""`fix` as text and as JSON (`schemas/fix.schema.json`): the diff, what it costs, and what is left to a person."""
+
+import difflib
+from collections.abc import Iterator
+
+from outlast.escape import printable
+from outlast.files import decode
+from outlast.report.check_items import assumptions, counted, items, title
+from outlast.report.check_json import located_json, subject_json
+from outlast.report.check_text import finding_sections
+from outlast.report.document import json_document
+from outlast.report.terminal import Colour, Terminal
+from outlast.workflow.draft import Change
+from outlast.workflow.fix import Plan
+from outlast.workflow.harm import Cost
+from outlast.workflow.repairs import Repair
+
+_MOST_NAMED = 6
+_CONTEXT_LINES = 2
+_DIFF_COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
+
+
+def _lines(data: bytes) -> list[str]:
+    """With their line ends, and with any byte order mark, so that the diff applies."""
+    text = "\ufeff" * data.startswith(b"\xef\xbb\xbf") + decode(data)
+    *whole, last = text.split("\n")
+    return [f"{line}\n" for line in whole] + [last] * bool(last)
+
+
+def _diff(plan: Plan, change: Change) -> str:
+    origin, path = map(plan.after.outlook.snapshot.display, (change.origin, change.path))
+    header = f"diff --git a/{origin} b/{path}\n"
+    header += "new file mode 100644\n" * (change.before is None) + f"rename from {origin}\nrename to {path}\n" * (
+        origin != path
+    )
+    old_name = "/dev/null" if change.before is None else f"a/{origin}"
+    hunks = difflib.unified_diff(
+        _lines(change.before or b""), _lines(change.after), old_name, f"b/{path}", n=_CONTEXT_LINES
+    )
+    return header + "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in hunks
+    )
+
+
+def _harness_name(plan: Plan, harness: str) -> str:
+    return plan.after.outlook.team.catalogue.release(harness).harness.name
+
+
+def fix_text(plan: Plan, terminal: Terminal, *, written: bool) -> str:
+    outlook = plan.after.outlook
+    diff = printable("".join(_diff(plan, change) for change in plan.changes)).split("\n")[:-1]
+    sections = [
+        [terminal.paint(terminal.wrap(title(outlook)), "bold")],
+        [terminal.paint(line, _DIFF_COLOURS[line[0]]) if line[:1] in _DIFF_COLOURS else line for line in diff],
+        _headed("Changes", list(_repairs(plan, terminal)), terminal),
+        _headed(
+            "Estimated tokens at start", [terminal.wrap(_cost(plan, c), "  ", "    ") for c in plan.costs], terminal
+        ),
+        _headed("Needs a person", list(_left(plan, terminal)), terminal),
+        [
+            terminal.paint(_outcome(plan, written), "bold"),
+            terminal.paint(terminal.wrap(" ".join(assumptions(outlook))), "dim"),
+        ],
+    ]
+    return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
+
+
+def _headed(heading: str, lines: list[str], terminal: Terminal) -> list[str]:
+    return [terminal.paint(heading, "bold"), *lines] if lines else []
+
+
+def _repairs(plan: Plan, terminal: Terminal) -> Iterator[str]:
+    alike: dict[tuple[str, str], list[Repair]] = {}
+    for repair in plan.repairs:
+        alike.setdefault((repair.harness, repair.kind), []).append(repair)
+    for (harness, _), repairs in alike.items():
+        for repair in repairs[:_MOST_NAMED]:
+            yield terminal.wrap(f"{_harness_name(plan, harness)}: {repair.summary}. {repair.caveat}", "  ", "    ")
+        if len(repairs) > _MOST_NAMED:
+            yield f"    and {len(repairs) - _MOST_NAMED:,} more like these"
+
+
+def _cost(plan: Plan, cost: Cost) -> str:
+    snapshot = plan.after.outlook.snapshot
+    started = "" if cost.start == snapshot.root else f", started in {snapshot.display(cost.start)}/"
+    change = f"{cost.before:,} to {cost.after:,} ({cost.after - cost.before:+,})"
+    return f"{_harness_name(plan, cost.harness)}{started}: " + (
+        change if cost.after != cost.before else f"{cost.after:,}, as before"
+    )
+
+
+def _left(plan: Plan, terminal: Terminal) -> Iterator[str]:
+    for repair, reason in list(plan.refused.items())[:_MOST_NAMED]:
+        yield terminal.wrap(
+            f"{_harness_name(plan, repair.harness)}: {repair.summary}? Not done: {reason}.", "  ", "    "
+        )
+    if len(plan.refused) > _MOST_NAMED:
+        yield f"  and {len(plan.refused) - _MOST_NAMED:,} more; --format json lists them"
+    remaining = items(plan.after.outlook, (finding for finding in plan.after.findings if finding.severity != "note"))
+    for position, section in enumerate(finding_sections(remaining, terminal)):
+        yield f"\n{section}" if position or plan.refused else section
+
+
+def _outcome(plan: Plan, written: bool) -> str:
+    files = counted(len(plan.changes), "file")
+    if not plan.changes:
+        return "Nothing to change."
+    return f"Changed {files}." if written else f"Nothing was written. --write changes {files}."
+
+
+def _repair_json(plan: Plan, repair: Repair) -> dict[str, object]:
+    return {
+        "kind": repair.kind,
+        "harness": repair.harness.partition("@")[0],
+        "path": plan.after.outlook.snapshot.display(repair.file),
+        "summary": repair.summary,
+        "caveat": repair.caveat or None,
+    }
+
+
+def fix_json(plan: Plan, *, written: bool) -> str:
+    outlook, display = plan.after.outlook, plan.after.outlook.snapshot.display
+    return json_document(
+        "fix",
+        {
+            **subject_json(outlook),
+            "written": written and bool(plan.changes),
+            "assumptions": assumptions(outlook),
+            "fixes": [_repair_json(plan, repair) for repair in plan.repairs],
+            "changes": [
+                {
+                    "path": display(c.path),
+                    "from": None if c.before is None else display(c.origin),
+                    "diff": _diff(plan, c),
+                }
+                for c in plan.changes
+            ],
+            "start_tokens": [
+                {
+                    "harness": c.harness.partition("@")[0],
+                    "start": display(c.start),
+                    "before": c.before,
+                    "after": c.after,
+                }
+                for c in plan.costs
+            ],
+            "refused": [_repair_json(plan, repair) | {"reason": reason} for repair, reason in plan.refused.items()],
+            "remaining": [located_json(finding) for finding in plan.after.findings if finding.severity != "note"],
+        },
+    )

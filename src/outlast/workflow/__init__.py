@@ -1,0 +1,1 @@
+"""What a team does with predictions: gate changes on them, and mend what they find."""

@@ -1,0 +1,90 @@
+"""Compares two states of a repository, byte by byte, for any text that a harness would get less of."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from outlast.predict.results import Prediction, Span
+from outlast.project.text import Range, is_blank, merged, without
+from outlast.workflow.outlook import Outlook
+
+
+class Harm(NamedTuple):
+    harness: str
+    start: str
+    file: str
+
+
+class Cost(NamedTuple):
+    """Estimated tokens that instructions take at the start of a session."""
+
+    harness: str
+    start: str
+    before: int
+    after: int
+
+
+def _pairs(before: Outlook, after: Outlook) -> Iterator[tuple[Prediction, Prediction]]:
+    for start in sorted(before.territory.starts.keys() | after.territory.starts.keys()):
+        for harness in before.team.harnesses:
+            yield before.whole_at(harness, start), after.whole_at(harness, start)
+
+
+def first_harm(before: Outlook, after: Outlook, renamed: Mapping[str, str], exempt: Collection[str]) -> Harm | None:
+    """`renamed` maps a file's earlier path to its later one."""
+    for earlier, later in _pairs(before, after):
+        now = later.by_file()
+        for file, spans in earlier.by_file().items():
+            target = renamed.get(file, file)
+            old, new = before.snapshot.content(file), after.snapshot.content(target)
+            is_same = old == new and spans == now.get(target)
+            if not is_same and file not in exempt and _is_worse(old, spans, new, now.get(target, [])):
+                return Harm(earlier.scenario.harness, earlier.scenario.start, file)
+    return None
+
+
+def _marks(span: Span) -> tuple[bool, ...]:
+    return (*span.present, span.verdict != "ignored")
+
+
+def _is_worse(old: bytes, before: Sequence[Span], new: bytes, after: Sequence[Span]) -> bool:
+    head, tail = _unchanged_ends(old, new)
+    for mark in range(len(_marks(before[0]))):
+        had = merged(span.bytes for span in before if _marks(span)[mark])
+        has = [span.bytes for span in after if _marks(span)[mark]]
+        missing = (
+            piece for kept in _carried(had, head, len(old) - tail, len(new) - len(old)) for piece in without(kept, has)
+        )
+        if not all(is_blank(new, piece) for piece in missing):
+            return True
+    return False
+
+
+def _unchanged_ends(old: bytes, new: bytes) -> tuple[int, int]:
+    """How many bytes, in whole lines, the two start with and end with alike."""
+    if old == new:
+        return len(old), 0
+    olds, news = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    shorter = min(len(olds), len(news))
+    last = next((count for count in range(shorter) if olds[-1 - count] != news[-1 - count]), shorter)
+    first = next((count for count in range(shorter - last) if olds[count] != news[count]), shorter - last)
+    return sum(map(len, olds[:first])), sum(map(len, olds[len(olds) - last :]))
+
+
+def _carried(ranges: list[Range], edit_begin: int, edit_end: int, shift: int) -> list[Range]:
+    """Where the parts of `ranges` that an edit left alone are after it."""
+    return merged(
+        piece
+        for begin, end in ranges
+        for piece in ((begin, min(end, edit_begin)), (max(begin, edit_end) + shift, end + shift))
+        if piece[0] < piece[1]
+    )
+
+
+def costs(before: Outlook, after: Outlook) -> list[Cost]:
+    """For each harness, from the root, and from the folder where the cost rises most if that is more."""
+    found: dict[str, list[Cost]] = {}
+    for earlier, later in _pairs(before, after):
+        cost = Cost(earlier.scenario.harness, earlier.scenario.start, earlier.start_tokens, later.start_tokens)
+        found.setdefault(cost.harness, []).append(cost)
+    telling = ((each[0], max(each, key=lambda cost: cost.after - cost.before)) for each in found.values())
+    return [cost for pair in telling for cost in dict.fromkeys(pair)]
