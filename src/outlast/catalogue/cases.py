@@ -18,7 +18,9 @@ CHECKPOINTS = ("start", "touched", "compacted", "retouched")
 
 Compaction = Literal["manual", "auto", "resume"]
 
-_PLACEHOLDER = re.compile(r"\{\{(?:(?P<canary>[Y.?]{4})|(?P<style>pad|words) (?P<pad>\d{1,7})|lines (?P<lines>\d{1,5})|ROOT)\}\}")
+_PLACEHOLDER = re.compile(
+    r"\{\{(?:(?P<canary>[Y.?]{4})|(?P<style>pad|words) (?P<pad>\d{1,7})|lines (?P<lines>\d{1,5})|ROOT)\}\}"
+)
 _FILLER = "Keep functions short and name things for what they do.\n"
 _WORD = "word "
 _SHORT_LINE = "- A note.\n"

@@ -56,7 +56,10 @@ class _Limit:
         restored = list(loads)
         members = self._in_order(loads, self.rule.members + self.rule.rivals)
         rivals = {loads[i].file for i in self._in_order(loads, self.rule.rivals)}
-        slots = set(list(dict.fromkeys(loads[i].file for i in members))[: self.stated]) - rivals
+        # What was there from the start, and stays anyway, takes room only if the agent read it.
+        staying = {load.file for load in loads if load.present.start and load.present.compacted and load.part == "text"}
+        queue = dict.fromkeys(loads[i].file for i in members if loads[i].part == "read" or loads[i].file not in staying)
+        slots = set(list(queue)[: self.stated]) - rivals
         for i in members:
             load = loads[i]
             if set(self.rule.members).isdisjoint(load.records):
@@ -87,6 +90,9 @@ class _Limit:
         room = (self.stated - self.rule.reserved) * self.scale
         if names_stay:
             room -= sum(self._overhead(loads[i]) for i in members)
+        if self.rule.overflow == "cut-evenly":
+            yield from self._share(loads, members, room)
+            return
         for i in members:
             load, text = loads[i], self._text(loads[i])
             if self.rule.blank_is_free and is_blank(text):
@@ -99,6 +105,18 @@ class _Limit:
                 yield i, self._overflow(load, text, room)
             if self.rule.per == "total":
                 room = room - cost if fits else 0 if self.rule.overflow.startswith("cut") else room
+
+    def _share(self, loads: list[Load], members: list[int], room: int) -> Iterator[tuple[int, list[Load]]]:
+        """Shortest first, each gets at most an equal part of what is left."""
+        sizes = {i: size(self._text(loads[i]), self.unit) for i in members}
+        overhead = sum(self._overhead(loads[i]) for i in members)
+        self.wanted += overhead + sum(sizes.values())
+        room = max(0, room - overhead)
+        for served, i in enumerate(sorted(members, key=sizes.__getitem__)):
+            share = min(sizes[i], room // (len(members) - served))
+            room -= share
+            if share < sizes[i]:
+                yield i, self._overflow(loads[i], self._text(loads[i]), share + self._overhead(loads[i]))
 
     def _overflow(self, load: Load, text: bytes, room: int) -> list[Load]:
         if not self.rule.overflow.startswith("cut"):

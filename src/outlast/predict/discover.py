@@ -13,8 +13,10 @@ from outlast.predict.session import Session
 from outlast.predict.trust import allows
 from outlast.project import paths
 from outlast.project.front_matter import NO_FRONT_MATTER, FrontMatter, read_front_matter
-from outlast.project.globs import GlobTooLargeError, compile_globs, has_wildcard, selects
-from outlast.project.text import is_blank, is_utf16
+from outlast.project.globs import GlobTooLargeError, compile_globs, has_wildcard, selects, split_globs
+from outlast.project.search import is_ignored
+from outlast.project.syntax import holds
+from outlast.project.text import is_blank, is_utf8, is_utf16
 
 
 class Candidate(NamedTuple):
@@ -86,7 +88,8 @@ def _name(session: Session, found: Found, front_matter: FrontMatter) -> str:
         fixed = [part for part in found.pattern.split("/") if not has_wildcard(part)]
         matched = found.via.rpartition(f"/{fixed[-1]}/")[2] if fixed else paths.name_of(found.via)
         return matched.rpartition(".")[0].replace("/", ":")
-    return paths.name_of(paths.parent(found.via)) if skills else paths.stem_of(found.via)
+    by_folder = skills is not None and (named_by == "folder" or not has_wildcard(paths.name_of(found.pattern)))
+    return paths.name_of(paths.parent(found.via)) if by_folder else paths.stem_of(found.via)
 
 
 def _refusal(session: Session, found: Found, load: Load, name: str) -> Load | None:
@@ -95,14 +98,39 @@ def _refusal(session: Session, found: Found, load: Load, name: str) -> Load | No
         return session.untrusted(load)
     if is_excluded(session, rule, load):
         return load.absent("excluded", f"`{rule.excluded_by}` lists it")
-    if rule.selected_by and session.settings.value(rule.selected_by) != name:
+    if rule.switched_off_by and session.settings.holds(rule.switched_off_by):
+        return load.absent("disabled", f"`{rule.switched_off_by.name}` switches it off")
+    if rule.ignore_files and is_ignored(session.snapshot, found.folder, rule.ignore_files, session.top, is_folder=True):
+        return load.absent("excluded", f"{' or '.join(rule.ignore_files)} lists its folder")
+    if not rule.linked_files and session.snapshot.kind(_last_step(session, found.via)) == "link":
+        return load.absent("out-of-reach", f"{session.snapshot.display(found.via)} is a link: link its folder instead")
+    if rule.selected_by and not _is_selected(session, rule, name):
         return load.absent("not-triggered", f"would load if `{rule.selected_by}` were '{name}'")
     if load.file != found.via and not found.in_home and not session.within(load.file, rule.links):
         return load.absent("out-of-reach", f"the link {session.snapshot.display(found.via)} leads too far out")
     if found.trigger.state != "start" and (why := session.why_unreadable(paths.child(found.folder, "any file"))):
         reads = session.release.first(Reads)
         return load.citing(reads.id if reads else None).absent("out-of-reach", f"loads only on a read there, and {why}")
-    return unreadable(session, load)
+    return _undecodable(session, rule, load) or unreadable(session, load)
+
+
+def _undecodable(session: Session, rule: Discovery, load: Load) -> Load | None:
+    text_format = session.release.get(Format, rule.format)
+    if text_format is None or text_format.behaviour.not_utf8 == "sent" or is_utf8(session.snapshot.content(load.file)):
+        return None
+    reason = f"is not saved as UTF-8, so {session.release.harness.name} skips it"
+    session.report("unreadable", load.file, 1, reason, text_format.id)
+    return load.citing(text_format.id).absent("unreadable", reason)
+
+
+def _is_selected(session: Session, rule: Discovery, name: str) -> bool:
+    chosen = session.settings.value(rule.selected_by)
+    return chosen == name or (rule.selected_in_any_case and isinstance(chosen, str) and chosen.lower() == name.lower())
+
+
+def _last_step(session: Session, via: str) -> str:
+    """`via` with the links in its folders resolved."""
+    return paths.child(session.snapshot.resolve(paths.parent(via)) or paths.parent(via), paths.name_of(via))
 
 
 def is_excluded(session: Session, rule: Discovery, load: Load) -> bool:
@@ -163,12 +191,26 @@ def _hide(session: Session, candidate: Candidate, with_text: dict[str, dict[str,
     return candidate
 
 
+def is_user_only(candidate: Candidate, rule: Skills) -> bool:
+    condition = rule.user_only_by
+    return condition is not None and holds(candidate.front_matter.values, condition.name, condition.equals)
+
+
+def _is_held_back(session: Session, candidate: Candidate) -> bool:
+    rule = candidate.found.record.behaviour
+    text_format, skills = session.release.get(Format, rule.format), session.release.get(Skills, rule.skills)
+    scope = text_format.behaviour.scope if text_format else None
+    is_scoped = scope is not None and any(split_globs(candidate.front_matter.values.get(key)) for key in scope.keys)
+    return is_scoped or (skills is not None and is_user_only(candidate, skills.behaviour))
+
+
 def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candidate]:
     def precedence(position: int) -> tuple[int, ...]:
         found = candidates[position].found
         rule = found.record.behaviour
         order = -position if rule.last_name_wins else position
-        return found.trigger.state != "start", rule.rank, -len(found.folder), found.pattern_index, order
+        late = found.trigger.state != "start" or (rule.held_back_last and _is_held_back(session, candidates[position]))
+        return late, rule.rank, -len(found.folder), found.pattern_index, order
 
     settled = list(candidates)
     winners: dict[tuple[str, str], Candidate] = {}
@@ -190,6 +232,8 @@ def invalidity(session: Session, candidate: Candidate) -> str | None:
         return f"its front matter cannot be parsed ({front_matter.error})"
     if skills is None:
         return None
+    if len(candidate.name) > (skills.behaviour.longest_name or len(candidate.name)):
+        return f"its name is longer than {skills.behaviour.longest_name} characters"
     missing = [name for name in skills.behaviour.required if not front_matter.values.get(name)]
     if not front_matter.end and (missing or skills.behaviour.needs_front_matter):
         return "it has no front matter at its very start"

@@ -11,7 +11,6 @@ from outlast.catalogue.records import Applied
 from outlast.predict.loads import Load
 from outlast.predict.session import Session
 from outlast.predict.settings import SettingsFile, settings_files
-from outlast.predict.trust import allows
 from outlast.project import paths
 from outlast.project.syntax import lookup
 from outlast.project.text import locate
@@ -65,7 +64,7 @@ def _hooks_in(session: Session, record: Applied[Hooks], file: SettingsFile) -> I
             continue
         position = written[1]
         load = Load(file.file, file.via, (record.id,), (written,), "hook")
-        if not allows(session.trust, file.trust):
+        if not session.trusts(file):
             load = session.untrusted(load)
         elif rule.approval and not session.scenario.trusted and not _is_approved(session, rule.approval, file, entry):
             load = load.absent("unapproved", "the hook has not been approved as it now stands")

@@ -10,7 +10,7 @@ from outlast.predict.loads import Load
 from outlast.predict.search import Found
 from outlast.predict.session import Session
 from outlast.project import paths
-from outlast.project.markdown import Reference, find_imports, possible_imports
+from outlast.project.markdown import Reference, find_imports, possible_imports, without_punctuation
 from outlast.project.text import line_at
 
 _PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt")
@@ -43,7 +43,8 @@ def imported(
     """Each file that `importer` names, with a cause if the harness will not follow the reference."""
     rule, snapshot = imports.behaviour, session.snapshot
     folder = paths.parent(importer.file if rule.relative_to == "target" else importer.via)
-    for path, line in _references(session, importer.file, folder, body, rule.dialect):
+    for written, line in _references(session, importer.file, folder, body, rule.dialect):
+        path = without_punctuation(written, rule.before_punctuation)
         spelt = session.with_tilde(path)
         if spelt is None:
             continue

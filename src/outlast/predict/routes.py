@@ -6,14 +6,13 @@ from outlast.catalogue.kinds.content import Skills
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.settings import Settings, SettingText
 from outlast.predict.compact import sent
-from outlast.predict.discover import discover
+from outlast.predict.discover import Candidate, discover
 from outlast.predict.expand import expand, usable
 from outlast.predict.hooks import hook_loads
 from outlast.predict.loads import AT_START, Load, Trigger
 from outlast.predict.session import Session
 from outlast.predict.settings import MergedSettings, SettingsFile, settings_files
-from outlast.predict.skills import invocations, skill_loads
-from outlast.predict.trust import allows
+from outlast.predict.skills import invocations, mentioned_files, skill_loads
 from outlast.project.text import locate
 
 
@@ -25,9 +24,19 @@ def all_loads(session: Session) -> list[Load]:
     return loads
 
 
+def _candidates(session: Session) -> list[Candidate]:
+    return [usable(session, candidate) for candidate in discover(session)]
+
+
 def _file_loads(session: Session) -> Iterator[Load]:
-    candidates = [usable(session, candidate) for candidate in discover(session)]
+    candidates = _candidates(session)
     used = invocations(session, [each for each in candidates if each.stands and each.found.record.behaviour.skills])
+    mentioned = [load for each in candidates if each.found.via in used for load in mentioned_files(session, each)]
+    if mentioned:
+        # They count as reads, which may reveal more.
+        session.read += [load.via for load in mentioned]
+        candidates = _candidates(session)
+    yield from mentioned
     for candidate in candidates:
         if not candidate.stands:
             yield candidate.load
@@ -42,7 +51,7 @@ def _untrusted_settings(session: Session) -> list[SettingsFile]:
     files = [
         file
         for record in session.release.all(Settings)
-        for file in settings_files(session, record, lambda needed: not allows(session.trust, needed))
+        for file in settings_files(session, record, lambda needed: needed != "any")
         if file.via not in read
     ]
     for file in files:

@@ -33,8 +33,11 @@ def scoped_trigger(session: Session, candidate: Candidate, text_format: Applied[
     except GlobTooLargeError as error:
         session.report("unreadable", file, line, f"`{key}` was not evaluated: {error}")
         return Trigger("waiting", f"when a file matching its `{key}` is read")
-    base = session.snapshot.root if scope.relative_to == "root" else session.start if found.in_home else found.folder
+    own = session.start if found.in_home else found.folder
+    base = {"root": session.snapshot.root, "start": session.start, "folder": own}[scope.relative_to]
     trigger = session.read_matching(base, globs, scope.dialect, written)
+    if trigger.happens and not session.within(base, scope.reach):
+        trigger = session.read_matching_inside_start(base, globs, scope.dialect, trigger)
     if trigger.state == "unmatched" and not found.in_home:
         session.report(
             "glob-matches-nothing", file, line, f"`{key}: {', '.join(written)}` matches no file", text_format.id

@@ -31,11 +31,13 @@ def search(session: Session, record: Applied[Discovery]) -> list[Found]:
     """In the order of loading: by place, outer folders first, then by pattern and name."""
     rule = record.behaviour
     configured = _configured(session, rule)
-    patterns = [*(_placed(session, rule, pattern) for pattern in rule.patterns), *configured]
+    own = () if configured and rule.configured and rule.configured.replaces else rule.patterns
+    patterns = [*(_placed(session, rule, pattern) for pattern in own), *configured]
     found: dict[str, Found] = {}
     unmatched = dict(configured.values())
     for place in rule.folders:
-        for folder, trigger in _folders(session, place, patterns):
+        for folder, on in _folders(session, place, patterns)[:: -1 if rule.nearest_first else 1]:
+            trigger = AT_START if rule.eager else on
             for index, pattern in enumerate(patterns):
                 for via in _matches(session, rule, folder, pattern):
                     found.setdefault(via, Found(record, via, folder, pattern, index, place == "home", trigger))
@@ -60,6 +62,10 @@ def _configured(session: Session, rule: Discovery) -> dict[str, tuple[str, Setti
         if rule.configured.dialect == "name":
             beside = paths.parent(rule.patterns[0]) + "/" if rule.patterns and "/" in rule.patterns[0] else ""
             spelt = [beside + escape(entry)]
+        elif rule.configured.dialect == "beside":
+            spelt = [escape(entry if entry.startswith("~/") else paths.join(paths.parent(file.via), entry))]
+        elif rule.configured.dialect == "folder":
+            spelt = [paths.child(escape(entry), f"**/{paths.name_of(pattern)}") for pattern in rule.patterns[:1]]
         elif rule.configured.dialect == "path":
             spelt = [escape(entry), paths.child(escape(entry), "**")]
         else:

@@ -9,7 +9,7 @@ from outlast.catalogue.model import Catalogue
 from outlast.errors import OutlastError
 from outlast.predict.loads import Load, Trigger
 from outlast.predict.scenario import Scenario
-from outlast.predict.settings import MergedSettings, settings_files
+from outlast.predict.settings import MergedSettings, SettingsFile, settings_files
 from outlast.predict.site import Site
 from outlast.predict.trust import TrustState, allows, stored_trust
 from outlast.project import paths
@@ -29,25 +29,44 @@ class Session(Site):
         self.catalogue, self.scenario = catalogue, scenario
         self.assumptions: list[str] = []
         self.trust_record = self.release.first(Trust)
-        self.trust = self._decide_trust()
+        self.top = self._marked_root() or self.top
+        self.trust = self._decide_trust(start)
         self.settings = MergedSettings(
             [
                 file
                 for record in self.release.all(Settings)
-                for file in settings_files(self, record, lambda needed: allows(self.trust, needed))
+                for file in settings_files(self, record, lambda _: True)
+                if self.trusts(file)
             ]
         )
         self.asked_to_read = [self._located(path) for path in scenario.read or ()]
         self.read = [path for path in self.asked_to_read if self.why_unreadable(path) is None]
 
-    def _decide_trust(self) -> TrustState:
+    def _marked_root(self) -> str | None:
+        for record in self.release.all(Settings):
+            if name := record.behaviour.root_markers:
+                own = MergedSettings(settings_files(self, record, lambda needed: needed == "any"))
+                if own.value(name) is not None:
+                    marks = (paths.join(f, mark) for f in self.folders("ancestors") for mark in own.strings(name))
+                    return max(map(paths.parent, filter(self.snapshot.resolve, marks)), key=len, default=self.start)
+        return None
+
+    def trusts(self, file: SettingsFile) -> bool:
+        """A settings file goes by the trust in its own folder, which need not be the start folder's."""
+        holders = [folder for folder in paths.ancestors(self.start) if paths.is_inside(file.via, folder)]
+        if file.trust == "any" or holders[-1:] in ([], [self.start]):
+            return allows(self.trust, file.trust)
+        return allows(self._decide_trust(holders[-1]), file.trust)
+
+    def _decide_trust(self, folder: str) -> TrustState:
         if self.trust_record is None:
             return "granted"
         if self.scenario.trusted is not None:
             return "granted" if self.scenario.trusted else "refused"
-        state = stored_trust(self, self.trust_record.behaviour)
+        state = stored_trust(self, self.trust_record.behaviour, folder)
         if state == "undecided" and self.trust_record.behaviour.asks:
-            self.assumptions.append("You trust the project when asked.")
+            if folder == self.start:
+                self.assumptions.append("You trust the project when asked.")
             return "granted"
         return state
 
@@ -64,6 +83,10 @@ class Session(Site):
         rule = record.behaviour
         if not self.within(path, rule.reach):
             return f"the agent cannot read outside the {'root' if rule.reach == 'inside-root' else 'start folder'}"
+        if rule.needs_git and not self.snapshot.has_git:
+            return "the agent can ask only for files that git tracks"
+        if not rule.allows_spaces and " " in paths.relative(path, self.snapshot.root):
+            return "the agent cannot ask for a path with a space"
         kept_in = self.start if rule.ignore_files_at == "start" else self.snapshot.root
         if rule.ignore_files and is_ignored(self.snapshot, path, rule.ignore_files, kept_in):
             return f"the agent cannot read what {' or '.join(rule.ignore_files)} lists"
@@ -82,6 +105,16 @@ class Session(Site):
             ("in scope", base, tuple(globs), dialect), lambda: any(files_in_scope(self.snapshot, base, globs, dialect))
         )
         return Trigger("unmatched" if not exists else "fired" if self.scenario.is_long else "waiting", when)
+
+    def read_matching_inside_start(
+        self, base: str, globs: Sequence[Glob], dialect: GlobDialect, anywhere: Trigger
+    ) -> Trigger:
+        """Narrows a trigger that `read_matching` found for a `base` above the start folder."""
+        inside = [path for path in self.read if paths.is_inside(path, self.start)]
+        happened = any(selects(globs, paths.relative(path, base), dialect) for path in inside) or (
+            self.scenario.is_long and any(files_in_scope(self.snapshot, base, globs, dialect, self.start))
+        )
+        return anywhere if happened else Trigger("waiting", f"{anywhere.when} inside the start folder")
 
     def whole(self, via: str, *records: str) -> Load:
         """All of the file that `via` leads to, not yet sent."""

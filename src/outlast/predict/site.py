@@ -31,6 +31,7 @@ class Site:
 
     def __init__(self, release: Release, snapshot: Snapshot, start: str) -> None:
         self.release, self.snapshot, self.start = release, snapshot, start
+        self.top = snapshot.root if snapshot.has_git else start
         self.problems: set[Problem] = set()
 
     def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str, target: str = "") -> None:
@@ -80,12 +81,11 @@ class Site:
         above = [folder for folder in paths.ancestors(self.start) if folder not in self.snapshot.left_out]
         if place == "ancestors" or (place == "chain-or-ancestors" and not self.snapshot.has_git):
             return above
-        top = self.snapshot.root if self.snapshot.has_git else self.start
-        return [folder for folder in above if paths.is_inside(folder, top)]
+        return [folder for folder in above if paths.is_inside(folder, self.top)]
 
     def covers(self, place: Place) -> Callable[[str], bool]:
         """Whether a folder belongs to a place that is searched on a read."""
-        start, top = self.start, self.snapshot.root if self.snapshot.has_git else self.start
+        start, top = self.start, self.top
         if place == "off-chain":
             return lambda folder: paths.is_inside(folder, top) and not paths.is_inside(start, folder)
         prefix = start if place == "same-prefix" else paths.child(start, "")

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from outlast.catalogue.kinds.content import Format, Sidecar, Skills
+from outlast.catalogue.kinds.content import Format, Sidecar, Skills, Switch
+from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.records import Applied
 from outlast.predict.compact import sent
-from outlast.predict.discover import Candidate
+from outlast.predict.discover import Candidate, is_user_only
 from outlast.predict.expand import send, value_ranges
 from outlast.predict.loads import Load, Trigger
 from outlast.predict.scope import scoped_trigger
 from outlast.predict.session import Session
 from outlast.project import paths
 from outlast.project.globs import part_matcher
-from outlast.project.syntax import MalformedError, holds, parse
+from outlast.project.markdown import find_mentions
+from outlast.project.syntax import MalformedError, holds, lookup, parse
 from outlast.project.text import Range, merged, without
 
 _OPENING_BYTES = 1000
@@ -26,9 +28,11 @@ def invocations(session: Session, skills: Sequence[Candidate]) -> dict[str, int]
     if session.scenario.is_long:
         return {each.found.via: position for position, each in enumerate(skills)}
     used = {}
+    skills = [each for each in skills if _has_body(session, each)] if session.scenario.skills else []
     for position, name in enumerate(session.scenario.skills or ()):
         named = [each for each in skills if each.name == name]
         named = named or [each for each in skills if each.front_matter.values.get("name") == name]
+        named = [each for each in named if each.found.trigger.state == "start"] or named
         if len({each.load.file for each in named}) == 1:
             used[named[0].found.via] = position
         else:
@@ -39,17 +43,25 @@ def invocations(session: Session, skills: Sequence[Candidate]) -> dict[str, int]
     return used
 
 
+def _has_body(session: Session, skill: Candidate) -> bool:
+    """A subagent is listed like a skill, and may share a skill's name."""
+    record = session.release.get(Skills, skill.found.record.behaviour.skills)
+    return record is not None and record.behaviour.invoked != "nothing"
+
+
 def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], used: int | None) -> Iterator[Load]:
     rule, load = record.behaviour, skill.load.citing(record.id)
     if _is_denied(session, rule, skill.name):
         yield load.absent("disabled", f"`{rule.denied_by}` denies it")
         return
+    switch = next((switch for switch in rule.switches if _is_switched(session, switch, skill)), None)
+    if switch and switch.effect == "off":
+        yield load.absent("disabled", f"`{switch.name}` switches it off")
+        return
     text_format = session.release.get(Format, skill.found.record.behaviour.format)
     known = scoped_trigger(session, skill, text_format) or skill.found.trigger
-    user_only = bool(
-        rule.user_only_by and holds(skill.front_matter.values, rule.user_only_by.name, rule.user_only_by.equals)
-    )
-    listed = [] if user_only else _listed(session, skill, rule)
+    user_only = is_user_only(skill, rule) or (switch is not None and switch.effect == "user-only")
+    listed = [] if user_only or switch else _listed(session, skill, rule)
     listing = load.holding(listed, "listing")._replace(overhead=len(skill.name) + _LISTING_PUNCTUATION)
     yield send(session, skill, listing, known)
 
@@ -66,6 +78,21 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
     invocation = load.holding(invoked, "body")._replace(overhead=len(preamble), last_used=used or 0)
     yield sent(session.release, invocation, trigger, rule.fate)
     yield load.holding(without(whole, listed + invoked)).absent("front-matter", "this part is not sent")
+
+
+def mentioned_files(session: Session, skill: Candidate) -> Iterator[Load]:
+    """What invoking a skill reads. Like other reads, these are named only where the scenario says what happened."""
+    record, reads = session.release.get(Skills, skill.found.record.behaviour.skills), session.release.first(Reads)
+    if session.scenario.is_long or record is None or record.behaviour.mentions_fate is None:
+        return
+    if not any(load.part == "body" and load.present.touched for load in skill_loads(session, skill, record, 0)):
+        return
+    body = session.snapshot.content(skill.load.file)[skill.front_matter.end :].decode("utf-8", "replace")
+    trigger = Trigger("fired", f"when the agent invokes {skill.name}")
+    for path in filter(None, map(session.with_tilde, find_mentions(body))):
+        if session.snapshot.file_at(via := paths.join(session.start, path)):
+            load = session.whole(via, record.id).citing(reads.id if reads else None)._replace(part="read")
+            yield sent(session.release, load, trigger, record.behaviour.mentions_fate)
 
 
 def _listed(session: Session, skill: Candidate, rule: Skills) -> list[Range]:
@@ -103,3 +130,23 @@ def _is_denied(session: Session, rule: Skills, name: str) -> bool:
             if part_matcher(str(pattern))(name):
                 return bool(permission == "deny")
     return False
+
+
+def _is_switched(session: Session, switch: Switch, skill: Candidate) -> bool:
+    """The strongest file that names the skill decides."""
+    for _, value in session.settings.setting(switch.name):
+        if isinstance(value, dict) and skill.name in value:
+            return bool(value[skill.name] == switch.equals)
+        for entry in reversed(value) if isinstance(value, list) else ():
+            if switch.field is None and entry == skill.name:
+                return True
+            if switch.field and _names_skill(session, entry, skill):
+                return holds(entry, switch.field, switch.equals)
+    return False
+
+
+def _names_skill(session: Session, entry: object, skill: Candidate) -> bool:
+    written = lookup(entry, "path")
+    path = session.with_tilde(written) if isinstance(written, str) else None
+    file = session.snapshot.file_at(paths.join(session.start, path)) if path else None
+    return file == skill.load.file or lookup(entry, "name") == skill.name

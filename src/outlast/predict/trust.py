@@ -15,8 +15,8 @@ def allows(state: TrustState, needed: TrustNeeded) -> bool:
     return needed == "any" or state == "granted" or (needed == "not-refused" and state == "undecided")
 
 
-def stored_trust(site: Site, rule: Trust) -> TrustState:
-    """What the user's own settings say. A project cannot vouch for itself."""
+def stored_trust(site: Site, rule: Trust, folder: str | None = None) -> TrustState:
+    """What the user's own settings say of `folder`, by default the start. A project cannot vouch for itself."""
     files = [
         file
         for record in site.release.all(Settings)
@@ -28,10 +28,9 @@ def stored_trust(site: Site, rule: Trust) -> TrustState:
     for file in files:
         if file.record.id == rule.settings:
             states |= _entries(site, rule, lookup(file.table, rule.table) if rule.table else file.table)
-    nearest_first = (
-        paths.ancestors(site.start)[::-1] if rule.applies_to == "beneath" else [site.start, site.snapshot.root]
-    )
-    return next((states[folder] for folder in nearest_first if folder in states), "undecided")
+    folder = folder or site.start
+    nearest_first = paths.ancestors(folder)[::-1] if rule.applies_to == "beneath" else [folder, site.snapshot.root]
+    return next((states[each] for each in nearest_first if each in states), "undecided")
 
 
 def _entries(site: Site, rule: Trust, table: object) -> dict[str, TrustState]:

@@ -52,7 +52,7 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
         return FrontMatter(closing.end(), values, ranges)
     text = data[begin:end].decode("utf-8", "replace")
     try:
-        return FrontMatter(closing.end(), _parse(text, repair=dialect == "yaml-repaired"), ranges)
+        return FrontMatter(closing.end(), _parse(text, dialect), ranges)
     except MalformedError as error:
         salvaged = _KEY_AND_VALUE.findall(text) if dialect == "yaml-else-lines" else []
         values = {name: _as_written(value) for name, value in salvaged}
@@ -90,23 +90,30 @@ def _plain_block(lines: list[str]) -> object:
     return plain_values("".join(f"{line[2:]}\n" for line in lines)) if is_flat else None
 
 
-def _parse(text: str, *, repair: bool) -> Mapping[Any, Any]:
+def _parse(text: str, dialect: FrontMatterDialect) -> Mapping[Any, Any]:
     if (values := plain_values(text)) is not None:
         return values
     try:
         return parse(text, "yaml")
     except MalformedError:
-        if not repair:
+        if dialect in ("yaml", "yaml-else-lines"):
             raise
-    return parse(_KEY_AND_VALUE.sub(_quoted, _LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), text)), "yaml")
+
+    def repaired(line: re.Match[str]) -> str:
+        quoted = f"{line[1]}: {json.dumps(line[2].rstrip(), ensure_ascii=False)}"
+        return quoted if _needs_quotes(line, dialect) else line[0]
+
+    spaced = _LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), text) if dialect == "yaml-repaired" else text
+    return parse(_KEY_AND_VALUE.sub(repaired, spaced), "yaml")
 
 
-def _quoted(line: re.Match[str]) -> str:
+def _needs_quotes(line: re.Match[str], dialect: FrontMatterDialect) -> bool:
     value = line[2].rstrip()
-    is_sound = (value[0] == value[-1] and value[0] in "\"'") or value.rstrip("+-") in ("|", ">") or _is_list(line[0])
-    return (
-        line[0] if is_sound or not _TROUBLESOME.search(value) else f"{line[1]}: {json.dumps(value, ensure_ascii=False)}"
-    )
+    if dialect != "yaml-repaired":
+        odd_start = dialect == "yaml-prose-quoted" and value.startswith(("[", "{", "@", "`"))
+        return odd_start or (":" in value and not value.startswith(("'", '"')))
+    is_sound = (value[:1] == value[-1:] and value[:1] in "\"'") or _is_list(line[0])
+    return not is_sound and _TROUBLESOME.search(value) is not None
 
 
 def _is_list(line: str) -> bool:

@@ -32,6 +32,18 @@ def possible_imports(text: str) -> set[str]:
     return written | {re.split(r"[#*\]`<|]", path)[0].rstrip(_PUNCTUATION + "_~") for path in written}
 
 
+def without_punctuation(path: str, endings: tuple[str, ...]) -> str:
+    """`path` without the end of its sentence, if that follows one of `endings`."""
+    bare = path.rstrip(_PUNCTUATION)
+    return bare if bare.lower().endswith(endings) else path
+
+
+def find_mentions(text: str) -> list[str]:
+    """Each `@path` after white space, in code and comments too, up to its last word or a `#`."""
+    written = (found[1].partition("#")[0].rstrip(_PUNCTUATION + "\"'`*/") for found in _WORD_REFERENCE.finditer(text))
+    return list(dict.fromkeys(written))
+
+
 def find_imports(text: str, dialect: ImportDialect) -> list[Reference]:
     if dialect == "markdown-text":
         return list(_imports_in_text_nodes(text))
@@ -99,7 +111,7 @@ def _imports_in_text_nodes(text: str) -> Iterator[Reference]:
             pieces = [block.content] if block.type == "inline" else []
         for found in (found for piece in pieces for found in _WORD_REFERENCE.finditer(piece)):
             line = block.map[0] + 1 + block.content.count("\n", 0, max(0, block.content.find(found[0])))
-            yield Reference(found[1].partition("#")[0].replace("\\ ", " ").rstrip(_PUNCTUATION), line)
+            yield Reference(found[1].partition("#")[0].replace("\\ ", " "), line)
 
 
 def block_comments(data: bytes, begin: int = 0) -> list[Range]:

@@ -1,5 +1,6 @@
 """Finds the files of a snapshot that a glob matches, listing only the folders that it can match in."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from outlast.catalogue.kinds.content import GlobDialect
@@ -18,8 +19,10 @@ def find_files(
     def search() -> list[str]:
         reached = [folder]
         parts = pattern.split("/")
-        for part in [*parts, "*"] if parts[-1] == ANY_FOLDERS else parts:
-            steps = (step for path in reached for step in _steps(snapshot, path, part, ignore_case, hidden_names))
+        parts += ["*"] if parts[-1] == ANY_FOLDERS else []
+        for depth, part in enumerate(parts, 1):
+            any_case = ignore_case and depth == len(parts)
+            steps = (step for path in reached for step in _steps(snapshot, path, part, any_case, hidden_names))
             reached = list(dict.fromkeys(steps))
         return sorted(path for path in reached if snapshot.file_at(path))
 
@@ -62,11 +65,15 @@ def _folders_beneath(snapshot: Snapshot, top: str, hidden_names: bool) -> list[s
     return found
 
 
-def files_in_scope(snapshot: Snapshot, base: str, globs: Sequence[Glob], dialect: GlobDialect) -> Iterator[str]:
-    """Files of the project that `globs`, relative to `base`, select. Lazy, as one is usually enough."""
+def files_in_scope(
+    snapshot: Snapshot, base: str, globs: Sequence[Glob], dialect: GlobDialect, beneath: str | None = None
+) -> Iterator[str]:
+    """Files of the project, or `beneath` one folder, that `globs` select from `base`. Lazy: one is usually enough."""
     for glob in globs:
         if not glob.negated:
-            for path in _candidates(snapshot, base, glob):
+            # A glob may select `beneath` as a whole, by its name or by that of a folder above it.
+            whole = _one_file_in(snapshot, beneath) if beneath else ()
+            for path in itertools.chain(whole, _candidates(snapshot, beneath or base, glob)):
                 if selects(globs, paths.relative(path, base), dialect):
                     yield path
 
@@ -94,14 +101,17 @@ def _one_file_in(snapshot: Snapshot, top: str) -> Iterator[str]:
         pending += (paths.child(folder, name) for name in listing.folders)
 
 
-def is_ignored(snapshot: Snapshot, path: str, ignore_files: Sequence[str], kept_in: str) -> bool:
+def is_ignored(
+    snapshot: Snapshot, path: str, ignore_files: Sequence[str], kept_in: str, *, is_folder: bool = False
+) -> bool:
     """Whether the ignore files in `kept_in`, or a `.gitignore` between there and `path`, leave it out."""
     folders = [folder for folder in paths.ancestors(path)[:-1] if paths.is_inside(folder, kept_in)]
     lists = [(folder, _GITIGNORE) for folder in folders if _GITIGNORE in ignore_files and snapshot.has_git]
     lists += [(kept_in, name) for name in ignore_files if name != _GITIGNORE]
     for step in [*folders[1:], path]:
+        as_folder = is_folder or step != path
         verdicts = (
-            last_verdict(_ignore_globs(snapshot, folder, name), paths.relative(step, folder).split("/"), step != path)
+            last_verdict(_ignore_globs(snapshot, folder, name), paths.relative(step, folder).split("/"), as_folder)
             for folder, name in reversed(lists)
             if step != folder and paths.is_inside(step, folder)
         )

@@ -17,6 +17,10 @@ def is_utf16(data: bytes) -> bool:
     return data.startswith((b"\xff\xfe", b"\xfe\xff"))
 
 
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode("utf-8", "replace").encode() == data
+
+
 def is_blank(data: bytes, within: Range | None = None) -> bool:
     begin, end = within or (0, len(data))
     return _NOT_BLANK.search(data, max(begin, len(BOM)) if data.startswith(BOM) else begin, end) is None

@@ -55,9 +55,10 @@ class Budget:
     limit_setting: str | None = key("A setting that replaces `limit`.", None)
     reserved: int = key("What the harness takes of it for itself.", 0, minimum=0)
     order: Literal["loaded", "newest-used", "newest-modified"] = key("Who is served first.", "loaded")
-    overflow: Literal["cut-end", "cut-middle", "skip", "skip-text", "drop-file"] = key(
+    overflow: Literal["cut-end", "cut-middle", "cut-evenly", "skip", "skip-text", "drop-file"] = key(
         "What happens to a member that does not fit. After `skip`, later ones may still fit; `skip-text` is the "
-        "same, but its name stays and is paid for; `drop-file` also drops the rest of its file."
+        "same, but its name stays and is paid for; `drop-file` also drops the rest of its file. `cut-evenly`: the "
+        "longest members are all cut to one size."
     )
     keep: int | None = key("How much of a cut member stays, if not all that fits.", None, minimum=0)
     counts_overhead: bool = key("Whether a skill's name or preamble counts too.", False)

@@ -5,7 +5,9 @@ from typing import ClassVar, Literal
 from outlast.catalogue.fields import key, table
 from outlast.catalogue.kinds.settings import Condition
 
-FrontMatterDialect = Literal["none", "yaml", "yaml-repaired", "yaml-else-lines", "lines"]
+FrontMatterDialect = Literal[
+    "none", "yaml", "yaml-repaired", "yaml-colons-quoted", "yaml-prose-quoted", "yaml-else-lines", "lines"
+]
 GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
 ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
 
@@ -19,9 +21,10 @@ class Scope:
         "`gitignore`: in any letter case, after a final `/**` is dropped. `rooted`: the whole path. "
         "`rooted-or-name`: the name, if it has no slash."
     )
-    relative_to: Literal["folder", "root"] = key(
+    relative_to: Literal["folder", "root", "start"] = key(
         "`folder`: the one that was searched, or the start folder for a file in the home.", "folder"
     )
+    reach: Literal["anywhere", "inside-start"] = key("Where a read must be to count.", "anywhere")
     everything: tuple[str, ...] = key("Globs that count as no scope when nothing else is listed.", ())
     always_by: Condition | None = key("Front matter that overrides the scope.", None)
     without_scope: Literal["loads", "on-request"] = key("What a file with no globs does.", "loads")
@@ -35,13 +38,16 @@ class Format:
     kind: ClassVar[str] = "format"
 
     front_matter: FrontMatterDialect = key(
-        "`yaml-repaired` quotes troublesome values and tries again; `yaml-else-lines` falls back on what stands "
-        "after each key on its own line; `lines` never parses YAML.",
+        "`yaml-repaired` quotes troublesome values and tries again, which spoils a block's `|` or `>`; "
+        "`yaml-colons-quoted` quotes only those with a colon, and `yaml-prose-quoted` also those that start with a "
+        "bracket, `@` or a backtick; `yaml-else-lines` falls back on what stands after each key on its own line; "
+        "`lines` never parses YAML.",
         "none",
     )
     front_matter_sent: bool = key("Whether the model sees it.", False)
     invalid: Literal["no-keys", "file-dropped"] = key("What front matter that cannot be parsed does.", "no-keys")
     bom: Literal["skipped", "hides-front-matter"] = key("What a byte order mark does.", "skipped")
+    not_utf8: Literal["sent", "file-dropped"] = key("What other encodings do. `sent`: accents are garbled.", "sent")
     disabled_by: tuple[Condition, ...] = key("Front matter that switches the file off.", ())
     comments: Literal["sent", "blocks-removed"] = key("What happens to HTML comments.", "sent")
     scope: Scope | None = key("How the file is scoped to paths.", None)
@@ -63,6 +69,9 @@ class Imports:
     home_reach: Literal["anywhere", "own-folder"] = key("The same for files in the home.", "own-folder")
     tilde: bool = key("Whether `~/` is the home.", False)
     extensions: tuple[str, ...] = key("If given, a target has one of these endings or none.", ())
+    before_punctuation: tuple[str, ...] = key(
+        "With `markdown-text`: the endings after which a full stop or comma is not taken for part of the path.", ()
+    )
     relative_to: Literal["link", "target"] = key("Where paths start when the importer is a symlink.", "link")
     escape_scope: bool = key("Whether a scoped file's imports load without waiting for its scope.", False)
     remedy: str | None = key("What to do about an import that is out of reach.", None)
@@ -77,16 +86,28 @@ class Sidecar:
 
 
 @table
+class Switch:
+    """A setting that turns single skills off or down: a list of names, a table by name, or a list of tables."""
+
+    name: str = key("The key.")
+    field: str | None = key("In a list of tables, each with a skill's `name` or `path`: the key of the value.", None)
+    equals: str | None = key("The value that does it. Leave out for a list of names.", None)
+    effect: Literal["off", "user-only", "name-only"] = key("`name-only`: listed without its description.", "off")
+
+
+@table
 class Skills:
     """How a skill is named, listed and invoked."""
 
     kind: ClassVar[str] = "skills"
 
     named_by: Literal["folder", "front-matter", "path"] = key(
-        "`front-matter` falls back on the folder; `path` joins what the wildcards matched with colons."
+        "`front-matter` falls back on the folder, or on the file where its name is free; "
+        "`path` joins what the wildcards matched with colons."
     )
     needs_front_matter: bool = key("Whether a file without any is dropped.", False)
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
+    longest_name: int | None = key("A skill with a longer name is dropped.", None, minimum=1)
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
     listed_when: Condition | None = key("A setting without which only names are listed.", None)
     description_fallback: Literal["none", "first-line", "opening-prose"] = key(
@@ -95,8 +116,14 @@ class Skills:
     user_only_by: Condition | None = key("Front matter that unlists it and stops the agent invoking it.", None)
     unlisted_by: Sidecar | None = key("A file that unlists it.", None)
     denied_by: str | None = key("A setting that maps name globs to `deny`.", None)
+    switches: tuple[Switch, ...] = key("Other settings for single skills. The first that applies counts.", ())
     invoked: Literal["body", "description-and-body", "whole", "nothing"] = key(
         "What an invocation adds to this conversation.", "body"
     )
     preamble: str = key("Text before the body that counts against budgets. `{folder}` is the skill's.", "")
     fate: str = key("What compaction does to an invoked skill.", refers_to="fate")
+    mentions_fate: str | None = key(
+        "The same for files that its body names as `@path`, from the start folder, if an invocation reads them.",
+        None,
+        refers_to="fate",
+    )

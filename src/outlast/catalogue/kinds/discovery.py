@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 from outlast.catalogue.fields import key, table
-from outlast.catalogue.kinds.settings import PLACES, Place, TrustNeeded
+from outlast.catalogue.kinds.settings import PLACES, Condition, Place, TrustNeeded
 
 
 @table
@@ -11,9 +11,12 @@ class ConfiguredPatterns:
     """A setting that names more files. They come after `patterns`."""
 
     name: str = key("The key. Its value is a string or a list.")
-    dialect: Literal["name", "path", "glob"] = key(
-        "`name`: a file's name. `path`: a file, or a folder for all beneath it. `glob`. The last two expand `~/`."
+    dialect: Literal["name", "path", "glob", "beside", "folder"] = key(
+        "`name`: a file's name. `path`: a file, or a folder for all beneath it. `glob`. `beside`: a file, from the "
+        "folder of the settings file. `folder`: one to search, at any depth, for the first pattern's file name. "
+        "All but `name` expand `~/`."
     )
+    replaces: bool = key("Whether `patterns` no longer count once it is set.", False)
 
 
 @table
@@ -38,7 +41,7 @@ class Discovery:
     )
     configured: ConfiguredPatterns | None = key("A setting that adds patterns.", None)
     folder_setting: str | None = key("A setting that replaces the folder part of each pattern.", None)
-    ignore_case: bool = key("Whether names match in any letter case, on Linux too.", False)
+    ignore_case: bool = key("Whether a file's own name matches in any letter case, on Linux too.", False)
     hidden_names: bool = key("Whether wildcards match names that start with a dot.", True)
     pick: Literal["all", "first", "first-with-text", "first-pattern"] = key(
         "`first`: one file per folder. `first-pattern`: all matches of the first pattern that matches anywhere.", "all"
@@ -47,9 +50,16 @@ class Discovery:
     trust: TrustNeeded = key("The trust that the project needs.", "any")
     excluded_by: str | None = key("A setting that lists globs of absolute paths to leave out.", None)
     selected_by: str | None = key("A setting that must hold the file's name for it to load.", None)
+    selected_in_any_case: bool = key("Whether that name may be in any letter case.", False)
+    switched_off_by: Condition | None = key("A setting under which none of them loads.", None)
+    ignore_files: tuple[str, ...] = key("Files in gitignore syntax whose matching folders are not searched.", ())
     links: Literal["anywhere", "inside-start", "inside-root"] = key("Where a symlink may lead.", "anywhere")
+    linked_files: bool = key("Whether the file itself may be a symlink, and not only a folder above it.", True)
+    eager: bool = key("Whether folders that a read would reveal are searched at start instead.", False)
+    nearest_first: bool = key("Whether the start folder's files load before those of the folders above.", False)
     namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
     rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
+    held_back_last: bool = key("Whether a file that is scoped, or for the user only, loses every clash.", False)
     last_name_wins: bool = key("Whether, within one pattern, the last file by name wins a clash.", False)
     format: str | None = key("How the text is read. Without it, verbatim.", None, refers_to="format")
     skills: str | None = key("Makes each file a skill, listed first and invoked later.", None, refers_to="skills")
@@ -80,5 +90,7 @@ class Reads:
 
     fate: str = key("What compaction does to the file's text.", refers_to="fate")
     reach: Literal["anywhere", "inside-start", "inside-root"] = key("Reads elsewhere fail.", "anywhere")
+    needs_git: bool = key("Whether all reads fail outside a git repository.", False)
+    allows_spaces: bool = key("Whether a file can be read that has a space in its path from the root.", True)
     ignore_files: tuple[str, ...] = key("Files in gitignore syntax whose matches cannot be read.", ())
     ignore_files_at: Literal["start", "root"] = key("Where they are. `.gitignore` also counts below it.", "start")

@@ -45,6 +45,7 @@ class Settings:
     lists: Literal["replace", "join"] = key("What a stronger file's list does to a weaker one's.", "replace")
     bom: Literal["skipped", "malformed"] = key("What a byte order mark does.", "skipped")
     malformed: Literal["skipped", "fatal"] = key("`fatal`: the harness does not start.", "skipped")
+    root_markers: str | None = key("A key in the user's file that lists what marks a root, in place of git.", None)
 
 
 @table
