@@ -1,0 +1,45 @@
+"""Runs a layout through a real harness, and holds the evaluator to what was seen."""
+
+import attrs
+
+from outlast.catalogue.cases import with_observations
+from outlast.predict.replay import replay
+from outlast.probe.process import ProbeError
+from outlast.probe.scenario import run_case
+from outlast.probe.shrinking import shrink
+
+# As long as a real scratch folder's path, because a skill's path counts against its size limit.
+ROOT = "/tmp/outlast-00000000/run"
+
+
+def observed(case, installation):
+    """The case with the real harness's marks in its canaries."""
+    return with_observations(case, run_case(case, installation).seen)
+
+
+def disagreements(catalogue, case):
+    """Each canary of an observed case that the evaluator gets wrong, with the marks that it predicts."""
+    return {canary: said for canary, said in replay(catalogue, case, ROOT).items() if not canary.agrees(said)}
+
+
+def shrunk(catalogue, case, installation):
+    """As little of an observed case as still shows its first disagreement."""
+    target, said = next(iter(disagreements(catalogue, case).items()))
+
+    def still_shows(candidate):
+        if list(replay(catalogue, candidate, ROOT).values()) != [said]:
+            return False
+        try:
+            return list(run_case(candidate, installation).seen.values()) == [target.expected]
+        except ProbeError:
+            return False
+
+    return observed(shrink(_alone(catalogue, case, target), still_shows), installation)
+
+
+def _alone(catalogue, case, target):
+    """The case with words of the same size in place of every other canary."""
+    marked = with_observations(
+        case, {c.token: "????" if c == target else "...." for c in replay(catalogue, case, ROOT)}
+    )
+    return attrs.evolve(marked, files={p: text.replace("{{....}}", "Some words.") for p, text in marked.files.items()})

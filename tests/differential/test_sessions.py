@@ -1,0 +1,103 @@
+"""Facts about the real harnesses that a case cannot show. Records name this file as their evidence."""
+
+import contextlib
+import re
+
+import pytest
+
+from outlast.probe.process import ProbeError
+from outlast.probe.session import open_session
+from outlast.probe.workspace import open_workspace
+from tests.probe.harnesses import installed, marker
+
+SKILL = "---\nname: deploy\ndescription: {}\n---\n{}\n"
+
+
+def on(harness, *values):
+    return pytest.param(harness, *values, marks=marker(harness), id=" ".join((harness, *map(ascii, values)))[:60])
+
+
+@contextlib.contextmanager
+def session_with(harness, files, start="repo"):
+    """`{root-dashed}` in a name is the repository's path with dashes."""
+    installation = installed(harness)
+    with open_workspace(start, installation.cache) as workspace:
+        dashed = re.sub("[^A-Za-z0-9]", "-", str(workspace.repo))
+        workspace.lay_out({name.replace("{root-dashed}", dashed): text for name, text in files.items()})
+        with open_session(installation, workspace) as session:
+            yield session
+
+
+def first_request(harness, files, start="repo"):
+    with session_with(harness, files, start) as session:
+        return session.say("Hello.")[0].text
+
+
+@pytest.mark.parametrize(
+    ("harness", "name", "text"),
+    [
+        on("codex-cli", "home/.codex/config.toml", "project_doc_fallback_filenames = ["),
+        on("gemini-cli", "repo/.gemini/settings.json", "\ufeff{}"),
+        on("gemini-cli", "repo/.gemini/settings.json", '{"context": {},}'),
+        on("opencode", "repo/opencode.json", '{"instructions": ['),
+        on("aider", "repo/.aider.conf.yml", "read: [TEAM.md\n"),
+    ],
+)
+def test_malformed_settings_stop_the_harness(harness, name, text):
+    with pytest.raises(ProbeError, match=re.escape(name.rpartition("/")[2])):
+        first_request(harness, {name: text})
+
+
+@pytest.mark.parametrize(
+    ("harness", "utf16", "latin1"),
+    [
+        on("claude-code", "CLAUDE.md", "app/CLAUDE.md"),
+        on("codex-cli", "AGENTS.md", "app/AGENTS.md"),
+        on("gemini-cli", "GEMINI.md", "app/GEMINI.md"),
+        on("opencode", "AGENTS.md", "app/AGENTS.md"),
+        on("copilot-cli", "AGENTS.md", "app/AGENTS.md"),
+        on("cline", "app/AGENTS.md", "app/.clinerules"),
+    ],
+)
+def test_utf16_is_garbled_and_latin1_loses_its_accents(harness, utf16, latin1):
+    files = {f"repo/{utf16}": "CNRY-wide\n".encode("utf-16"), f"repo/{latin1}": "Café CNRY-latin\n".encode("latin-1")}
+    sent = first_request(harness, files, "repo/app")
+    assert "\0".join("CNRY-wide") in sent
+    assert "Caf\ufffd CNRY-latin" in sent
+
+
+@pytest.mark.all_harnesses
+def test_aider_leaves_out_what_is_not_utf8():
+    texts = {f"repo/{name}.md": f"Café CNRY-{name}\n".encode(name) for name in ("utf-8", "utf-16", "latin-1")}
+    sent = first_request("aider", {**texts, "repo/.aider.conf.yml": "read: [utf-8.md, utf-16.md, latin-1.md]\n"})
+    assert re.findall(r"CNRY-[\w-]+", sent.replace("\0", "")) == ["CNRY-utf-8"]
+
+
+@pytest.mark.real_harness
+def test_claude_code_keeps_auto_memory_by_git_root():
+    files = {
+        f"home/.claude/projects/{{root-dashed}}{end}/memory/MEMORY.md": f"CNRY-root{end}\n" for end in ("", "-app")
+    }
+    assert re.findall(r"CNRY-[\w-]+", first_request("claude-code", files, "repo/app")) == ["CNRY-root"]
+
+
+@pytest.mark.real_harness
+def test_invoking_a_claude_code_skill_again_brings_back_its_cut_end():
+    body = "Keep it short.\n" * 2000 + "CNRY-end"
+    with session_with(
+        "claude-code", {"repo/.claude/skills/deploy/SKILL.md": SKILL.format("Ship it.", body)}
+    ) as session:
+        invoked = session.touch([], ["deploy"])[-1]
+        session.fill()
+        session.compact()
+        requests = [invoked, session.say("Carry on.")[0], session.touch([], ["deploy"])[-1]]
+    assert ["CNRY-end" in request.text for request in requests] == [True, False, True]
+
+
+@pytest.mark.all_harnesses
+def test_opencode_lists_one_of_two_skills_with_one_name():
+    """Which one differs from run to run."""
+    files = {
+        f"repo/.{top}/skills/deploy/SKILL.md": SKILL.format(f"CNRY-{top}", "Go.") for top in ("claude", "opencode")
+    }
+    assert len(set(re.findall(r"CNRY-\w+", first_request("opencode", files)))) == 1
