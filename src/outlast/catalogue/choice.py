@@ -21,7 +21,7 @@ class ProjectCatalogue(Catalogue):
 
     @property
     def harness_ids(self) -> list[str]:
-        return [harness for harness in self.whole.harness_ids if harness not in self.hidden]
+        return [harness for harness in self.known_harness_ids if harness not in self.hidden]
 
     def release(self, name: str) -> Release:
         return self.whole.release(name)

@@ -71,6 +71,11 @@ def catalogue_changes(old: Catalogue, new: Catalogue) -> list[RecordChange]:
     return sorted(changes, key=lambda change: change.id)
 
 
+def extrapolated(release: Release) -> tuple[str, ...]:
+    """The records whose evidence does not reach this release, so that a change in them would go unseen."""
+    return tuple(record.id for record in release.records if not record.era_at(release.version).covers(release.version))
+
+
 def release_changes(old: Release, new: Release) -> list[RecordChange]:
     """Both are releases of one harness in one catalogue."""
     changes = []

@@ -23,7 +23,12 @@ def load_catalogue(folder: StrPath | None = None) -> Catalogue:
 
 @functools.cache
 def _bundled() -> Catalogue:
-    return cached(_parse_bundled)
+    try:
+        return cached(_parse_bundled, BUNDLED)
+    except Exception:
+        # In a checkout, this is the catalogue that a contributor is editing: say what is wrong with it.
+        load_catalogue(os.path.realpath(BUNDLED))
+        raise
 
 
 def _parse_bundled() -> Catalogue:

@@ -1,6 +1,7 @@
 """`outlast.lock`: the catalogue and the harness releases that a project has pinned."""
 
 import os
+from collections.abc import Iterable
 
 import attrs
 import tomli_w
@@ -27,6 +28,7 @@ class Pin:
     version: str = key("Its version.", pattern=VERSION_PATTERN)
     digest: str = key("The digest of its records.", pattern="^sha256:[0-9a-f]{64}$")
     path: str | None = key("The vendored copy, from the lock's folder.", None, minLength=1)
+    own: bool = key("Whether that copy holds the project's own records, which `pin` must not replace.", False)
 
 
 @attrs.frozen(kw_only=True)
@@ -69,7 +71,9 @@ def _plainly_valid(table: Table) -> Lock | None:
         valid = all(map(is_version, (pin.version, *lock.harnesses.values()))) and lock.format_version == FORMAT_VERSION
     except (KeyError, TypeError, AttributeError):
         return None
-    return lock if valid and all(isinstance(text, str) and text for text in texts) else None
+    return (
+        lock if valid and isinstance(pin.own, bool) and all(isinstance(text, str) and text for text in texts) else None
+    )
 
 
 def _unusable(reason: str) -> OutlastError:
@@ -78,7 +82,7 @@ def _unusable(reason: str) -> OutlastError:
 
 def write_lock(root: str, lock: Lock) -> None:
     file = os.path.join(root, LOCK_FILE)
-    text = tomli_w.dumps(attrs.asdict(lock, filter=lambda _, value: value is not None))
+    text = tomli_w.dumps(attrs.asdict(lock, filter=lambda field, value: value is not field.default))
     write_atomic(file, with_comments(text, read_text(file)) if os.path.exists(file) else _HEADER + text)
 
 
@@ -112,6 +116,16 @@ def locked_catalogue(root: str, lock: Lock) -> Catalogue:
             f"To keep the pinned one, install outlast {lock.outlast} and run `outlast catalogue pin --vendor`."
         )
     return bundled
+
+
+def refuse_newer_harnesses(pinned: Catalogue, names: Iterable[str]) -> None:
+    """A harness that this outlast knows and the pinned catalogue does not is no misspelling."""
+    newer = set(load_catalogue().known_harness_ids) - set(pinned.known_harness_ids)
+    if harness := next((each for name in names if (each := name.partition("@")[0]) in newer), None):
+        raise OutlastError(
+            f"{LOCK_FILE} pins catalogue {pinned.version}, which has no {harness}.\n"
+            "Run `outlast catalogue pin` to move to this outlast's; `outlast catalogue diff` shows what that changes."
+        )
 
 
 def _vendored(file: str, lock: Lock, folder: str | None) -> Catalogue:

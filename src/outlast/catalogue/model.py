@@ -74,6 +74,11 @@ class Catalogue:
 
     @property
     def harness_ids(self) -> list[str]:
+        """Those that a report covers unless others are asked for."""
+        return self.known_harness_ids
+
+    @property
+    def known_harness_ids(self) -> list[str]:
         return sorted(r.harness for r in self.records.values() if r.kind == Harness.kind and not r.withdrawn)
 
     def release(self, name: str) -> Release:
@@ -84,8 +89,8 @@ class Catalogue:
 
     def _select(self, name: str) -> Release:
         harness, at, version = name.partition("@")
-        if harness not in self.harness_ids:
-            raise OutlastError(f"Unknown harness '{harness}'. {suggest(harness, self.harness_ids)}")
+        if harness not in self.known_harness_ids:
+            raise OutlastError(f"Unknown harness '{harness}'. {suggest(harness, self.known_harness_ids)}")
         if at and not is_version(version.removeprefix("v")):
             raise OutlastError(f"'{version}' is not a release of {harness}: write {harness}@1.2.3.")
         records = sorted(

@@ -95,7 +95,7 @@ def nearest(lines: list[Line], path: KeyPath) -> Line | None:
 
 
 def with_comments(fresh: str, original: str) -> str:
-    """`fresh`, with each comment of `original` at the key that it stood at, or as near to it as can be."""
+    """`fresh`, with the line ends of `original`, and each of its comments as near to its key as can be."""
     lines = outline(fresh)
     above: dict[Line | None, list[str]] = {}
     beside: dict[Line | None, str] = {}
@@ -116,4 +116,5 @@ def with_comments(fresh: str, original: str) -> str:
         indent = line.code[: len(line.code) - len(line.code.lstrip())]
         result += (indent + comment for comment in above.get(line, ()))
         result.append("  ".join(filter(None, (line.code, beside.get(line, line.comment)))))
-    return "\n".join([*result, *above.get(None, ()), *waiting]) + "\n"
+    text = "\n".join([*result, *above.get(None, ()), *waiting]) + "\n"
+    return text.replace("\n", "\r\n") if "\r\n" in original else text

@@ -21,14 +21,22 @@ def pin(
         releases |= {harness: version for harness, version in old.harnesses.items() if harness in catalogue.harness_ids}
     releases |= {release.id: release.version for release in map(catalogue.release, harnesses)}
     path = _copy(root, catalogue, old, vendored)
+    own = path is not None and _is_own(root, catalogue, old)
     lock = Lock(
         format_version=FORMAT_VERSION,
         outlast=__version__,
-        catalogue=Pin(version=catalogue.version, digest=catalogue.digest, path=path),
+        catalogue=Pin(version=catalogue.version, digest=catalogue.digest, path=path, own=own),
         harnesses=dict(sorted(releases.items())),
     )
     write_lock(root, lock)
     return lock
+
+
+def _is_own(root: str, catalogue: Catalogue, old: Lock | None) -> bool:
+    """Whether the project has the only copy of these records."""
+    if catalogue.digest == load_catalogue().digest or not folder_in_project(root, os.path.abspath(catalogue.folder)):
+        return False
+    return old is None or old.catalogue.own or old.catalogue.digest != catalogue.digest
 
 
 def _copy(root: str, catalogue: Catalogue, old: Lock | None, vendored: bool | None) -> str | None:
@@ -45,5 +53,5 @@ def _copy(root: str, catalogue: Catalogue, old: Lock | None, vendored: bool | No
         return None
     if not (target := folder_in_project(root, DEFAULT_PATH)):
         raise OutlastError(f"{os.path.join(root, DEFAULT_PATH)}: leads out of the project")
-    vendor(catalogue, target, [old.catalogue.digest] if old else [])
+    vendor(catalogue, target, [old.catalogue.digest] if old and not old.catalogue.own else [])
     return DEFAULT_PATH

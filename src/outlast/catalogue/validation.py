@@ -65,8 +65,26 @@ def _check_pattern(_: object, pattern: str, value: object, __: object) -> Iterat
 
 
 @functools.cache
-def _validator(name: str) -> Any:
-    """A validator for parsed TOML, which has real dates where JSON has strings."""
+def _schema(name: str) -> Table:
+    """With its references written out: following them would be most of the time that validation takes."""
+    document = json.loads(read_text(os.path.join(SCHEMAS, f"{name}.schema.json")))
+    definitions = document.pop("$defs", {})
+
+    def written_out(part: Any) -> Any:
+        if isinstance(part, list):
+            return list(map(written_out, part))
+        if not isinstance(part, dict):
+            return part
+        named = definitions[part["$ref"].rpartition("/")[2]] if "$ref" in part else {}
+        return {keyword: written_out(value) for keyword, value in (named | part).items() if keyword != "$ref"}
+
+    schema: Table = written_out(document)
+    return schema
+
+
+@functools.cache
+def _validator(name: str, kind: str | None) -> Any:
+    """A validator for parsed TOML, which has real dates where JSON has strings. `kind` spares it the others' rules."""
     base = jsonschema.Draft202012Validator
     checker = base.TYPE_CHECKER.redefine("integer", _is_integer)
 
@@ -78,7 +96,11 @@ def _validator(name: str) -> Any:
 
     keywords = {"type": check_type, "pattern": _check_pattern}
     strict = jsonschema.validators.extend(base, keywords, type_checker=checker)  # type: ignore[no-untyped-call]
-    return strict(json.loads(read_text(os.path.join(SCHEMAS, f"{name}.schema.json"))))
+    schema = _schema(name)
+    if kind is not None:
+        rules = [rule["then"] for rule in schema["allOf"] if rule["if"]["properties"]["kind"]["const"] == kind]
+        schema = schema | {"allOf": rules}
+    return strict(schema)
 
 
 def _explain(error: Any) -> Iterator[tuple[list[str | int], str]]:
@@ -102,9 +124,10 @@ def key_path(parts: Iterable[str | int]) -> str:
 
 def schema_faults(table: Table, schema: str, file: str) -> list[Fault]:
     """Where `table`, read from `file`, breaks `schemas/SCHEMA.schema.json`."""
+    kind = str(table.get("kind")) if schema == "record" else None
     return [
         Fault(file, key_path(path), message)
-        for error in _validator(schema).iter_errors(table)
+        for error in _validator(schema, kind).iter_errors(table)
         for path, message in _explain(error)
     ]
 

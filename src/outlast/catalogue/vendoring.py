@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Collection
 
 from outlast.catalogue.lock import digest_of_copy
@@ -39,16 +38,16 @@ def _check_replaceable(target: str, digests: Collection[str]) -> None:
         raise OutlastError(f"{target}: is not a catalogue, and not empty. Move it away first.")
     if digest_of_copy(target) not in digests:
         raise OutlastError(
-            f"{target}: has records that were never pinned, and they would be lost.\n"
-            f"Pin them with `outlast catalogue pin --catalogue {target}`, or delete the folder first."
+            f"{target}: has records of this project's own, and they would be lost.\n"
+            f"Keep them with `outlast catalogue pin --catalogue {target}`, or move the folder away first."
         )
 
 
 def _swap_in(source: str, target: str) -> None:
     """The copy is built aside, so that the target is never half of each."""
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".outlast-", dir=os.path.dirname(target)) as scratch:
-        fresh, old = os.path.join(scratch, "fresh"), os.path.join(scratch, "old")
+    fresh, old = (os.path.join(_staging(target), name) for name in ("fresh", "old"))
+    os.makedirs(_staging(target))
+    try:
         for file in catalogue_files(source):
             copy = os.path.join(fresh, os.path.relpath(file, source))
             os.makedirs(os.path.dirname(copy), exist_ok=True)
@@ -58,6 +57,23 @@ def _swap_in(source: str, target: str) -> None:
             _keep_other_files(target, fresh)
             os.rename(target, old)
         os.rename(fresh, target)
+    finally:
+        recover(target)
+
+
+def _staging(target: str) -> str:
+    return os.path.join(os.path.dirname(target), ".pinning")
+
+
+def recover(target: str) -> None:
+    """Clears up after a swap, however far it got. Between its two renames, the user's files are only in `old`."""
+    old = os.path.join(_staging(target), "old")
+    if not os.path.lexists(target) and os.path.isdir(old) and os.path.realpath(old) == old:
+        os.rename(old, target)
+    if os.path.islink(_staging(target)):
+        os.unlink(_staging(target))
+    elif os.path.exists(_staging(target)):
+        shutil.rmtree(_staging(target))
 
 
 def _keep_other_files(target: str, fresh: str) -> None:

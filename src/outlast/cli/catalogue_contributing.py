@@ -15,7 +15,10 @@ _FOLDER_HELP = "the catalogue's folder (default: the nearest catalogue/)"
 
 
 def _nearest_catalogue() -> str | None:
-    above = (Path.cwd(), *Path.cwd().parents)
+    """Not beyond the repository's root: what lies above it is another project's."""
+    above = [Path.cwd(), *Path.cwd().parents]
+    root = next((index for index, folder in enumerate(above) if (folder / ".git").exists()), len(above))
+    del above[root + 1 :]
     found = (folder for each in above for folder in (each, each / "catalogue") if (folder / MANIFEST).is_file())
     return next(map(os.path.relpath, found), None)
 

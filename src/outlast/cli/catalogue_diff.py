@@ -75,7 +75,9 @@ def _side(args: argparse.Namespace, choice: Choice, releases: list[str], name: s
 
 
 def _compare_releases(args: argparse.Namespace, root: str, given: list[str]) -> "Comparison":
-    from outlast.catalogue.diff import release_changes
+    import attrs
+
+    from outlast.catalogue.diff import extrapolated, release_changes
     from outlast.contribute.effects import effects_between
     from outlast.report.catalogue_diff import Comparison
 
@@ -87,6 +89,7 @@ def _compare_releases(args: argparse.Namespace, root: str, given: list[str]) -> 
     if args.harness:
         raise OutlastError("--harness is for comparing two catalogues.")
     (was, before), (now, after) = (_side(args, choice, [name], name) for name in (names[0], names[-1]))
+    was, now = attrs.evolve(was, extrapolated=extrapolated(old)), attrs.evolve(now, extrapolated=extrapolated(new))
     return Comparison(was, now, root, release_changes(old, new), effects_between(before, after))
 
 

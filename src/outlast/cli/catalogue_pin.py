@@ -33,8 +33,9 @@ def run(args: argparse.Namespace) -> int:
     """
     from outlast.catalogue.choice import LOCK_FILE
     from outlast.catalogue.loading import load_catalogue
-    from outlast.catalogue.lock import locked_catalogue, read_lock
+    from outlast.catalogue.lock import folder_in_project, locked_catalogue, read_lock, refuse_newer_harnesses
     from outlast.catalogue.pinning import pin
+    from outlast.catalogue.vendoring import DEFAULT_PATH, recover
     from outlast.files import FolderLock
     from outlast.project.snapshot import take_snapshot
     from outlast.report import catalogue_pin as report
@@ -42,9 +43,12 @@ def run(args: argparse.Namespace) -> int:
     root = take_snapshot(args.dir).root
     file = os.path.join(root, LOCK_FILE)
     with FolderLock(file):
+        if vendored := folder_in_project(root, DEFAULT_PATH):
+            recover(vendored)
         old = read_lock(root)
         if old and old.catalogue.path and args.harness and args.catalogue is None and args.vendor is not False:
             catalogue = locked_catalogue(root, old)
+            refuse_newer_harnesses(catalogue, args.harness)
         else:
             catalogue = load_catalogue(args.catalogue)
         lock = pin(root, catalogue, old, args.harness, vendored=args.vendor, latest=args.latest)

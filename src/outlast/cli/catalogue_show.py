@@ -32,6 +32,9 @@ def run(args: argparse.Namespace) -> int:
     version = catalogue.release(f"{name.partition('/')[0]}@{written}").version if at else None
     if "/" in name and name not in catalogue.records:
         raise OutlastError(f"There is no record '{name}'. {suggest(name, sorted(catalogue.records))}")
+    named = [record_id for record_id in sorted(catalogue.records) if record_id.endswith(f"/{name}")]
+    if named and name not in catalogue.harness_ids:
+        raise OutlastError(f"A record's id starts with its harness: {', '.join(named)}.")
     if name and "/" not in name:
         catalogue.release(name)
     wanted = [name] if name else [f"{harness}/harness" for harness in catalogue.harness_ids]

@@ -18,9 +18,14 @@ class Choice(NamedTuple):
 
     catalogue: Catalogue
     pinned: dict[str, str]
+    from_lock: bool = False
 
     def harnesses(self, asked: list[str] | None) -> list[str]:
         """Each as `ID@VERSION`: those asked for, or the default ones. Asking for an opt-in harness brings it in."""
+        if asked and self.from_lock:
+            from outlast.catalogue.lock import refuse_newer_harnesses
+
+            refuse_newer_harnesses(self.catalogue, asked)
         names = (
             f"{name}@{self.pinned[name]}" if name in self.pinned else name
             for name in asked or self.catalogue.harness_ids
@@ -45,7 +50,7 @@ def add_harness(parser: argparse.ArgumentParser, otherwise: str = "all") -> None
 def choose_catalogue(path: str | None, root: str | None) -> Choice:
     """The catalogue at `path`, else the one for the project at `root`. Pinned releases hold for either."""
     catalogue, pinned = _locked(path, root) if root and os.path.lexists(f"{root}/{LOCK_FILE}") else (None, {})
-    return Choice(for_project(catalogue or load_catalogue(path), root), pinned)
+    return Choice(for_project(catalogue or load_catalogue(path), root), pinned, bool(catalogue) and path is None)
 
 
 def _locked(path: str | None, root: str) -> tuple[Catalogue | None, dict[str, str]]:

@@ -59,19 +59,19 @@ def _stray_files(draft: Draft) -> Iterator[Fault]:
                 yield Fault(file, "", f"is never read: use HARNESS/NAME.toml or HARNESS/{CASES}/NAME.toml")
 
 
-def _uncanonical(draft: Draft) -> Iterator[tuple[str, str, str]]:
-    """Each file that is not in canonical form, its text, and that form. Line ends and encoding are not judged."""
+def _uncanonical(draft: Draft) -> Iterator[tuple[str, str]]:
+    """Each file that is not in canonical form, and that form. Line ends and encoding are not judged."""
     forms = {file: record_toml(record) for file, record in draft.records.items()}
     forms |= {file: case_toml(case) for file, case in draft.cases.items() if case}
     for file, form in forms.items():
         text = read_text(file)
-        if (plain := text.replace("\r\n", "\n")) != form and plain != (commented := with_comments(form, plain)):
-            yield file, text, commented
+        if (plain := text.replace("\r\n", "\n")) != form and plain != with_comments(form, plain):
+            yield file, with_comments(form, text)
 
 
 def _canonical(draft: Draft) -> Iterator[Fault]:
     advice = "is not in canonical form: `outlast catalogue lint --fix` rewrites it and keeps its comments"
-    return (Fault(file, "", advice) for file, _, _ in _uncanonical(draft))
+    return (Fault(file, "", advice) for file, _ in _uncanonical(draft))
 
 
 def _version(draft: Draft) -> Iterator[Fault]:
@@ -107,10 +107,10 @@ def lint(folder: str, *, skip: Collection[str] = (), fix: bool = False) -> Outco
 
 
 def _rewrite(draft: Draft) -> list[str]:
-    changes = list(_uncanonical(draft))
-    for file, text, form in changes:
-        write_atomic(file, form.replace("\n", "\r\n") if "\r\n" in text else form)
-    return [file for file, _, _ in changes]
+    changes = dict(_uncanonical(draft))
+    for file, form in changes.items():
+        write_atomic(file, form)
+    return list(changes)
 
 
 def _line_of(lines: list[Line], key: str) -> int | None:

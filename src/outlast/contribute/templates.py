@@ -73,7 +73,7 @@ class _Author:
         if attrs.has(annotation):
             return self._table(annotation, remarks, {})
         if annotation in (str, Any) and not field.metadata["refers_to"] and "pattern" not in constraints:
-            return _todo(meaning)[: constraints.get("maxLength")]
+            return PLACEHOLDER if "maxLength" in constraints else _todo(meaning)
         remarks[field.name] = f"one of {', '.join(arguments)}" if origin is typing.Literal else meaning
         if origin is typing.Literal:
             return "unknown" if "unknown" in arguments else arguments[0]

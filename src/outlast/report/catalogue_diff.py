@@ -21,11 +21,12 @@ _VALUE_WIDTH = 100
 
 @attrs.frozen
 class Side:
-    """`releases` are those that were predicted for, by harness."""
+    """`releases` are those that were predicted for, by harness. `extrapolated` is only for two releases."""
 
     name: str
     catalogue: Catalogue
     releases: dict[str, str]
+    extrapolated: tuple[str, ...] = ()
 
 
 @attrs.frozen
@@ -39,7 +40,8 @@ class Comparison:
 
 def render_json(comparison: Comparison) -> str:
     def side(each: Side) -> dict[str, object]:
-        return {"version": each.catalogue.version, "digest": each.catalogue.digest, "releases": each.releases}
+        catalogue = {"version": each.catalogue.version, "digest": each.catalogue.digest}
+        return catalogue | {"releases": each.releases, "extrapolated": each.extrapolated}
 
     body = {
         "old": side(comparison.old),
@@ -57,6 +59,9 @@ def render_text(comparison: Comparison, terminal: Terminal, *, everything: bool)
         terminal.paint("Records", "bold"),
         *(list(_records(comparison, terminal, everything)) or ["  No change."]),
     ]
+    for name, records in {side.name: side.extrapolated for side in (comparison.old, comparison.new)}.items():
+        gap = f"{name} lies outside the evidence of {counted(len(records), 'record')}, so a difference may be missing."
+        lines += [terminal.wrap(gap, "  ")] if records else []
     lines += ["", terminal.paint(one_line(f"In {comparison.root}"), "bold")]
     lines += list(_effects(comparison, terminal, everything)) or ["  No instruction's fate changes."]
     return "\n".join(lines) + "\n"

@@ -17,7 +17,8 @@ from outlast.report.terminal import Terminal
 def render_json(catalogue: Catalogue, records: Sequence[Record], version: str | None) -> str:
     def era_json(era: Era) -> dict[str, object]:
         evidence = [attrs.asdict(item) | {"date": item.date.isoformat()} for item in era.evidence]
-        return attrs.asdict(era) | {"tag": era.grade(), "disputed": bool(era.disputes()), "evidence": evidence}
+        remarks = {"disputed": bool(era.disputes()), "extrapolated": _is_extrapolated(era, version)}
+        return attrs.asdict(era) | {"tag": era.grade(), **remarks, "evidence": evidence}
 
     listed = [attrs.asdict(record) | {"eras": list(map(era_json, _eras(record, version)))} for record in records]
     return json_document("catalogue-show", {"catalogue": catalogue_json(catalogue), "records": listed})
@@ -27,8 +28,12 @@ def _eras(record: Record, version: str | None) -> Sequence[Era]:
     return record.eras if version is None else [record.era_at(version)]
 
 
-def _tag(era: Era) -> str:
-    return era.grade() + ", disputed" * bool(era.disputes())
+def _tag(era: Era, version: str | None) -> str:
+    return era.grade() + ", disputed" * bool(era.disputes()) + ", extrapolated" * _is_extrapolated(era, version)
+
+
+def _is_extrapolated(era: Era, version: str | None) -> bool:
+    return version is not None and not era.covers(version)
 
 
 def render_harnesses(catalogue: Catalogue, terminal: Terminal) -> str:
@@ -46,7 +51,8 @@ def render_list(records: Sequence[Record], version: str | None, terminal: Termin
     lines = []
     for record in records:
         era = _eras(record, version)[-1]
-        state = "withdrawn" if record.withdrawn else _tag(era) if era.behaviour is not None else "not in this release"
+        tag = _tag(era, version) if era.behaviour is not None else "not in this release"
+        state = "withdrawn" if record.withdrawn else tag
         lines.append(terminal.wrap(f"{record.title} [{state}]", f"{record.id:{width}}  "))
     return "\n".join(lines) + "\n"
 
@@ -58,7 +64,8 @@ def render_record(catalogue: Catalogue, record: Record, version: str | None, ter
     for era in _eras(record, version):
         following = next(iter(record.eras[record.eras.index(era) + 1 :]), None)
         extent = f"Since {era.since}" + (f", before {following.since}" if following else "")
-        lines += ["", f"{terminal.paint(extent, 'bold')} [{_tag(era)}]", *_behaviour(era, terminal), "  Evidence"]
+        lines += ["", f"{terminal.paint(extent, 'bold')} [{_tag(era, version)}]", *_behaviour(era, terminal)]
+        lines.append("  Evidence")
         lines += (terminal.wrap(sentence(item), "  - ") for item in era.evidence)
     return "\n".join(lines) + "\n"
 
