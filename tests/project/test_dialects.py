@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from outlast.project.front_matter import plain_values, read_front_matter
 from outlast.project.globs import compile_globs, expand_braces, gitignore_glob, selects, split_globs
-from outlast.project.markdown import block_comments, find_imports, possible_imports
+from outlast.project.markdown import block_comments, find_imports, plain_imports, possible_imports
 from outlast.project.shell import Effects, effects
 from outlast.project.syntax import MalformedError, parse
 from outlast.project.text import bytes_within, locate, merged, size, without
@@ -116,6 +116,14 @@ def test_commas_inside_braces_do_not_split():
 def test_the_cheap_test_for_imports_misses_none(text):
     for dialect in IMPORT_DIALECTS:
         assert possible_imports(text) or not find_imports(text, dialect)
+
+
+@given(
+    made_of("@a.md\n", "@b_c", "@-", "_", "*", "# ", "- ", "> ", "    ", "\n", "\r\n", "===", "`", "&amp;", "\\", "|")
+)
+def test_plain_imports_are_those_that_the_markdown_parser_finds(text):
+    # A fence with an `@` at the very end takes the text off the quick path, and imports nothing.
+    assert plain_imports(text) in ([], find_imports(f"{text}\n\n``` @", "markdown-text"))
 
 
 @given(made_of("@a.md", " ", "\n", "text", "<!--", "-->"))

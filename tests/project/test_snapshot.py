@@ -3,7 +3,8 @@ import os
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outlast.project.search import find_files
+from outlast.project.globs import compile_globs, selects
+from outlast.project.search import files_in_scope, find_files
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.sources import Disk, Memory
 from tests.support import write_files
@@ -46,3 +47,20 @@ def test_symlinks_resolve_as_the_system_resolves_them(tmp_path_factory, links):
     snapshot = take_snapshot(top)
     for path in (f"{top}/{name}" for name in ("l", "l/f", "m/n", "d/n", "m")):
         assert snapshot.resolve(path) == (os.path.realpath(path) if os.path.exists(path) else None)
+
+
+NAMES = st.sampled_from(["a", "B", "src", "x.ts"])
+
+
+@given(
+    st.lists(st.lists(NAMES, min_size=1, max_size=3), max_size=5),
+    st.lists(NAMES | st.sampled_from(["**", "*", "*.ts", "b"]), min_size=1, max_size=3).map("/".join),
+    st.sampled_from(["gitignore", "rooted", "rooted-or-name"]),
+)
+def test_the_search_for_a_file_in_scope_misses_none(folders, pattern, dialect):
+    files = ["/".join([*names, "file.ts"]) for names in folders]
+    snapshot = Snapshot(
+        Memory({f"/src/{file}": b"" for file in files}, folders=("/src",)), "/src", has_git=True, home=None
+    )
+    globs = compile_globs([pattern], dialect)
+    assert any(files_in_scope(snapshot, "/src", globs, dialect)) == any(selects(globs, f, dialect) for f in files)

@@ -19,10 +19,14 @@ class Trigger(NamedTuple):
 
 
 AT_START = Trigger("start", "at start")
+_NOWHERE = Presence()
 
 
 class Load(NamedTuple):
-    """Ranges of one real file that travel together. `overhead` is what the harness adds to them, in characters."""
+    """Ranges of one real file that travel together. `overhead` is what the harness adds to them, in characters.
+
+    The commonest changes copy by position, since `_replace` takes three times as long.
+    """
 
     file: str
     via: str
@@ -30,7 +34,7 @@ class Load(NamedTuple):
     ranges: tuple[Range, ...] = ()
     part: Part = "text"
     trigger: str = ""
-    present: Presence = Presence()
+    present: Presence = _NOWHERE
     fate_known: bool = True
     cause: Cause | None = None
     reason: str = ""
@@ -38,7 +42,7 @@ class Load(NamedTuple):
     last_used: int = 0
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
-        return self._replace(ranges=tuple(ranges), part=part or self.part)
+        return Load(*self[:3], tuple(ranges), part or self.part, *self[5:])
 
     def citing(self, *records: str | None) -> "Load":
         return self._replace(records=self.records + tuple(r for r in records if r and r not in self.records))
@@ -54,4 +58,4 @@ class Load(NamedTuple):
         return self._replace(trigger=trigger, reason=reasons.get(self.cause, self.reason))
 
     def absent(self, cause: Cause, reason: str) -> "Load":
-        return self._replace(present=Presence(), cause=cause, reason=reason, fate_known=True)
+        return Load(*self[:6], _NOWHERE, True, cause, reason, *self[10:])

@@ -8,7 +8,7 @@ from outlast.catalogue.records import GRADES, Grade
 from outlast.predict.loads import Load
 from outlast.predict.results import Cause, Span, Verdict
 from outlast.project.snapshot import Snapshot
-from outlast.project.text import line_at
+from outlast.project.text import Range, line_at
 
 _VERDICTS: dict[Cause | None, Verdict] = {
     "cut-at-load": "cut",
@@ -45,20 +45,24 @@ def verdict_of(load: Load) -> Verdict:
 
 def spans_of(release: Release, snapshot: Snapshot, loads: Iterable[Load]) -> Iterator[Span]:
     supports: dict[tuple[str, ...], Support] = {}
+    lines: dict[tuple[str, Range], tuple[int, int]] = snapshot.derived("lines", dict)
     for load in loads:
         if not load.ranges:
             continue
         if load.records not in supports:
             supports[load.records] = support(release, load.records)
         grade, disputed, extrapolated = supports[load.records]
-        data, verdict = snapshot.content(load.file), verdict_of(load)
-        path, via = snapshot.display(load.file), snapshot.display(load.via)
-        for begin, end in load.ranges:
+        verdict, path = verdict_of(load), snapshot.display(load.file)
+        via = path if load.via == load.file else snapshot.display(load.via)
+        for within in load.ranges:
+            if (load.file, within) not in lines:
+                data = snapshot.content(load.file)
+                lines[load.file, within] = line_at(data, within[0]), line_at(data, max(within[0], within[1] - 1))
             yield Span(
                 file=load.file,
                 path=path,
-                bytes=(begin, end),
-                lines=(line_at(data, begin), line_at(data, max(begin, end - 1))),
+                bytes=within,
+                lines=lines[load.file, within],
                 verdict=verdict,
                 present=load.present,
                 part=load.part,

@@ -1,5 +1,6 @@
 """Several harnesses' predictions for one start folder: what the reports are made from."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -17,6 +18,8 @@ from outlast.project.text import Range, line_at
 
 _QUOTE_WIDTH = 160
 _QUOTE_SEARCH_BYTES = 8192
+_WORDED_LINE = re.compile(r"^.*?[^\W\d_].*+", re.MULTILINE)
+_PROSE_LINE = re.compile(rf"^(?![ \t]*+(?:#|```|<!--)){_WORDED_LINE.pattern}", re.MULTILINE)
 
 
 @attrs.frozen(slots=False)
@@ -37,17 +40,23 @@ class Survey:
 
     def first_instruction(self, file: str, within: Range) -> tuple[int, str | None]:
         """The number and text of the first line of prose that `within` touches."""
-        data = self.snapshot.content(file)
-        begin = data.rfind(b"\n", 0, within[0]) + 1
-        first = line_at(data, begin)
-        stop = data.find(b"\n", max(begin, within[1] - 1))
-        lines = data[begin : len(data) if stop < 0 else stop][:_QUOTE_SEARCH_BYTES].decode("utf-8-sig", "replace")
-        worded = [(n, line) for n, line in enumerate(lines.split("\n"), first) if any(map(str.isalpha, line))]
-        if data.startswith((b"---", b"\xef\xbb\xbf---")) and within[0] == 0 and (close := lines.find("\n---")) > 0:
-            worded = [(n, line) for n, line in worded if n > first + lines.count("\n", 0, close + 1)] or worded
-        prose = [(n, line) for n, line in worded if not line.lstrip().startswith(("#", "```", "<!--"))]
-        number, text = (prose or worded or [(first, "")])[0]
-        return number, one_line(text, _QUOTE_WIDTH) if text and self.may_quote(file) else None
+        snapshot = self.snapshot
+        number, text = snapshot.derived(("prose", file, within), lambda: _first_prose(snapshot.content(file), within))
+        return number, text if text and self.may_quote(file) else None
+
+
+def _first_prose(data: bytes, within: Range) -> tuple[int, str]:
+    """Failing prose, a heading or the like will do, and failing that, front matter."""
+    begin = data.rfind(b"\n", 0, within[0]) + 1
+    stop = data.find(b"\n", max(begin, within[1] - 1))
+    text = data[begin : min(len(data) if stop < 0 else stop, begin + _QUOTE_SEARCH_BYTES)].decode(
+        "utf-8-sig", "replace"
+    )
+    close = text.find("\n---") if within[0] == 0 and text.startswith("---") else -1
+    for body in (close + 1, 0):
+        if found := _PROSE_LINE.search(text, body) or _WORDED_LINE.search(text, body):
+            return line_at(data, begin) + text.count("\n", 0, found.start()), one_line(found[0], _QUOTE_WIDTH)
+    return line_at(data, begin), ""
 
 
 def is_configured(release: Release, snapshot: Snapshot, start: str) -> bool:

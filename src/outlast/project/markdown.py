@@ -13,6 +13,7 @@ _ANY_REFERENCE = re.compile(rf"(?<![A-Za-z0-9])@{_PATH_START}((?:[^\s\\]|\\ ){{1
 _WORD_REFERENCE = re.compile(rf"(?<!\S)@{_PATH_START}((?:[^\s\\]|\\ ){{1,1024}}+)")
 _BARE_REFERENCE = re.compile(r"(?<!\S)@(?=[A-Za-z./])(\S{1,1024}+)")
 _BRACKETED_REFERENCE = re.compile(rf"(?<![^\s(\[])@{_PATH_START}(\S{{1,1024}}+)")
+_PLAIN_LINE = re.compile(r"(?:@((?:[A-Za-z0-9./-]|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])){1,1024}+)|[^@`<\[|~\r]*+)\r?")
 _PUNCTUATION = ".,;:!?)]"
 _BACKTICKS = re.compile("`+")
 _FENCE = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)([^\n]*+)", re.MULTILINE)
@@ -46,7 +47,7 @@ def find_mentions(text: str) -> list[str]:
 
 def find_imports(text: str, dialect: ImportDialect) -> list[Reference]:
     if dialect == "markdown-text":
-        return list(_imports_in_text_nodes(text))
+        return plain_imports(text) or list(_imports_in_text_nodes(text))
     if dialect == "outside-backticks":
         pattern, code, trailing = _BARE_REFERENCE, _between_backticks(text, 0, len(text)), ""
     else:
@@ -58,6 +59,16 @@ def find_imports(text: str, dialect: ImportDialect) -> list[Reference]:
         for found in pattern.finditer(text)
         if bisect.bisect(edges, found.start()) % 2 == 0
     ]
+
+
+def plain_imports(text: str) -> list[Reference]:
+    """The imports, if each has a line to itself with no markup above it. Most importing files then need no parser."""
+    end = text.find("\n", text.rfind("@") + 1)
+    lines = (text if end < 0 else text[:end]).removeprefix("\ufeff").split("\n")
+    found = [(number, _PLAIN_LINE.fullmatch(line)) for number, line in enumerate(lines, 1)]
+    if not all(line for _, line in found):
+        return []
+    return [Reference(line[1], number) for number, line in found if line and line[1]]
 
 
 def _between_backticks(text: str, begin: int, end: int) -> list[Range]:
@@ -109,8 +120,11 @@ def _imports_in_text_nodes(text: str) -> Iterator[Reference]:
             pieces = [block.content.rpartition("-->")[2]] if "-->" in block.content else []
         else:
             pieces = [block.content] if block.type == "inline" else []
+        line, passed = block.map[0] + 1, 0
         for found in (found for piece in pieces for found in _WORD_REFERENCE.finditer(piece)):
-            line = block.map[0] + 1 + block.content.count("\n", 0, max(0, block.content.find(found[0])))
+            # Inline tokens have no position: take the next place where the same text stands.
+            if (place := block.content.find(found[0], passed)) >= 0:
+                line, passed = line + block.content.count("\n", passed, place), place + 1
             yield Reference(found[1].partition("#")[0].replace("\\ ", " "), line)
 
 

@@ -1,7 +1,7 @@
 """Finds the files of a snapshot that a glob matches, listing only the folders that it can match in."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from outlast.catalogue.kinds.content import GlobDialect
 from outlast.project import paths
@@ -80,15 +80,26 @@ def files_in_scope(
 
 def _candidates(snapshot: Snapshot, base: str, glob: Glob) -> Iterator[str]:
     """Filters by folder and by name before the whole glob is tried."""
-    literals = [f"/{part.lower()}/" for part in glob.parts[:-1] if not has_wildcard(part) and "\\" not in part]
     accepts = part_matcher(glob.parts[-1], glob.ignore_case)
-    for folder in snapshot.walk(base if paths.is_inside(base, snapshot.root) else snapshot.root):
-        lowered = f"{folder.lower()}/" if literals else ""
-        if all(literal in lowered for literal in literals):
-            listing = snapshot.listing(folder)
-            yield from (paths.child(folder, name) for name in filter(accepts, listing.others))
-            for name in filter(accepts, listing.folders):
-                yield from _one_file_in(snapshot, paths.child(folder, name))
+    # The commonest scope is one folder, spelt out.
+    if not has_wildcard(spelt := "/".join(glob.parts)) and snapshot.kind(named := paths.join(base, spelt)) == "folder":
+        yield from _one_file_in(snapshot, named) if paths.is_inside(named, snapshot.root) else ()
+    for folder in _likely_folders(snapshot, base if paths.is_inside(base, snapshot.root) else snapshot.root, glob):
+        listing = snapshot.listing(folder)
+        yield from (paths.child(folder, name) for name in filter(accepts, listing.others))
+        for name in filter(accepts, listing.folders):
+            yield from _one_file_in(snapshot, paths.child(folder, name))
+
+
+def _likely_folders(snapshot: Snapshot, top: str, glob: Glob) -> Iterable[str]:
+    """The folders under the rarest name that the glob spells out, so that many rules do not each search the tree."""
+    above = top.lower().split("/")
+    spelt = [part for part in glob.parts[:-1] if not has_wildcard(part) and "\\" not in part]
+    named = [snapshot.folders_named(part) for part in spelt if part.lower() not in above]
+    if named:
+        rarest = [folder for folder in min(named, key=len) if paths.is_inside(folder, top)]
+        return itertools.chain.from_iterable(map(snapshot.walk, rarest))
+    return snapshot.walk(top)
 
 
 def _one_file_in(snapshot: Snapshot, top: str) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """A project and a home as all harnesses see them. Each file is read at most once, so its answers never change."""
 
 import os
+from bisect import bisect
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeVar
 
 from outlast.errors import OutlastError, cause
@@ -37,6 +39,7 @@ class Snapshot:
         self.environ = dict(environ or {})
         self.left_out = frozenset(left_out) - {root}
         self.unreadable: dict[str, str] = {}
+        self._root_prefix = paths.child(root, "")
         self._listings: dict[str, Listing] = {}
         self._kinds: dict[str, EntryKind | None] = {}
         self._resolved: dict[str, str | None] = {}
@@ -58,6 +61,8 @@ class Snapshot:
 
     def resolve(self, path: str, links_left: int = _MAX_LINKS) -> str | None:
         """`path` without symlinks, or None if it leads nowhere."""
+        if path in self._resolved:
+            return self._resolved[path]
         pending = []
         known = path
         while known not in self._resolved and paths.parent(known) != known:
@@ -109,7 +114,7 @@ class Snapshot:
 
     def content(self, file: str) -> bytes:
         """As `read`, for callers to whom an unreadable file is an empty one."""
-        return self.read(file) or b""
+        return self._contents.get(file) or self.read(file) or b""
 
     def walk(self, top: str) -> list[str]:
         """`top` and the real folders beneath it. Files that git ignores still load, so git is not asked."""
@@ -124,17 +129,41 @@ class Snapshot:
         return folders
 
     @cached_property
-    def _names(self) -> list[tuple[str, str]]:
-        listings = ((folder, self.listing(folder)) for folder in self.walk(self.root))
-        return [(folder, f"/{'/'.join(folders + others)}/".lower()) for folder, (folders, others) in listings]
+    def _names(self) -> tuple[str, list[int]]:
+        """Every name in the project, between slashes, and where each folder's end. Searching one text is quickest."""
+        listings = map(self._listings.__getitem__, self.walk(self.root))
+        texts = [f"/{'/'.join(folders + others)}/".lower() for folders, others in listings]
+        return "".join(texts), list(accumulate(map(len, texts)))
 
     def folders_holding(self, name: str) -> list[str]:
         """The project's folders that have an entry called `name`, in any letter case."""
         wanted = f"/{name.lower()}/"
-        return self.derived(wanted, lambda: sorted(folder for folder, names in self._names if wanted in names))
+
+        def search() -> list[str]:
+            (text, ends), folders, found, position = self._names, self.walk(self.root), [], 0
+            while name and (at := text.find(wanted, position)) >= 0:
+                index = bisect(ends, at)
+                found.append(folders[index])
+                position = ends[index]
+            return sorted(found)
+
+        return self.derived(wanted, search)
+
+    @cached_property
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for folder in self.walk(self.root)[1:]:
+            named.setdefault(paths.name_of(folder).lower(), []).append(folder)
+        return named
+
+    def folders_named(self, name: str) -> list[str]:
+        """The project's folders that are called `name`, in any letter case."""
+        return self._folders_by_name.get(name.lower(), [])
 
     def display(self, path: str) -> str:
         """Relative to the root, or starting `~/` for a file in the home but outside the project."""
+        if path.startswith(self._root_prefix):
+            return path[len(self._root_prefix) :]
         if self.home and not paths.is_inside(path, self.root) and paths.is_inside(path, self.home):
             return "~/" + paths.relative(path, self.home)
         return paths.relative(path, self.root)

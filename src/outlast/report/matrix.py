@@ -78,9 +78,8 @@ def _family(label: str) -> str:
     return f"**/{name}" if "/" in label else label
 
 
-def grouped_rows(survey: Survey) -> list[Row]:
-    """As `file_rows`, with look-alikes folded together once there are too many to read."""
-    rows = file_rows(survey)
+def grouped_rows(rows: list[Row]) -> list[Row]:
+    """`file_rows` with look-alikes folded together once there are too many to read."""
     if len(rows) <= _ROWS_BEFORE_GROUPING:
         return rows
     groups: dict[tuple[str, tuple[Verdict, ...]], list[Row]] = {}

@@ -52,7 +52,7 @@ def _matrix(survey: Survey, numbers: dict[str, int]) -> Iterator[str]:
     predictions = survey.predictions
     yield '<div class="wide"><table id="matrix"><tr><th>File</th>'
     yield "".join(f"<th>{text(release_name(each.release))}</th>" for each in predictions) + "</tr>"
-    for row in grouped_rows(survey):
+    for row in grouped_rows(file_rows(survey)):
         link = f'href="#file-{numbers[row.files[0]]}"'
         cells = (_cell(span, f"file-{numbers[row.files[0]]}") for span in row.spans)
         yield f"<tr><td><a {link}><code>{text(row.label)}</code></a></td>{''.join(cells)}</tr>"

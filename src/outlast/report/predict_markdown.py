@@ -41,7 +41,7 @@ def render(survey: Survey, *, everything: bool = False) -> str:
 
 def _lines(survey: Survey, everything: bool) -> Iterator[str]:
     predictions = survey.predictions
-    rows = file_rows(survey) if everything else grouped_rows(survey)
+    rows = file_rows(survey) if everything else grouped_rows(file_rows(survey))
     about = f"{code_span(survey.snapshot.root)}, catalogue {markdown(survey.catalogue.version)}"
     yield from ("# What survives", "", about, "")
     yield from table(

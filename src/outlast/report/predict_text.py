@@ -46,13 +46,14 @@ _MOST_CONCERNS = 5
 
 
 def render(survey: Survey, terminal: Terminal, *, everything: bool = False) -> str:
-    rows = file_rows(survey) if everything else grouped_rows(survey)
+    files = file_rows(survey)
+    rows = files if everything else grouped_rows(files)
     title = f"{survey.snapshot.root} (catalogue {survey.catalogue.version})"
     sections = [
         [terminal.paint(one_line(title), "bold")],
         list(_table(survey, rows, terminal, everything)) if rows else ["No instruction files found."],
         list(_concerns(survey, terminal, everything)),
-        list(_harnesses(survey, terminal, everything)),
+        list(_harnesses(survey, files, terminal, everything)),
         [terminal.paint("Assumptions", "bold"), terminal.wrap(" ".join(assumptions(survey)), "  ")],
     ]
     return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
@@ -136,10 +137,8 @@ def _concerns(survey: Survey, terminal: Terminal, everything: bool) -> Iterator[
         yield f"    and {len(every) - len(shown)} more; --all lists them"
 
 
-def _harnesses(survey: Survey, terminal: Terminal, everything: bool) -> Iterator[str]:
-    ignored = {
-        key: list(group) for key, group in groupby(omissions(survey, file_rows(survey)), lambda o: id(o.release))
-    }
+def _harnesses(survey: Survey, files: Sequence[Row], terminal: Terminal, everything: bool) -> Iterator[str]:
+    ignored = {key: list(group) for key, group in groupby(omissions(survey, files), lambda o: id(o.release))}
     for prediction in survey.predictions:
         release = prediction.release
         cost = f"about {prediction.start_tokens:,} tokens at start" if prediction.start_tokens else "nothing at start"
