@@ -1,10 +1,28 @@
 """A git repository to run `check` and `fix` in."""
 
+import functools
+import json
 import subprocess
 
-from tests.support import valid_document, write_files
+import jsonschema
+
+from tests.support import PROJECT, write_files
 
 CODEX_LIMIT = 32768
+RULE = "Never edit a migration that has been merged.\n"
+OTHER = "Keep every function short.\n"
+
+
+@functools.cache
+def _validator(name):
+    return jsonschema.Draft202012Validator(json.loads((PROJECT / f"schemas/{name}.schema.json").read_text()))
+
+
+def valid_document(text):
+    """As in `tests.support`, without checking the schema itself for each of some hundred reports."""
+    document = json.loads(text)
+    _validator(document["format"].removeprefix("outlast-")).validate(document)
+    return document
 
 
 def filler(size, tag="general"):
@@ -28,8 +46,9 @@ def harness_options(harnesses):
 class Repository:
     def __init__(self, folder, outlast):
         self.folder, self._outlast = folder, outlast
-        folder.mkdir(exist_ok=True)
-        self.git("init", "-q", "-b", "main")
+        if not folder.exists():
+            folder.mkdir()
+            self.git("init", "-q", "-b", "main", "--template=")
 
     def git(self, *arguments, given=None):
         identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
@@ -55,12 +74,16 @@ class Repository:
     def run(self, command, *arguments):
         return self._outlast(command, self.folder, *arguments)
 
-    def findings(self, *arguments, notes=False):
+    def check(self, *arguments):
+        """The JSON report. Only errors may make the exit code 1."""
         ran = self.run("check", "--format", "json", *arguments)
         assert ran.code in (0, 1), ran.err
-        found = valid_document(ran.out)["findings"]
-        assert ran.code == any(finding["severity"] == "error" for finding in found)
-        return [finding for finding in found if notes or finding["severity"] != "note"]
+        report = valid_document(ran.out)
+        assert ran.code == any(finding["severity"] == "error" for finding in report["findings"])
+        return report
+
+    def findings(self, *arguments, notes=False):
+        return [each for each in self.check(*arguments)["findings"] if notes or each["severity"] != "note"]
 
     def found(self, *arguments, notes=False):
         return [(each["severity"], each["id"], each["path"]) for each in self.findings(*arguments, notes=notes)]

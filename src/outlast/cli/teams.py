@@ -3,6 +3,7 @@
 import argparse
 
 from outlast.cli.catalogues import add_catalogue, add_harness, choose_catalogue
+from outlast.errors import OutlastError
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.workflow.config import FILE_NAME, read_config
 from outlast.workflow.outlook import Team, configured_harnesses
@@ -26,4 +27,8 @@ def choose_team(args: argparse.Namespace, snapshot: Snapshot) -> Team:
     if not asked:
         required = [harness for entry in config.must_survive for harness in entry.harnesses]
         asked = configured_harnesses(choice.catalogue, snapshot, config) + required
+    if config.must_survive and not asked:
+        raise OutlastError(
+            f"{FILE_NAME}: `must_survive` needs a harness, but none is configured. List yours under `harnesses`."
+        )
     return Team(choice.catalogue, config, tuple(choice.harnesses(asked)) if asked else ())

@@ -1,6 +1,6 @@
 """`check` as GitHub Actions workflow commands, which show as annotations on a pull request."""
 
-from outlast.escape import one_line
+from outlast.escape import one_line, printable
 from outlast.report.check_items import Item, assumptions, items, title, totals
 from outlast.workflow.check import Checked
 
@@ -20,6 +20,6 @@ def render(checked: Checked, *, everything: bool = False) -> str:
 
 def _annotation(item: Item) -> str:
     finding = item.finding
-    path = "".join(each if each.isprintable() else one_line(each) or " " for each in finding.path).translate(_PROPERTY)
+    path = printable(finding.path.translate(_PROPERTY))
     place = f"file={path},line={max(finding.line, 1)},title=outlast {finding.code}"
     return f"::{_COMMANDS[finding.severity]} {place}::{one_line(item.sentence).replace('%', '%25')}"

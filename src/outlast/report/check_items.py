@@ -55,7 +55,8 @@ class Item(NamedTuple):
         who = f"{', '.join(self.harnesses)}: " if self.harnesses else ""
         quote = f' First affected: "{finding.text}"' if finding.text else ""
         tag = f" [{evidence(finding)}]" if finding.records else ""
-        return f"{who}{finding.path} {finding.message}{started(finding)}.{quote} {finding.remedy}".rstrip() + tag
+        subject = finding.path if finding.message[:1].islower() else f"{finding.path}:"
+        return f"{who}{subject} {finding.message}{started(finding)}.{quote} {finding.remedy}".rstrip() + tag
 
 
 def items(outlook: Outlook, findings: Iterable[Finding]) -> list[Item]:

@@ -10,7 +10,7 @@ from outlast.workflow.outlook import Outlook
 
 def located_json(finding: Finding) -> dict[str, object]:
     places = {"harness": finding.harness or None, "starts": finding.starts or ["."], "related": finding.related}
-    return finding_json(finding) | places
+    return finding_json(finding) | places | {"ranges": finding.ranges}
 
 
 def subject_json(outlook: Outlook) -> dict[str, object]:

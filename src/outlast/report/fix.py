@@ -1,6 +1,7 @@
 """`fix` as text and as JSON (`schemas/fix.schema.json`): the diff, what it costs, and what is left to a person."""
 
 import difflib
+import os
 from collections.abc import Iterator
 
 from outlast.escape import printable
@@ -27,16 +28,24 @@ def _lines(data: bytes) -> list[str]:
     return [f"{line}\n" for line in whole] + [last] * bool(last)
 
 
+def _quoted(path: str) -> str:
+    """As git writes a name that could break a line."""
+    if path.isprintable() and not {'"', "\\"} & set(path):
+        return path
+    escaped = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in os.fsencode(path))
+    return f'"{"".join(escaped)}"'
+
+
 def _diff(plan: Plan, change: Change) -> str:
     origin, path = map(plan.after.outlook.snapshot.display, (change.origin, change.path))
-    header = f"diff --git a/{origin} b/{path}\n"
-    header += "new file mode 100644\n" * (change.before is None) + f"rename from {origin}\nrename to {path}\n" * (
-        origin != path
-    )
-    old_name = "/dev/null" if change.before is None else f"a/{origin}"
-    hunks = difflib.unified_diff(
-        _lines(change.before or b""), _lines(change.after), old_name, f"b/{path}", n=_CONTEXT_LINES
-    )
+    old_name, new_name = _quoted(f"a/{origin}"), _quoted(f"b/{path}")
+    header = f"diff --git {old_name} {new_name}\n"
+    if change.before is None:
+        header, old_name = f"{header}new file mode 100644\n", "/dev/null"
+    elif origin != path:
+        header += f"rename from {_quoted(origin)}\nrename to {_quoted(path)}\n"
+    old, new = _lines(change.before or b""), _lines(change.after)
+    hunks = difflib.unified_diff(old, new, old_name, new_name, n=_CONTEXT_LINES)
     return header + "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in hunks
     )
@@ -89,16 +98,24 @@ def _cost(plan: Plan, cost: Cost) -> str:
     )
 
 
-def _left(plan: Plan, terminal: Terminal) -> Iterator[str]:
+def _chores(plan: Plan, terminal: Terminal) -> Iterator[str]:
+    if ignored := [plan.after.outlook.snapshot.display(path) for path in plan.git_ignored]:
+        names = ", ".join(ignored[:_MOST_NAMED]) + ", ..." * (len(ignored) > _MOST_NAMED)
+        yield terminal.wrap(f".gitignore covers {names}. Use `git add -f` to share the change.", "  ", "    ")
     for repair, reason in list(plan.refused.items())[:_MOST_NAMED]:
         yield terminal.wrap(
             f"{_harness_name(plan, repair.harness)}: {repair.summary}? Not done: {reason}.", "  ", "    "
         )
     if len(plan.refused) > _MOST_NAMED:
         yield f"  and {len(plan.refused) - _MOST_NAMED:,} more; --format json lists them"
+
+
+def _left(plan: Plan, terminal: Terminal) -> Iterator[str]:
+    chores = list(_chores(plan, terminal))
+    yield from chores
     remaining = items(plan.after.outlook, (finding for finding in plan.after.findings if finding.severity != "note"))
     for position, section in enumerate(finding_sections(remaining, terminal)):
-        yield f"\n{section}" if position or plan.refused else section
+        yield f"\n{section}" if position or chores else str(section)
 
 
 def _outcome(plan: Plan, written: bool) -> str:
@@ -132,6 +149,7 @@ def fix_json(plan: Plan, *, written: bool) -> str:
                     "path": display(c.path),
                     "from": None if c.before is None else display(c.origin),
                     "diff": _diff(plan, c),
+                    "git_ignored": c.path in plan.git_ignored,
                 }
                 for c in plan.changes
             ],

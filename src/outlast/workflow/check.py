@@ -11,6 +11,7 @@ from outlast.predict.results import Prediction
 from outlast.project import paths
 from outlast.project.search import is_ignored
 from outlast.project.text import merged
+from outlast.workflow.advice import advised
 from outlast.workflow.config import Config
 from outlast.workflow.drift import drifted_rules
 from outlast.workflow.lines import lines_of, prose_of
@@ -40,12 +41,14 @@ class Checked:
 def check(outlook: Outlook) -> Checked:
     config = outlook.team.config
     found = [quieter for finding in _predicted(outlook) if (quieter := _quietened(outlook, finding))]
-    found += _left_without_instructions(outlook, found)
+    missed = _left_without_instructions(outlook, found)
+    explained = {finding.file for finding in missed}
+    found = [f for f in found if f.code != "unloaded-file" or f.file not in explained] + missed
     unmet = list(unmet_requirements(outlook))
     covered = {(finding.harness, finding.file) for finding in unmet}
     found = [f for f in found if f.severity == "error" or not f.ranges or (f.harness, f.file) not in covered]
     found += [*unmet, *drifted_rules(outlook)]
-    kept = [_rated(config, f) for f in found if not config.ignores(f.code, f.path, f.harness)]
+    kept = [_rated(config, advised(outlook, f)) for f in found if not config.ignores(f.code, f.path, f.harness)]
     return Checked(outlook, tuple(worst_first(kept)), len(found) - len(kept))
 
 

@@ -116,7 +116,7 @@ def _unknown_names(catalogue: Catalogue, config: Config) -> dict[str, str]:
     ids = {f"ignore[{i}].harness": entry.harness for i, entry in enumerate(config.ignore) if entry.harness is not None}
     for index, entry in enumerate(config.must_survive):
         ids |= {f"must_survive[{index}].harnesses[{i}]": name for i, name in enumerate(entry.harnesses)}
-    known = catalogue.harness_ids
+    known = catalogue.known_harness_ids
     faults |= {at: f"Unknown harness '{name}'. {suggest(name, known)}" for at, name in ids.items() if name not in known}
     for index, name in enumerate(config.harnesses):
         try:
@@ -147,6 +147,9 @@ def _bad_paths(snapshot: Snapshot, config: Config) -> dict[str, str]:
     if config.source and snapshot.kind(real(config.source)) != "file":
         faults["source"] = f"'{config.source}' is not a file of this repository"
     patterns = {f"must_survive[{i}].path": entry.path for i, entry in enumerate(config.must_survive)}
+    for at, pattern in patterns.items():
+        if pattern and not paths.is_inside(paths.join(snapshot.root, pattern.lstrip("/")), snapshot.root):
+            faults[at] = f"'{pattern}' is outside this repository"
     for at, pattern in (patterns | {f"ignore[{i}].path": entry.path for i, entry in enumerate(config.ignore)}).items():
         try:
             _globs(pattern or "")

@@ -113,7 +113,7 @@ def _entries(snapshot: Snapshot, folder: str) -> list[str]:
 
 
 def write_changes(changes: list[Change]) -> None:
-    """Nothing is written if any file has changed since it was read. Each step leaves every file whole."""
+    """Nothing is written if any file has changed meanwhile or is read-only. Each step leaves every file whole."""
     for origin, path, before, _ in changes:
         is_taken = path != origin and os.path.lexists(path) and not os.path.samefile(path, origin)
         found = read_bytes(origin) if os.path.lexists(origin) else None
@@ -121,11 +121,22 @@ def write_changes(changes: list[Change]) -> None:
             raise OutlastError(
                 f"{path}: changed while the fix was being worked out. Nothing was written; run it again."
             )
-    for origin, path, before, after in changes:
-        if after != before:
-            write_atomic(origin, after)
-        if path != origin:
-            try:
-                os.rename(origin, path)
-            except OSError as error:
-                raise OutlastError(f"{origin}: cannot rename: {cause(error)}") from error
+        folder = next(filter(os.path.isdir, reversed(paths.ancestors(origin))))
+        for place in (folder,) if before is None else (folder, origin):
+            if not os.access(place, os.W_OK):
+                raise OutlastError(f"{place}: is read-only. Nothing was written.")
+    for done, change in enumerate(changes):
+        try:
+            _write(change)
+        except OutlastError as error:
+            raise OutlastError(f"{error}. {done} of {len(changes)} files were changed; run it again.") from error
+
+
+def _write(change: Change) -> None:
+    if change.after != change.before:
+        write_atomic(change.origin, change.after)
+    if change.path != change.origin:
+        try:
+            os.rename(change.origin, change.path)
+        except OSError as error:
+            raise OutlastError(f"{change.origin}: cannot rename: {cause(error)}") from error

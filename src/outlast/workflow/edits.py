@@ -39,19 +39,25 @@ def add_import(importer: str, imported: str, draft: Draft) -> None:
 
 
 def set_front_matter(path: str, key: str, value: str, draft: Draft) -> None:
-    """`value` is as it is to be written."""
+    """`value` is as it is to be written. An old value stays as a comment, unless it is a mere switch."""
     file, data = _text_at(draft, path)
     front_matter, end = read_front_matter(data, "lines"), _line_end(data)
     entry = f"{key}: {value}".encode(errors="replace") + end
     if key in front_matter.ranges:
         begin, stop = front_matter.ranges[key]
         begin = data.rfind(b"\n", 0, begin) + 1
+        if data[begin:stop].partition(b":")[2].strip() not in (b"", b"true", b"false"):
+            entry += b"".join(_commented(line) for line in data[begin:stop].splitlines(keepends=True))
     elif front_matter.end:
         begin = stop = data.rfind(b"\n", 0, front_matter.end - 1) + 1
     else:
         begin = stop = len(BOM) * data.startswith(BOM)
         entry = b"---" + end + entry + b"---" + end
     draft.write(file, data[:begin] + entry + data[stop:])
+
+
+def _commented(line: bytes) -> bytes:
+    return line if line.lstrip()[:1] in (b"", b"#") else b"# " + line
 
 
 def replace_globs(path: str, key: str, corrections: Mapping[str, str], draft: Draft) -> None:

@@ -8,6 +8,7 @@ from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.model import Release
 from outlast.predict.findings import Finding
 from outlast.project import paths
+from outlast.project.search import is_ignored
 from outlast.workflow import repairs, rule_repairs
 from outlast.workflow.check import Checked, check
 from outlast.workflow.draft import Change, Draft, RefusedError
@@ -36,6 +37,12 @@ class Plan:
     costs: tuple[Cost, ...]
     refused: dict[Repair, str]
     after: Checked
+
+    @property
+    def git_ignored(self) -> list[str]:
+        """Changed files that `git add` would pass over, so that the team would not get them."""
+        snapshot = self.after.outlook.snapshot
+        return [each.path for each in self.changes if is_ignored(snapshot, each.path, (".gitignore",), snapshot.root)]
 
 
 def plan_fix(outlook: Outlook, *, narrow: bool = False) -> Plan:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import attrs
 
 from outlast.escape import one_line
+from outlast.files import decode
 from outlast.predict.findings import CODES, Finding, span_finding
 from outlast.predict.passages import Passage, passages_saying
 from outlast.predict.results import BEST_FIRST, Prediction, Span, best_routes
@@ -92,7 +93,7 @@ def _finding(survey: Survey, prediction: Prediction, losses: _Losses) -> Finding
 
 def _missing(outlook: Outlook, entry: MustSurvive) -> Finding:
     file = paths.child(outlook.snapshot.root, FILE_NAME)
-    data = outlook.snapshot.content(outlook.snapshot.file_at(file) or file)
+    data = decode(outlook.snapshot.content(outlook.snapshot.file_at(file) or file)).encode()
     where = f" that matches `{entry.path}`" if entry.path else ""
     return Finding(
         code="must-survive-missing",

@@ -8,7 +8,7 @@ from outlast.catalogue.kinds.content import Format, Scope
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.model import Release
 from outlast.predict.findings import Finding
-from outlast.predict.vocabulary import vocabulary
+from outlast.predict.vocabulary import instruction_files, vocabulary
 from outlast.project import paths
 from outlast.project.front_matter import read_front_matter
 from outlast.project.globs import GlobTooLargeError, compile_globs, split_globs
@@ -122,6 +122,10 @@ def renaming(outlook: Outlook, release: Release, finding: Finding) -> list[Repai
         for file in outlook.files:
             if file != finding.file and mention in snapshot.content(file):
                 raise RefusedError(f"{snapshot.display(file)} refers to it by that name")
+        for via in instruction_files(outlook.team.catalogue, snapshot):
+            entry = paths.child(snapshot.resolve(paths.parent(via)) or "", paths.name_of(via))
+            if entry != finding.file and snapshot.file_at(via) == finding.file:
+                raise RefusedError(f"{snapshot.display(via)} is a symlink to it")
         edits.rename(finding.file, right, draft)
 
     def achieved(checked: Checked) -> bool:

@@ -1,0 +1,27 @@
+"""Fits a record's remedy to the repository, where following it to the letter would do harm."""
+
+import attrs
+
+from outlast.catalogue.kinds.fix import Fix
+from outlast.predict.findings import Finding
+from outlast.project import paths
+from outlast.workflow.outlook import Outlook
+
+
+def advised(outlook: Outlook, finding: Finding) -> Finding:
+    """An import is not to be added to a symlink: that would edit some other document."""
+    if finding.code not in ("hidden-file", "must-survive") or "`@" not in finding.remedy:
+        return finding
+    snapshot, fix = outlook.snapshot, outlook.team.catalogue.release(finding.harness).first(Fix)
+    folder = outlook.territory.owner(finding.file)
+    importers = [paths.join(folder, name) for name in fix.behaviour.imports_in] if fix else []
+    target = snapshot.file_at(importers[0]) if importers and snapshot.kind(importers[0]) == "link" else None
+    if target is None:
+        return finding
+    other = next((each for each in importers if snapshot.kind(each) in ("file", None)), None)
+    if other:
+        way = f"add the line `@{paths.relative(finding.file, paths.parent(other))}` to {snapshot.display(other)}"
+    else:
+        way = "replace it with a file that imports both"
+    link = f"{snapshot.display(importers[0])} is a symlink to {snapshot.display(target)}"
+    return attrs.evolve(finding, remedy=f"{link}, so {way}.")

@@ -1,0 +1,151 @@
+"""Each kind of finding is reported where it is true, and `check` is quiet where a loss is meant."""
+
+import json
+import os
+
+import pytest
+
+from outlast.files import MAX_FILE_BYTES
+from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, harness_options, scoped, skill
+
+CODE = {"db/schema.sql": "select 1;\n"}
+CLAUDE_RULE, SKILL = ".claude/rules/db.md", ".claude/skills/ship/SKILL.md"
+
+
+def hook(event, command):
+    entry = {"hooks": [{"type": "command", "command": command}]}
+    return {".claude/settings.json": json.dumps({"hooks": {event: [entry]}}, indent=1)}
+
+
+KINDS = {
+    "cut-by-budget": ("codex-cli", {"AGENTS.md": filler(CODEX_LIMIT) + RULE}, "error", "AGENTS.md"),
+    "broken-import": ("claude-code", {"CLAUDE.md": f"{RULE}@docs/gone.md\n"}, "error", "CLAUDE.md"),
+    "malformed-settings": ("claude-code", {".claude/settings.json": '{"a" 1}'}, "error", ".claude/settings.json"),
+    "hidden-file": ("claude-code", {"AGENTS.md": RULE, "CLAUDE.md": OTHER}, "warning", "AGENTS.md"),
+    "no-instructions": ("gemini-cli", {"AGENTS.md": RULE}, "warning", "AGENTS.md"),
+    "unloaded-file": ("codex-cli", {"AGENTS.md": OTHER, "GEMINI.md": RULE}, "warning", "GEMINI.md"),
+    "misnamed-file": ("codex-cli", {"agents.md": RULE}, "warning", "agents.md"),
+    "dropped-file": ("claude-code", {".claude/agents/a.md": scoped("name: a")}, "warning", ".claude/agents/a.md"),
+    "import-refused": (
+        "claude-code",
+        {"CLAUDE.md": "@1.md\n", **{f"{n}.md": f"@{n + 1}.md\n" for n in range(1, 5)}, "5.md": RULE},
+        "warning",
+        "5.md",
+    ),
+    "lost-at-compaction": ("gemini-cli", {"GEMINI.md": OTHER, "db/GEMINI.md": RULE}, "warning", "db/GEMINI.md"),
+    "skill-end-cut": ("claude-code", {SKILL: skill("ship", filler(21_000))}, "warning", SKILL),
+    "listing-cut": ("claude-code", {SKILL: scoped(f"description: {'Ship it. ' * 300}")}, "warning", SKILL),
+    "glob-matches-nothing": ("claude-code", {CLAUDE_RULE: scoped("paths: sql/**")}, "warning", CLAUDE_RULE),
+    "foreign-key": ("claude-code", {CLAUDE_RULE: scoped("globs: db/**")}, "warning", CLAUDE_RULE),
+    "malformed-front-matter": ("claude-code", {CLAUDE_RULE: scoped("paths:\n- a\n b: [")}, "warning", CLAUDE_RULE),
+    "hook-output-dropped": ("claude-code", hook("PreCompact", "echo Use pnpm."), "warning", ".claude/settings.json"),
+    "hook-output-cut": (
+        "claude-code",
+        {**hook("UserPromptSubmit", "cat notes.md"), "notes.md": filler(12_000)},
+        "warning",
+        "notes.md",
+    ),
+    "gone-until-triggered": ("claude-code", {CLAUDE_RULE: scoped("paths: db/**")}, "note", CLAUDE_RULE),
+}
+
+
+@pytest.mark.parametrize("code", KINDS)
+def test_each_kind_is_reported_once_with_its_place_evidence_and_remedy(repository, code):
+    harness, files, severity, path = KINDS[code]
+    (finding,) = repository.write(files | CODE).findings("--harness", harness, notes=severity == "note")
+    assert (finding["id"], finding["severity"], finding["path"]) == (code, severity, path)
+    assert 1 <= finding["line"] <= files[path].count("\n") + 1
+    assert (finding["harness"], finding["evidence"]) == (harness, "measured")
+    assert finding["remedy"]
+    assert finding["records"]
+
+
+def test_a_cut_names_the_first_rule_lost_its_bytes_and_the_files_on_the_same_budget(repository):
+    repository.write({"AGENTS.md": filler(CODEX_LIMIT - len(OTHER)), "db/AGENTS.md": OTHER + RULE})
+    (finding,) = repository.findings()
+    assert (finding["path"], finding["line"], finding["text"]) == ("db/AGENTS.md", 2, RULE.strip())
+    assert finding["ranges"] == [[len(OTHER), len(OTHER + RULE)]]
+    assert (finding["starts"], finding["related"]) == (["db"], ["AGENTS.md"])
+
+
+def test_copies_of_a_rule_that_differ_have_drifted(repository):
+    repository.write(
+        {
+            "AGENTS.md": "- Run the tests with `pnpm test` before a commit.\n- Ask Codex to keep changes small.\n",
+            "GEMINI.md": "- Ask Gemini to keep\n  changes small.\n- Run the tests with `npm test` before a commit.\n",
+        }
+    )
+    (finding,) = repository.findings()
+    assert (finding["id"], finding["path"], finding["line"]) == ("drifted-rule", "GEMINI.md", 3)
+    assert "AGENTS.md:1" in finding["message"]
+    assert "pnpm" in finding["message"]
+
+
+def test_what_cannot_be_read_is_an_error(repository):
+    os.truncate(repository.write({"AGENTS.md": RULE}).folder / "AGENTS.md", MAX_FILE_BYTES + 1)
+    assert repository.found() == [("error", "unreadable", "AGENTS.md")]
+
+
+QUIET = {
+    "import": {"AGENTS.md": RULE, "CLAUDE.md": f"@AGENTS.md\n{OTHER}"},
+    "identical-copy": {"AGENTS.md": RULE, "CLAUDE.md": RULE.replace("\n", "\r\n")},
+    "path-scoped-rule": {CLAUDE_RULE: scoped("paths: db/**"), **CODE},
+    "scoped-rule-that-is-lost": {".github/instructions/db.instructions.md": scoped("applyTo: db/**"), **CODE},
+    "both-tools-keys": {CLAUDE_RULE: scoped("paths: db/**\nglobs: db/**"), **CODE},
+    "template": {"AGENTS.md": RULE, "templates/AGENTS.md": filler(CODEX_LIMIT)},
+    "ignored-folder": {"AGENTS.md": RULE, ".gitignore": "build/\n", "build/AGENTS.md": filler(CODEX_LIMIT)},
+    "another-repository": {"AGENTS.md": RULE, "lib/.git": "gitdir: x\n", "lib/AGENTS.md": filler(CODEX_LIMIT)},
+    "optional-import": {"CLAUDE.md": f"{RULE}@mine.md\n", ".gitignore": "mine.md\n"},
+    "import-from-home": {"CLAUDE.md": f"{RULE}@~/notes/mine.md\n"},
+    "mentions": {"CLAUDE.md": "Ask @alice, or write to a@example.com. Use @types/node and @tanstack/react-query.\n"},
+    "page-about-agents": {"AGENTS.md": RULE, "docs/agents.md": OTHER},
+    "empty-files": {"AGENTS.md": "", "CLAUDE.md": "", "db/AGENTS.md": "\n"},
+    "nothing": {},
+}
+
+
+@pytest.mark.parametrize("layout", QUIET)
+def test_a_sound_layout_has_no_error_or_warning(repository, layout):
+    assert repository.write(QUIET[layout]).found() == []
+
+
+def test_a_symlink_shares_one_file(repository):
+    (repository.write({"AGENTS.md": RULE}).folder / "CLAUDE.md").symlink_to("AGENTS.md")
+    assert repository.found(notes=True) == []
+
+
+def test_the_remedy_never_edits_the_document_behind_a_symlink(repository):
+    repository.write({"AGENTS.md": RULE, "CONTRIBUTING.md": OTHER})
+    (repository.folder / "CLAUDE.md").symlink_to("CONTRIBUTING.md")
+    (finding,) = repository.findings()
+    assert finding["remedy"] == (
+        "CLAUDE.md is a symlink to CONTRIBUTING.md, so add the line `@../AGENTS.md` to .claude/CLAUDE.md."
+    )
+
+
+def test_the_harnesses_are_those_asked_for_else_listed_else_configured(repository):
+    def checked(*harnesses):
+        return [each["id"] for each in repository.check(*harness_options(harnesses))["harnesses"]]
+
+    assert checked() == []
+    repository.write({"db/GEMINI.md": RULE})
+    assert checked() == ["gemini-cli"]
+    repository.write({"CLAUDE.md": RULE})
+    assert checked() == ["claude-code"]
+    repository.write({"outlast.toml": 'harnesses = ["aider", "cline"]\n'})
+    assert checked() == ["aider", "cline"]
+    assert checked("opencode") == ["opencode"]
+
+
+def test_nothing_in_the_home_or_above_the_root_counts(repository, home, tmp_path):
+    repository.write({"AGENTS.md": filler(CODEX_LIMIT) + RULE, ".claude/settings.json": "{}"})
+    before = repository.check()
+    (home / ".codex").mkdir()
+    (home / ".codex/config.toml").write_text("project_doc_max_bytes = 99999\n")
+    (tmp_path / "CLAUDE.md").write_text("@gone.md\n")
+    assert repository.check() == before
+
+
+def test_any_folder_of_the_repository_gives_the_same_report(repository, outlast):
+    repository.write({"AGENTS.md": filler(CODEX_LIMIT) + RULE, **CODE})
+    assert outlast("check", repository.folder / "db") == repository.run("check")

@@ -1,0 +1,114 @@
+"""Laws of `fix`, `--since` and the drift detector, for any repository."""
+
+import re
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from outlast.catalogue.loading import load_catalogue
+from outlast.predict.evaluate import predict
+from outlast.predict.results import presence_at
+from outlast.predict.scenario import Scenario
+from outlast.project import paths
+from outlast.workflow.check import check
+from outlast.workflow.config import Config, MustSurvive
+from outlast.workflow.fix import plan_fix
+from outlast.workflow.outlook import Outlook, Team
+from outlast.workflow.since import made_worse
+from tests.predict.support import ROOT, located, snapshot_of
+
+CATALOGUE = load_catalogue()
+STARTS = (".", "db")
+NAMES = [
+    *("AGENTS.md", "CLAUDE.md", "GEMINI.md", "db/AGENTS.md", "db/CLAUDE.md", "db/GEMINI.md", "AGENTS.override.md"),
+    *(".claude/CLAUDE.md", ".claude/rules/a.md", ".claude/rules/b.mdc", ".cursor/rules/a.mdc", ".cursor/rules/b.md"),
+    *(".github/instructions/a.instructions.md", ".github/instructions/b.md", ".claude/skills/a/skill.md"),
+]
+HEADS = ["", "", "\ufeff", *(f"---\n{key}\n---\n" for key in ("paths: db/**", "globs: ./db/**", "applyTo: db/**"))]
+BODIES = ["", "", "@AGENTS.md\n", "@../AGENTS.md\n", "```\n", "x" * 20_000 + "\n"]
+SETTINGS = {
+    ".gemini/settings.json": ['{"context": {"fileName": "CLAUDE.md"}}', "{}"],
+    ".codex/config.toml": ["project_doc_max_bytes = 30\n", "[tui]\n"],
+    "db/.codex/config.toml": ["project_doc_max_bytes = 90\n"],
+    ".aider.conf.yml": ["read: CLAUDE.md\n", "# Ours."],
+}
+MARK = re.compile(rb"Rule \d+ [a-z]+\.")
+
+
+@st.composite
+def layouts(draw):
+    """Each file starts and ends with a rule that no other has."""
+    files = {"db/a.sql": "select 1;\n"}
+    for name in draw(st.lists(st.sampled_from(NAMES), min_size=2, max_size=6, unique=True)):
+        number, head, body = NAMES.index(name), draw(st.sampled_from(HEADS)), draw(st.sampled_from(BODIES))
+        text = f"{head}Rule {number} first.\n{body}Rule {number} last."
+        files[name] = text.replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
+    chosen = draw(st.fixed_dictionaries({}, optional={name: st.sampled_from(each) for name, each in SETTINGS.items()}))
+    return {name: text.encode() for name, text in (files | chosen).items()}
+
+
+@st.composite
+def teams(draw):
+    ids = draw(st.lists(st.sampled_from(CATALOGUE.harness_ids), min_size=1, max_size=3, unique=True))
+    required = draw(st.lists(st.sampled_from(["db", ".*/rules", ".github"]), max_size=2, unique=True))
+    config = Config(must_survive=tuple(MustSurvive(path=path) for path in required))
+    return Team(CATALOGUE, config, tuple(f"{each}@{CATALOGUE.release(each).version}" for each in ids))
+
+
+def outlook_of(team, files):
+    return Outlook(team, snapshot_of(files, home=None))
+
+
+def presences(team, files):
+    """Each harness, start folder, rule and moment at which the rule is in the request."""
+    snapshot, found = snapshot_of(files, home=None), set()
+    for harness, start in ((harness, start) for harness in team.harnesses for start in STARTS):
+        spans = predict(CATALOGUE, snapshot, Scenario(harness, start, trusted=True)).by_file()
+        for name, data in files.items():
+            for mark in MARK.finditer(data):
+                present = presence_at(spans.get(located(name), ()), mark.end() - 1)
+                found |= {(harness, start, mark[0], moment) for moment, is_there in enumerate(present) if is_there}
+    return found
+
+
+def applied(files, changes):
+    moved = {paths.relative(change.origin, ROOT) for change in changes}
+    kept = {name: data for name, data in files.items() if name not in moved}
+    return kept | {paths.relative(change.path, ROOT): change.after for change in changes}
+
+
+def prose(data):
+    body = data.decode("utf-8-sig").rpartition("---")[2]
+    return [line for line in body.splitlines() if line and not line.startswith("@")]
+
+
+@given(teams(), layouts())
+def test_after_a_fix_nothing_is_worse_no_instruction_is_changed_and_a_second_fix_is_empty(team, files):
+    changes = plan_fix(outlook_of(team, files)).changes
+    fixed = applied(files, changes)
+    has_own_start = any(name.startswith("db/") and name.endswith(".md") for name in files)
+    lost = presences(team, files) - presences(team, fixed) if changes else set()
+    assert {each for each in lost if has_own_start or each[1] == "."} == set()
+    for change in changes:
+        if change.before is not None and paths.relative(change.origin, ROOT) in NAMES:
+            assert prose(change.after) == prose(change.before)
+    assert plan_fix(outlook_of(team, fixed)).changes == ()
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(teams(), layouts())
+def test_a_change_to_no_instruction_makes_nothing_worse(team, files):
+    before, now = (check(outlook_of(team, each)) for each in (files, files | {"db/b.sql": b"", "README.md": b"@a.md"}))
+    assert list(made_worse(before, now)) == []
+
+
+WORDS = st.sampled_from(["always", "never", "run", "the", "tests", "before", "a", "commit", "é", "`make`", "2"])
+SENTENCES = st.lists(st.lists(WORDS, min_size=1, max_size=9), min_size=1, max_size=5)
+
+
+@given(SENTENCES, st.sampled_from(["- ", "* ", "1. ", ""]), st.sampled_from([" ", "\n  ", "\r\n  "]))
+def test_copies_that_differ_only_in_order_and_layout_have_not_drifted(sentences, bullet, space):
+    original = "".join(f"- {' '.join(words)}.\n" for words in sentences)
+    copy = "".join(f"{bullet}{space.join(words)}\n\n" for words in reversed(sentences))
+    team = Team(CATALOGUE, Config(), ("codex-cli", "gemini-cli"))
+    assert check(outlook_of(team, {"AGENTS.md": original, "GEMINI.md": copy})).findings == ()
