@@ -109,6 +109,14 @@ def test_a_sound_layout_has_no_error_or_warning(repository, layout):
     assert repository.write(QUIET[layout]).found() == []
 
 
+def test_a_tracked_file_is_the_teams_even_if_gitignore_covers_it(repository):
+    repository.write({".gitignore": "CLAUDE.md\n", "CLAUDE.md": RULE, "db/CLAUDE.md": "@gone.md\n"})
+    report = repository.check()
+    assert (report["findings"], report["left_out"]) == ([], ["db/CLAUDE.md"])
+    repository.git("add", "-f", "db/CLAUDE.md")
+    assert repository.found() == [("error", "broken-import", "db/CLAUDE.md")]
+
+
 def test_a_symlink_shares_one_file(repository):
     (repository.write({"AGENTS.md": RULE}).folder / "CLAUDE.md").symlink_to("AGENTS.md")
     assert repository.found(notes=True) == []

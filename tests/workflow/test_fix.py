@@ -193,6 +193,8 @@ def test_it_says_when_git_would_not_share_a_change(repository):
     repository.write({"AGENTS.md": RULE, ".gitignore": ".aider*\n"})
     assert f".gitignore covers {AIDER}" in repository.run("fix", "--harness", "aider").out
     assert repository.fix("aider")["changes"][0]["git_ignored"]
+    repository.write({AIDER: "model: a\n"}).git("add", "-f", AIDER)
+    assert not repository.fix("aider")["changes"][0]["git_ignored"]
 
 
 @pytest.mark.parametrize("obstacle", ["changed while", "read-only"])

@@ -7,6 +7,7 @@ from outlast.errors import OutlastError
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.workflow.config import FILE_NAME, read_config
 from outlast.workflow.outlook import Team, configured_harnesses
+from outlast.workflow.shared import Tracked
 
 
 def add_repository(parser: argparse.ArgumentParser) -> None:
@@ -23,12 +24,13 @@ def open_repository(folder: str) -> Snapshot:
 def choose_team(args: argparse.Namespace, snapshot: Snapshot) -> Team:
     choice = choose_catalogue(args.catalogue, snapshot.root)
     config = read_config(choice.catalogue, snapshot)
+    tracked = Tracked(snapshot.root if snapshot.has_git else None)
     asked = args.harness or list(config.harnesses)
     if not asked:
         required = [harness for entry in config.must_survive for harness in entry.harnesses]
-        asked = configured_harnesses(choice.catalogue, snapshot, config) + required
+        asked = configured_harnesses(choice.catalogue, snapshot, config, tracked) + required
     if config.must_survive and not asked:
         raise OutlastError(
             f"{FILE_NAME}: `must_survive` needs a harness, but none is configured. List yours under `harnesses`."
         )
-    return Team(choice.catalogue, config, tuple(choice.harnesses(asked)) if asked else ())
+    return Team(choice.catalogue, config, tuple(choice.harnesses(asked)) if asked else (), tracked)

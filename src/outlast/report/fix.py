@@ -100,7 +100,9 @@ def _cost(plan: Plan, cost: Cost) -> str:
 
 def _chores(plan: Plan, terminal: Terminal) -> Iterator[str]:
     if ignored := [plan.after.outlook.snapshot.display(path) for path in plan.git_ignored]:
-        names = ", ".join(ignored[:_MOST_NAMED]) + ", ..." * (len(ignored) > _MOST_NAMED)
+        names = ", ".join(ignored[:_MOST_NAMED]) + f" and {len(ignored) - _MOST_NAMED:,} more" * (
+            len(ignored) > _MOST_NAMED
+        )
         yield terminal.wrap(f".gitignore covers {names}. Use `git add -f` to share the change.", "  ", "    ")
     for repair, reason in list(plan.refused.items())[:_MOST_NAMED]:
         yield terminal.wrap(
@@ -137,6 +139,7 @@ def _repair_json(plan: Plan, repair: Repair) -> dict[str, object]:
 
 def fix_json(plan: Plan, *, written: bool) -> str:
     outlook, display = plan.after.outlook, plan.after.outlook.snapshot.display
+    git_ignored = set(plan.git_ignored)
     return json_document(
         "fix",
         {
@@ -149,7 +152,7 @@ def fix_json(plan: Plan, *, written: bool) -> str:
                     "path": display(c.path),
                     "from": None if c.before is None else display(c.origin),
                     "diff": _diff(plan, c),
-                    "git_ignored": c.path in plan.git_ignored,
+                    "git_ignored": c.path in git_ignored,
                 }
                 for c in plan.changes
             ],

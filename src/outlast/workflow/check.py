@@ -9,7 +9,6 @@ from outlast.catalogue.kinds.content import Format
 from outlast.predict.findings import Finding, Severity, harness_findings, span_finding, without_moot, worst_first
 from outlast.predict.results import Prediction
 from outlast.project import paths
-from outlast.project.search import is_ignored
 from outlast.project.text import merged
 from outlast.workflow.advice import advised
 from outlast.workflow.config import Config
@@ -17,6 +16,7 @@ from outlast.workflow.drift import drifted_rules
 from outlast.workflow.lines import lines_of, prose_of
 from outlast.workflow.outlook import Outlook
 from outlast.workflow.required import unmet_requirements
+from outlast.workflow.shared import is_private
 
 _NEVER_LOADS = frozenset({"hidden-file", "unloaded-file", "misnamed-file"})
 _AFTER_COMPACTION = frozenset({"lost-at-compaction", "gone-until-triggered"})
@@ -123,8 +123,8 @@ def _is_mirrored(outlook: Outlook, finding: Finding) -> bool:
         tail = "/" + "/".join(finding.file.split("/")[-2:])
         if any(file.endswith(tail) for file in outlook.delivered.get(owner, ())):
             return True
-    sent = outlook.lines_sent(finding.harness if finding.code == "hidden-file" else None, owner)
-    return all(line.words in sent for line in prose_of(outlook.snapshot, finding.file))
+    harness = finding.harness if finding.code == "hidden-file" else None
+    return outlook.sends_all(harness, owner, prose_of(outlook.snapshot, finding.file))
 
 
 def _is_wrapper(outlook: Outlook, finding: Finding) -> bool:
@@ -162,7 +162,7 @@ def _is_optional(outlook: Outlook, finding: Finding) -> bool:
     snapshot, target = outlook.snapshot, paths.join(paths.parent(finding.file), finding.target)
     if not finding.target or not paths.is_inside(target, snapshot.root):
         return False
-    return is_ignored(snapshot, target, (".gitignore",), snapshot.root)
+    return is_private(snapshot, target, outlook.team.tracked)
 
 
 def _left_without_instructions(outlook: Outlook, found: Iterable[Finding]) -> list[Finding]:

@@ -8,13 +8,13 @@ from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.model import Release
 from outlast.predict.findings import Finding
 from outlast.project import paths
-from outlast.project.search import is_ignored
 from outlast.workflow import repairs, rule_repairs
 from outlast.workflow.check import Checked, check
 from outlast.workflow.draft import Change, Draft, RefusedError
 from outlast.workflow.harm import Cost, costs, first_harm
 from outlast.workflow.outlook import Outlook
 from outlast.workflow.repairs import Repair
+from outlast.workflow.shared import is_private
 
 # Each round settles what the last one uncovered. Real repositories take two or three.
 MAX_ROUNDS = 50
@@ -41,8 +41,8 @@ class Plan:
     @property
     def git_ignored(self) -> list[str]:
         """Changed files that `git add` would pass over, so that the team would not get them."""
-        snapshot = self.after.outlook.snapshot
-        return [each.path for each in self.changes if is_ignored(snapshot, each.path, (".gitignore",), snapshot.root)]
+        outlook = self.after.outlook
+        return [each.path for each in self.changes if is_private(outlook.snapshot, each.path, outlook.team.tracked)]
 
 
 def plan_fix(outlook: Outlook, *, narrow: bool = False) -> Plan:
@@ -145,4 +145,4 @@ class _Planner:
             return None
         snapshot, name = after.snapshot, after.team.catalogue.release(harm.harness).harness.name
         started = "" if harm.start == snapshot.root else f" when started in {snapshot.display(harm.start)}/"
-        return f"{name} would then get less of {snapshot.display(harm.file)}{started}"
+        return f"{name} would then get less of {snapshot.display(harm.file)}{harm.moment}{started}"

@@ -7,11 +7,15 @@ from outlast.predict.results import Prediction, Span
 from outlast.project.text import Range, is_blank, merged, without
 from outlast.workflow.outlook import Outlook
 
+# What each of a span's marks stands for, as the end of a sentence.
+_MOMENTS = ("", "", " after a compaction", " after a compaction", "")
+
 
 class Harm(NamedTuple):
     harness: str
     start: str
     file: str
+    moment: str
 
 
 class Cost(NamedTuple):
@@ -37,8 +41,10 @@ def first_harm(before: Outlook, after: Outlook, renamed: Mapping[str, str], exem
             target = renamed.get(file, file)
             old, new = before.snapshot.content(file), after.snapshot.content(target)
             is_same = old == new and spans == now.get(target)
-            if not is_same and file not in exempt and _is_worse(old, spans, new, now.get(target, [])):
-                return Harm(earlier.scenario.harness, earlier.scenario.start, file)
+            if is_same or file in exempt:
+                continue
+            if (moment := _when_worse(old, spans, new, now.get(target, []))) is not None:
+                return Harm(earlier.scenario.harness, earlier.scenario.start, file, moment)
     return None
 
 
@@ -46,17 +52,17 @@ def _marks(span: Span) -> tuple[bool, ...]:
     return (*span.present, span.verdict != "ignored")
 
 
-def _is_worse(old: bytes, before: Sequence[Span], new: bytes, after: Sequence[Span]) -> bool:
+def _when_worse(old: bytes, before: Sequence[Span], new: bytes, after: Sequence[Span]) -> str | None:
     head, tail = _unchanged_ends(old, new)
-    for mark in range(len(_marks(before[0]))):
+    for mark, moment in enumerate(_MOMENTS):
         had = merged(span.bytes for span in before if _marks(span)[mark])
         has = [span.bytes for span in after if _marks(span)[mark]]
         missing = (
             piece for kept in _carried(had, head, len(old) - tail, len(new) - len(old)) for piece in without(kept, has)
         )
         if not all(is_blank(new, piece) for piece in missing):
-            return True
-    return False
+            return moment
+    return None
 
 
 def _unchanged_ends(old: bytes, new: bytes) -> tuple[int, int]:

@@ -18,7 +18,8 @@ from outlast.project.globs import has_wildcard
 from outlast.project.snapshot import Snapshot
 from outlast.project.text import Range
 from outlast.workflow.config import Config
-from outlast.workflow.lines import prose_of, within
+from outlast.workflow.lines import Line, prose_of, within
+from outlast.workflow.shared import Tracked
 from outlast.workflow.territory import Territory, nested_settings
 
 
@@ -29,13 +30,14 @@ class Team:
     catalogue: Catalogue
     config: Config
     harnesses: tuple[str, ...]
+    tracked: Tracked = attrs.Factory(Tracked)
 
     @property
     def releases(self) -> list[Release]:
         return [self.catalogue.release(harness) for harness in self.harnesses]
 
 
-def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config) -> list[str]:
+def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config, tracked: Tracked) -> list[str]:
     """The ids that the root configures, else those that any folder does. Empty if none does."""
 
     def configured_in(folders: Iterable[str]) -> list[str]:
@@ -43,7 +45,7 @@ def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Confi
         return [each.id for each in releases if any(is_configured(each, snapshot, folder) for folder in folders)]
 
     return configured_in([snapshot.root]) or configured_in(
-        Territory(catalogue, snapshot, (), config.sample_folders).starts
+        Territory(catalogue, snapshot, (), config.sample_folders, tracked).starts
     )
 
 
@@ -52,11 +54,10 @@ class Outlook:
 
     def __init__(self, team: Team, snapshot: Snapshot, progress: Callable[[str], None] = lambda _: None) -> None:
         self.team, self.snapshot, self.progress = team, snapshot, progress
-        self.territory = Territory(team.catalogue, snapshot, team.harnesses, team.config.sample_folders)
+        self.territory = Territory(team.catalogue, snapshot, team.harnesses, team.config.sample_folders, team.tracked)
         self._surveys: dict[str, Survey] = {}
         self._narrowed: dict[tuple[str, frozenset[str]], Release | None] = {}
         self._whole: dict[tuple[str, str], Prediction] = {}
-        self._sent: dict[tuple[str | None, str], set[bytes]] = {}
 
     @property
     def survey(self) -> Survey:
@@ -133,16 +134,23 @@ class Outlook:
         """Skills, and the commands and subagents that load like them."""
         return {span.file for prediction in self.predictions for span in prediction.spans if span.part == "body"}
 
-    def lines_sent(self, harness: str | None, folder: str) -> set[bytes]:
-        """What one harness, or any, can get from a folder's instructions."""
-        if (harness, folder) not in self._sent:
-            self._sent[harness, folder] = {
-                line.words
-                for file, by_harness in self.delivered.get(folder, {}).items()
-                for ranges in {frozenset(ranges) for name, ranges in by_harness.items() if harness in (None, name)}
-                for line in within(self.snapshot, file, ranges)
-            }
-        return self._sent[harness, folder]
+    def sends_all(self, harness: str | None, folder: str, lines: Iterable[Line]) -> bool:
+        """Whether one harness, or any, can get each of these lines from a folder's instructions."""
+        unsplit, sent = dict(self.delivered.get(folder, {})), set[bytes]()
+        for line in lines:
+            if line.words in sent:
+                continue
+            # Searching hundreds of skills for a line's words is far cheaper than splitting them into lines.
+            words = sorted(line.words.split(), key=len, reverse=True)
+            for file in [file for file in unsplit if all(map(self.snapshot.content(file).__contains__, words))]:
+                for name, ranges in unsplit.pop(file).items():
+                    if harness in (None, name):
+                        sent.update(each.words for each in within(self.snapshot, file, ranges))
+                if line.words in sent:
+                    break
+            else:
+                return False
+        return True
 
     @cached_property
     def source(self) -> str | None:

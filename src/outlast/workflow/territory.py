@@ -10,18 +10,24 @@ from outlast.predict.session import Session
 from outlast.predict.vocabulary import vocabulary
 from outlast.project import paths
 from outlast.project.globs import escape, has_wildcard
-from outlast.project.search import find_files, is_ignored
+from outlast.project.search import find_files
 from outlast.project.snapshot import Snapshot
+from outlast.workflow.shared import Tracked, is_private
 
 
 class Territory:
     """`starts` has the patterns that match in each folder. `left_out` are instruction files that are someone else's."""
 
     def __init__(
-        self, catalogue: Catalogue, snapshot: Snapshot, harnesses: Sequence[str], sample_folders: Iterable[str]
+        self,
+        catalogue: Catalogue,
+        snapshot: Snapshot,
+        harnesses: Sequence[str],
+        sample_folders: Iterable[str],
+        tracked: Tracked,
     ) -> None:
         self._snapshot, self._samples = snapshot, frozenset(name.lower() for name in sample_folders)
-        self._foreign = {snapshot.root: False}
+        self._tracked, self._foreign = tracked, {snapshot.root: False}
         self.skill_names = _skill_names(catalogue)
         self.added_names = {harness: _added_names(catalogue, snapshot, harness) for harness in harnesses}
         instructions = vocabulary(catalogue, snapshot).patterns.union(*self.added_names.values())
@@ -69,7 +75,7 @@ class Territory:
         for step in paths.ancestors(folder):
             if step not in self._foreign and paths.is_inside(step, snapshot.root):
                 self._foreign[step] = self._foreign[paths.parent(step)] or self._begins_foreign_part(step)
-        return self._foreign[folder] or is_ignored(snapshot, via, (".gitignore",), snapshot.root)
+        return self._foreign[folder] or is_private(snapshot, via, self._tracked)
 
     def _begins_foreign_part(self, folder: str) -> bool:
         """Samples, another repository, or a skill with its reference material."""
