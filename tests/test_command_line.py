@@ -8,6 +8,7 @@ import pytest
 
 from outlast.catalogue.loading import load_catalogue
 from outlast.cli.main import COMMANDS
+from outlast.report.terminal import Progress
 from tests.support import write_files
 
 OUTLAST = [sys.executable, "-m", "outlast"]
@@ -65,3 +66,12 @@ def test_a_terminal_gets_colour_unless_asked_not_to(variables, is_coloured):
     assert (b"\x1b[" in os.read(main, 4096)) == is_coloured
     os.close(main)
     os.close(terminal)
+
+
+def test_long_work_shows_progress_on_a_terminal_and_erases_it(outlast, monkeypatch):
+    monkeypatch.setattr(Progress, "_QUIET_SECONDS", 0)
+    assert outlast("predict", "--demo").err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    shown = outlast("predict", "--demo").err
+    assert shown.startswith("\r\x1b[KReading ")
+    assert shown.endswith("\r\x1b[K")

@@ -1,10 +1,11 @@
 import os
+import subprocess
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from outlast.project.globs import compile_globs, selects
-from outlast.project.search import files_in_scope, find_files
+from outlast.project.search import files_in_scope, find_files, is_ignored
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.sources import Disk, Memory
 from tests.support import write_files
@@ -64,3 +65,24 @@ def test_the_search_for_a_file_in_scope_misses_none(folders, pattern, dialect):
     )
     globs = compile_globs([pattern], dialect)
     assert any(files_in_scope(snapshot, "/src", globs, dialect)) == any(selects(globs, f, dialect) for f in files)
+
+
+def test_a_scoped_rule_opens_only_the_folders_that_it_names():
+    files = {f"/r/packages/p{n}/src/main.ts": b"" for n in range(50)}
+    snapshot = Snapshot(Memory(files), "/r", has_git=True, home=None)
+    snapshot.folders_named("p7")
+    searched, listing = [], snapshot.listing
+    snapshot.listing = lambda folder: searched.append(folder) or listing(folder)
+    found = files_in_scope(snapshot, "/r", compile_globs(["packages/p7/**/*.ts"], "gitignore"), "gitignore")
+    assert list(found) == ["/r/packages/p7/src/main.ts"]
+    assert set(searched) == {"/r/packages/p7", "/r/packages/p7/src"}
+
+
+def test_ignored_files_are_those_that_git_ignores(tmp_path):
+    files = ["a.md", "keep.md", "out/keep.md", "src/a.md", "src/out", "src/deep/b.txt", "src/b.txt", "b.txt"]
+    ignores = {".gitignore": "*.md\n!keep.md\nout/\n", "src/.gitignore": "!a.md\n/b.txt\n"}
+    root = write_files(tmp_path / "repo", dict.fromkeys(files, "") | ignores)
+    subprocess.run(["git", "init", "-q", root], check=True)
+    by_git = subprocess.check_output(["git", "check-ignore", *files], cwd=root, text=True).split()
+    snapshot = take_snapshot(root)
+    assert [file for file in files if is_ignored(snapshot, f"{root}/{file}", [".gitignore"], str(root))] == by_git

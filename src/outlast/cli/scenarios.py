@@ -10,6 +10,7 @@ from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey, survey
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot, take_snapshot
+from outlast.report.terminal import Progress
 
 
 def add_scenario(parser: argparse.ArgumentParser) -> None:
@@ -55,4 +56,6 @@ def survey_for(args: argparse.Namespace, snapshot: Snapshot, start: str, also: I
         )
         for harness in choice.harnesses(args.harness)
     ]
-    return survey(choice.catalogue, snapshot, scenarios, chosen=bool(args.harness), also=also)
+    with Progress() as progress:
+        snapshot.on_open = lambda path: progress(f"Reading {snapshot.display(path)}")
+        return survey(choice.catalogue, snapshot, scenarios, chosen=bool(args.harness), also=also)

@@ -29,6 +29,9 @@ class Glob(NamedTuple):
     folders_only: bool = False
 
     def matches(self, names: Sequence[str]) -> bool:
+        # Most paths fail on their last name.
+        if names and not part_matcher(self.parts[-1], self.ignore_case)(names[-1]):
+            return False
         reached = {0}
         for part in self.parts:
             if part == ANY_FOLDERS:

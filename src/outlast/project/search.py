@@ -92,14 +92,15 @@ def _candidates(snapshot: Snapshot, base: str, glob: Glob) -> Iterator[str]:
 
 
 def _likely_folders(snapshot: Snapshot, top: str, glob: Glob) -> Iterable[str]:
-    """The folders under the rarest name that the glob spells out, so that many rules do not each search the tree."""
+    """The folders under the names that the glob spells out, so that many rules do not each search the tree."""
     above = top.lower().split("/")
-    spelt = [part for part in glob.parts[:-1] if not has_wildcard(part) and "\\" not in part]
-    named = [snapshot.folders_named(part) for part in spelt if part.lower() not in above]
-    if named:
-        rarest = [folder for folder in min(named, key=len) if paths.is_inside(folder, top)]
-        return itertools.chain.from_iterable(map(snapshot.walk, rarest))
-    return snapshot.walk(top)
+    spelt = [part.lower() for part in glob.parts[:-1] if not has_wildcard(part) and "\\" not in part]
+    if not (names := [name for name in spelt if name not in above]):
+        return snapshot.walk(top)
+    folders = snapshot.folders_named(names[-1])
+    for name in reversed(names[:-1]):
+        folders = [folder for folder in folders if f"/{name}/" in folder.lower()]
+    return (beneath for folder in folders if paths.is_inside(folder, top) for beneath in snapshot.walk(folder))
 
 
 def _one_file_in(snapshot: Snapshot, top: str) -> Iterator[str]:
@@ -116,18 +117,25 @@ def is_ignored(
     snapshot: Snapshot, path: str, ignore_files: Sequence[str], kept_in: str, *, is_folder: bool = False
 ) -> bool:
     """Whether the ignore files in `kept_in`, or a `.gitignore` between there and `path`, leave it out."""
+    names = tuple(ignore_files)
+    verdicts: dict[str, bool] = snapshot.derived(("ignored folders", names, kept_in), dict)
+    for folder in paths.ancestors(path)[:-1]:
+        if folder not in verdicts:
+            verdicts[folder] = _names_it(snapshot, folder, names, kept_in, is_folder=True)
+        if verdicts[folder]:
+            return True
+    return _names_it(snapshot, path, names, kept_in, is_folder=is_folder)
+
+
+def _names_it(snapshot: Snapshot, path: str, ignore_files: Sequence[str], kept_in: str, *, is_folder: bool) -> bool:
+    """Whether an ignore file leaves out `path` itself, whatever befalls the folders above it."""
     folders = [folder for folder in paths.ancestors(path)[:-1] if paths.is_inside(folder, kept_in)]
     lists = [(folder, _GITIGNORE) for folder in folders if _GITIGNORE in ignore_files and snapshot.has_git]
-    lists += [(kept_in, name) for name in ignore_files if name != _GITIGNORE]
-    for step in [*folders[1:], path]:
-        as_folder = is_folder or step != path
-        verdicts = (
-            last_verdict(_ignore_globs(snapshot, folder, name), paths.relative(step, folder).split("/"), as_folder)
-            for folder, name in reversed(lists)
-            if step != folder and paths.is_inside(step, folder)
-        )
-        if next((verdict for verdict in verdicts if verdict is not None), False):
-            return True
+    lists += [(kept_in, name) for name in ignore_files if name != _GITIGNORE and folders]
+    for folder, name in reversed(lists):
+        globs = _ignore_globs(snapshot, folder, name)
+        if (verdict := last_verdict(globs, paths.relative(path, folder).split("/"), is_folder)) is not None:
+            return verdict
     return False
 
 

@@ -22,7 +22,7 @@ _MAX_LINKS = 40
 class Snapshot:
     """`root` is the git root, else the start folder. `home` is None when user-level files are left out.
 
-    `left_out` are folders above the root that no harness is to search.
+    `left_out` are folders above the root that no harness is to search. `on_open` hears of each path that is read.
     """
 
     def __init__(
@@ -39,6 +39,7 @@ class Snapshot:
         self.environ = dict(environ or {})
         self.left_out = frozenset(left_out) - {root}
         self.unreadable: dict[str, str] = {}
+        self.on_open: Callable[[str], None] = lambda path: None
         self._root_prefix = paths.child(root, "")
         self._listings: dict[str, Listing] = {}
         self._kinds: dict[str, EntryKind | None] = {}
@@ -95,6 +96,7 @@ class Snapshot:
     def listing(self, folder: str) -> Listing:
         """The entries of a real folder. One that cannot be listed is empty, and noted in `unreadable`."""
         if folder not in self._listings:
+            self.on_open(folder)
             try:
                 self._listings[folder] = self.source.listing(folder)
             except OSError as error:
@@ -105,6 +107,7 @@ class Snapshot:
     def read(self, file: str) -> bytes | None:
         """A real file's content, or None with the cause in `unreadable`."""
         if file not in self._contents:
+            self.on_open(file)
             try:
                 self._contents[file] = self.source.read(file)
             except OutlastError as error:

@@ -69,5 +69,6 @@ class Progress:
             print(f"\r\x1b[K{one_line(message, _PIPE_WIDTH - 1)}", end="", file=sys.stderr, flush=True)
 
     def __exit__(self, *_: object) -> None:
+        self._wanted = False
         if self._drawn:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
