@@ -143,8 +143,19 @@ def test_what_is_not_a_commit_is_refused(repository, ref):
     assert "no such commit" in ran.err
 
 
+def test_before_the_first_commit_everything_is_new(repository):
+    assert repository.write(FITTING).check(*SINCE)["since"] == {"ref": "HEAD", "commit": None, "not_worse": 0}
+    assert repository.write(GROWN).found(*SINCE) == PUSHED_OUT
+
+
+def test_what_a_sparse_checkout_omits_was_not_deleted(repository):
+    repository.commit({"CLAUDE.md": "@docs/style.md\n", "docs/style.md": RULE}).git("sparse-checkout", "set", "db")
+    assert repository.found() == [("error", "broken-import", "CLAUDE.md")]
+    assert repository.found(*SINCE) == []
+
+
 def test_without_commits_a_repository_or_git_it_says_so(repository, outlast, home, monkeypatch):
-    assert "no commits yet" in repository.run("check", *SINCE).err
+    assert "no commits yet" in repository.run("check", "--since", "main").err
     assert "not in a git repository" in outlast("check", home, *SINCE).err
     monkeypatch.setenv("PATH", str(home))
     assert "needs git" in repository.run("check", *SINCE).err

@@ -94,7 +94,7 @@ def totals(checked: Checked, found: list[Item]) -> str:
     summary = ", ".join(counted(count, level) for level, count in counts.items() if count)
     if checked.since is None:
         return f"{summary or 'No findings'}."
-    since = f"since {checked.since} ({(checked.commit or '')[:10]})"
+    since = f"since {checked.since} ({checked.commit[:10] if checked.commit else 'no commit yet'})"
     known = f" Not shown: {counted(checked.known, 'finding')} that did not get worse." * bool(checked.known)
     return (f"{summary} {since}." if summary else f"Nothing is worse {since}.") + known
 

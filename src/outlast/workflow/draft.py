@@ -1,6 +1,8 @@
 """Changes to a repository that exist only in memory until they are written."""
 
+import contextlib
 import os
+import pathlib
 from typing import NamedTuple
 
 from outlast.errors import OutlastError, cause
@@ -132,8 +134,17 @@ def write_changes(changes: list[Change]) -> None:
             raise OutlastError(f"{error}. {done} of {len(changes)} files were changed; run it again.") from error
 
 
+def _sweep(change: Change) -> None:
+    """Removes the scratch copy of this very change that a killed run left beside its file."""
+    for scratch in pathlib.Path(change.origin).parent.glob(".outlast-*.tmp"):
+        with contextlib.suppress(OSError, OutlastError):
+            if change.after.startswith(read_bytes(scratch)):
+                scratch.unlink()
+
+
 def _write(change: Change) -> None:
     if change.after != change.before:
+        _sweep(change)
         write_atomic(change.origin, change.after)
     if change.path != change.origin:
         try:

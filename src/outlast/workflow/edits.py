@@ -22,6 +22,8 @@ def _text_at(draft: Draft, path: str) -> tuple[str, bytes]:
     data = draft.read(file) or b""
     if is_utf16(data):
         raise RefusedError(f"{draft.base.display(path)} is saved as UTF-16")
+    if b"\0" in data:
+        raise RefusedError(f"{draft.base.display(path)} holds NUL bytes, so it may be saved as UTF-16")
     return file, data
 
 

@@ -45,12 +45,17 @@ class Git:
         done = self._run(arguments, b"")
         return None if done.returncode else done.stdout.decode(errors="replace").strip()
 
-    def base_commit(self, ref: str) -> str:
-        """Where the checked-out branch left `ref`, so that what was done on `ref` since is not held against it."""
+    def base_commit(self, ref: str) -> str | None:
+        """Where the checked-out branch left `ref`, so that what was done on `ref` since is not held against it.
+
+        None for a HEAD that has no commit yet, as in the hook before the first one.
+        """
         is_shallow = self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
         commit = self._commit(ref)
         if commit is not None:
             return self.answer("merge-base", commit, "HEAD") or commit
+        if ref == "HEAD":
+            return None
         if self._commit("HEAD") is None:
             raise OutlastError(f"--since {ref}: this repository has no commits yet. Run check without --since.")
         if is_shallow:

@@ -20,7 +20,7 @@ def snapshot_at(now: Snapshot, git: Git, commit: str) -> Snapshot:
 
 
 class Revision:
-    """Ignored files and submodules are no part of a change, so they are as they are now. Untracked files are new."""
+    """Untracked files are new. Ignored files, submodules and what a sparse checkout omits are as they are now."""
 
     def __init__(self, now: Snapshot, git: Git, commit: str) -> None:
         self._now, self._git = now, git
@@ -28,9 +28,11 @@ class Revision:
         self._listings = {now.root: Listing([], [])}
         self._as_now: set[str] = set()
         prefix = paths.child(now.root, "")
+        tagged = os.fsdecode(git.output("ls-files", "-z", "-t", "--cached")).split("\0")
+        omitted = {entry[2:] for entry in tagged if entry.startswith("S ")}
         for entry in os.fsdecode(git.output("ls-tree", "-r", "-t", "-z", "--full-tree", commit)).split("\0")[:-1]:
             details, _, name = entry.partition("\t")
-            if details.startswith(_SUBMODULE):
+            if details.startswith(_SUBMODULE) or (name in omitted and not now.kind(prefix + name)):
                 self._keep_as_now(prefix + name)
             else:
                 self._add(prefix + name, details)

@@ -39,6 +39,8 @@ def check_since(outlook: Outlook, ref: str) -> Checked:
     git = Git(snapshot.root)
     commit = git.base_commit(ref)
     now = check(outlook)
+    if commit is None:
+        return attrs.evolve(now, since=ref)
     try:
         then = snapshot_at(snapshot, git, commit)
         before = check(Outlook(attrs.evolve(team, config=_config_then(team, then)), then, outlook.progress))
@@ -168,5 +170,5 @@ class _Losses:
                 file = snapshot.file_at(paths.join(snapshot.root, path))
                 sizes.append(len(snapshot.content(file)) if file else 0)
             if sizes[1] > sizes[0]:
-                grown.append(f"{path} grew by {sizes[1] - sizes[0]:,} bytes")
-        return attrs.evolve(finding, message="; ".join([finding.message, *grown]))
+                grown.append(f"{path} grew by {sizes[1] - sizes[0]:,} bytes.")
+        return attrs.evolve(finding, remedy=" ".join([*grown, finding.remedy]))
