@@ -1,6 +1,7 @@
 """`outlast.lock`: the catalogue and the harness releases that a project has pinned."""
 
 import os
+import re
 from collections.abc import Iterable
 
 import attrs
@@ -11,13 +12,14 @@ from outlast.catalogue.fields import key
 from outlast.catalogue.loading import digest, load_catalogue
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.outline import with_comments
-from outlast.catalogue.source import MANIFEST, Table, bundled_manifest, read_table, record_files
+from outlast.catalogue.source import MANIFEST, Table, bundled_manifest, read_table, record_files, refuse_newer_schema
 from outlast.catalogue.versions import VERSION_PATTERN, is_version
 from outlast.errors import OutlastError
 from outlast.files import read_text, write_atomic
 
 FORMAT_VERSION = 1
 
+_DIGEST_PATTERN = "^sha256:[0-9a-f]{64}$"
 _HEADER = "# Written by `outlast catalogue pin`. Commit it.\n"
 
 
@@ -26,7 +28,7 @@ class Pin:
     """One catalogue."""
 
     version: str = key("Its version.", pattern=VERSION_PATTERN)
-    digest: str = key("The digest of its records.", pattern="^sha256:[0-9a-f]{64}$")
+    digest: str = key("The digest of its records.", pattern=_DIGEST_PATTERN)
     path: str | None = key("The vendored copy, from the lock's folder.", None, minLength=1)
     own: bool = key("Whether that copy holds the project's own records, which `pin` must not replace.", False)
 
@@ -67,13 +69,16 @@ def _plainly_valid(table: Table) -> Lock | None:
     try:
         pin = Pin(**table["catalogue"])
         lock = attrs.evolve(Lock(**table), catalogue=pin)
-        texts = (lock.outlast, pin.digest, "." if pin.path is None else pin.path)
-        valid = all(map(is_version, (pin.version, *lock.harnesses.values()))) and lock.format_version == FORMAT_VERSION
+        checks = (
+            type(lock.format_version) is int and lock.format_version == FORMAT_VERSION,
+            type(pin.own) is bool,
+            re.fullmatch(_DIGEST_PATTERN, pin.digest),
+            *map(is_version, (pin.version, *lock.harnesses.values())),
+            *(type(text) is str and text for text in (lock.outlast, "." if pin.path is None else pin.path)),
+        )
     except (KeyError, TypeError, AttributeError):
         return None
-    return (
-        lock if valid and isinstance(pin.own, bool) and all(isinstance(text, str) and text for text in texts) else None
-    )
+    return lock if all(checks) else None
 
 
 def _unusable(reason: str) -> OutlastError:
@@ -137,6 +142,7 @@ def _vendored(file: str, lock: Lock, folder: str | None) -> Catalogue:
             f"{file}: the vendored catalogue {pin.path} is missing.\n"
             "Restore it from version control, or run `outlast catalogue pin` to vendor this outlast's."
         )
+    refuse_newer_schema(folder)
     found = digest_of_copy(folder)
     if found == pin.digest == bundled.digest and read_table(manifest) == bundled_manifest():
         return attrs.evolve(bundled, folder=folder)  # Already validated, by CI.

@@ -28,6 +28,19 @@ def read_table(path: StrPath) -> Table:
         raise OutlastError(f"{os.fspath(path)}: not valid TOML: nested too deeply") from error
 
 
+def refuse_newer_schema(folder: str) -> None:
+    """Comes before any other judgement of a catalogue, and leaves an unreadable manifest to those."""
+    file = os.path.join(folder, MANIFEST)
+    try:
+        needed = read_table(file).get("schema_version")
+    except OutlastError:
+        return
+    if type(needed) is int and needed > SCHEMA_VERSION:
+        raise OutlastError(
+            f"{file}: uses record schema {needed}, and this outlast reads up to {SCHEMA_VERSION}. Upgrade outlast."
+        )
+
+
 def bundled_manifest() -> Table:
     return read_table(os.path.join(BUNDLED, MANIFEST))
 

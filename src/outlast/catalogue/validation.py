@@ -17,7 +17,7 @@ from outlast.catalogue.fields import ID_PATTERN
 from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.model import suggest
 from outlast.catalogue.records import Record
-from outlast.catalogue.source import MANIFEST, SCHEMA_VERSION, SCHEMAS, Table, read_table, record_files
+from outlast.catalogue.source import MANIFEST, SCHEMAS, Table, read_table, record_files, refuse_newer_schema
 from outlast.catalogue.structure import structure
 from outlast.catalogue.versions import VERSION_PATTERN, version_key
 from outlast.errors import OutlastError
@@ -146,13 +146,9 @@ def read_manifest(folder: str) -> Table:
     file = os.path.join(folder, MANIFEST)
     if not os.path.isfile(file):
         raise OutlastError(f"{folder}: not a catalogue: it has no {MANIFEST}")
-    manifest = read_table(file)
-    needed = manifest.get("schema_version")
-    if type(needed) is int and needed > SCHEMA_VERSION:
-        raise OutlastError(
-            f"{file}: uses record schema {needed}, and this outlast reads up to {SCHEMA_VERSION}. Upgrade outlast."
-        )
-    if faults := schema_faults(manifest, "manifest", file):
+    refuse_newer_schema(folder)
+    manifest, faults = read_checked(file, "manifest")
+    if manifest is None:
         raise InvalidFilesError(faults)
     return manifest
 

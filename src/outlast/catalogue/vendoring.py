@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from outlast.catalogue.lock import digest_of_copy
 from outlast.catalogue.model import Catalogue
-from outlast.catalogue.source import MANIFEST, SCHEMAS, case_files, harness_folders, record_files
+from outlast.catalogue.source import MANIFEST, SCHEMAS, case_files, harness_folders, record_files, refuse_newer_schema
 from outlast.errors import OutlastError
 from outlast.files import read_bytes, write_atomic
 
@@ -36,6 +36,7 @@ def vendor(catalogue: Catalogue, target: str, replaceable: Collection[str]) -> N
 def _check_replaceable(target: str, digests: Collection[str]) -> None:
     if not os.path.isfile(os.path.join(target, MANIFEST)):
         raise OutlastError(f"{target}: is not a catalogue, and not empty. Move it away first.")
+    refuse_newer_schema(target)
     if digest_of_copy(target) not in digests:
         raise OutlastError(
             f"{target}: has records of this project's own, and they would be lost.\n"

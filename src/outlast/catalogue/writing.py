@@ -1,5 +1,7 @@
 """Records and cases as TOML in canonical form: tomli-w's layout, keys in the model's order, a schema hint on top."""
 
+import tomllib
+
 import attrs
 import tomli_w
 
@@ -29,7 +31,8 @@ def record_toml(record: Record) -> str:
 
 
 def case_toml(case: Case) -> str:
-    # tomli-w turns CRLF into LF inside a multi-line string.
-    multiline = not any("\r" in text for text in case.files.values())
-    body = tomli_w.dumps(unstructure(case), multiline_strings=multiline)
+    table = unstructure(case)
+    body = tomli_w.dumps(table, multiline_strings=True)
+    if tomllib.loads(body) != table:  # tomli-w turns CRLF into LF inside a multi-line string.
+        body = tomli_w.dumps(table)
     return "#:schema ../../../schemas/case.schema.json\n" + body

@@ -125,7 +125,7 @@ def _compare_catalogues(args: argparse.Namespace, root: str, given: list[str]) -
     for name, choice, other in zip(names, (old, new), (new, old), strict=True):
         # One that only the other side has is no mistake.
         wanted = [each for each in args.harness or () if _has(choice, each) or not _has(other, each)]
-        releases = choice.harnesses(wanted) if wanted or not asked else []
+        releases = choice.harnesses(wanted, quiet=choice is old) if wanted or not asked else []
         sides.append(_side(args, choice, releases, f"{name} (catalogue {choice.catalogue.version})"))
     (was, before), (now, after) = sides
     return Comparison(was, now, root, records, effects_between(before, after))

@@ -20,7 +20,7 @@ class Choice(NamedTuple):
     pinned: dict[str, str]
     from_lock: bool = False
 
-    def harnesses(self, asked: list[str] | None) -> list[str]:
+    def harnesses(self, asked: list[str] | None, *, quiet: bool = False) -> list[str]:
         """Each as `ID@VERSION`: those asked for, or the default ones. Asking for an opt-in harness brings it in."""
         if asked and self.from_lock:
             from outlast.catalogue.lock import refuse_newer_harnesses
@@ -33,7 +33,7 @@ class Choice(NamedTuple):
         releases = [self.catalogue.release(name) for name in names]
         if isinstance(self.catalogue, ProjectCatalogue):
             self.catalogue.hidden.difference_update(release.id for release in releases)
-        if not os.environ.get(QUIET_VARIABLE) and (age := age_warning(releases, datetime.date.today())):
+        if not (quiet or os.environ.get(QUIET_VARIABLE)) and (age := age_warning(releases, datetime.date.today())):
             remedy = "Upgrade outlast, then run `outlast catalogue pin`" if self.pinned else "Upgrade outlast"
             warn(f"{age} {remedy}; `outlast probe` checks your own release.")
         return list(dict.fromkeys(f"{release.id}@{release.version}" for release in releases))

@@ -64,6 +64,8 @@ def render_text(comparison: Comparison, terminal: Terminal, *, everything: bool)
         lines += [terminal.wrap(gap, "  ")] if records else []
     lines += ["", terminal.paint(one_line(f"In {comparison.root}"), "bold")]
     lines += list(_effects(comparison, terminal, everything)) or ["  No instruction's fate changes."]
+    if alone := sorted(comparison.old.releases.keys() ^ comparison.new.releases.keys()):
+        lines.append(terminal.wrap(f"Not compared, as only one side has it: {', '.join(alone)}.", "  "))
     return "\n".join(lines) + "\n"
 
 
