@@ -45,6 +45,13 @@ KINDS = {
         "warning",
         "notes.md",
     ),
+    "name-taken": (
+        "claude-code",
+        {SKILL: skill("ship"), ".claude/commands/ship.md": RULE},
+        "note",
+        ".claude/commands/ship.md",
+    ),
+    "import-not-followed": ("codex-cli", {"AGENTS.md": f"{OTHER}@a.md\n", "a.md": RULE}, "note", "a.md"),
     "gone-until-triggered": ("claude-code", {CLAUDE_RULE: scoped("paths: db/**")}, "note", CLAUDE_RULE),
 }
 
@@ -81,6 +88,22 @@ def test_copies_of_a_rule_that_differ_have_drifted(repository):
     assert "pnpm" in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs", "has_drifted"),
+    [
+        ("Do what is asked, nothing more or less", "Do what has been asked, nothing more or less", False),
+        ("Has a name and one owner", "The package has a name and one owner", False),
+        ("Push to main after the review", "Never push to main after the review", True),
+        ("Keep lines under 80 characters", "Keep lines under 120 characters", True),
+        ("Run the tests before every commit", "Run the tests and lint before every commit", True),
+        ("Bitte auf den Hauptzweig pushen", "Bitte nicht auf den Hauptzweig pushen", True),
+    ],
+)
+def test_other_small_words_are_no_drift_but_another_meaning_is(repository, ours, theirs, has_drifted):
+    found = repository.write({"AGENTS.md": f"- {ours}.\n", "GEMINI.md": f"- {theirs}.\n"}).found()
+    assert found == [("warning", "drifted-rule", "GEMINI.md")] * has_drifted
+
+
 def test_what_cannot_be_read_is_an_error(repository):
     os.truncate(repository.write({"AGENTS.md": RULE}).folder / "AGENTS.md", MAX_FILE_BYTES + 1)
     assert repository.found() == [("error", "unreadable", "AGENTS.md")]
@@ -88,6 +111,13 @@ def test_what_cannot_be_read_is_an_error(repository):
 
 QUIET = {
     "import": {"AGENTS.md": RULE, "CLAUDE.md": f"@AGENTS.md\n{OTHER}"},
+    "import-in-a-sentence": {"AGENTS.md": RULE, "CLAUDE.md": "Our rules are in @AGENTS.md\n", "opencode.json": "{}"},
+    "always-applied": {"AGENTS.md": scoped("globs: db/**\nalwaysApply: true"), "CLAUDE.md": "@AGENTS.md\n", **CODE},
+    "subagent-for-people": {
+        "AGENTS.md": RULE,
+        ".github/copilot-instructions.md": OTHER,
+        ".github/agents/a.md": scoped("name: a\ndescription: Ships.\ndisable-model-invocation: true", "Ship it.\n"),
+    },
     "identical-copy": {"AGENTS.md": RULE, "CLAUDE.md": RULE.replace("\n", "\r\n")},
     "path-scoped-rule": {CLAUDE_RULE: scoped("paths: db/**"), **CODE},
     "scoped-rule-that-is-lost": {".github/instructions/db.instructions.md": scoped("applyTo: db/**"), **CODE},

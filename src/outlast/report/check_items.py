@@ -25,7 +25,7 @@ MEANINGS = {
     "lost-at-compaction": "Text loads once and is gone for good after a compaction.",
     "hook-output-cut": "A hook prints more than the harness passes on.",
     "hook-output-dropped": "What a hook prints never reaches the model.",
-    "skill-end-cut": "The end of a skill does not come back after a compaction.",
+    "skill-end-cut": "The end of a skill is cut when it is invoked, or at a compaction.",
     "listing-cut": "A skill's description is cut or left out of the listing.",
     "unloaded-file": "None of the chosen harnesses loads this file.",
     "drifted-rule": "Two harnesses get copies of one rule that no longer agree.",

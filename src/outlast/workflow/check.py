@@ -1,5 +1,6 @@
 """The findings of `outlast check`: those of every start folder, each told once, at the severity that the team wants."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import attrs
@@ -9,11 +10,12 @@ from outlast.catalogue.kinds.content import Format
 from outlast.predict.findings import Finding, Severity, harness_findings, span_finding, without_moot, worst_first
 from outlast.predict.results import Prediction
 from outlast.project import paths
-from outlast.project.text import merged
+from outlast.project.front_matter import read_front_matter
+from outlast.project.text import BOM, merged
 from outlast.workflow.advice import advised
 from outlast.workflow.config import Config
 from outlast.workflow.drift import drifted_rules
-from outlast.workflow.lines import lines_of, prose_of
+from outlast.workflow.lines import prose_of
 from outlast.workflow.outlook import Outlook
 from outlast.workflow.required import unmet_requirements
 from outlast.workflow.shared import is_private
@@ -21,6 +23,7 @@ from outlast.workflow.shared import is_private
 _NEVER_LOADS = frozenset({"hidden-file", "unloaded-file", "misnamed-file"})
 _AFTER_COMPACTION = frozenset({"lost-at-compaction", "gone-until-triggered"})
 _MOST_RELATED = 8
+_IMPORTED = re.compile(rb"(?<!\S)@([^\s,;)]*[^\s,;).])")
 
 
 @attrs.frozen
@@ -99,8 +102,10 @@ def _quietened(outlook: Outlook, finding: Finding) -> Finding | None:
     """None where nothing is lost; a note where the loss is likely to be meant."""
     if finding.code in _AFTER_COMPACTION and not prose_of(outlook.snapshot, finding.file):
         return None
+    if finding.code == "foreign-key" and _says_always(outlook, finding.file):
+        return None
     if finding.code in _NEVER_LOADS:
-        if _is_mirrored(outlook, finding):
+        if _is_mirrored(outlook, finding) or (finding.code == "unloaded-file" and finding.file in outlook.held_back):
             return None
         is_meant = _is_wrapper(outlook, finding) or _may_be_a_document(outlook, finding)
     elif finding.code == "lost-at-compaction":
@@ -112,6 +117,16 @@ def _quietened(outlook: Outlook, finding: Finding) -> Finding | None:
     else:
         is_meant = False
     return attrs.evolve(finding, severity="note") if is_meant else finding
+
+
+def _says_always(outlook: Outlook, file: str) -> bool:
+    """Whether the file has some harness's switch for loading always, so that no scope was meant."""
+    catalogue, values = outlook.team.catalogue, read_front_matter(outlook.snapshot.content(file), "lines").values
+    formats = (
+        record.behaviour for harness in catalogue.harness_ids for record in catalogue.release(harness).all(Format)
+    )
+    switches = (each.scope.always_by for each in formats if each.scope and each.scope.always_by)
+    return any(values.get(switch.name) == str(switch.equals).lower() for switch in switches)
 
 
 def _is_mirrored(outlook: Outlook, finding: Finding) -> bool:
@@ -132,7 +147,7 @@ def _is_wrapper(outlook: Outlook, finding: Finding) -> bool:
     owner = outlook.territory.owner(finding.file)
     if finding.file not in outlook.delivered.get(owner, ()) or not outlook.survey.may_quote(finding.file):
         return False
-    imports = (line.words.partition(b"@")[2] for line in lines_of(outlook.snapshot, finding.file) if line.is_import)
+    imports = _IMPORTED.findall(outlook.snapshot.content(finding.file).removeprefix(BOM))
     targets = (paths.join(paths.parent(finding.file), path.decode(errors="replace")) for path in imports)
     files = (outlook.snapshot.file_at(target) or "" for target in targets)
     return any(finding.harness in outlook.delivered[owner].get(file, ()) for file in files)

@@ -20,6 +20,8 @@ MIN_LIKENESS = 0.75
 _MAX_SHARERS = 20
 _MAX_FILES = 12
 
+_SMALL_WORDS = frozenset({"a", "an", "the", "is", "are", "be", "been", "has", "have", "that", "please"})
+
 _WORD = re.compile(r"[^\W_]+")
 _ITEM = re.compile(rb"(?:[-*+>]|\d{1,4}[.)]) ")
 _FENCE = re.compile(rb"^[ \t]*+(?:```|~~~)", re.MULTILINE)
@@ -96,9 +98,21 @@ def _matched(copies: list[_Sentence], originals: list[_Sentence]) -> Iterator[tu
         votes = Counter(index for indexes in candidates if len(indexes) <= _MAX_SHARERS for index in indexes)
         for index, count in votes.most_common(2):
             words = originals[index].words
-            if 3 * count >= len(words) - 1 and SequenceMatcher(None, copy.words, words).ratio() >= MIN_LIKENESS:
-                yield copy, originals[index]
+            if (
+                3 * count >= len(words) - 1
+                and (match := SequenceMatcher(None, copy.words, words)).ratio() >= MIN_LIKENESS
+            ):
+                edits = ((copy.words[a:b], words[c:d]) for tag, a, b, c, d in match.get_opcodes() if tag != "equal")
+                if not all(_is_rewording(*edit) for edit in edits):
+                    yield copy, originals[index]
                 break
+
+
+def _is_rewording(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """Only small English words differ, or one side spells out its subject: "The file has" for "Has"."""
+    if not (ours and theirs) and len(added := ours + theirs) == 2 and added[0] == "the":
+        return True
+    return [word for word in ours if word not in _SMALL_WORDS] == [word for word in theirs if word not in _SMALL_WORDS]
 
 
 def _sentences(snapshot: Snapshot, file: str, own_names: frozenset[str]) -> Iterator[_Sentence]:

@@ -125,6 +125,12 @@ class Outlook:
         return found
 
     @cached_property
+    def held_back(self) -> set[str]:
+        """Files that a harness knows and keeps from the model on purpose, such as a subagent that only people start."""
+        by_file = (each for prediction in self.survey.predictions for each in prediction.by_file().items())
+        return {file for file, spans in by_file if all(span.is_markup for span in spans)}
+
+    @cached_property
     def files(self) -> list[str]:
         """Each real file that is or may be instructions."""
         return sorted({span.file for prediction in self.survey.predictions for span in prediction.spans})
