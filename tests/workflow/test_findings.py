@@ -147,6 +147,38 @@ def test_a_tracked_file_is_the_teams_even_if_gitignore_covers_it(repository):
     assert repository.found() == [("error", "broken-import", "db/CLAUDE.md")]
 
 
+@pytest.mark.parametrize(
+    ("link", "target", "severity"),
+    [
+        ("CLAUDE.md", "gone.md", "error"),
+        ("db/CLAUDE.md", "CLAUDE.md", "error"),
+        (".claude/skills", "../gone", "error"),
+        (".claude/skills/ship", "../../gone", "error"),
+        ("CLAUDE.md", "mine.md", "note"),
+        ("CLAUDE.md", "../elsewhere.md", "note"),
+        ("GEMINI.md", "gone.md", None),
+    ],
+)
+def test_a_symlink_that_leads_nowhere_is_reported_where_a_chosen_harness_looks(repository, link, target, severity):
+    (repository.write({".gitignore": "mine.md\n"}).folder / link).parent.mkdir(parents=True, exist_ok=True)
+    (repository.folder / link).symlink_to(target)
+    assert repository.found("--harness", "claude-code", notes=True) == [(severity, "broken-import", link)] * bool(
+        severity
+    )
+
+
+def test_an_import_from_a_submodule_that_was_not_fetched_is_a_note(repository):
+    (repository.commit({"CLAUDE.md": "@lib/RULES.md\n"}).folder / "lib").mkdir()
+    assert repository.found() == [("error", "broken-import", "CLAUDE.md")]
+    repository.git("update-index", "--add", "--cacheinfo", f"160000,{repository.git('rev-parse', 'HEAD')},lib")
+    assert repository.found(notes=True) == [("note", "broken-import", "CLAUDE.md")]
+
+
+def test_skills_that_cannot_all_outlast_a_compaction_are_notes(repository):
+    repository.write({f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", filler(19_000)) for n in range(7)})
+    assert {each[:2] for each in repository.found(notes=True)} == {("note", "skills-crowded-out")}
+
+
 def test_a_symlink_shares_one_file(repository):
     (repository.write({"AGENTS.md": RULE}).folder / "CLAUDE.md").symlink_to("AGENTS.md")
     assert repository.found(notes=True) == []

@@ -124,6 +124,23 @@ def test_a_key_that_would_make_a_rule_load_less_often_needs_asking_for(repositor
     assert repository.verdicts("claude-code", CLAUDE_RULE) == {"returns"}
 
 
+@pytest.mark.parametrize("path", ["CLAUDE.md", "db/CLAUDE.md"])
+def test_no_import_is_added_for_a_rule_that_it_would_not_save(repository, path):
+    report = repository.write(REQUIRED | {"CLAUDE.md": OTHER} | {path: f"{OTHER}\n<!-- {RULE} -->\n"}).fix()
+    assert report["changes"] == []
+    assert [each["remedy"] for each in report["remaining"]] == ["Move it into the file's ordinary text."]
+
+
+def test_two_releases_of_a_harness_share_one_import(repository):
+    assert kinds(repository.write(HIDDEN).fix("claude-code", "claude-code@2.1.300")) == ["import"]
+    assert repository.read("CLAUDE.md").decode() == f"@AGENTS.md\n\n{OTHER}"
+
+
+def test_a_symlink_that_was_checked_out_as_text_is_not_edited(repository):
+    report = repository.write({"AGENTS.md": RULE, "CLAUDE.md": "AGENTS.md"}).fix("claude-code")
+    assert [change["path"] for change in report["changes"]] == [".claude/CLAUDE.md"]
+
+
 def test_a_symlinked_file_is_passed_over_for_an_import(repository):
     repository.write({"AGENTS.md": RULE, "CONTRIBUTING.md": OTHER})
     (repository.folder / "CLAUDE.md").symlink_to("CONTRIBUTING.md")

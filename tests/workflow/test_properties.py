@@ -25,7 +25,16 @@ NAMES = [
     *(".github/instructions/a.instructions.md", ".github/instructions/b.md", ".claude/skills/a/skill.md"),
 ]
 HEADS = ["", "", "\ufeff", *(f"---\n{key}\n---\n" for key in ("paths: db/**", "globs: ./db/**", "applyTo: db/**"))]
-BODIES = ["", "", "@AGENTS.md\n", "@../AGENTS.md\n", "```\n", "x" * 20_000 + "\n"]
+BODIES = [
+    "",
+    "",
+    "@AGENTS.md\n",
+    "@../AGENTS.md\n",
+    "```\n",
+    "\n<!-- Keep this. -->\n\n",
+    "Keep this.\n",
+    "x" * 20_000 + "\n",
+]
 SETTINGS = {
     ".gemini/settings.json": ['{"context": {"fileName": "CLAUDE.md"}}', "{}"],
     ".codex/config.toml": ["project_doc_max_bytes = 30\n", "[tui]\n"],
@@ -51,7 +60,8 @@ def layouts(draw):
 def teams(draw):
     ids = draw(st.lists(st.sampled_from(CATALOGUE.harness_ids), min_size=1, max_size=3, unique=True))
     required = draw(st.lists(st.sampled_from(["db", ".*/rules", ".github"]), max_size=2, unique=True))
-    config = Config(must_survive=tuple(MustSurvive(path=path) for path in required))
+    texts = [MustSurvive(text="Keep this")] * draw(st.booleans())
+    config = Config(must_survive=(*(MustSurvive(path=path) for path in required), *texts))
     return Team(CATALOGUE, config, tuple(f"{each}@{CATALOGUE.release(each).version}" for each in ids))
 
 
@@ -84,7 +94,9 @@ def prose(data):
 
 @given(teams(), layouts())
 def test_after_a_fix_nothing_is_worse_no_instruction_is_changed_and_a_second_fix_is_empty(team, files):
-    changes = plan_fix(outlook_of(team, files)).changes
+    plan = plan_fix(outlook_of(team, files))
+    changes = plan.changes
+    assert len(set(plan.repairs)) == len(plan.repairs)
     fixed = applied(files, changes)
     has_own_start = any(name.startswith("db/") and name.endswith(".md") for name in files)
     lost = presences(team, files) - presences(team, fixed) if changes else set()

@@ -13,6 +13,7 @@ from tests.workflow.support import CODEX_LIMIT, filler, scoped, skill
 RULE = "Never edit a migration that has been merged, whatever the reason may be.\n" * 3
 OTHER = "Keep every function short, and give each of them a name that explains it.\n" * 3
 CODE = {"db/schema.sql": "select 1;\n"}
+WINDOWS = "\ufeff" + OTHER.replace("\n", "\r\n")
 START, TOUCHED, COMPACTED = range(3)
 
 
@@ -28,6 +29,7 @@ def case(harness, kind, files, path, *, moment=COMPACTED, renamed=None, start=".
 CLAUDE_RULE, COPILOT_RULE = ".claude/rules/db.md", ".github/instructions/db.instructions.md"
 CASES = [
     case("claude-code", "import", {"AGENTS.md": RULE, "CLAUDE.md": OTHER}, "AGENTS.md"),
+    case("claude-code", "import", {"AGENTS.md": RULE, "CLAUDE.md": WINDOWS}, "AGENTS.md", name="import-bom-crlf"),
     case("claude-code", "import", {"AGENTS.md": RULE, ".claude/CLAUDE.md": OTHER}, "AGENTS.md", name="import-above"),
     case(
         "claude-code",
@@ -75,6 +77,13 @@ CASES = [
     case("gemini-cli", "list", {"AGENTS.md": RULE, "GEMINI.md": OTHER}, "AGENTS.md"),
     case(
         "gemini-cli", "import", {"GEMINI.md": OTHER, "db/GEMINI.md": RULE, **required("db/GEMINI.md")}, "db/GEMINI.md"
+    ),
+    case(
+        "gemini-cli",
+        "import",
+        {"GEMINI.md": WINDOWS, "db/GEMINI.md": RULE, **required("db/GEMINI.md")},
+        "db/GEMINI.md",
+        name="import-bom-crlf",
     ),
     case("aider", "list", {"AGENTS.md": RULE}, "AGENTS.md"),
     case("opencode", "list", {"AGENTS.md": OTHER, "db/AGENTS.md": RULE, **required("db/AGENTS.md")}, "db/AGENTS.md"),

@@ -15,7 +15,7 @@ MEANINGS = {
     "must-survive": "Text marked `must_survive` is not in the context after a compaction.",
     "must-survive-missing": "A `must_survive` entry matches no instruction.",
     "cut-by-budget": "A size limit cuts instructions as they load.",
-    "broken-import": "An import, or a path in the settings, names no file.",
+    "broken-import": "An import, a symlink or a path in the settings leads to no file.",
     "untrusted": "Text loads only once the project or its hook is trusted.",
     "hidden-file": "Another file stops this one from loading.",
     "no-instructions": "A harness starts without any of the repository's instructions.",

@@ -10,6 +10,7 @@ from outlast.report.check_items import assumptions, counted, items, title
 from outlast.report.check_json import located_json, subject_json
 from outlast.report.check_text import finding_sections
 from outlast.report.document import json_document
+from outlast.report.matrix import release_name
 from outlast.report.terminal import Colour, Terminal
 from outlast.workflow.draft import Change
 from outlast.workflow.fix import Plan
@@ -52,7 +53,9 @@ def _diff(plan: Plan, change: Change) -> str:
 
 
 def _harness_name(plan: Plan, harness: str) -> str:
-    return plan.after.outlook.team.catalogue.release(harness).harness.name
+    team = plan.after.outlook.team
+    release = team.catalogue.release(harness)
+    return release_name(release) if sum(each.id == release.id for each in team.releases) > 1 else release.harness.name
 
 
 def fix_text(plan: Plan, terminal: Terminal, *, written: bool) -> str:

@@ -5,6 +5,7 @@ import attrs
 from outlast.catalogue.kinds.fix import Fix
 from outlast.predict.findings import Finding
 from outlast.project import paths
+from outlast.workflow.links import stands_for, takes_imports
 from outlast.workflow.outlook import Outlook
 
 
@@ -15,10 +16,10 @@ def advised(outlook: Outlook, finding: Finding) -> Finding:
     snapshot, fix = outlook.snapshot, outlook.team.catalogue.release(finding.harness).first(Fix)
     folder = outlook.territory.owner(finding.file)
     importers = [paths.join(folder, name) for name in fix.behaviour.imports_in] if fix else []
-    target = snapshot.file_at(importers[0]) if importers and snapshot.kind(importers[0]) == "link" else None
+    target = stands_for(snapshot, importers[0]) if importers else None
     if target is None:
         return finding
-    other = next((each for each in importers if snapshot.kind(each) in ("file", None)), None)
+    other = next((each for each in importers if takes_imports(snapshot, each)), None)
     if other:
         way = f"add the line `@{paths.relative(finding.file, paths.parent(other))}` to {snapshot.display(other)}"
     else:

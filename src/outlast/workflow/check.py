@@ -16,9 +16,10 @@ from outlast.workflow.advice import advised
 from outlast.workflow.config import Config
 from outlast.workflow.drift import drifted_rules
 from outlast.workflow.lines import prose_of
+from outlast.workflow.links import broken_links
 from outlast.workflow.outlook import Outlook
 from outlast.workflow.required import unmet_requirements
-from outlast.workflow.shared import is_private
+from outlast.workflow.shared import is_in_absent_submodule, is_private
 
 _NEVER_LOADS = frozenset({"hidden-file", "unloaded-file", "misnamed-file"})
 _AFTER_COMPACTION = frozenset({"lost-at-compaction", "gone-until-triggered"})
@@ -43,7 +44,8 @@ class Checked:
 
 def check(outlook: Outlook) -> Checked:
     config = outlook.team.config
-    found = [quieter for finding in _predicted(outlook) if (quieter := _quietened(outlook, finding))]
+    seen = [*_predicted(outlook), *broken_links(outlook)]
+    found = [quieter for finding in seen if (quieter := _quietened(outlook, finding))]
     missed = _left_without_instructions(outlook, found)
     explained = {finding.file for finding in missed}
     found = [f for f in found if f.code != "unloaded-file" or f.file not in explained] + missed
@@ -173,11 +175,12 @@ def _is_inherited(outlook: Outlook, finding: Finding) -> bool:
 
 
 def _is_optional(outlook: Outlook, finding: Finding) -> bool:
-    """An import of a file that git ignores, which each person may or may not have."""
+    """An import of what each person may or may not have: a file that git ignores, or a submodule's."""
     snapshot, target = outlook.snapshot, paths.join(paths.parent(finding.file), finding.target)
     if not finding.target or not paths.is_inside(target, snapshot.root):
-        return False
-    return is_private(snapshot, target, outlook.team.tracked)
+        return snapshot.kind(finding.file) == "link"
+    tracked = outlook.team.tracked
+    return is_private(snapshot, target, tracked) or is_in_absent_submodule(snapshot, target, tracked)
 
 
 def _left_without_instructions(outlook: Outlook, found: Iterable[Finding]) -> list[Finding]:

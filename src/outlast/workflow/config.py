@@ -98,10 +98,16 @@ def read_config(catalogue: Catalogue, snapshot: Snapshot) -> Config:
         raise OutlastError(f"{name}: not valid TOML: nested too deeply") from error
     if type(version := table.get("format_version")) is int and version > 1:
         raise OutlastError(f"{name}: has format version {version}, and this outlast reads 1. Upgrade outlast.")
+    for listing in ("must_survive", "ignore"):
+        entries = table.get(listing, [])
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise OutlastError(f"{name}: write each entry of `{listing}` under its own line [[{listing}]]")
     if faults := schema_faults(table, "config", name):
         raise InvalidFilesError(faults)
     config = structure(table, Config)
-    wrong = _unknown_names(catalogue, config) | _empty_entries(config) | _bad_paths(snapshot, config)
+    wrong = (
+        _unchecked(config) | _unknown_names(catalogue, config) | _empty_entries(config) | _bad_paths(snapshot, config)
+    )
     if wrong:
         raise InvalidFilesError(Fault(name, *fault) for fault in wrong.items())
     return config
@@ -124,6 +130,17 @@ def _unknown_names(catalogue: Catalogue, config: Config) -> dict[str, str]:
         except OutlastError as error:
             faults[f"harnesses[{index}]"] = str(error)
     return faults
+
+
+def _unchecked(config: Config) -> dict[str, str]:
+    """A requirement for a harness that is never checked would pass in silence."""
+    listed = {harness.partition("@")[0] for harness in config.harnesses}
+    return {
+        f"must_survive[{index}].harnesses[{i}]": f"'{name}' is not among the team's `harnesses`"
+        for index, entry in enumerate(config.must_survive)
+        for i, name in enumerate(entry.harnesses)
+        if listed and name not in listed
+    }
 
 
 def _empty_entries(config: Config) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 
 from outlast.catalogue.kinds.settings import Settings
 from outlast.edits import settings
@@ -35,6 +36,8 @@ def add_import(importer: str, imported: str, draft: Draft) -> None:
     top = read_front_matter(data, "lines").end or len(BOM) * data.startswith(BOM)
     end = _line_end(data if b"\n" in data else draft.base.content(draft.base.file_at(imported) or imported))
     line = b"@" + written.replace(" ", "\\ ").encode() + end
+    if line in takewhile(lambda each: each.startswith(b"@"), data[top:].splitlines(keepends=True)):
+        raise RefusedError(f"{draft.base.display(importer)} has that import already")
     before = end if data[len(BOM) * data.startswith(BOM) : top].endswith(b"-") else b""
     gap = b"" if is_blank(data[top:]) or data.startswith((end, b"@"), top) else end
     draft.write(file, data[:top] + before + line + gap + data[top:])

@@ -1,6 +1,7 @@
 """Tries repairs in memory, and keeps those that a new prediction shows to work and to harm nothing."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import attrs
 
@@ -62,7 +63,9 @@ def _needs(checked: Checked) -> list[list[Repair]]:
     for finding in checked.findings:
         if finding.severity != "note":
             needs += _ways(outlook, finding)
-    return [ways for ways in needs if ways]
+    # What holds already is no way to meet a need, and would be "achieved" again in every round.
+    open_ways = ([way for way in ways if not way.achieved(checked)] for ways in needs)
+    return [ways for ways in open_ways if ways]
 
 
 def _ways(outlook: Outlook, finding: Finding) -> Iterator[list[Repair]]:
@@ -77,7 +80,15 @@ def _ways(outlook: Outlook, finding: Finding) -> Iterator[list[Repair]]:
         ):
             start = paths.join(snapshot.root, finding.starts[0] if finding.starts else ".")
             loading = repairs.delivering(snapshot, release, finding.file, start)
-            yield rule_repairs.unscoping(outlook, release, finding) + loading
+            meeting = [attrs.evolve(way, achieved=partial(_meets, way, release, finding)) for way in loading]
+            yield rule_repairs.unscoping(outlook, release, finding) + meeting
+
+
+def _meets(way: Repair, release: Release, finding: Finding, checked: Checked) -> bool:
+    """Loading the file is not enough if the text is in a comment, say. A cut is left to the next round."""
+    need = (finding.code, finding.harness, finding.file, finding.text)
+    unmet = (each for each in checked.findings if (each.code, each.harness, each.file, each.text) == need)
+    return way.achieved(checked) and all(_is_cut(release, each) for each in unmet)
 
 
 def _is_cut(release: Release, finding: Finding) -> bool:

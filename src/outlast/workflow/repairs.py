@@ -18,6 +18,7 @@ from outlast.workflow import edits
 from outlast.workflow.check import Checked
 from outlast.workflow.draft import Draft, RefusedError
 from outlast.workflow.lines import prose_of, within
+from outlast.workflow.links import takes_imports
 from outlast.workflow.outlook import Outlook
 
 # A limit is raised in these steps, and no further than this many times the harness's own.
@@ -100,10 +101,9 @@ def _loads_at_start(harness: str, path: str, start: str, checked: Checked) -> bo
 
 
 def _importing(snapshot: Snapshot, release: Release, path: str, folder: str) -> list[Repair]:
-    """A symlink is passed over: its target is some other document, or a file that other harnesses read."""
     fix = release.first(Fix)
     importers = [paths.join(folder, name) for name in fix.behaviour.imports_in] if fix else []
-    usable = [each for each in importers if snapshot.kind(each) in ("file", None) and each != path]
+    usable = [each for each in importers if takes_imports(snapshot, each) and each != path]
     return [
         Repair(
             "import",

@@ -88,7 +88,8 @@ def _finding(survey: Survey, prediction: Prediction, losses: _Losses) -> Finding
     ranges = [stretch for stretch, _ in losses]
     finding = span_finding(survey, prediction.release, first, ranges, "must-survive")
     line, text = survey.first_instruction(first.file, (ranges[0][0], ranges[-1][1]))
-    return attrs.evolve(finding, line=line, text=text, message=f"must survive, but {finding.message}")
+    remedy = "Move it into the file's ordinary text." if first.is_markup else finding.remedy
+    return attrs.evolve(finding, line=line, text=text, message=f"must survive, but {finding.message}", remedy=remedy)
 
 
 def _missing(outlook: Outlook, entry: MustSurvive) -> Finding:

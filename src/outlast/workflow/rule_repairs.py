@@ -130,6 +130,8 @@ def renaming(outlook: Outlook, release: Release, finding: Finding) -> list[Repai
 
     def achieved(checked: Checked) -> bool:
         after = checked.outlook
-        return release.id in after.delivered.get(after.territory.owner(target), {}).get(target, ())
+        return not after.snapshot.kind(finding.file) and release.id in after.delivered.get(
+            after.territory.owner(target), {}
+        ).get(target, ())
 
     return [Repair("rename", name_of(release), finding.file, f"Rename {finding.path} to {right}", edit, achieved)]

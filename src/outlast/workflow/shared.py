@@ -35,3 +35,11 @@ class Tracked:
 def is_private(snapshot: Snapshot, path: str, tracked: Tracked) -> bool:
     """`.gitignore` has no say over a file that was added all the same."""
     return is_ignored(snapshot, path, (".gitignore",), snapshot.root) and path not in tracked
+
+
+def is_in_absent_submodule(snapshot: Snapshot, path: str, tracked: Tracked) -> bool:
+    """A clone leaves each submodule as an empty folder, unless it is asked for them."""
+    folders = (each for each in paths.ancestors(path)[:-1] if snapshot.kind(each) == "folder")
+    return any(
+        not any(snapshot.listing(each)) and each in tracked for each in folders if paths.is_inside(each, snapshot.root)
+    )
