@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        harness: [aider, claude-code, cline, codex-cli, copilot-cli, gemini-cli, opencode]
+        harness: [aider, claude-code, cline, codex-cli, copilot-cli, gemini-cli, opencode, qwen-code]
     env:
       HARNESS: ${{ matrix.harness }}
     steps:

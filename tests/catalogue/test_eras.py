@@ -1,6 +1,7 @@
 """Which era answers for a release, and how far its evidence reaches."""
 
 import datetime
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -17,7 +18,18 @@ from tests.catalogue.support import OTTER, edit
 from tests.support import valid_document
 
 DAY = datetime.date(2026, 1, 15)
-ASCENDING = "0.9 0.56.0-2 0.56.0-nightly.9.gff 0.56.0-nightly.10 0.56.0-preview 0.56.0 0.177.3 1 2.1.99 2.1.214".split()
+ASCENDING = [
+    "0.9",
+    "0.56.0-2",
+    "0.56.0-nightly.9.gff",
+    "0.56.0-nightly.10",
+    "0.56.0-preview",
+    "0.56.0",
+    "0.177.3",
+    "1",
+    "2.1.99",
+    "2.1.214",
+]
 
 
 def seen(tag="measured", version="1.0", **more):
@@ -25,7 +37,7 @@ def seen(tag="measured", version="1.0", **more):
 
 
 def test_releases_sort_as_in_semantic_versioning():
-    assert sorted(reversed(ASCENDING), key=version_key) == ASCENDING
+    assert all(version_key(earlier) < version_key(later) for earlier, later in pairwise(ASCENDING))
     assert version_key("1.2") == version_key("1.2.0") == version_key("1.2.0+build.7")
 
 

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from outlast.catalogue.lock import digest_of_copy
 from tests.catalogue.support import OTTER, PINNED, SAVED_AS, contents, edit, fates, reported, with_limit
 
 STORED = {
@@ -152,6 +153,13 @@ def test_a_lock_that_cannot_be_used_says_why_and_is_left_alone(pinned, outlast, 
         assert (ran.code, ran.out, contents(pinned)) == (2, "", before)
         assert name in ran.err
         assert said in ran.err
+
+
+def test_invalid_vendored_records_are_told_from_those_of_a_later_outlast(pinned, outlast):
+    edit(pinned / ".outlast/catalogue/otter/budget.toml", "limit = 3", "limit = 3\nelastic = true")
+    assert outlast("predict").err.endswith("Restore it from version control.\n")
+    edit(pinned / "outlast.lock", lock(pinned)["catalogue"]["digest"], digest_of_copy(".outlast/catalogue"))
+    assert outlast("predict").err.endswith("pinned by outlast 0.1.0: use that or a later release.\n")
 
 
 def test_an_empty_lock_is_not_taken_for_no_lock(pinned, outlast):

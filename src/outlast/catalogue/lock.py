@@ -143,16 +143,15 @@ def _vendored(file: str, lock: Lock, folder: str | None) -> Catalogue:
             "Restore it from version control, or run `outlast catalogue pin` to vendor this outlast's."
         )
     refuse_newer_schema(folder)
-    found = digest_of_copy(folder)
-    if found == pin.digest == bundled.digest and read_table(manifest) == bundled_manifest():
+    if bundled.digest == pin.digest == digest_of_copy(folder) and read_table(manifest) == bundled_manifest():
         return attrs.evolve(bundled, folder=folder)  # Already validated, by CI.
     try:
         catalogue = load_catalogue(folder)
     except OutlastError as error:
-        advice = f"It was pinned by outlast {lock.outlast}: use that or a later release."
-        raise OutlastError(
-            f"{error}\n{advice if found == pin.digest else 'Restore it from version control.'}"
-        ) from error
+        advice = "Restore it from version control."
+        if digest_of_copy(folder) == pin.digest:
+            advice = f"It was pinned by outlast {lock.outlast}: use that or a later release."
+        raise OutlastError(f"{error}\n{advice}") from error
     if catalogue.digest != pin.digest:
         raise OutlastError(
             f"{file}: the records in {pin.path} do not match the pinned digest.\n"
