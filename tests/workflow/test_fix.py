@@ -51,7 +51,7 @@ EDITS = {
     "import-keeps-bom-and-crlf": (
         ("claude-code", "import", HIDDEN, "CLAUDE.md"),
         "\ufeff# Règles\r\n",
-        "\ufeff@AGENTS.md\r\n\r\n# Règles\r\n",
+        "\ufeff\r\n@AGENTS.md\r\n\r\n# Règles\r\n",
     ),
     "import-keeps-latin-1": (("claude-code", "import", HIDDEN, "CLAUDE.md"), b"R\xe8gle", b"@AGENTS.md\n\nR\xe8gle"),
     "import-avoids-front-matter-and-an-open-fence": (

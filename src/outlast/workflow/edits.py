@@ -33,14 +33,17 @@ def add_import(importer: str, imported: str, draft: Draft) -> None:
     file, data = _text_at(draft, importer)
     if not (written := paths.relative(imported, paths.parent(importer))).isprintable():
         raise RefusedError("its name cannot be written in an import")
-    top = read_front_matter(data, "lines").end or len(BOM) * data.startswith(BOM)
     end = _line_end(data if b"\n" in data else draft.base.content(draft.base.file_at(imported) or imported))
+    top = read_front_matter(data, "lines").end or len(BOM) * data.startswith(BOM)
+    head, rest = data[:top], data[top:]
+    # The import gets a line of its own: right behind a byte order mark, not every harness sees it.
+    if head and not head.endswith(b"\n"):
+        head, rest = head + end, rest.removeprefix(end)
     line = b"@" + written.replace(" ", "\\ ").encode() + end
-    if line in takewhile(lambda each: each.startswith(b"@"), data[top:].splitlines(keepends=True)):
+    if line in takewhile(lambda each: each.startswith(b"@"), rest.splitlines(keepends=True)):
         raise RefusedError(f"{draft.base.display(importer)} has that import already")
-    before = end if data[len(BOM) * data.startswith(BOM) : top].endswith(b"-") else b""
-    gap = b"" if is_blank(data[top:]) or data.startswith((end, b"@"), top) else end
-    draft.write(file, data[:top] + before + line + gap + data[top:])
+    gap = b"" if is_blank(rest) or rest.startswith((end, b"@")) else end
+    draft.write(file, head + line + gap + rest)
 
 
 def set_front_matter(path: str, key: str, value: str, draft: Draft) -> None:
