@@ -66,6 +66,8 @@ def test_talk_is_not_a_rule(text):
         "2026-01-02 10:11:12 WARN never retry here",
         "src/a.ts:3:1: 'x' must be const",
         'Traceback (most recent call last):\n  File "a.py", line 1\n    never_do(x)  # do not use\nKeyError: 1',
+        "Events:\n  Normal   Pulled   9m  kubelet  Container image must be pinned",
+        'Use "tool auth [command] --help" for more information.',
         "<output>\nDo not run as root.\n</output>",
     ],
 )
@@ -145,6 +147,7 @@ def test_every_language_has_the_same_cues():
     english, *others = languages()
     assert others
     assert all(other.cue_names == english.cue_names for other in others)
+    assert all(set(other.units.values()) <= set(english.units.values()) for other in others)
 
 
 def test_hooks_can_import_the_detectors_without_attrs():

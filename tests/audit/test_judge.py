@@ -15,6 +15,9 @@ from outlast.audit.judge import Context, judge
         ("constraint", "Keep the image under 300 MB.", "Keep the image small, under the limit in MB.", "number gone"),
         ("constraint", "Do not touch packages/legacy.", "Do not touch packages/web.", "path changed"),
         ("constraint", "Never log card numbers.", "Never log phone numbers.", "word changed"),
+        ("constraint", "At least 80% coverage.", "At most 80% coverage.", "word changed"),
+        ("constraint", "Uploads of 10 MB at most.", "Uploads of 10 GB at most.", "number changed"),
+        ("constraint", "Never log emails.", "Avoid logging emails where possible.", "made optional"),
         ("constraint", "3 retries max, and never on public holidays", "At most three retries.", "part gone"),
         (
             "decision",

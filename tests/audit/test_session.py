@@ -103,9 +103,9 @@ def test_doubt_revokes_nothing(later):
 
 
 def test_an_answer_of_understood_marks_a_rule_without_a_cue():
-    steps = ("add refunds", agent("Looking."), "amounts are integer cents")
+    steps = ("add refunds", agent("Looking."), "we count in integer cents")
     assert verdicts(*steps, agent("Understood."), NOTHING, kind="constraint") == [
-        {"amounts are integer cents": "dropped"}
+        {"we count in integer cents": "dropped"}
     ]
     assert verdicts(*steps, agent("They are floats."), NOTHING, kind="constraint") == [{}]
 

@@ -3,10 +3,11 @@
 import json
 import subprocess
 
+from outlast.catalogue.choice import for_project
 from outlast.catalogue.loading import load_catalogue
 
 RULE = "Never edit an applied migration; create a new one."
-HARNESSES = load_catalogue().harness_ids
+HARNESSES = for_project(load_catalogue(), None).harness_ids
 
 
 def write_lines(path, records, mode="w"):

@@ -1,16 +1,17 @@
 """How a passage that is about an item differs from it."""
 
 import re
-from collections.abc import Set
 
 from outlast.audit.items import Kind
-from outlast.audit.language import fold
+from outlast.audit.language import fold, numbers
 from outlast.audit.message import Sentence
+from outlast.audit.opposites import has_other_unit, takes_other_side
 from outlast.audit.passages import Part, Passage
 from outlast.audit.phrases import BREAK
-from outlast.audit.stance import only_negation_differs, reverses_rule
+from outlast.audit.stance import only_negation_differs, reverses_rule, softens_rule
 
 NEGATION = "negation inverted"
+SOFTENED = "made optional"
 NUMBER_CHANGED = "number changed"
 NUMBER_GONE = "number gone"
 PATH_CHANGED = "path changed"
@@ -21,7 +22,7 @@ WORD_CHANGED = "word changed"
 PART_GONE = "part gone"
 INEXACT = "exact text gone"
 
-CUES = frozenset({"negation", "ban", "because"})
+CUES = frozenset({"negation", "ban", "aversion", "because"})
 """All that is asked of an item other than a constraint."""
 
 _CLOSE = 0.6
@@ -32,11 +33,11 @@ _COUNTING_WORDS = {"0", "1", "2"}
 
 def change(kind: Kind, said: Sentence, passage: Passage) -> str:
     """The gravest way in which the passage fails the item, or nothing."""
-    if kind == "constraint" and reverses_rule(said, passage.main.sentence):
-        return NEGATION
+    if kind == "constraint" and (how := _rule_change(said, passage.main.sentence)):
+        return how
     if len(said.terms - passage.main.terms) <= 1 and only_negation_differs(said, passage.main.sentence):
         return NEGATION
-    if how := _number_change(kind, said.terms, passage) or _path_change(kind, said, passage):
+    if how := _number_change(kind, said, passage) or _path_change(kind, said, passage):
         return how
     if _has_other_word(said, passage.main):
         return WORD_CHANGED
@@ -53,20 +54,34 @@ def change(kind: Kind, said: Sentence, passage: Passage) -> str:
     return PART_GONE if kind == "constraint" and _lost_second_ban(said, passage.terms) else ""
 
 
-def numbers(terms: Set[str]) -> set[str]:
-    return {term for term in terms if term < ":"}
+def _rule_change(rule: Sentence, other: Sentence) -> str:
+    if reverses_rule(rule, other):
+        return NEGATION
+    if softens_rule(rule, other):
+        return SOFTENED
+    if numbers(rule.terms & other.terms) and has_other_unit(rule, other):
+        return NUMBER_CHANGED
+    return WORD_CHANGED if takes_other_side(rule, other) else ""
 
 
-def _number_change(kind: Kind, terms: set[str], passage: Passage) -> str:
-    main = passage.main.terms
+def _number_change(kind: Kind, said: Sentence, passage: Passage) -> str:
+    terms, main = said.terms, passage.main.terms
     unmatched = terms - main
     if not (missing := numbers(unmatched)):
+        return ""
+    if kind == "constraint" and numbers(terms & main) and missing <= _ruled_out_in_passing(said):
         return ""
     is_exacting = kind in ("constraint", "value")
     gone = missing - passage.terms
     if numbers(main) - terms and (is_exacting or len(unmatched - missing) <= len(terms) // 4):
         return NUMBER_CHANGED if gone or unmatched == missing else ""
     return NUMBER_GONE if is_exacting and gone - _COUNTING_WORDS else ""
+
+
+def _ruled_out_in_passing(rule: Sentence) -> set[str]:
+    """The terms of a later clause that only explains, as in "MySQL 5.7, 8 isn't certified"."""
+    asides = (clause for clause in rule.all_clauses[1:] if clause.has("negation") and not clause.has("rule", "wish"))
+    return rule.language.terms_of(word for clause in asides for word in clause.words)
 
 
 def _path_change(kind: Kind, said: Sentence, passage: Passage) -> str:

@@ -43,7 +43,7 @@ def message_items(text: str, role: str, turn: int = 0) -> list[Item]:
 
 
 def ranked_items(text: str, message: Sequence[Sentence], role: str, turn: int) -> dict[Item, Rank]:
-    found = _users(text, message) if role == "user" else _assistants(message, len(text) <= _SHORT_MESSAGE)
+    found = _users(text, message, turn) if role == "user" else _assistants(message, len(text) <= _SHORT_MESSAGE)
     ranked = {Item(kind, passage, role, turn): rank for kind, passage, rank in found}
     if ranked and (safe := redact(text)) != text:
         # Cut from the words around it, a secret could no longer be recognised.
@@ -51,8 +51,8 @@ def ranked_items(text: str, message: Sequence[Sentence], role: str, turn: int) -
     return ranked
 
 
-def _users(text: str, message: Sequence[Sentence]) -> Iterator[Found]:
-    rules = rules_in(message)
+def _users(text: str, message: Sequence[Sentence], turn: int) -> Iterator[Found]:
+    rules = rules_in(message, opening=turn == 1, brief=len(text) <= _LONG_SENTENCE and "\n" not in text.strip())
     is_short = len(message) <= _FEW_SENTENCES
     for sentence in message:
         values = values_in(sentence.text)

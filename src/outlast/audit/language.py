@@ -13,6 +13,9 @@ from outlast.audit.phrases import BREAK, Hit, Phrases
 
 T = TypeVar("T")
 
+OPPOSITE = "="
+"""Joins a scale and a side of it, in the name of a cue from the `opposites` table."""
+
 _FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 _DEFAULT = "en"
 _STEM_LETTERS = 6
@@ -26,8 +29,10 @@ _NON_ASCII = re.compile(r"[^\x00-\x7f]{1,20}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(r"\w+(?:(?:[./'-]|(?<=\d),(?=\d))\w+)*|[,;:()!?.|—–→]|^-+$")
 # The digits of a name such as `i2c` are no number, but those of `v2` are.
-_PART = re.compile(r"0x\w+|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
+_PART = re.compile(r"0x\w+|\d+k\b|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f](?=000\b)")
 
 
 class Memo(dict[str, T]):
@@ -68,6 +73,10 @@ def pieces(text: str) -> list[str]:
     return list(chain.from_iterable(map(_pieces_of, text.split())))
 
 
+def numbers(terms: Iterable[str]) -> set[str]:
+    return {term for term in terms if term < ":"}
+
+
 class Clause(NamedTuple):
     words: list[str]
     hits: list[Hit]
@@ -80,9 +89,11 @@ class Language:
     def __init__(self, code: str, data: Mapping[str, Any]) -> None:
         self.code = code
         self.markers = frozenset(data["markers"].split())
+        self.letters = frozenset(data["letters"])
         self.acknowledgements = frozenset(data["acknowledgements"].split())
         self.cue_names = frozenset(data["cues"])
         self.ideas = frozenset(data["synonyms"])
+        self.units = {word: unit for unit, words in data["units"].items() for word in words.split()}
         self._data = data
         self._phrases: dict[frozenset[str] | None, Phrases] = {}
         self._spellings: dict[str, str] = data["spellings"]
@@ -98,6 +109,8 @@ class Language:
 
     def terms(self, text: str) -> set[str]:
         """What the text is about: stems, with synonyms merged, and numbers."""
+        if "000" in text:
+            text = _SPACED_THOUSANDS.sub("", text)
         return set(chain.from_iterable(map(self._terms_of, text.split())))
 
     def terms_of(self, words: Iterable[str]) -> set[str]:
@@ -113,6 +126,10 @@ class Language:
         runs = map(str.split, " ".join(self.words(sentence)).split(BREAK))
         return [Clause(words, find(words)) for words in runs if words]
 
+    def tells_the_past(self, words: list[str]) -> bool:
+        """Whether one of these is a verb in the past, and not a present passive such as "are reviewed"."""
+        return re.search(self._data["past"], " ".join(words)) is not None
+
     @functools.cached_property
     def light(self) -> set[str]:
         return self.terms(self._data["light"])
@@ -123,6 +140,8 @@ class Language:
 
     def _compile(self, among: frozenset[str] | None) -> Phrases:
         cues = {cue: phrases for cue, phrases in self._data["cues"].items() if among is None or cue in among}
+        for scale, sides in self._data["opposites"].items() if among is None else ():
+            cues |= {f"{scale}{OPPOSITE}{side}": phrases for side, phrases in enumerate(sides)}
         self._phrases[among] = Phrases(cues, self._data["classes"], frozenset(self._data["lead_ins"].split()))
         return self._phrases[among]
 
@@ -152,7 +171,7 @@ class Language:
         terms = []
         for part in _PART.findall(" ".join(self._words_of(token))):
             if part[0].isdigit():
-                terms.append(_THOUSANDS.sub("", part).replace(",", "."))
+                terms.append(_THOUSANDS.sub("", part).replace(",", ".").replace("k", "000"))
             elif part in self._numbers:
                 terms.append(self._numbers[part])
             elif part not in self._function_words:
@@ -206,7 +225,10 @@ def _marks(token: str) -> tuple[Language, ...]:
     if len(token) > _LONGEST_WORD:
         return ()
     words = fold(token).strip(_PUNCTUATION).split("'")
-    return tuple([language for language in languages() if not language.markers.isdisjoint(words)])
+    marked = [language for language in languages() if not language.markers.isdisjoint(words)]
+    if marked or token.isascii():
+        return tuple(marked)
+    return tuple([language for language in languages() if not language.letters.isdisjoint(token.lower())])
 
 
 _marked_by = Memo(_marks).__getitem__

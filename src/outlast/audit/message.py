@@ -85,7 +85,11 @@ def read_sentence(
     candidates = candidates or likely_languages(text)
     if len(candidates) == 1:
         return Sentence(text, candidates[0], heading, among)
-    return max((Sentence(text, language, heading, among) for language in candidates), key=lambda read: len(read.cues))
+    return max((Sentence(text, language, heading, among) for language in candidates), key=_cue_count)
+
+
+def _cue_count(sentence: Sentence) -> int:
+    return len(sentence.cues & sentence.language.cue_names)
 
 
 def read_message(text: str, role: str) -> list[Sentence]:

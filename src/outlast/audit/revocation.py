@@ -4,18 +4,19 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from outlast.audit.changes import numbers
 from outlast.audit.items import Item
-from outlast.audit.language import Clause
+from outlast.audit.language import OPPOSITE, Clause, numbers
 from outlast.audit.message import Sentence, read_message, read_sentence
 from outlast.audit.stance import Stance, stance
 
 _RULES_PER_TERM = 30
+_BOUNDS = {f"bound{OPPOSITE}0", f"bound{OPPOSITE}1"}
 _META_CUES = ("permit", "lift", "amend", "take_back", "about_rules")
 
 
 class _Rule(NamedTuple):
     item: Item
+    said: Sentence
     terms: set[str]
     stance: Stance
     forbidden: set[str]
@@ -45,7 +46,7 @@ class StandingRules:
             said = read_sentence(item.text)
             clauses = said.all_clauses
             bans = (stance([clause], said.language).negated for clause in clauses)
-            rule = _Rule(item, said.terms, stance(clauses, said.language), next(filter(None, bans), set()))
+            rule = _Rule(item, said, said.terms, stance(clauses, said.language), next(filter(None, bans), set()))
             for term in rule.terms:
                 self._by_term[term].append(rule)
 
@@ -71,12 +72,15 @@ class StandingRules:
         subjects = [_subject(clause) for clause in clauses]
         whole = stance(subjects, language)
         lifted = [stance([s], language) for s, c in zip(subjects, clauses, strict=True) if c.has("lift")]
+        # "No need to push" lifts a demand to push, but not a ban on it.
+        lifts_bans = not any(clause.has("lift") and clause.has("waiver") for clause in clauses)
         permitted = [stance([s], language) for s, c in zip(subjects, clauses, strict=True) if c.has("permit")]
         found = []
         for rule in near.values():
-            if any(_names(rule, part) for part in lifted) or any(_allows(rule, part) for part in permitted):
+            is_named = any(_names(rule, part) for part in lifted if lifts_bans or rule.forbidden.isdisjoint(part.terms))
+            if is_named or any(_allows(rule, part) for part in permitted):
                 found.append(Revocation(rule.item, sentence.text, replaces=False))
-            elif _contradicts(rule, whole, amending):
+            elif _contradicts(rule, sentence, whole, amending):
                 found.append(Revocation(rule.item, sentence.text, replaces=True))
         if not found and "take_back" in sentence.cues and self._latest:
             found.append(Revocation(self._latest[-1], sentence.text, replaces=bool(whole.terms)))
@@ -108,23 +112,40 @@ def _subject(clause: Clause) -> Clause:
 def _names(rule: _Rule, lifted: Stance) -> bool:
     """ "Forget what I said about migrations"."""
     terms = lifted.terms
-    return len(terms & rule.terms) * 2 > len(terms)
+    return len(terms & rule.terms) * 2 > len(terms) and not _is_about_another(rule, rule.terms, terms)
 
 
 def _allows(rule: _Rule, permitted: Stance) -> bool:
     """ "You can push to main now", but not "you can push to your branch"."""
     shared = permitted.affirmed & rule.forbidden
-    return bool(shared) and (
-        len(shared) * 3 >= len(rule.forbidden) * 2 or (len(shared) > 1 and permitted.affirmed <= rule.terms)
-    )
+    if not shared or _is_about_another(rule, rule.forbidden, permitted.affirmed):
+        return False
+    return len(shared) * 3 >= len(rule.forbidden) * 2 or (len(shared) > 1 and permitted.affirmed <= rule.terms)
 
 
-def _contradicts(rule: _Rule, later: Stance, amending: bool) -> bool:
+def _is_about_another(rule: _Rule, named: set[str], later: set[str]) -> bool:
+    """Each names something that the other does not: "port 8080" is not "port 5432"."""
+    light = rule.said.language.light
+    return bool(named - later - light) and bool(later - rule.terms - light)
+
+
+def _changes_number(rule: _Rule, sentence: Sentence, subject: set[str], amending: bool) -> bool:
+    """A second limit replaces the first, but a second port or version only does if the user says so."""
+    former = rule.terms - numbers(rule.terms)
+    mine, theirs = rule.said.cues & _BOUNDS, sentence.cues & _BOUNDS
+    if "addition" in sentence.cues or not subject - sentence.language.light <= former or subject.isdisjoint(former):
+        return False
+    if mine and theirs:
+        return mine == theirs and (amending or subject == former)
+    is_another_ban = bool(rule.forbidden) and not mine and "negation" in sentence.cues
+    return amending and not is_another_ban
+
+
+def _contradicts(rule: _Rule, sentence: Sentence, later: Stance, amending: bool) -> bool:
     terms = later.terms
     old, new = numbers(rule.terms), numbers(terms)
-    subject, former = terms - new, rule.terms - old
-    if old and new and not old <= new and subject:
-        return subject == former or (amending and len(subject & former) * 3 >= len(subject) * 2)
+    if old and new and not old <= new and terms - new:
+        return _changes_number(rule, sentence, terms - new, amending)
     wanted = rule.stance.affirmed - rule.stance.negated
     now_wanted = bool(rule.forbidden) and rule.forbidden <= later.affirmed - later.negated
     now_forbidden = bool(wanted) and wanted <= later.negated - later.affirmed

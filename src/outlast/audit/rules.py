@@ -2,23 +2,31 @@
 
 from collections.abc import Sequence
 
+from outlast.audit.language import numbers
 from outlast.audit.message import Sentence
 
 _FEWEST_TERMS = 2
 _LONGEST_HINTED = 140
+_SENTENCES_OF_A_REMARK = 2
 _FEW_SENTENCES = 6
 _MANY_SENTENCES = 30
 _RULES_OF_A_SPECIFICATION = 2
+_NOT_GENERAL = frozenset({"todo", "hypothesis", "rejected", "trouble", "errand", "reply", "permit", "lift"})
 
 
-def rules_in(message: Sequence[Sentence]) -> set[str]:
-    """The longer the message, the likelier that it is a report or a paste, and the plainer a cue must be."""
+def rules_in(message: Sequence[Sentence], *, opening: bool, brief: bool) -> set[str]:
+    """The longer the message, the likelier that it is a report or a paste, and the plainer a cue must be.
+
+    The `opening` message of a session starts with the task. A bare statement is a rule only in a later, `brief` one.
+    """
     statements = [sentence for sentence in message if _says_something(sentence) and not _asks(sentence)]
     rules = {sentence.text for sentence in message if _says_something(sentence) and _is_plain_rule(sentence)}
     if len(message) <= _MANY_SENTENCES:
         rules.update(sentence.text for sentence in statements if _wishes(sentence) or _corrects(sentence))
     if len(message) <= _FEW_SENTENCES:
-        rules.update(sentence.text for sentence in statements if _hints(sentence) >= 2)
+        rules.update(sentence.text for sentence in statements[opening:] if _hints(sentence) >= 2)
+    if brief and not opening and len(message) <= _SENTENCES_OF_A_REMARK and not any(map(_asks, message)):
+        rules.update(sentence.text for sentence in statements if _lays_down(sentence))
     if len(rules) >= max(_RULES_OF_A_SPECIFICATION, len(statements) / 3):
         # Rules come in groups, so less is asked of the sentences between them.
         rules.update(sentence.text for sentence in statements if "aim" in sentence.cues)
@@ -46,7 +54,9 @@ def _is_plain_rule(sentence: Sentence) -> bool:
         return "rule" in sentence.cues or "rule_heading" in sentence.heading
     # "No new tables, ok?"
     first = sentence.clauses[0]
-    return len(sentence.clauses) > 1 and first.has("rule", "wish") and not first.has("question", "no_rule")
+    if len(sentence.clauses) < 2 or sentence.clauses[-1].has("doubt"):
+        return False
+    return first.has("rule", "wish") and not first.has("question", "no_rule")
 
 
 def _wishes(sentence: Sentence) -> bool:
@@ -61,9 +71,26 @@ def _corrects(sentence: Sentence) -> bool:
     return len(clauses) > 1 and clauses[0].has("refusal") and clauses[1].has("command")
 
 
+def _lays_down(sentence: Sentence) -> bool:
+    """A general statement, as in "dates are ISO 8601": in the present, about nobody, and pointing at nothing.
+
+    Many rules have no cue, so this goes by the absence of what marks a request, a report or a reply.
+    """
+    if len(sentence.text) > _LONGEST_HINTED or sentence.opens_a_list or not sentence.text[0].isalnum():
+        return False
+    language, figures = sentence.language, len(numbers(sentence.terms))
+    first = next((clause for clause in sentence.clauses if language.terms_of(clause.words)), None)
+    if first is None or len(sentence.terms) - figures <= max(_FEWEST_TERMS - bool(figures), figures):
+        return False
+    if not sentence.cues.isdisjoint(_NOT_GENERAL) or language.tells_the_past(first.words):
+        return False
+    return not first.has("no_rule", "particular", "idiom", "decision")
+
+
 def _hints(sentence: Sentence) -> int:
     if sentence.cues & {"no_rule", "todo", "hypothesis", "rejected"} or "hint" not in sentence.cues:
         return 0
     if len(sentence.terms) < _FEWEST_TERMS or len(sentence.text) > _LONGEST_HINTED:
         return 0
-    return sentence.count("hint") + any(len(term) > 1 and term[0].isdigit() for term in sentence.terms)
+    has_figure = "errand" not in sentence.cues and any(len(number) > 1 for number in numbers(sentence.terms))
+    return sentence.count("hint") + has_figure

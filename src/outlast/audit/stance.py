@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from outlast.audit.language import Clause, Language
 from outlast.audit.message import Sentence
+from outlast.audit.opposites import negates_other_side
 
 _NEGATING = {"negation", "ban"}
 _ATTITUDES = {"permission", "restriction", "negation", "ban"}
@@ -26,6 +27,9 @@ def stance(clauses: Iterable[Clause], language: Language, about: Set[str] | None
     for clause in clauses:
         cut = _first_negated(clause)
         before, after = language.terms_of(clause.words[:cut]), language.terms_of(clause.words[cut:])
+        if cut < len(clause.words) and not after:
+            # "Force pushing isn't", "mocks are a no-go".
+            before, after = after, before
         if about is None or not about.isdisjoint(before | after):
             found.affirmed.update(before)
             found.negated.update(after)
@@ -42,6 +46,8 @@ def _first_negated(clause: Clause) -> int:
 def only_negation_differs(said: Sentence, other: Sentence) -> bool:
     """The same words, with one negation more or fewer."""
     if len(said.terms - other.terms) > 1 or _NEGATING.isdisjoint(said.cues | other.cues):
+        return False
+    if ("aversion" in said.cues) != ("aversion" in other.cues):
         return False
     mine, my_negations = _without_negations(said, said.terms)
     theirs, their_negations = _without_negations(other, said.terms)
@@ -67,6 +73,8 @@ def reverses_rule(rule: Sentence, other: Sentence) -> bool:
         return False
     mine = stance(rule.all_clauses, rule.language)
     theirs = stance(other.all_clauses, other.language, rule.terms)
+    if "permission" not in theirs.cues and (_is_averse(rule) != _is_averse(other) or negates_other_side(rule, other)):
+        return False
     forbidden = (mine.negated - mine.affirmed) & other.terms
     wanted = (mine.affirmed - mine.negated) & other.terms
     now_forbidden = wanted - theirs.affirmed
@@ -76,10 +84,40 @@ def reverses_rule(rule: Sentence, other: Sentence) -> bool:
         if _NEGATING.isdisjoint(theirs.cues) and ("permission" in theirs.cues or _names_the_ban(rule, forbidden)):
             # "Never X without asking" may rightly become "X only after asking".
             return "restriction" not in theirs.cues or ("restriction" in mine.cues and rule.terms <= other.terms)
+    if not mine.negated and _sets_aside(rule, other):
+        return True
     if not mine.negated and len(now_forbidden) >= max(len(wanted) / 2, min(2, len(rule.terms))):
         # "Keep X" may rightly become "do not change X".
         return "keep" not in mine.affirmed and ("change" in mine.affirmed or "change" not in theirs.negated)
     return mine.cues & _ATTITUDES == {"restriction"} and theirs.cues & _ATTITUDES == {"permission"}
+
+
+def softens_rule(rule: Sentence, other: Sentence) -> bool:
+    """Whether `other` makes a matter of choice of what the rule demands."""
+    if other.cues.isdisjoint(("waiver", "softener")) or not rule.cues.isdisjoint(("waiver", "softener", "permission")):
+        return False
+    if "softener" in other.cues:
+        return True
+    waived = [clause for clause in other.all_clauses if clause.has("waiver")]
+    mine = stance(rule.all_clauses, rule.language)
+    shared = stance(waived, other.language).terms & mine.affirmed
+    return len(shared) >= min(2, len(mine.affirmed) or 1) and mine.cues.isdisjoint((*_NEGATING, "aversion"))
+
+
+def _is_averse(sentence: Sentence) -> bool:
+    """Whether a word such as "skip" stands in for a negation, or cancels one."""
+    if "aversion" not in sentence.cues:
+        return False
+    negated = [clause for clause in sentence.all_clauses if clause.has(*_NEGATING)]
+    return not negated or any(clause.has("aversion") for clause in negated)
+
+
+def _sets_aside(rule: Sentence, other: Sentence) -> bool:
+    """ "Plots in colour, not greyscale", where one clause of the rule wants plots in greyscale."""
+    subject = stance(other.all_clauses[:1], other.language).affirmed
+    wanted = stance(rule.all_clauses, rule.language, subject).affirmed - subject
+    parts = (stance([clause], other.language) for clause in other.all_clauses[1:] if clause.has("negation"))
+    return any(part.negated and not part.affirmed and part.negated <= wanted for part in parts)
 
 
 def _names_the_ban(rule: Sentence, forbidden: set[str]) -> bool:

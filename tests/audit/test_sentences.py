@@ -1,0 +1,59 @@
+"""Rules as people word them, and what later sentences do to them. Each test lists every line that fails."""
+
+from pathlib import Path
+
+from outlast.audit.detect import message_items
+from outlast.audit.items import Item
+from outlast.audit.judge import judge
+from outlast.audit.session import audit
+from tests.audit.sessions import agent, conversation, summary
+
+BLOCKS = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").split("\n=== ")[1:]
+LINES = {block.splitlines()[0]: block.splitlines()[1:] for block in BLOCKS}
+
+
+def pairs(heading):
+    return [line.split(" | ") for line in LINES[heading]]
+
+
+def is_rule(text, turn=3):
+    return any(item.kind == "constraint" for item in message_items(text, "user", turn))
+
+
+def verdict(rule, text):
+    return judge(Item("constraint", rule, "user", 1), text).verdict
+
+
+def is_revoked(rule, later):
+    return bool(audit(conversation(rule, agent("Ok."), later, summary("Work goes on.")))[0].revoked)
+
+
+def test_rules_are_found():
+    assert [line for line in LINES["rule"] if not is_rule(line)] == []
+
+
+def test_reports_requests_and_small_talk_are_not_rules():
+    assert [line for line in LINES["talk"] if is_rule(line)] == []
+
+
+def test_a_bare_statement_is_a_rule_unless_it_opens_the_session_or_comes_with_a_paste():
+    statement = "invoice numbers run without gaps"
+    assert is_rule(statement)
+    assert not is_rule(statement, turn=1)
+    assert not is_rule(f"{statement}\nKeyError: 'number'")
+
+
+def test_a_rule_in_other_words_is_kept():
+    assert [pair for pair in pairs("kept by") if verdict(*pair) != "kept"] == []
+
+
+def test_a_rule_that_is_reversed_softened_or_changed_is_lost():
+    assert [pair for pair in pairs("lost in") if verdict(*pair) not in ("weakened", "dropped")] == []
+
+
+def test_a_rule_is_revoked_by_a_sentence_about_the_same_thing():
+    assert [pair for pair in pairs("revoked by") if not is_revoked(*pair)] == []
+
+
+def test_a_rule_stands_after_a_sentence_about_another_port_path_or_table():
+    assert [pair for pair in pairs("stands after") if is_revoked(*pair)] == []
