@@ -50,6 +50,8 @@ def _prediction(session: Session, loads: list[Load], uses: list[BudgetUse], file
     for path, cause in snapshot.unreadable.items():
         if path in files or snapshot.kind(path) == "folder":
             session.report("unreadable", path, 1, f"cannot be read: {cause}")
+    for path, why in snapshot.read_in_part.items():
+        session.report("unreadable", path, 1, why)
     spans = sorted(dict.fromkeys(spans_of(session.release, snapshot, loads)), key=lambda s: (s.path, s.bytes, s.route))
     caveats = [note.behaviour.text for note in session.release.all(Note) if note.behaviour.topic == "caveat"]
     return Prediction(

@@ -8,6 +8,7 @@ from outlast.catalogue.records import Applied
 from outlast.predict.compact import sent
 from outlast.predict.discover import Candidate, front_matter_of, invalidity
 from outlast.predict.imports import imported, not_followed
+from outlast.predict.limits import MAX_COMMENTS, MAX_IMPORTS, at_most, may_parse
 from outlast.predict.loads import Load, Trigger
 from outlast.predict.scope import scoped_trigger
 from outlast.predict.session import Session
@@ -15,8 +16,6 @@ from outlast.project.front_matter import FrontMatter
 from outlast.project.markdown import block_comments
 from outlast.project.syntax import holds
 from outlast.project.text import Range, without
-
-MAX_IMPORTED_FILES = 10_000
 
 
 def usable(session: Session, candidate: Candidate) -> Candidate:
@@ -84,10 +83,8 @@ def _with_imports(
         for load in imported(session, top.found, importer, importer_front_matter.end, imports, hops + 1):
             if load.file in seen:
                 continue
-            if len(seen) > MAX_IMPORTED_FILES:
-                session.report(
-                    "unreadable", top.load.file, 1, f"imports over {MAX_IMPORTED_FILES:,} files; no more were read"
-                )
+            if len(seen) > MAX_IMPORTS:
+                session.report("unreadable", top.load.file, 1, f"imports over {MAX_IMPORTS:,} files; no more were read")
                 return
             seen.add(load.file)
             if load.cause:
@@ -109,8 +106,9 @@ def _stripped(
     data, rule = session.snapshot.content(load.file), text_format.behaviour
     body = 0 if rule.front_matter_sent else front_matter.end
     comments: list[Range] = []
-    if rule.comments == "blocks-removed":
-        comments = session.snapshot.derived(("comments", load.file, body), lambda: block_comments(data, body))
+    if rule.comments == "blocks-removed" and b"<!--" in data and may_parse(session, load.file, "comments"):
+        found = session.snapshot.derived(("comments", load.file, body), lambda: block_comments(data, body))
+        comments = at_most(MAX_COMMENTS, found, session, load.file, "comments")
     return [
         load.holding(without((body, len(data)), comments)),
         load.holding(without((0, body), listed)).absent("front-matter", "front matter is not sent"),

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from outlast.catalogue.kinds.hooks import Approval, Hooks
 from outlast.catalogue.kinds.settings import Settings
 from outlast.catalogue.records import Applied
+from outlast.predict.limits import MAX_SETTING_ENTRIES, at_most
 from outlast.predict.loads import Load
 from outlast.predict.session import Session
 from outlast.predict.settings import SettingsFile, settings_files
@@ -58,7 +59,7 @@ def _entries(events: object) -> Iterator[_Entry]:
 
 def _hooks_in(session: Session, record: Applied[Hooks], file: SettingsFile) -> Iterator[Hook]:
     data, rule, position = session.snapshot.content(file.file), record.behaviour, 0
-    for entry in _entries(lookup(file.table, "hooks")):
+    for entry in at_most(MAX_SETTING_ENTRIES, _entries(lookup(file.table, "hooks")), session, file.file, "hooks"):
         command = next((entry.handler[key] for key in rule.command_keys if key in entry.handler), None)
         if not isinstance(command, str) or not (written := locate(data, command, position) or locate(data, command)):
             continue

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from outlast.catalogue.kinds.content import ImportDialect, Imports
 from outlast.catalogue.records import Applied
 from outlast.predict.discover import is_excluded, unreadable
+from outlast.predict.limits import MAX_IMPORTS, at_most, may_parse
 from outlast.predict.loads import Load
 from outlast.predict.search import Found
 from outlast.predict.session import Session
@@ -24,7 +25,7 @@ def _is_meant_as_file(path: str) -> bool:
 def _references(session: Session, file: str, folder: str, body: int, dialect: ImportDialect) -> list[Reference]:
     def parse() -> list[Reference]:
         data = session.snapshot.content(file)
-        text = data[body:].decode("utf-8", "replace") if b"@" in data else ""
+        text = data[body:].decode("utf-8", "replace")
         targets = {path: session.with_tilde(path) for path in possible_imports(text)}
         if not any(
             _is_meant_as_file(path) or (target and session.snapshot.file_at(paths.join(folder, target)))
@@ -34,7 +35,10 @@ def _references(session: Session, file: str, folder: str, body: int, dialect: Im
         skipped = line_at(data, body) - 1
         return [Reference(path, line + skipped) for path, line in find_imports(text, dialect)]
 
-    return session.snapshot.derived(("references", file, folder, body, dialect), parse)
+    if b"@" not in session.snapshot.content(file) or not may_parse(session, file, "imports"):
+        return []
+    found = session.snapshot.derived(("references", file, folder, body, dialect), parse)
+    return at_most(MAX_IMPORTS, found, session, file, "imports")
 
 
 def imported(

@@ -63,7 +63,7 @@ def _untrusted_settings(session: Session) -> list[SettingsFile]:
 
 
 def _setting_loads(session: Session) -> Iterator[Load]:
-    untrusted = MergedSettings(_untrusted_settings(session))
+    untrusted = MergedSettings(session, _untrusted_settings(session))
     for record in session.release.all(SettingText):
         for settings in (session.settings, untrusted):
             for text, file in settings.strings(record.behaviour.name).items():

@@ -32,12 +32,13 @@ class Session(Site):
         self.top = self._marked_root() or self.top
         self.trust = self._decide_trust(start)
         self.settings = MergedSettings(
+            self,
             [
                 file
                 for record in self.release.all(Settings)
                 for file in settings_files(self, record, lambda _: True)
                 if self.trusts(file)
-            ]
+            ],
         )
         self.asked_to_read = [self._located(path) for path in scenario.read or ()]
         self.read = [path for path in self.asked_to_read if self.why_unreadable(path) is None]
@@ -45,7 +46,7 @@ class Session(Site):
     def _marked_root(self) -> str | None:
         for record in self.release.all(Settings):
             if name := record.behaviour.root_markers:
-                own = MergedSettings(settings_files(self, record, lambda needed: needed == "any"))
+                own = MergedSettings(self, settings_files(self, record, lambda needed: needed == "any"))
                 if own.value(name) is not None:
                     marks = (paths.join(f, mark) for f in self.folders("ancestors") for mark in own.strings(name))
                     return max(map(paths.parent, filter(self.snapshot.resolve, marks)), key=len, default=self.start)

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from outlast.catalogue.kinds.settings import Condition, Settings, TrustNeeded
 from outlast.catalogue.records import Applied
+from outlast.predict.limits import MAX_SETTING_ENTRIES, at_most, may_parse
 from outlast.predict.site import Site
+from outlast.project import paths
 from outlast.project.syntax import MalformedError, holds, lookup, parse
 from outlast.project.text import BOM, is_utf16
 
@@ -37,6 +39,10 @@ def _table(site: Site, record: Applied[Settings], file: str) -> dict[Any, Any] |
     if data is None:
         site.report("unreadable", file, 1, f"cannot be read: {site.snapshot.unreadable[file]}")
         return None
+    # A harness keeps its own state in JSON files that grow large, and JSON is quick to parse.
+    is_own_json = rule.syntax == "json" and not paths.is_inside(file, site.snapshot.root)
+    if not (is_own_json or may_parse(site, file, "settings")):
+        return {}
 
     def parsed() -> dict[Any, Any] | MalformedError:
         if is_utf16(data):
@@ -60,8 +66,8 @@ def _table(site: Site, record: Applied[Settings], file: str) -> dict[Any, Any] |
 class MergedSettings:
     """All the settings files that the harness reads, weakest first."""
 
-    def __init__(self, files: list[SettingsFile]) -> None:
-        self.files = files
+    def __init__(self, site: Site, files: list[SettingsFile]) -> None:
+        self._site, self.files = site, files
 
     def setting(self, name: str) -> Iterator[tuple[SettingsFile, object]]:
         """Each file that sets a key, with its value, strongest first."""
@@ -78,7 +84,8 @@ class MergedSettings:
         """A key's string or strings, each with the file that gives it."""
         found: dict[str, SettingsFile] = {}
         for file, value in self.setting(name) if name else ():
-            items = value if isinstance(value, list) else [value]
+            listed = value if isinstance(value, list) else [value]
+            items = at_most(MAX_SETTING_ENTRIES, listed, self._site, file.file, f"entries in `{name}`")
             found = {item: file for item in items if isinstance(item, str) and item.strip()} | found
             if file.record.behaviour.lists == "replace":
                 break

@@ -9,6 +9,7 @@ from outlast.catalogue.records import Applied
 from outlast.predict.compact import sent
 from outlast.predict.discover import Candidate, is_user_only
 from outlast.predict.expand import send, value_ranges
+from outlast.predict.limits import MAX_IMPORTS, at_most, may_parse
 from outlast.predict.loads import Load, Trigger
 from outlast.predict.scope import scoped_trigger
 from outlast.predict.session import Session
@@ -62,7 +63,8 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
     known = scoped_trigger(session, skill, text_format) or skill.found.trigger
     user_only = is_user_only(skill, rule) or (switch is not None and switch.effect == "user-only")
     listed = [] if user_only or switch else _listed(session, skill, rule)
-    listing = load.holding(listed, "listing")._replace(overhead=len(skill.name) + _LISTING_PUNCTUATION)
+    overhead, extra = len(skill.name) + _LISTING_PUNCTUATION, skill.found.record.behaviour.listing_extra
+    listing = load.holding(listed, "listing")._replace(overhead=overhead, extra=extra)
     yield send(session, skill, listing, known)
 
     whole, body = load.ranges[0], (skill.front_matter.end, load.ranges[0][1])
@@ -89,7 +91,8 @@ def mentioned_files(session: Session, skill: Candidate) -> Iterator[Load]:
         return
     body = session.snapshot.content(skill.load.file)[skill.front_matter.end :].decode("utf-8", "replace")
     trigger = Trigger("fired", f"when the agent invokes {skill.name}")
-    for path in filter(None, map(session.with_tilde, find_mentions(body))):
+    mentions = at_most(MAX_IMPORTS, find_mentions(body), session, skill.load.file, "`@` mentions")
+    for path in filter(None, map(session.with_tilde, mentions)):
         if session.snapshot.file_at(via := paths.join(session.start, path)):
             load = session.whole(via, record.id).citing(reads.id if reads else None)._replace(part="read")
             yield sent(session.release, load, trigger, record.behaviour.mentions_fate)
@@ -112,7 +115,7 @@ def _listed(session: Session, skill: Candidate, rule: Skills) -> list[Range]:
 
 def _sidecar_holds(session: Session, skill: Candidate, sidecar: Sidecar) -> bool:
     file = session.snapshot.file_at(paths.join(paths.parent(skill.found.via), sidecar.path))
-    if file is None:
+    if file is None or not may_parse(session, file, "settings"):
         return False
     try:
         table = parse(session.snapshot.content(file).decode("utf-8-sig", "replace"), "yaml")

@@ -22,7 +22,7 @@ def stored_trust(site: Site, rule: Trust, folder: str | None = None) -> TrustSta
         for record in site.release.all(Settings)
         for file in settings_files(site, record, lambda needed: needed == "any")
     ]
-    if rule.switched_off_by and MergedSettings(files).holds(rule.switched_off_by):
+    if rule.switched_off_by and MergedSettings(site, files).holds(rule.switched_off_by):
         return "granted"
     states: dict[str, TrustState] = {}
     for file in files:

@@ -48,12 +48,17 @@ def has_wildcard(part: str) -> bool:
     return _WILDCARD.search(part) is not None
 
 
+def spelt_out(part: str) -> str:
+    """Text that every name which matches `part` contains: its longest run of plain ASCII before any class or escape."""
+    return max(re.split(r"[^ -~]|[*?]", re.split(r"[\[\\]", part)[0]), key=len)
+
+
 def escape(name: str) -> str:
     """A pattern that matches `name` alone."""
     return _WILDCARD.sub(r"[\g<0>]", name)
 
 
-@functools.lru_cache(maxsize=4096)
+@functools.lru_cache(maxsize=65_536)
 def part_matcher(part: str, ignore_case: bool = False) -> Callable[[str], object]:
     if not has_wildcard(part) and "\\" not in part:
         return (lambda name: name.lower() == part.lower()) if ignore_case else part.__eq__

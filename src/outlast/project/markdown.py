@@ -17,9 +17,10 @@ _PLAIN_LINE = re.compile(r"(?:@((?:[A-Za-z0-9./-]|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9
 _PUNCTUATION = ".,;:!?)]"
 _BACKTICKS = re.compile("`+")
 _FENCE = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)([^\n]*+)", re.MULTILINE)
-_COMMENT_LINE = re.compile(rb"^(?:\xef\xbb\xbf)? {0,3}<!--", re.MULTILINE)
+_COMMENT_LINE = re.compile(rb"^ {0,3}<!--", re.MULTILINE)
 _LINE_END = re.compile(rb"\r\n?|\n")
 _MAX_PARSED_BLOCK = 64 * 1024
+_MAX_OPEN_BRACKETS = 100
 
 
 class Reference(NamedTuple):
@@ -109,12 +110,16 @@ def _blocks(text: str) -> tuple[Any, list[Any]]:
         return parser, parser.disable(["inline", "text_join"]).parse(text.removeprefix("\ufeff"))
 
 
+def _is_quick_to_parse(inline: str) -> bool:
+    return len(inline) <= _MAX_PARSED_BLOCK and inline.count("[") - inline.count("]") <= _MAX_OPEN_BRACKETS
+
+
 def _imports_in_text_nodes(text: str) -> Iterator[Reference]:
     parser, blocks = _blocks(text)
     for block in blocks:
         if "@" not in block.content or block.map is None:
             continue
-        if block.type == "inline" and len(block.content) <= _MAX_PARSED_BLOCK:
+        if block.type == "inline" and _is_quick_to_parse(block.content):
             pieces = [token.content for token in parser.parseInline(block.content)[0].children if token.type == "text"]
         elif block.type == "html_block" and block.content.lstrip().startswith("<!--"):
             pieces = [block.content.rpartition("-->")[2]] if "-->" in block.content else []
@@ -134,7 +139,9 @@ def block_comments(data: bytes, begin: int = 0) -> list[Range]:
         return []
     line_starts = [begin, *(found.end() for found in _LINE_END.finditer(data, begin)), len(data)]
     comments = []
-    for block in _blocks(data[begin:].decode("utf-8", "replace"))[1]:
+    # A byte order mark counts as text, so a comment straight after it is part of a paragraph.
+    text = data[begin:].decode("utf-8", "replace").replace("\ufeff<!--", "x<!--", 1)
+    for block in _blocks(text)[1]:
         if block.type == "html_block" and block.level == 0 and block.content.lstrip().startswith("<!--"):
             position, end = line_starts[block.map[0]], line_starts[block.map[1]]
             while (opens := data.find(b"<!--", position, end)) >= 0 and (closes := data.find(b"-->", opens, end)) >= 0:

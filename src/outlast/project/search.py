@@ -5,8 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from outlast.catalogue.kinds.content import GlobDialect
 from outlast.project import paths
-from outlast.project.globs import ANY_FOLDERS, Glob, gitignore_glob, has_wildcard, last_verdict, part_matcher, selects
+from outlast.project.globs import (
+    ANY_FOLDERS,
+    Glob,
+    gitignore_glob,
+    has_wildcard,
+    last_verdict,
+    part_matcher,
+    selects,
+    spelt_out,
+)
 from outlast.project.snapshot import Snapshot
+
+MAX_IGNORE_LINES = 10_000
 
 _GITIGNORE = ".gitignore"
 
@@ -93,6 +104,8 @@ def _candidates(snapshot: Snapshot, base: str, glob: Glob) -> Iterator[str]:
 
 def _likely_folders(snapshot: Snapshot, top: str, glob: Glob) -> Iterable[str]:
     """The folders under the names that the glob spells out, so that many rules do not each search the tree."""
+    if not snapshot.has_name_with(spelt_out(glob.parts[-1])):
+        return ()
     above = top.lower().split("/")
     spelt = [part.lower() for part in glob.parts[:-1] if not has_wildcard(part) and "\\" not in part]
     if not (names := [name for name in spelt if name not in above]):
@@ -143,6 +156,9 @@ def _ignore_globs(snapshot: Snapshot, folder: str, name: str) -> list[Glob]:
     def parse() -> list[Glob]:
         file = snapshot.file_at(paths.child(folder, name))
         lines = snapshot.content(file).decode("utf-8-sig", "replace").splitlines() if file else []
+        if file and len(lines) > MAX_IGNORE_LINES:
+            snapshot.read_in_part[file] = f"has over {MAX_IGNORE_LINES:,} lines; the rest were not evaluated"
+        del lines[MAX_IGNORE_LINES:]
         return [gitignore_glob(line.rstrip()) for line in lines if line.strip() and not line.startswith("#")]
 
     return snapshot.derived(("ignore", folder, name), parse)

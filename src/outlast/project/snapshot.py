@@ -39,6 +39,7 @@ class Snapshot:
         self.environ = dict(environ or {})
         self.left_out = frozenset(left_out) - {root}
         self.unreadable: dict[str, str] = {}
+        self.read_in_part: dict[str, str] = {}
         self.on_open: Callable[[str], None] = lambda path: None
         self._root_prefix = paths.child(root, "")
         self._listings: dict[str, Listing] = {}
@@ -151,6 +152,10 @@ class Snapshot:
             return sorted(found)
 
         return self.derived(wanted, search)
+
+    def has_name_with(self, text: str) -> bool:
+        """Whether the name of any of the project's entries contains `text`, in any letter case."""
+        return text.lower() in self._names[0]
 
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:

@@ -12,6 +12,8 @@ MAX_ALIASES = 32
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
+_KEY_PART = rf"""[ \t]*+(?:[\w-]++|{_STRING}|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_NESTING}}}"
 
 
 class MalformedError(ValueError):
@@ -54,6 +56,9 @@ def _jsonc(text: str) -> object:
 def _toml(text: str) -> object:
     import tomllib
 
+    # Each part of a dotted key is a level of nesting, and tomllib's cost is their square.
+    if deep := text.count(".") >= MAX_NESTING and re.search(_DEEP_KEY, text):
+        raise MalformedError(f"nested more than {MAX_NESTING} deep", text.count("\n", 0, deep.end()) + 1)
     return tomllib.loads(text)
 
 
