@@ -1,8 +1,15 @@
 """Runs a layout through a real harness, and holds the evaluator to what was seen."""
 
+import datetime
+from pathlib import Path
+
 import attrs
 
-from outlast.catalogue.cases import with_observations
+from outlast.catalogue.cases import Case, with_observations
+from outlast.catalogue.source import read_table
+from outlast.catalogue.structure import structure
+from outlast.catalogue.writing import case_toml
+from outlast.files import write_atomic
 from outlast.predict.replay import replay
 from outlast.probe.process import ProbeError
 from outlast.probe.scenario import run_case
@@ -13,8 +20,27 @@ ROOT = "/tmp/outlast-00000000/run"
 
 
 def observed(case, installation):
-    """The case with the real harness's marks in its canaries."""
-    return with_observations(case, run_case(case, installation).seen)
+    """The case with the installed release, and its marks in the canaries."""
+    now = attrs.evolve(case, version=installation.version, date=datetime.date.today())
+    return with_observations(now, run_case(now, installation).seen)
+
+
+@attrs.frozen
+class Notebook:
+    """One release's observations, kept in a folder so that no case is run twice."""
+
+    folder: Path
+
+    def _file(self, case):
+        return self.folder / f"{case.id.partition('/')[2].removeprefix('layout-')}.toml"
+
+    def has(self, case):
+        return self._file(case).exists()
+
+    def observed(self, case, find_installation):
+        if not self.has(case):
+            write_atomic(self._file(case), case_toml(observed(case, find_installation())))
+        return structure(read_table(str(self._file(case))), Case)
 
 
 def disagreements(catalogue, case):

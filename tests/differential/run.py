@@ -1,6 +1,7 @@
-"""Compares the evaluator with a real harness on generated layouts.
+"""Compares the evaluator with a real harness, on generated layouts or on the catalogue's cases.
 
-example: python -m tests.differential.run claude-code --first 0 --count 50 --keep /tmp/observed
+examples: python -m tests.differential.run claude-code --first 0 --count 50 --keep /tmp/observed
+          python -m tests.differential.run claude-code@2.1.214 --cases
 """
 
 import argparse
@@ -10,15 +11,13 @@ from pathlib import Path
 import attrs
 import pytest
 
-from outlast.catalogue.cases import Case, expand
+from outlast.catalogue.cases import expand
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.source import read_table
-from outlast.catalogue.structure import structure
 from outlast.catalogue.writing import case_toml
 from outlast.errors import OutlastError
-from outlast.files import write_atomic
+from outlast.probe.replay import select_cases
 from outlast.probe.workspace import scratch_folder
-from tests.differential.comparison import ROOT, disagreements, observed, shrunk
+from tests.differential.comparison import ROOT, Notebook, disagreements, observed, shrunk
 from tests.differential.layouts import layout
 from tests.probe.harnesses import installed
 from tests.support import PROJECT
@@ -29,36 +28,40 @@ def _arguments():
     parser.add_argument("harness", help="ID or ID@VERSION, as installed under $OUTLAST_TEST_HARNESSES")
     parser.add_argument("--first", type=int, default=0, help="the number of the first layout")
     parser.add_argument("--count", type=int, default=25, help="how many layouts")
+    parser.add_argument("--cases", nargs="*", metavar="NAME", help="run cases in place of layouts; by default all")
     parser.add_argument("--keep", type=Path, help="a folder for observations; those already in it are not run again")
     parser.add_argument("--shrink", action="store_true", help="print a minimal case for each layout that disagrees")
     return parser.parse_args()
 
 
-def _observation(args, number, installation):
-    file = args.keep and args.keep / args.harness / f"{number}.toml"
-    if file and file.exists():
-        return structure(read_table(str(file)), Case)
-    case = observed(layout(installation.harness, installation.version, number), installation)
-    if file:
-        write_atomic(file, case_toml(case))
-    return case
+def _questions(args, catalogue, installation):
+    if args.cases is not None:
+        return select_cases(catalogue, installation.harness, args.cases)
+    numbers = range(args.first, args.first + args.count)
+    return (layout(installation.harness, installation.version, number) for number in numbers)
+
+
+def _observation(args, question, installation):
+    if args.keep:
+        return Notebook(args.keep / args.harness).observed(question, lambda: installation)
+    return observed(question, installation)
 
 
 def _compare(args, installation):
     catalogue = load_catalogue(PROJECT / "catalogue")
     canaries, wrong, failed = [], [], 0
-    for number in range(args.first, args.first + args.count):
+    for question in _questions(args, catalogue, installation):
         try:
-            case = _observation(args, number, installation)
+            case = _observation(args, question, installation)
         except OutlastError as error:
-            print(f"layout {number} was not measured: {error}", file=sys.stderr)
+            print(f"{question.id} was not measured: {error}", file=sys.stderr)
             failed += 1
             continue
         found = disagreements(catalogue, case)
         canaries.append(len(expand(case, ROOT).canaries))
         wrong.append(len(found))
         for canary, said in found.items():
-            print(f"layout {number}: {canary.path} byte {canary.offset}: predicted {said}, seen {canary.expected}")
+            print(f"{case.id}: {canary.path} byte {canary.offset}: predicted {said}, seen {canary.expected}")
         if found and args.shrink:
             print(case_toml(shrunk(catalogue, case, installation)))
     print(
@@ -70,12 +73,11 @@ def _compare(args, installation):
 def main():
     args = _arguments()
     try:
-        installation = installed(args.harness)
+        with scratch_folder() as cache:
+            return _compare(args, attrs.evolve(installed(args.harness), cache=cache))
     except (OutlastError, pytest.skip.Exception) as error:
         print(error, file=sys.stderr)
         return 2
-    with scratch_folder() as cache:
-        return _compare(args, attrs.evolve(installation, cache=cache))
 
 
 if __name__ == "__main__":

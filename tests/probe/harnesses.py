@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from outlast.probe.drivers.registry import DRIVERS
 from outlast.probe.installation import find_installation
 from outlast.probe.runtime import own_python
 from tests.support import PROJECT
@@ -35,7 +36,9 @@ def program(name):
     folder = os.environ.get("OUTLAST_TEST_HARNESSES")
     if not folder:
         pytest.skip("OUTLAST_TEST_HARNESSES is not set: see .ci/install-harnesses")
-    found = [path for pattern in PROGRAMS[name.partition("@")[0]] for path in sorted(Path(folder, name).glob(pattern))]
+    harness = name.partition("@")[0]
+    patterns = PROGRAMS.get(harness) or (f"node_modules/.bin/{DRIVERS[harness].program}",)
+    found = [path for pattern in patterns for path in sorted(Path(folder, name).glob(pattern))]
     if not found:
         pytest.skip(f"{name} is not installed: run .ci/install-harnesses {name}")
     return found[0]

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
 from outlast.predict.loads import Load
-from outlast.predict.results import BudgetUse, Presence
+from outlast.predict.results import BudgetUse, Cause, Presence
 from outlast.predict.session import Session
+from outlast.project import paths
 from outlast.project.text import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 
 
@@ -18,7 +19,7 @@ def apply_budgets(session: Session, loads: list[Load]) -> tuple[list[Load], list
         if record.behaviour.effect == "restores":
             loads = limit.restore(loads)
             continue
-        loads = limit.enforce(loads)
+        loads = limit.enforce_twice(loads) if record.behaviour.spent_again else limit.enforce(loads)
         if record.behaviour.per == "total" and limit.wanted:
             uses.append(BudgetUse(record.id, record.behaviour.unit, limit.stated, limit.wanted // limit.scale))
     return loads, uses
@@ -58,15 +59,22 @@ class _Limit:
         rivals = {loads[i].file for i in self._in_order(loads, self.rule.rivals)}
         # What was there from the start, and stays anyway, takes room only if the agent read it.
         staying = {load.file for load in loads if load.present.start and load.present.compacted and load.part == "text"}
-        queue = dict.fromkeys(loads[i].file for i in members if loads[i].part == "read" or loads[i].file not in staying)
+        queue = dict.fromkeys(
+            load.file
+            for load in (loads[i] for i in members)
+            if load.part == "read" or (load.file not in staying and not is_blank(self._text(load)))
+        )
         slots = set(list(queue)[: self.stated]) - rivals
         for i in members:
             load = loads[i]
             if set(self.rule.members).isdisjoint(load.records):
                 continue
             small = self.rule.largest is None or size(self._text(load), "characters") <= self.rule.largest
-            if not self.session.scenario.is_long and load.file in slots and small:
-                load = load._replace(present=load.present._replace(compacted=True, retouched=True))
+            if not self.session.scenario.is_long and load.file in slots - staying:
+                if small:
+                    load = load._replace(present=load.present._replace(compacted=True, retouched=True))
+                elif self.rule.larger_is_lost and load.part != "read":
+                    load = load._replace(present=load.present._replace(retouched=False))
             restored[i] = load.citing(self.record.id)
         return restored
 
@@ -74,7 +82,7 @@ class _Limit:
         members = self._in_order(loads, self.rule.members)
         if self.rule.stage == "compaction":
             members = [i for i in members if loads[i].present.compacted]
-        pieces = dict(self._spend(loads, members))
+        pieces = dict(self._spend(loads, members, self.rule.reserved))
         if self.rule.overflow == "drop-file":
             dropped = {loads[i].file for i in pieces}
             return [
@@ -83,11 +91,40 @@ class _Limit:
             ]
         return [piece for i, load in enumerate(loads) for piece in pieces.get(i, [load])]
 
-    def _spend(self, loads: list[Load], members: list[int]) -> Iterator[tuple[int, list[Load]]]:
+    def enforce_twice(self, loads: list[Load]) -> list[Load]:
+        """Before a compaction for each arrival by itself, and after it for all together."""
+        members = self._in_order(loads, self.rule.members)
+        arrivals: dict[str, list[int]] = {}
+        for i in members:
+            arrivals.setdefault(loads[i].trigger, []).append(i)
+        cut_before = {
+            i
+            for group in arrivals.values()
+            for i, _ in self._spend(loads, group, self.rule.reserved if loads[group[0]].present.start else 0)
+        }
+        named = [] if self.session.scenario.is_long else loads
+        invoked = {load.via for load in named if load.part == "body" and load.present.touched}
+
+        def precedence(i: int) -> tuple[bool, bool, str]:
+            late = not loads[i].present.start
+            return loads[i].via not in invoked, late, paths.name_of(paths.parent(loads[i].via)) if late else ""
+
+        cut_after = dict(self._spend(loads, sorted(members, key=precedence), self.rule.reserved))
+        result = list(loads)
+        for i in cut_before.union(cut_after):
+            start, touched, compacted, retouched = loads[i].present
+            before = (False, False) if i in cut_before else (start, touched)
+            after = (False, False) if i in cut_after else (compacted, retouched)
+            if i in cut_before or compacted:
+                cause: Cause = "cut-at-load" if i in cut_before else "cut-at-compaction"
+                result[i] = self._cut(loads[i])._replace(cause=cause, present=Presence(*before, *after))
+        return result
+
+    def _spend(self, loads: list[Load], members: list[int], reserved: int) -> Iterator[tuple[int, list[Load]]]:
         """Each member that does not fit, as the pieces that it falls into."""
         names_stay = self.rule.overflow == "skip-text"
-        self.wanted = self.rule.reserved * self.scale if members else 0
-        room = (self.stated - self.rule.reserved) * self.scale
+        self.wanted = reserved * self.scale if members else 0
+        room = (self.stated - reserved) * self.scale
         if names_stay:
             room -= sum(self._overhead(loads[i]) for i in members)
         if self.rule.overflow == "cut-evenly":
@@ -97,7 +134,7 @@ class _Limit:
             load, text = loads[i], self._text(loads[i])
             if self.rule.blank_is_free and is_blank(text):
                 continue
-            cost = size(text, self.unit) + self._overhead(load)
+            cost = size(text, self.unit) + self._overhead(load) + load.extra * self.rule.counts_overhead
             self.wanted += cost
             cost -= self._overhead(load) if names_stay else 0
             fits = cost <= room

@@ -40,6 +40,7 @@ class Load(NamedTuple):
     reason: str = ""
     overhead: int = 0
     last_used: int = 0
+    extra: int = 0  # Like `overhead`, but dropped with the text.
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
         return Load(*self[:3], tuple(ranges), part or self.part, *self[5:])

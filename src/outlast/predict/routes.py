@@ -33,10 +33,10 @@ def _file_loads(session: Session) -> Iterator[Load]:
     used = invocations(session, [each for each in candidates if each.stands and each.found.record.behaviour.skills])
     mentioned = [load for each in candidates if each.found.via in used for load in mentioned_files(session, each)]
     if mentioned:
-        # They count as reads, which may reveal more.
+        # They count as reads, which may reveal more even where they fail.
         session.read += [load.via for load in mentioned]
         candidates = _candidates(session)
-    yield from mentioned
+    yield from (load for load in mentioned if load.ranges)
     for candidate in candidates:
         if not candidate.stands:
             yield candidate.load

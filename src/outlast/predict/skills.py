@@ -83,7 +83,10 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
 
 
 def mentioned_files(session: Session, skill: Candidate) -> Iterator[Load]:
-    """What invoking a skill reads. Like other reads, these are named only where the scenario says what happened."""
+    """What invoking a skill tries to read, with no ranges where there is no such file.
+
+    Like other reads, these are named only where the scenario says what happened.
+    """
     record, reads = session.release.get(Skills, skill.found.record.behaviour.skills), session.release.first(Reads)
     if session.scenario.is_long or record is None or record.behaviour.mentions_fate is None:
         return
@@ -96,6 +99,8 @@ def mentioned_files(session: Session, skill: Candidate) -> Iterator[Load]:
         if session.snapshot.file_at(via := paths.join(session.start, path)):
             load = session.whole(via, record.id).citing(reads.id if reads else None)._replace(part="read")
             yield sent(session.release, load, trigger, record.behaviour.mentions_fate)
+        elif session.snapshot.resolve(via) is None:
+            yield Load(via, via, ())
 
 
 def _listed(session: Session, skill: Candidate, rule: Skills) -> list[Range]:

@@ -63,7 +63,13 @@ class Budget:
     keep: int | None = key("How much of a cut member stays, if not all that fits.", None, minimum=0)
     counts_overhead: bool = key("Whether a skill's name or preamble counts too.", False)
     blank_is_free: bool = key("Whether a member that is only white space costs nothing.", False)
+    spent_again: bool = key(
+        "With `skip-text`: what each trigger adds has the whole limit to itself, and a compaction shares it out afresh: "
+        "first to skills that were invoked, then to what was there at start, then to the rest by name.",
+        False,
+    )
     effect: Literal["limits", "restores"] = key("`restores`: what fits is kept, in spite of its fate.", "limits")
     rivals: tuple[str, ...] = key("Text that takes room and gains nothing by it.", (), refers_to="any")
     largest: int | None = key("With `restores`: the most characters that a restored member may have.", None)
+    larger_is_lost: bool = key("Whether a larger one that wins a place does not even return on its trigger.", False)
     remedy: str | None = key("What to do about a cut.", None)

@@ -63,6 +63,7 @@ class Discovery:
     last_name_wins: bool = key("Whether, within one pattern, the last file by name wins a clash.", False)
     format: str | None = key("How the text is read. Without it, verbatim.", None, refers_to="format")
     skills: str | None = key("Makes each file a skill, listed first and invoked later.", None, refers_to="skills")
+    listing_extra: int = key("About how many characters the listing adds to each such description.", 0, minimum=0)
     fate: str = key("What compaction does to text that loaded unasked; for a skill, its listing.", refers_to="fate")
     triggered_fate: str | None = key(
         "The same for text that loaded on a trigger, if different.", None, refers_to="fate"

@@ -10,6 +10,7 @@ from outlast.probe.drivers.codex_cli import CodexCli
 from outlast.probe.drivers.copilot_cli import CopilotCli
 from outlast.probe.drivers.gemini_cli import GeminiCli
 from outlast.probe.drivers.opencode import OpenCode
+from outlast.probe.drivers.qwen_code import QwenCode
 
 DRIVERS: dict[str, type[Driver]] = {
     "aider": Aider,
@@ -19,6 +20,7 @@ DRIVERS: dict[str, type[Driver]] = {
     "copilot-cli": CopilotCli,
     "gemini-cli": GeminiCli,
     "opencode": OpenCode,
+    "qwen-code": QwenCode,
 }
 
 
