@@ -37,10 +37,13 @@ class Notebook:
     def has(self, case):
         return self._file(case).exists()
 
+    def recalled(self, case):
+        return structure(read_table(str(self._file(case))), Case)
+
     def observed(self, case, find_installation):
         if not self.has(case):
             write_atomic(self._file(case), case_toml(observed(case, find_installation())))
-        return structure(read_table(str(self._file(case))), Case)
+        return self.recalled(case)
 
 
 def disagreements(catalogue, case):

@@ -14,9 +14,10 @@ from outlast.predict.trust import allows
 from outlast.project import paths
 from outlast.project.front_matter import NO_FRONT_MATTER, FrontMatter, read_front_matter
 from outlast.project.globs import GlobTooLargeError, compile_globs, has_wildcard, selects, split_globs
+from outlast.project.markdown import block_comments
 from outlast.project.search import is_ignored
 from outlast.project.syntax import holds
-from outlast.project.text import is_blank, is_utf8, is_utf16
+from outlast.project.text import is_blank, is_utf8, is_utf16, without
 
 
 class Candidate(NamedTuple):
@@ -146,7 +147,17 @@ def is_excluded(session: Session, rule: Discovery, load: Load) -> bool:
 
 
 def _has_text(session: Session, candidate: Candidate) -> bool:
-    return not is_blank(session.snapshot.content(candidate.load.file))
+    """Whether anything is left once the harness has removed what it does not send."""
+    data = session.snapshot.content(candidate.load.file)
+    text_format = session.release.get(Format, candidate.found.record.behaviour.format)
+    if text_format is None:
+        return not is_blank(data)
+    body = 0 if text_format.behaviour.front_matter_sent else candidate.front_matter.end
+    # Only a file that starts and ends with a comment can be nothing else, which spares the others a parser.
+    bare = data[body:].strip()
+    if text_format.behaviour.comments == "blocks-removed" and bare.startswith(b"<!--") and bare.endswith(b"-->"):
+        return not all(is_blank(data[a:b]) for a, b in without((body, len(data)), block_comments(data, body)))
+    return not is_blank(bare)
 
 
 def _with_text(session: Session, candidates: list[Candidate]) -> dict[str, Candidate]:

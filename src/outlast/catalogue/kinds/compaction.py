@@ -64,8 +64,8 @@ class Budget:
     counts_overhead: bool = key("Whether a skill's name or preamble counts too.", False)
     blank_is_free: bool = key("Whether a member that is only white space costs nothing.", False)
     spent_again: bool = key(
-        "With `skip-text`: what each trigger adds has the whole limit to itself, and a compaction shares it out afresh: "
-        "first to skills that were invoked, then to what was there at start, then to the rest by name.",
+        "With `skip-text`: what each trigger adds has the whole limit to itself, and a compaction shares it out "
+        "afresh: first to skills that were invoked, then to what was there at start, then to the rest by name.",
         False,
     )
     effect: Literal["limits", "restores"] = key("`restores`: what fits is kept, in spite of its fate.", "limits")
