@@ -101,7 +101,8 @@ def test_out_writes_the_report_and_keeps_the_exit_code(repository, tmp_path):
 def test_every_finding_has_a_meaning_and_its_severity_in_the_manual():
     assert MEANINGS.keys() == CODES.keys()
     listed = dict(re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) \|", PAGE, re.MULTILINE))
-    assert listed == {code: level for code, level in CODES.items() if code not in ("scenario", "out-of-reach")}
+    only_in_predict = ("scenario", "out-of-reach", "untrusted", "unread-settings")
+    assert listed == {code: level for code, level in CODES.items() if code not in only_in_predict}
 
 
 def test_the_manuals_settings_are_valid(repository):

@@ -19,6 +19,8 @@ from outlast.workflow.shared import is_private
 
 # Each round settles what the last one uncovered. Real repositories take two or three.
 MAX_ROUNDS = 50
+# So few repairs are quicker to try one by one than in halves.
+_FEW = 4
 
 _BY_CODE = {
     "hidden-file": repairs.unhiding,
@@ -96,6 +98,16 @@ def _is_cut(release: Release, finding: Finding) -> bool:
     return budget is not None and budget.behaviour.effect == "limits"
 
 
+def _parts(batch: list[Repair]) -> list[list[Repair]]:
+    """Renames go last: a new skill or rule takes room from others, so they are the likeliest to do harm."""
+    renames = [repair for repair in batch if repair.kind == "rename"]
+    if 0 < len(renames) < len(batch):
+        return [[repair for repair in batch if repair.kind != "rename"], renames]
+    if len(batch) > _FEW:
+        return [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+    return [[repair] for repair in batch] if len(batch) > 1 else []
+
+
 class _Planner:
     def __init__(self, outlook: Outlook, narrow: bool) -> None:
         self.draft, self.checked, self.narrow = Draft(outlook.snapshot), check(outlook), narrow
@@ -103,9 +115,8 @@ class _Planner:
         self.refusals: dict[Repair, str] = {}
 
     def advance(self) -> bool:
-        """Tries every way to meet each need, until some work. What was refused may work once others have."""
+        """Tries every way to meet each need, until some work."""
         needs, made = _needs(self.checked), len(self.made)
-        self.refusals = {}
         while len(self.made) == made and (batch := self._untried(needs)):
             self._attempt(batch)
         return len(self.made) > made
@@ -116,27 +127,28 @@ class _Planner:
         return list({(way.harness, way.file): way for way in reversed(list(firsts))}.values())[::-1]
 
     def _attempt(self, batch: list[Repair]) -> None:
-        """All at once, as they seldom interfere; in halves where they do."""
+        """All at once, as they seldom interfere; in parts where they do."""
         draft = self.draft.copy()
         batch = [repair for repair in batch if self._apply(repair, draft)]
         if not batch:
             return
         before = self.checked.outlook
         before.progress(f"Trying {len(batch):,} changes")
-        after = check(Outlook(before.team, draft.snapshot(), before.progress))
-        failed = [repair for repair in batch if not repair.achieved(after)]
-        reason = "it would not have the effect that is needed" if failed else self._harm(batch, draft, after.outlook)
-        if reason is None:
-            self.draft, self.checked = draft, after
-            self.made += batch
-        elif len(batch) == 1 or len(failed) == len(batch):
-            self.refusals |= dict.fromkeys(batch, reason)
-        elif failed:
-            self.refusals |= dict.fromkeys(failed, reason)
-            self._attempt([repair for repair in batch if repair not in self.refusals])
+        outlook = Outlook(before.team, draft.snapshot(), before.progress)
+        if harm := self._harm(batch, draft, outlook):
+            if len(batch) == 1:
+                self.refusals[batch[0]] = harm
+            for part in _parts(batch):
+                self._attempt(part)
+            return
+        after = check(outlook)
+        if failed := [repair for repair in batch if not repair.achieved(after)]:
+            self.refusals |= dict.fromkeys(failed, "it would not have the effect that is needed")
+            self._attempt([repair for repair in batch if repair not in failed])
         else:
-            self._attempt(batch[: len(batch) // 2])
-            self._attempt(batch[len(batch) // 2 :])
+            # What was refused may work now.
+            self.draft, self.checked, self.refusals = draft, after, {}
+            self.made += batch
 
     def _apply(self, repair: Repair, draft: Draft) -> bool:
         try:
