@@ -53,3 +53,8 @@ def test_an_excess_is_named_and_costs_little(tmp_path, warning):
     done = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert warning in done.stderr
+
+
+def test_why_refuses_words_that_are_everywhere(outlast, tmp_path):
+    ran = outlast("why", "rule", write_files(tmp_path / "project", {"AGENTS.md": "Rule.\n" * 1001}))
+    assert (ran.code, ran.err) == (2, "'rule' is in over 1,000 places. Give more words, or FILE:LINE.\n")

@@ -43,7 +43,7 @@ class Load(NamedTuple):
     extra: int = 0  # Like `overhead`, but dropped with the text.
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
-        return Load(*self[:3], tuple(ranges), part or self.part, *self[5:])
+        return Load._make((*self[:3], tuple(ranges), part or self.part, *self[5:]))
 
     def citing(self, *records: str | None) -> "Load":
         return self._replace(records=self.records + tuple(r for r in records if r and r not in self.records))
@@ -59,4 +59,4 @@ class Load(NamedTuple):
         return self._replace(trigger=trigger, reason=reasons.get(self.cause, self.reason))
 
     def absent(self, cause: Cause, reason: str) -> "Load":
-        return Load(*self[:6], _NOWHERE, True, cause, reason, *self[10:])
+        return Load._make((*self[:6], _NOWHERE, True, cause, reason, *self[10:]))

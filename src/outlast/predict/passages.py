@@ -9,6 +9,8 @@ from outlast.predict.survey import Survey
 from outlast.project.snapshot import Snapshot
 from outlast.project.text import Range, line_at, line_range, size
 
+MAX_PASSAGES = 1000
+
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -39,6 +41,8 @@ def passages_saying(survey: Survey, text: str) -> list[Passage]:
         data = survey.snapshot.content(file)
         content, offset, done = data.decode("utf-8", "surrogateescape"), 0, 0
         for found in pattern.finditer(content):
+            if len(passages) == MAX_PASSAGES:
+                raise OutlastError(f"'{text}' is in over {MAX_PASSAGES:,} places. Give more words, or FILE:LINE.")
             begin = offset + len(content[done : found.start()].encode("utf-8", "surrogateescape"))
             offset, done = begin + len(found[0].encode("utf-8", "surrogateescape")), found.end()
             passages.append(Passage(file, (begin, offset), line_at(data, begin)))

@@ -148,5 +148,5 @@ def _harnesses(survey: Survey, files: Sequence[Row], terminal: Terminal, everyth
         yield terminal.paint(name, "bold" if is_in_use else "dim") + summary[len(name) :]
         for omission in ignored.get(id(release), []) if is_in_use or everything else []:
             more = len(omission.paths) - 1
-            files = ", ".join(omission.paths) if everything else omission.paths[0] + f" and {more:,} more" * bool(more)
-            yield terminal.wrap(f"ignores {files}: {omission.reason}", "  ", "    ")
+            named = ", ".join(omission.paths) if everything else omission.paths[0] + f" and {more:,} more" * bool(more)
+            yield terminal.wrap(f"ignores {named}: {omission.reason}", "  ", "    ")
