@@ -162,6 +162,12 @@ def test_invalid_vendored_records_are_told_from_those_of_a_later_outlast(pinned,
     assert outlast("predict").err.endswith("pinned by outlast 0.1.0: use that or a later release.\n")
 
 
+def test_a_schema_hint_in_the_lock_outlives_pin(pinned, outlast):
+    edit(pinned / "outlast.lock", "# Written", "#:schema lock.schema.json\n# Written")
+    outlast("catalogue", "pin", "--harness", "otter@2.0")
+    assert (pinned / "outlast.lock").read_text().startswith("#:schema lock.schema.json\n# Written")
+
+
 def test_an_empty_lock_is_not_taken_for_no_lock(pinned, outlast):
     (pinned / "outlast.lock").write_bytes(b"")
     ran = outlast("predict")

@@ -102,7 +102,8 @@ def with_comments(fresh: str, original: str) -> str:
     waiting: list[str] = []
     for old in outline(original):
         if old.path is None:
-            waiting += [old.comment] if old.comment and not old.comment.startswith(_HINT) else []
+            is_superseded = old.comment.startswith(_HINT) and fresh.startswith(_HINT)
+            waiting += [old.comment] if old.comment and not is_superseded else []
         elif waiting or old.comment:
             new = nearest(lines, old.path)
             if old.comment and new and new not in beside:
