@@ -69,6 +69,7 @@ _REMEDIES: dict[str, str] = {
     "malformed-settings": "Mend the file.",
     "broken-import": "Correct the path, or put it in backticks if it is not meant as an import.",
     "must-survive": "Put it in a file that this harness loads at start.",
+    "skill-end-cut": "Put what matters most at the top, and move reference material to other files.",
     "hidden-file": "Import it from the file that hides it, or merge the two.",
     "name-taken": "Rename one of the two, unless they are copies.",
     "misnamed-file": "Rename the file.",
@@ -172,9 +173,8 @@ def _code_of(release: Release, span: Span) -> str | None:
     if span.part == "read":
         return None
     if span.cause == "cut-at-load":
-        return {"hook": "hook-output-cut", "text": "cut-by-budget", "setting": "cut-by-budget"}.get(
-            span.part, "listing-cut"
-        )
+        codes = {"hook": "hook-output-cut", "listing": "listing-cut", "body": "skill-end-cut"}
+        return codes.get(span.part, "cut-by-budget")
     if span.cause == "cut-at-compaction":
         budget = release.get(Budget, span.records[-1])
         return "skills-crowded-out" if budget and budget.behaviour.per == "total" else "skill-end-cut"

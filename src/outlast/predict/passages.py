@@ -36,7 +36,7 @@ def passages_saying(survey: Survey, text: str) -> list[Passage]:
     words = _WORD.findall(text)
     pattern = re.compile(r"[\W_]{1,40}+".join(map(re.escape, words)) or re.escape(text), re.IGNORECASE)
     files = {span.file for prediction in survey.predictions for span in prediction.spans}
-    passages = []
+    passages: list[Passage] = []
     for file in sorted(filter(survey.may_quote, files), key=lambda file: (file.count("/"), file)):
         data = survey.snapshot.content(file)
         content, offset, done = data.decode("utf-8", "surrogateescape"), 0, 0
