@@ -174,6 +174,7 @@ REFUSALS = {
     "malformed-settings": ("aider", {"AGENTS.md": RULE, AIDER: "read: [\n"}, AIDER),
     "utf-16": ("aider", {"AGENTS.md": RULE, AIDER: "model: a\n".encode("utf-16")}, "UTF-16"),
     "utf-16-unmarked": ("aider", {"AGENTS.md": RULE, AIDER: "model: a\n".encode("utf-16-le")}, "UTF-16"),
+    "latin-1-settings": ("aider", {"AGENTS.md": RULE, AIDER: b"# \xe9\n"}, "UTF-8"),
     "no-way-in": ("cline", {"CLAUDE.md": RULE}, "no import or setting"),
     "too-large": ("codex-cli", {"AGENTS.md": filler(9 * CODEX_LIMIT)}, "shorten the files"),
     "name-taken": ("claude-code", {f"{CLAUDE_RULE}c": RULE, CLAUDE_RULE: OTHER}, "exists already"),

@@ -88,6 +88,13 @@ def test_deleting_an_imported_file_is_reported(repository):
     assert repository.found(*SINCE) == [("error", "broken-import", "CLAUDE.md")]
 
 
+def test_moving_the_file_behind_a_symlink_is_reported_once(repository):
+    (repository.write({"AGENTS.md": RULE}).folder / "CLAUDE.md").symlink_to("AGENTS.md")
+    repository.commit().git("mv", "AGENTS.md", "RULES.md")
+    assert repository.found(*SINCE) == [("error", "broken-import", "CLAUDE.md")]
+    assert repository.commit().found(*SINCE) == []
+
+
 def test_turning_a_symlink_into_a_file_is_reported(repository):
     link = repository.write({"AGENTS.md": RULE}).folder / "CLAUDE.md"
     link.symlink_to("AGENTS.md")

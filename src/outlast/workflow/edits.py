@@ -120,6 +120,8 @@ def _edit_settings(draft: Draft, path: str, rule: Settings, change: Callable[[st
     file, data = _text_at(draft, path)
     mark, encoding = sniff_encoding(data)
     syntax: settings.Syntax = rule.syntax if rule.syntax in ("toml", "yaml") else "json"
+    if encoding != "utf-8" and syntax != "json":
+        raise RefusedError(f"{draft.base.display(path)} must be saved as UTF-8 first")
     try:
         draft.write(file, mark + change(data[len(mark) :].decode(encoding), syntax).encode(encoding))
     except (EditError, UnicodeEncodeError) as error:
