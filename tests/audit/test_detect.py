@@ -66,7 +66,7 @@ def test_talk_is_not_a_rule(text):
         "2026-01-02 10:11:12 WARN never retry here",
         "src/a.ts:3:1: 'x' must be const",
         'Traceback (most recent call last):\n  File "a.py", line 1\n    never_do(x)  # do not use\nKeyError: 1',
-        "Events:\n  Normal   Pulled   9m  kubelet  Container image must be pinned",
+        "  Normal   Pulled   9m  kubelet  Container image must be pinned",
         'Use "tool auth [command] --help" for more information.',
         "<output>\nDo not run as root.\n</output>",
     ],

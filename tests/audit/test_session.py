@@ -1,6 +1,6 @@
 import pytest
 
-from outlast.audit.collect import session_items
+from outlast.audit.collect import Collector
 from outlast.audit.detect import message_items
 from outlast.audit.revocation import revoked
 from outlast.audit.session import audit
@@ -119,7 +119,10 @@ def test_a_value_from_tool_output_counts_once_the_agent_uses_it():
     listing = shell("jobs list", "job 7f3a9c21e4 failed\njob 88c1d0aa52 passed")
     error = shell("pytest", "...\nKeyError: due_date\n", failed=True)
     steps = (*listing, *shell("jobs show 7f3a9c21e4"), *error, agent("So due_date is absent."))
-    assert [item.text for item in session_items(conversation(*steps)) if item.role == "tool"] == [
+    collector = Collector()
+    for event in conversation(*steps):
+        collector.feed(event)
+    assert [item.text for item in collector.items() if item.role == "tool"] == [
         "7f3a9c21e4",
         "KeyError: due_date",
     ]

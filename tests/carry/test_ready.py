@@ -100,3 +100,12 @@ def test_the_example_in_the_manual_is_real(outlast, session):
     session.run("pytest", "3 passed").agent("Done.", tokens=90_000)
     example = (PROJECT / "docs" / "carry.md").read_text(encoding="utf-8").split("```")[1].removeprefix("text\n")
     assert outlast("ready").out.startswith(example)
+
+
+def test_a_task_list_that_the_agent_left_long_ago_is_no_step_in_progress(outlast, session):
+    session.user("Add refunds.").tool("TodoWrite", {"todos": [{"content": "Write the form", "status": "in_progress"}]})
+    assert "in progress: Write the form" in outlast("ready").out
+    for _ in range(100):
+        session.run("ls")
+    assert "in progress" not in outlast("ready").out
+    assert "Write the form (perhaps done since" in outlast("make").out

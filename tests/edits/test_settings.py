@@ -107,7 +107,7 @@ def test_additions_follow_the_layout(syntax, before, after):
         ("yaml", "read: &r [a]\nfile: *r\n", "other settings"),
         ("yaml", "a: &a [*a]\n", "contains itself"),
         ("yaml", "a: &a [x]\nb: [" + "*a, " * 99 + "]", "aliases"),
-        ("yaml", "a: " + "[" * 5000, "nested more than"),
+        ("yaml", "a: " + "[" * 5000, "nest"),
         ("toml", "a = ", "not valid TOML"),
     ],
     ids=lambda value: value[:20],

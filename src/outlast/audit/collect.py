@@ -128,14 +128,6 @@ class Collector:
         self._add(new.values())
 
 
-def session_items(events: Iterable[Event]) -> list[Item]:
-    """The items that stand at the end of these events, oldest first. Boundaries are passed over."""
-    collector = Collector()
-    for event in events:
-        collector.feed(event)
-    return collector.items()
-
-
 def _key(item: Item) -> str:
     return item.text.lower().removesuffix("()").rstrip(".!")
 

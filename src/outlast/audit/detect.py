@@ -106,7 +106,8 @@ def _note(sentence: Sentence, is_short: bool) -> Found | None:
     kind = kinds[0] if kinds else None
     in_passing = "narration" in cues or sentence.is_question
     if kind and (in_passing or (kind == "rejected" and "condition" in cues)):
-        return kind, text, Rank.POSSIBLE if kind in ("decision", "reason") else Rank.LIKELY
+        is_slight = kind in ("decision", "reason") or (kind == "todo" and not sentence.is_question)
+        return kind, text, Rank.POSSIBLE if is_slight else Rank.LIKELY
     if kind:
         return kind, text, Rank.PLAIN if kind != "reason" and len(text) <= _LONG_SENTENCE else Rank.LIKELY
     if "intent" in cues and not in_passing:

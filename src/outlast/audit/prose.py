@@ -111,7 +111,7 @@ def split_line(line: str) -> tuple[str, list[str]]:
             start = end.end()
     if start < len(line):
         found.append(line[start:].lstrip())
-    return line[:first], found
+    return line[:first], [sentence.removeprefix("- ") for sentence in found]
 
 
 def is_acknowledgement(text: str) -> bool:

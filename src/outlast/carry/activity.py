@@ -64,6 +64,7 @@ class Activity:
         self.failures: dict[str, Failure] = {}
         self.todos: tuple[Todo, ...] = ()
         self.todos_turn = 0
+        self.calls_since_todos = 0
         self.last_test: Action | None = None
         self.edited_since_test: dict[str, None] = {}
         self._awaited: dict[str, Action] = {}
@@ -71,6 +72,7 @@ class Activity:
 
     def called(self, call: ToolCall) -> None:
         self.counts[call.kind] += 1
+        self.calls_since_todos = 0 if call.kind == "todo" else self.calls_since_todos + 1
         if call.kind in ("shell", "edit"):
             action = Action(call)
             self.timeline.append(action)

@@ -22,6 +22,11 @@ WINDOW_VARIABLE = "SESSION_HANDOVER_WINDOW"
 
 _GOAL_CHARACTERS = 2000
 _STATE_CHARACTERS = 8000
+_TASK_PLACES = {
+    "pending": "task list",
+    "in_progress": "task list, in progress",
+    "stale": "perhaps done since: the task list was last updated",
+}
 _ITEM_CHARACTERS = 600
 _COMMAND_CHARACTERS = 160
 _SHOWN_REQUESTS = 10
@@ -106,7 +111,7 @@ def open_items(digest: Digest, notes: Notes) -> list[OpenItem]:
         markdown = f"{code(command)} failed and has not passed since."
         items.append(OpenItem("check", f"Failing: {command}", markdown, max(1, failure.call.turn)))
     for text, status in open_tasks(digest):
-        where = "task list, in progress" if status == "in_progress" else "task list"
+        where = _TASK_PLACES[status]
         items.append(
             OpenItem(
                 "task",

@@ -14,6 +14,7 @@ _KEPT_VALUES = 12
 _USES_THAT_COUNT = 4
 # A guess or a loose end that this many tool calls have gone past is more often settled than not.
 _CALLS_UNTIL_SETTLED = {"user": 60, "assistant": 25}
+_CALLS_UNTIL_ABANDONED = 100
 
 
 @attrs.frozen
@@ -52,8 +53,10 @@ def gather_notes(digest: Digest) -> Notes:
 
 
 def open_tasks(digest: Digest) -> list[tuple[str, str]]:
-    """The text and status of what the agent's own task list leaves unfinished."""
-    return [(redact(t.text), t.status) for t in digest.activity.todos if t.status in ("pending", "in_progress")]
+    """The text and status of what the agent's own task list leaves unfinished; `stale` once it has left the list."""
+    is_stale = digest.activity.calls_since_todos >= _CALLS_UNTIL_ABANDONED
+    unfinished = (todo for todo in digest.activity.todos if todo.status in ("pending", "in_progress"))
+    return [(redact(todo.text), "stale" if is_stale else todo.status) for todo in unfinished]
 
 
 def last_question(digest: Digest) -> str:

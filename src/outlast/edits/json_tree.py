@@ -6,7 +6,8 @@ from typing import Any
 
 import attrs
 
-from outlast.edits.text import MAX_DEPTH, EditError
+from outlast.edits.text import EditError
+from outlast.project.syntax import MAX_NESTING
 
 _TRIVIA = re.compile(r"(?:[ \t\r\n]++|//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+")
 _SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?[0-9][0-9.eE+-]*+|true|false|null')
@@ -67,8 +68,8 @@ def _invalid(text: str, offset: int, problem: str) -> EditError:
 def _node(text: str, start: int, depth: int) -> Node:
     if text[start : start + 1] not in _CLOSERS:
         return _scalar(text, start)
-    if depth >= MAX_DEPTH:
-        raise EditError(f"nested more than {MAX_DEPTH} deep")
+    if depth >= MAX_NESTING:
+        raise EditError(f"nested more than {MAX_NESTING} deep")
     closer = _CLOSERS[text[start]]
     members: list[Member] = []
     offset = _skip(text, start + 1)

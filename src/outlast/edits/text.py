@@ -1,16 +1,24 @@
 """What the three syntaxes share: key paths, the error, and a text's lines."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from outlast.errors import OutlastError
+from outlast.project.syntax import MalformedError, Syntax, parse
 
 KeyPath = Sequence[str | int]
-
-MAX_DEPTH = 100
 
 
 class EditError(OutlastError):
     """Text that cannot be parsed, or not edited safely. The caller adds the file's name."""
+
+
+def load_table(text: str, syntax: Syntax) -> dict[Any, Any]:
+    try:
+        return parse(text, syntax)
+    except MalformedError as error:
+        place = f" at line {error.line}" if error.line > 1 and "line" not in str(error) else ""
+        raise EditError(f"not valid {syntax.upper()}: {error}{place}") from error
 
 
 def line_end(text: str) -> str:

@@ -1,22 +1,16 @@
 """Edits TOML through tomlkit, which keeps comments and layout."""
 
-import tomllib
 from collections.abc import Callable
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from outlast.edits.text import EditError, KeyPath
+from outlast.edits.text import EditError, KeyPath, load_table
 
 
 def load(text: str) -> Any:
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        raise EditError(f"not valid TOML: {error}") from error
-    except RecursionError as error:
-        raise EditError("not valid TOML: nested too deeply") from error
+    return load_table(text, "toml")
 
 
 def add(text: str, path: KeyPath, key: str | None, value: Any) -> str:

@@ -7,9 +7,8 @@ from typing import Any
 import yaml
 from yaml import CollectionNode, MappingNode, Node, ScalarNode
 
-from outlast.edits.text import MAX_DEPTH, EditError, KeyPath, line_end, line_start, line_stop, splice, starts_line
-
-MAX_ALIASES = 32
+from outlast.edits.text import EditError, KeyPath, line_end, line_start, line_stop, load_table, splice, starts_line
+from outlast.project.syntax import MAX_ALIASES
 
 _ALIAS = "alias"
 _PLAIN = re.compile(r"[\w./~][\w./~-]*", re.ASCII)
@@ -20,23 +19,26 @@ _UNTIL_COMMA = re.compile(r"(?:\s++|#[^\n]*+)*+,")
 class _Locator(yaml.SafeLoader):
     """Places an alias where it is written instead of at its anchor."""
 
+    _aliases = 0
+
     def compose_node(self, parent: Node | None, index: Node | int | None) -> Node:
         if not self.check_event(yaml.AliasEvent):
             return super().compose_node(parent, index)
+        self._aliases += 1
+        if self._aliases > MAX_ALIASES:
+            # An edit is checked on a copy in which each alias is written out.
+            raise EditError(f"more than {MAX_ALIASES} aliases")
         event = self.get_event()  # type: ignore[no-untyped-call]
         return ScalarNode(_ALIAS, event.anchor, event.start_mark, event.end_mark)
 
 
 def load(text: str) -> Any:
+    table = load_table(text, "yaml")
     try:
-        _check_limits(text)
-        value = yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise EditError(f"not valid YAML: {error.problem}{line}") from error
-    except (yaml.YAMLError, ValueError) as error:
+        _find(text, ())
+    except yaml.YAMLError as error:
         raise EditError(f"not valid YAML: {str(error).splitlines()[0]}") from error
-    return {} if value is None else value
+    return table
 
 
 def add(text: str, path: KeyPath, key: str | None, value: Any) -> str:
@@ -75,6 +77,8 @@ def remove(text: str, path: KeyPath) -> str:
     if len(entries) == 1 and len(path) > 1:
         return replace(text, path[:-1], {} if isinstance(parent, MappingNode) else [])
     if not starts_line(text, start):
+        if position == len(entries) - 1:
+            raise EditError("an entry that shares its line cannot be removed")
         return splice(text, start, _entry_start(text, parent, position + 1))
     start, stop = line_start(text, start), text.find("\n", stop) + 1
     return splice(text, start, stop) if stop else text[:start].removesuffix("\n").removesuffix("\r")
@@ -83,17 +87,6 @@ def remove(text: str, path: KeyPath) -> str:
 def is_bare(text: str, path: KeyPath) -> bool:
     node = _find(text, path)
     return node is not None and "".join(text[node.start_mark.index : node.end_mark.index].split()) in ("[]", "{}")
-
-
-def _check_limits(text: str) -> None:
-    depth = aliases = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        aliases += isinstance(event, yaml.AliasEvent)
-        if depth > MAX_DEPTH:
-            raise EditError(f"nested more than {MAX_DEPTH} deep")
-        if aliases > MAX_ALIASES:
-            raise EditError(f"more than {MAX_ALIASES} aliases")
 
 
 def _find(text: str, path: KeyPath) -> Node | None:

@@ -62,7 +62,7 @@ class Call:
     @property
     def cwd(self) -> str:
         roots = self.event.get("workspaceRoots") or self.event.get("workspace_roots")
-        root = roots[0] if isinstance(roots, list) and isinstance(roots[0], str) else ""
+        root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
         return _text(self.event, "cwd") or root or os.getcwd()
 
     @property

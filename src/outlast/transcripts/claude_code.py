@@ -286,7 +286,6 @@ class Reader(Transcript):
             self._turn,
             retained,
             "missing",
-            count(metadata.get("preTokens")),
         )
 
     def _summary(self, text: str) -> str:

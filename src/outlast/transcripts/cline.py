@@ -82,7 +82,7 @@ class Reader(Transcript):
             retained = tuple(event for message in messages[summarised:] for event in self._content(message))
         reason = string(first.get("reason"))
         trigger: Trigger = "manual" if reason.startswith("manual") else "auto" if reason else "unknown"
-        return Boundary(trigger, summary.strip(), self._turn, retained, "", count(first.get("tokensBefore")))
+        return Boundary(trigger, summary.strip(), self._turn, retained)
 
     def _content(self, message: Table) -> Iterator[Content]:
         content = message.get("content")

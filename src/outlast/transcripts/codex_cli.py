@@ -68,7 +68,6 @@ class Reader(Transcript):
         self._held: Boundary | None = None
         self._turn_state = "unrecorded"
         self._prompts: list[Message] = []
-        self._context_tokens = 0
         for line in live_lines(self.path, self._rolled_back()):
             if (line.endswith(b"}\n") and self._unneeded(line)) or not (record := self._parse(line)):
                 continue
@@ -123,7 +122,6 @@ class Reader(Transcript):
             last = table(info.get("last_token_usage"))
             if not (context := count(last.get("input_tokens"))):
                 return []
-            self._context_tokens = context
             return [Usage(context, count(last.get("output_tokens")), count(info.get("model_context_window")))]
         if kind not in ("task_started", "task_complete", "turn_started", "turn_complete"):
             return []
@@ -195,7 +193,6 @@ class Reader(Transcript):
             self._turn,
             tuple(retained),
             "encrypted" if encrypted else "" if summary else "missing",
-            self._context_tokens,
         )
         return events
 

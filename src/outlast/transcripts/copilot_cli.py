@@ -122,8 +122,7 @@ class Reader(Transcript):
         summary = string(data.get("summaryContent")).strip()
         named = data.get("trigger")
         trigger: Trigger = "manual" if named == "manual" else "auto" if named else "unknown"
-        tokens = count(data.get("currentTokens") or data.get("preCompactionTokens"))
-        return Boundary(trigger, summary, self._turn, (*kept, *skill, *meanwhile), "" if summary else "missing", tokens)
+        return Boundary(trigger, summary, self._turn, (*kept, *skill, *meanwhile), "" if summary else "missing")
 
     def _cut_ends(self, messages: Sequence[Message], kept: Sequence[Message]) -> list[Message]:
         """A first or last message that is over its end's whole allowance is cut to it, not dropped."""

@@ -120,7 +120,6 @@ class Boundary(NamedTuple):
     """Earlier events that the model still has, with their text as it has it."""
     unreadable: Literal["", "encrypted", "missing"] = ""
     """The model has a summary that we cannot read, so absence from the rest proves nothing."""
-    tokens_before: int = 0
 
     def texts(self) -> list[str]:
         """Every readable passage that the model has right after the compaction, the summary first."""

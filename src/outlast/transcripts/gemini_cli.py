@@ -74,7 +74,6 @@ class Reader(Transcript):
         self._standing: list[Instructions] = []
         self._held: Boundary | None = None
         self._summary: str | None = None
-        self._context_tokens = 0
         if "messages" in self._header:
             yield from self._messages(tables(self._header["messages"]))
             return
@@ -115,9 +114,7 @@ class Reader(Transcript):
         with self._copies():
             tail = [event for message in messages[at + 2 :] for event in self._copy(message)]
         # The model's notes to itself come first, and reach the next request too.
-        self._held = Boundary(
-            "unknown", summary.strip(), self._turn, (*self._standing, *tail), "", self._context_tokens
-        )
+        self._held = Boundary("unknown", summary.strip(), self._turn, (*self._standing, *tail))
 
     def _acknowledges(self, summary: Table, reply: Table) -> bool:
         if summary.get("type") != "user" or reply.get("type") != "gemini" or "model" in reply:
@@ -158,7 +155,6 @@ class Reader(Transcript):
             yield from self._say("assistant", text)
         tokens = table(message.get("tokens"))
         if (context := count(tokens.get("input"))) and self._first_sight(message.get("id"), "usage"):
-            self._context_tokens = context
             yield Usage(context, count(tokens.get("output")))
         for call in tables(message.get("toolCalls")):
             call_id, name = string(call.get("id")), string(call.get("name"))

@@ -75,25 +75,21 @@ class Reader(Transcript):
     def _read_events(self) -> Iterator[Event]:
         recent: deque[tuple[object, Sequence[Content]]] = deque(maxlen=_TAIL_MESSAGES)
         request: Table = {}
-        context = 0
         for info, parts in self._live():
             if info.get("role") == "assistant" and info.get("summary") is True:
                 # A summary that failed or is still being written replaces nothing.
                 if info.get("finish") and not info.get("error"):
-                    yield self._boundary(request, _text(parts), recent, context)
+                    yield self._boundary(request, _text(parts), recent)
                 continue
             request = next((part for part in parts if part.get("type") == "compaction"), request)
             content = list(self._content(info, parts))
             recent.append((info.get("id"), content))
             yield from content
             tokens = table(info.get("tokens"))
-            if used := count(tokens.get("input")) + sum(map(count, table(tokens.get("cache")).values())):
-                context = used
+            if context := count(tokens.get("input")) + sum(map(count, table(tokens.get("cache")).values())):
                 yield Usage(context, count(tokens.get("output")))
 
-    def _boundary(
-        self, request: Table, summary: str, recent: deque[tuple[object, Sequence[Content]]], tokens: int
-    ) -> Boundary:
+    def _boundary(self, request: Table, summary: str, recent: deque[tuple[object, Sequence[Content]]]) -> Boundary:
         while recent and recent[0][0] != request.get("tail_start_id"):
             recent.popleft()
         automatic = request.get("auto")
@@ -103,7 +99,6 @@ class Reader(Transcript):
             self._turn,
             tuple(event for _, events in recent for event in events),
             "" if summary.strip() else "missing",
-            tokens,
         )
 
     def _content(self, info: Table, parts: Sequence[Table]) -> Iterator[Content]:

@@ -1,0 +1,143 @@
+"""Fuzzes the parsers of transcripts, prose, settings, state files, snapshots and hook events. It needs atheris.
+
+usage: python -m tests.fuzz.sessions TARGET [LIBFUZZER OPTIONS, such as -max_total_time=60]
+
+A target may raise OutlastError and nothing else. Add what it finds to test_sessions.py.
+"""
+
+import contextlib
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+TESTS = Path(__file__).parent.parent
+SEED_BYTES = 6000
+
+
+def transcript(data, folder):
+    from outlast.audit.session import audit
+    from outlast.carry.handoff import read_handoff
+    from outlast.carry.handover import handover_markdown
+    from outlast.carry.restore import Terms, restore
+    from outlast.transcripts.reading import open_transcript
+
+    (folder / "session").write_bytes(data)
+    opened = open_transcript(folder / "session")
+    audit(opened.events())
+    handover_markdown(opened, durable_items=True)
+    json.loads(read_handoff(opened).to_json())
+    assert len(restore(opened, str(folder), Terms(2000), announced=True).text.encode()) <= 2000
+
+
+def prose(data, _):
+    from outlast.audit.session import audit
+    from outlast.redact import redact
+    from outlast.transcripts.events import Boundary, Message
+
+    first, reply, later, summary = (data.decode(errors="surrogateescape").split("\0") * 4)[:4]
+    said = [Message("user", first, 1), Message("assistant", reply, 2), Message("user", later, 3)]
+    for item, _ in audit([*said, Boundary("auto", summary, 3)])[0].findings:
+        assert item.text in said[item.turn - 1].text
+    redact(first)
+
+
+def settings(data, _):
+    from outlast.edits import settings
+    from outlast.files import decode
+
+    syntax, text = ("json", "yaml", "toml")[sum(data[:1]) % 3], decode(data[1:])
+    edited = settings.append(text, syntax, ["hooks", "start"], "run me")
+    assert settings.append(edited, syntax, ["hooks", "start"], "run me") == edited
+    for key in [key for key in settings.load(edited, syntax) if isinstance(key, str)][:3]:
+        assert key not in settings.load(settings.remove(edited, syntax, [key], prune=True), syntax)
+
+
+def state(data, folder):
+    from outlast.audit.items import Item
+    from outlast.carry.state_staleness import stale_warnings
+    from outlast.carry.state_update import Offer, update_state
+
+    path = folder / "STATE.md"
+    path.write_bytes(data)
+    offers = [Offer("constraints", Item("constraint", "Never push to main.", "user", 1))]
+    stale_warnings(update_state(str(path), offers, adopt=True).state, "", 0, None)
+    assert update_state(str(path), offers, adopt=True).added == []
+
+
+def snapshot(data, folder):
+    from outlast.carry.snapshot import load_snapshot
+
+    (folder / "snapshot.json").write_bytes(data)
+    load_snapshot(str(folder / "snapshot.json"))
+
+
+def event(data, _):
+    from outlast.hooks import quick_json
+    from outlast.hooks.call import Call
+
+    try:
+        expected = json.loads(data)
+    except (ValueError, RecursionError):
+        return
+    call = Call("inject", "claude-code", [])
+    call.event = quick_json.loads(data)
+    assert repr(call.event) == repr(expected) or not data.isascii()
+    if isinstance(call.event, dict):
+        assert all(isinstance(value, str) for value in (call.session, call.cwd, call.transcript))
+
+
+TARGETS = {target.__name__: target for target in (transcript, prose, settings, state, snapshot, event)}
+
+
+def run(name, data, folder):
+    from outlast.errors import OutlastError
+
+    with contextlib.suppress(OutlastError):
+        TARGETS[name](data, folder)
+
+
+def seeds(name):
+    if name == "transcript":
+        for path in sorted(TESTS.glob("transcripts/recorded/*/*")):
+            first, *rest = path.read_bytes().splitlines(keepends=True)
+            short = [line for line in rest if len(line) < SEED_BYTES // 3]
+            yield from (first + b"".join(short[start : start + 6]) for start in range(0, len(short) + 1, 4))
+    elif name == "prose":
+        yield from (line.replace(b" | ", b"\0") for line in (TESTS / "audit/sentences.txt").read_bytes().splitlines())
+        yield from (
+            block.replace(b"\nA: ", b"\0") for block in (TESTS / "audit/conversations.txt").read_bytes().split(b"\nU: ")
+        )
+    elif name == "settings":
+        yield b'\0{\r\n  // mine\r\n  "a": [1, {"b": null},], /* c */ "hooks": {"start": []},\r\n}'
+        yield b"\1# mine\na: &x [1, {b: ~}]\nhooks:\n  start:\n  - |\n    one\n  - *x\n? c\n: !!str d\n"
+        yield b'\2# mine\na.b = [1, {c = "d"}]\n[hooks]\nstart = [\n  "one", # e\n]\n[[f]]\ng = 2026-01-01\n'
+    elif name == "event":
+        yield b'{"session_id":"s","cwd":"/a","workspace_roots":["/b"],"sessionContext":{"rootSessionId":"r"},"n":[1e3]}'
+    else:
+        yield from (path.read_bytes() for path in sorted(TESTS.glob(f"carry/fixtures/{name}*")))
+
+
+def main():
+    import atheris
+
+    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+        sys.exit(f"{__doc__}\nTargets: {', '.join(TARGETS)}")
+    name = sys.argv[1]
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HOME"] = scratch
+        corpus = Path(scratch, "corpus")
+        corpus.mkdir()
+        with atheris.instrument_imports(include=["outlast"]):
+            # Running the seeds makes the imports, some of which depend on the input.
+            for number, seed in enumerate(seeds(name)):
+                (corpus / str(number)).write_bytes(seed)
+                run(name, seed, Path(scratch))
+        options = [f"-max_len={SEED_BYTES}", "-timeout=10", f"-artifact_prefix={tempfile.gettempdir()}/"]
+        atheris.Setup([sys.argv[0], str(corpus), *options, *sys.argv[2:]], lambda data: run(name, data, Path(scratch)))
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
