@@ -182,3 +182,9 @@ def test_escape_sequences_never_reach_the_terminal(outlast, project, format_name
 def test_front_matter_cannot_blow_up(front_matter):
     files = {".claude/rules/a.md": f"---\n{front_matter}\n---\nRule.\n", "a/" * 30 + "a" * 200: ""}
     assert problems(predicted("claude-code", files))
+
+
+@pytest.mark.parametrize(("harness", "file"), [("codex-cli", "~/.codex/config.toml"), ("aider", ".aider.conf.yml")])
+def test_toml_and_yaml_settings_in_latin_1_are_malformed(harness, file):
+    (problem,) = predicted(harness, {file: "# Réglages\n".encode("latin-1")}).problems
+    assert (problem.code, "not saved as UTF-8" in problem.message) == ("malformed-settings", True)

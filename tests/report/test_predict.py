@@ -79,3 +79,50 @@ def test_markdown_shows_names_and_text_as_written(outlast, tmp_path, text):
     assert f"<td>{html.escape(text)}/GEMINI.md</td>" in page
     assert f"<p>{html.escape(text)}</p>" in page
     assert not re.search("<(img|a|b)[ >]", page)
+
+
+def advice(outlast, tmp_path, files, *harnesses):
+    project = write_files(tmp_path / "project", {".git/HEAD": "", **files})
+    out = outlast("predict", project, *(f"--harness={harness}" for harness in harnesses)).out
+    return " ".join(out.partition("What matters most")[2].partition("\n\n")[0].split())
+
+
+def test_one_fault_in_several_harnesses_is_told_once(outlast, tmp_path):
+    told = advice(outlast, tmp_path, {"agents.md": "Rule.\n"}, "codex-cli", "opencode")
+    assert told.startswith("1. Codex CLI, OpenCode: agents.md:1 does not load: the name must be spelt AGENTS.md.")
+    assert "2." not in told
+
+
+def test_a_page_of_documentation_is_not_taken_for_a_misnamed_file(outlast, tmp_path):
+    pages = dict.fromkeys(["docs/agents.md", "docs/context.md", "docs/install.md", "api/agents.md"], "Text.\n")
+    told = advice(outlast, tmp_path, pages, "codex-cli", "opencode")
+    assert "api/agents.md:1" in told
+    assert "docs/" not in told
+    assert "Likewise" not in told
+
+
+def test_an_adapter_and_a_silent_hook_come_after_real_losses(outlast, tmp_path):
+    hooks = '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "git fetch"}]}]}}'
+    files = {"AGENTS.md": "A.\n", "CLAUDE.md": "@AGENTS.md\n", ".gemini/settings.json": hooks, "web/GEMINI.md": "B.\n"}
+    told = advice(outlast, tmp_path, files, "opencode", "gemini-cli")
+    assert told.startswith("1. Gemini CLI: web/GEMINI.md:1 is gone for good after a compaction. [")
+    assert "CLAUDE.md:1 does not load" in told
+    assert "settings.json:1 is a hook's output" in told
+
+
+def test_an_import_written_from_the_root_says_where_paths_start(outlast, tmp_path):
+    told = advice(outlast, tmp_path, {".claude/CLAUDE.md": "@docs/a.md\n", "docs/a.md": "A.\n"}, "claude-code")
+    assert "`@docs/a.md` names no file from .claude/, where its paths start" in told
+
+
+@pytest.mark.parametrize(
+    ("label", "short"),
+    [
+        ("docs/ai/SYSTEM_ARCHITECTURE.md", ".../SYSTEM_ARCHITECTU..."),
+        (".claude/skills/release-checklist/SKILL.md", ".../release-checklist/"),
+        (".claude/skills/deploy/SKILL.md", ".../deploy/SKILL.md"),
+        ("**/.agents/skills/* (105)", "**/.agents/skills (105)"),
+    ],
+)
+def test_a_long_path_keeps_what_tells_it_apart(label, short):
+    assert predict_text.shortened(label, 24) == short

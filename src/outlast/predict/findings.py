@@ -1,5 +1,6 @@
 """What a person should hear about in a survey's predictions, worst first, each with its remedy."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
@@ -12,7 +13,9 @@ from outlast.catalogue.records import Grade
 from outlast.predict.results import Cause, Prediction, Problem, Span, best_routes
 from outlast.predict.spans import support
 from outlast.predict.survey import Survey
+from outlast.predict.vocabulary import is_ordinary_page
 from outlast.project import paths
+from outlast.project.markdown import possible_imports
 from outlast.project.text import Range, is_blank
 
 Severity = Literal["error", "warning", "note"]
@@ -82,6 +85,8 @@ _REMEDIES: dict[str, str] = {
 }
 # Harnesses read each other's files, so a file that one passes over may be meant for another.
 _ONLY_IF_NONE_LOADS = frozenset({"unloaded-file", "misnamed-file", "name-taken"})
+_OPENING_BYTES = 1024
+_PRINTING = re.compile(rb"\b(?:echo|printf|cat)\b")
 
 
 @attrs.frozen
@@ -119,7 +124,18 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 def findings_of(survey: Survey) -> list[Finding]:
     """For the harnesses in use, or for all where the project configures none."""
     predictions = [p for p in survey.predictions if p.release.id in survey.in_use] or list(survey.predictions)
-    return without_moot([finding for each in predictions for finding in harness_findings(survey, each)], predictions)
+    found = [_weighed(survey, each, finding) for each in predictions for finding in harness_findings(survey, each)]
+    return without_moot(found, predictions)
+
+
+def _weighed(survey: Survey, prediction: Prediction, finding: Finding) -> Finding:
+    """A hidden file that opens by importing what the harness does load is an adapter for another harness."""
+    if finding.code != "hidden-file":
+        return finding
+    opening = survey.snapshot.content(finding.file)[:_OPENING_BYTES].decode("utf-8", "replace")
+    imported = {paths.join(paths.parent(finding.file), path) for path in possible_imports(opening)}
+    is_adapter = bool(imported) and any(span.present.touched and span.file in imported for span in prediction.spans)
+    return attrs.evolve(finding, severity="note") if is_adapter else finding
 
 
 def without_moot(findings: Iterable[Finding], predictions: Sequence[Prediction]) -> list[Finding]:
@@ -152,6 +168,9 @@ def harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Finding
     release, dropped = prediction.release, set()
     start = paths.join(survey.snapshot.root, prediction.scenario.start)
     for file, spans in prediction.by_file().items():
+        is_never_sent = all(span.verdict == "ignored" for span in spans)
+        if is_never_sent and is_ordinary_page(survey.catalogue, survey.snapshot, file):
+            continue
         seen: dict[str, tuple[Span, list[Range]]] = {}
         # Of two reasons for one file, a refused import says more than that the file is hidden.
         routes = sorted((span for span in spans if span.part != "read"), key=lambda s: s.cause != "import-refused")
@@ -197,7 +216,8 @@ def remedy_for(release: Release, records: tuple[str, ...]) -> str | None:
 
 def _message(span: Span, code: str, file_size: int, within: Range) -> str:
     if span.verdict == "lost":
-        return "is gone for good after a compaction"
+        what = "is a hook's output, which is" if span.part == "hook" else "is"
+        return f"{what} gone for good after a compaction"
     if span.verdict in ("returns", "unknown") and not span.cause:
         return (
             "may be gone after a compaction"
@@ -219,16 +239,19 @@ def span_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[
     within = ranges[0]
     line, text = survey.first_instruction(span.file, within)
     is_misspelt = code == "misnamed-file" and release.get(Discovery, span.records[-1]) is not None
+    data = survey.snapshot.content(span.file)
+    # Many start hooks only set things up, and so have no output to lose.
+    may_be_silent = span.part == "hook" and span.path == span.via and not _PRINTING.search(data, *within)
     return Finding(
         code=code,
-        severity=CODES[code],
+        severity="note" if code == "lost-at-compaction" and may_be_silent else CODES[code],
         harness=release.id,
         file=span.file,
         path=span.path,
         line=line,
         bytes=within,
         text=text,
-        message=_message(span, code, len(survey.snapshot.content(span.file)), within),
+        message=_message(span, code, len(data), within),
         remedy=(None if is_misspelt else remedy_for(release, span.records)) or _REMEDIES.get(code, ""),
         evidence=span.evidence,
         disputed=span.disputed,

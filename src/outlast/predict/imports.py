@@ -55,9 +55,10 @@ def imported(
         target = paths.join(folder, spelt)
         if snapshot.file_at(target) is None:
             if _is_meant_as_file(path):
-                session.report(
-                    "broken-import", importer.file, line, f"`@{path}` names no file", imports.id, target=path
-                )
+                from_root = snapshot.file_at(paths.join(snapshot.root, spelt))
+                hint = f" from {snapshot.display(folder)}/, where its paths start" if from_root else ""
+                message = f"`@{path}` names no file{hint}"
+                session.report("broken-import", importer.file, line, message, imports.id, target=path)
             continue
         load = session.whole(target, *importer.citing(imports.id).records)
         if why := _refusal(session, found, load, path, rule, hop):

@@ -55,7 +55,7 @@ def _untrusted_settings(session: Session) -> list[SettingsFile]:
         if file.via not in read
     ]
     for file in files:
-        message = f"{session.release.harness.name} reads this only in a project that you have trusted"
+        message = "is read only in a project that you have trusted"
         session.report(
             "unread-settings", file.file, 1, message, *([session.trust_record.id] if session.trust_record else [])
         )

@@ -9,7 +9,7 @@ from outlast.predict.limits import MAX_SETTING_ENTRIES, at_most, may_parse
 from outlast.predict.site import Site
 from outlast.project import paths
 from outlast.project.syntax import MalformedError, holds, lookup, parse
-from outlast.project.text import BOM, is_utf16
+from outlast.project.text import BOM, is_utf16, is_utf8
 
 
 class SettingsFile(NamedTuple):
@@ -47,6 +47,8 @@ def _table(site: Site, record: Applied[Settings], file: str) -> dict[Any, Any] |
     def parsed() -> dict[Any, Any] | MalformedError:
         if is_utf16(data):
             return MalformedError("it is saved as UTF-16, not UTF-8")
+        if rule.syntax in ("toml", "yaml") and not is_utf8(data):
+            return MalformedError("it is not saved as UTF-8")
         if data.startswith(BOM) and rule.bom == "malformed":
             return MalformedError("it starts with a byte order mark")
         try:

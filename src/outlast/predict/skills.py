@@ -79,7 +79,11 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
     preamble = rule.preamble.replace("{folder}", paths.parent(load.via))
     invocation = load.holding(invoked, "body")._replace(overhead=len(preamble), last_used=used or 0)
     yield sent(session.release, invocation, trigger, rule.fate)
-    yield load.holding(without(whole, listed + invoked)).absent("front-matter", "this part is not sent")
+    unsent = load.holding(without(whole, listed + invoked))
+    if user_only and not listed + invoked:
+        yield unsent.absent("disabled", "it is not offered to the agent")
+    else:
+        yield unsent.absent("front-matter", "this part is not sent")
 
 
 def mentioned_files(session: Session, skill: Candidate) -> Iterator[Load]:

@@ -5,12 +5,18 @@ from typing import NamedTuple
 from outlast.catalogue.kinds.content import Format
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.model import Catalogue
+from outlast.project import paths
 from outlast.project.search import find_files
 from outlast.project.snapshot import Snapshot
 
+_FEWEST_PAGES = 3
+
 
 class Vocabulary(NamedTuple):
+    """`lowered_names` are the file names that have capitals, without them."""
+
     patterns: frozenset[str]
+    lowered_names: frozenset[str]
     scope_keys: frozenset[str]
 
 
@@ -21,10 +27,10 @@ def vocabulary(catalogue: Catalogue, snapshot: Snapshot) -> Vocabulary:
         exclusions = [record.behaviour for release in releases for record in release.all(Exclusion)]
         scopes = [record.behaviour.scope for release in releases for record in release.all(Format)]
         searched = [rule.patterns for rule in discoveries if rule.folders != ("home",)]
+        known = {pattern for patterns in searched + [rule.patterns for rule in exclusions] for pattern in patterns}
         return Vocabulary(
-            frozenset(
-                pattern for patterns in searched + [rule.patterns for rule in exclusions] for pattern in patterns
-            ),
+            frozenset(known),
+            frozenset(pattern.lower() for pattern in known if "/" not in pattern) - known,
             frozenset(key for scope in scopes if scope for key in scope.keys),
         )
 
@@ -45,4 +51,14 @@ def matching_anywhere(snapshot: Snapshot, pattern: str) -> list[str]:
 def instruction_files(catalogue: Catalogue, snapshot: Snapshot) -> list[str]:
     """Every path in the project that some harness would take for instructions, were it in the right folder."""
     patterns = vocabulary(catalogue, snapshot).patterns
-    return sorted({via for pattern in patterns for via in matching_anywhere(snapshot, pattern)})
+    found = {via for pattern in patterns for via in matching_anywhere(snapshot, pattern)}
+    return sorted(via for via in found if not is_ordinary_page(catalogue, snapshot, via))
+
+
+def is_ordinary_page(catalogue: Catalogue, snapshot: Snapshot, path: str) -> bool:
+    """Whether a file such as `docs/agents.md` has a harness's name by chance: it is one of several in lower case."""
+    folder, name = paths.parent(path), paths.name_of(path)
+    if folder == snapshot.root or not name.islower() or name not in vocabulary(catalogue, snapshot).lowered_names:
+        return False
+    pages = [other for other in snapshot.listing(folder).others if other.endswith(".md") and other.islower()]
+    return len(pages) >= _FEWEST_PAGES

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import GRADES
-from outlast.predict.findings import Finding
+from outlast.predict.findings import Finding, findings_of
 from outlast.predict.results import Prediction, Span, Verdict, best_routes
 from outlast.predict.spans import support
 from outlast.predict.survey import Survey
@@ -78,13 +78,21 @@ def _family(label: str) -> str:
     return f"**/{name}" if "/" in label else label
 
 
+def _neighbours(label: str) -> str:
+    return f"{label.rpartition('/')[0]}/*" if "/" in label else label
+
+
 def grouped_rows(rows: list[Row]) -> list[Row]:
     """`file_rows` with look-alikes folded together once there are too many to read."""
     if len(rows) <= _ROWS_BEFORE_GROUPING:
         return rows
+    return _folded(_folded(rows, _family), _neighbours)
+
+
+def _folded(rows: list[Row], family_of: Callable[[str], str]) -> list[Row]:
     groups: dict[tuple[str, tuple[Verdict, ...]], list[Row]] = {}
     for row in rows:
-        groups.setdefault((_family(row.label), row.verdicts), []).append(row)
+        groups.setdefault((family_of(row.label) if len(row.files) == 1 else row.label, row.verdicts), []).append(row)
     folded = []
     for (family, _), members in groups.items():
         files = tuple(row.files[0] for row in members)
@@ -128,17 +136,30 @@ def assumptions(survey: Survey) -> list[str]:
 
 
 class Concern(NamedTuple):
-    """Findings of one code in one harness, told by the first of them."""
+    """Findings of one code, told by the first of them. `names` are the harnesses that it reads the same for."""
 
     first: Finding
     others: int
+    names: str
 
 
-def concerns(findings: Sequence[Finding]) -> list[Concern]:
-    groups: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.code, finding.harness), []).append(finding)
-    return [Concern(group[0], len({finding.file for finding in group}) - 1) for group in groups.values()]
+def concerns(survey: Survey, *, everything: bool = False) -> list[Concern]:
+    groups: dict[object, list[Finding]] = {}
+    for index, finding in enumerate(findings_of(survey)):
+        groups.setdefault(index if everything else (finding.code, finding.severity, finding.harness), []).append(
+            finding
+        )
+    told: dict[object, Concern] = {}
+    for first, *rest in groups.values():
+        others = len({finding.file for finding in rest} - {first.file})
+        name = survey.catalogue.release(first.harness).harness.name
+        wording = (first.file, first.line, first.message, first.remedy, first.evidence, first.disputed, others)
+        earlier = told.get(wording)
+        if earlier is None:
+            told[wording] = Concern(first, others, name)
+        elif name not in earlier.names.split(", "):
+            told[wording] = earlier._replace(names=f"{earlier.names}, {name}")
+    return list(told.values())
 
 
 class Omission(NamedTuple):

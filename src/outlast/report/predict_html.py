@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from outlast.predict.findings import findings_of
 from outlast.predict.results import BudgetUse, Span, best_routes
 from outlast.predict.survey import Survey
 from outlast.project.text import Range, is_blank, line_at
@@ -66,14 +65,13 @@ def _matrix(survey: Survey, numbers: dict[str, int]) -> Iterator[str]:
 
 
 def _findings(survey: Survey, numbers: dict[str, int]) -> Iterator[str]:
-    found = concerns(findings_of(survey))
+    found = concerns(survey)
     yield "<h2>What matters most</h2><ol>" if found else ""
-    for finding, others in found:
+    for finding, others, name in found:
         place = f"<code>{text(finding.path)}:{finding.line}</code>" if finding.line else ""
         link = f'<a href="#file-{numbers[finding.file]}">{place}</a>' if finding.file in numbers else place
         likewise = f" Likewise {others:,} more." if others else ""
         quote = f"<blockquote>{text(finding.text)}</blockquote>" if finding.text else " "
-        name = survey.catalogue.release(finding.harness).harness.name
         yield f"<li><b>{text(name)}</b>: {link} {prose(finding.message)}.{likewise}{quote}{prose(finding.remedy)}</li>"
     yield "</ol>" if found else ""
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from outlast.escape import code_span, markdown, one_line
-from outlast.predict.findings import findings_of
 from outlast.predict.survey import Survey
 from outlast.report.matrix import (
     MEANINGS,
-    Concern,
     assumptions,
     concerns,
     file_rows,
@@ -53,12 +51,11 @@ def _lines(survey: Survey, everything: bool) -> Iterator[str]:
         ],
     )
     yield from ("", "; ".join(f"**{verdict}**: {meaning}" for verdict, meaning in MEANINGS.items()) + ".")
-    findings = findings_of(survey)
+    findings = concerns(survey, everything=everything)
     yield from ("", "## What matters most", "") if findings else ()
-    for finding, others in [Concern(finding, 0) for finding in findings] if everything else concerns(findings):
+    for finding, others, name in findings:
         place = code_span(f"{finding.path}:{finding.line}") + " " if finding.line else ""
         likewise = f" Likewise {others:,} more." if others else ""
-        name = survey.catalogue.release(finding.harness).harness.name
         advice = f"{prose(finding.remedy)} ({finding.evidence})"
         yield f"1. **{markdown(name)}**: {place}{prose(finding.message)}.{likewise} {advice}"
         yield from [f"   > {markdown(finding.text)}"] if finding.text else []

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from outlast.escape import one_line
-from outlast.predict.findings import Severity, findings_of
+from outlast.predict.findings import Severity
 from outlast.predict.results import Verdict
 from outlast.predict.survey import Survey
 from outlast.report.matrix import (
     MEANINGS,
-    Concern,
     Row,
     assumptions,
     concerns,
@@ -60,15 +59,15 @@ def render(survey: Survey, terminal: Terminal, *, everything: bool = False) -> s
 
 
 def shortened(label: str, width: int) -> str:
-    """Its end, from a folder's name if one fits. A name in capitals, common to many files, gives way first."""
+    """Its last parts, or the start of the one that tells it apart: a name like SKILL.md gives way to its folder."""
     if len(label) <= width:
         return label
-    folder, _, name = label.rpartition("/")
-    if name.partition(".")[0].isupper() and len(folder.rpartition("/")[2]) + len(name) + 4 > width:
-        label = f"{folder}/"
-    tail = label[-(width - 3) :]
-    whole_parts = tail[tail.find("/") :] if "/" in tail[: width // 3] else tail
-    return label if len(label) <= width else f"...{whole_parts}"
+    parts = label.replace("/* (", " (").split("/")
+    stem = parts[-1].partition(".")[0]
+    if len(parts) > 1 and stem.isupper() and stem.isalpha() and len(f".../{parts[-2]}/{parts[-1]}") > width:
+        parts[-2:] = [f"{parts[-2]}/"]
+    endings = ["/".join(parts), *("/".join(["...", *parts[skipped:]]) for skipped in range(1, len(parts)))]
+    return next((ending for ending in endings if len(ending) <= width), f"{endings[-1][: width - 3]}...")
 
 
 def _table(survey: Survey, rows: Sequence[Row], terminal: Terminal, everything: bool) -> Iterator[str]:
@@ -114,16 +113,14 @@ def _most_telling(rows: Sequence[Row]) -> list[Row]:
 
 
 def _concerns(survey: Survey, terminal: Terminal, everything: bool) -> Iterator[str]:
-    findings = findings_of(survey)
-    every = [Concern(finding, 0) for finding in findings] if everything else concerns(findings)
+    every = concerns(survey, everything=everything)
     shown = every if everything else every[:_MOST_CONCERNS]
     if shown:
         yield terminal.paint("What matters most", "bold")
-    for number, (finding, others) in enumerate(shown, 1):
+    for number, (finding, others, name) in enumerate(shown, 1):
         place = f"{finding.path}:{finding.line} " if finding.line else ""
         likewise = f" Likewise {others:,} more file{'s' * (others > 1)}." if others else ""
         tag = finding.evidence + ", disputed" * finding.disputed
-        name = survey.catalogue.release(finding.harness).harness.name
         headline = f"{name}: {place}{finding.message}.{likewise}" + f" [{tag}]" * bool(finding.records)
         marker = f"{number:>2}. "
         yield (
