@@ -5,7 +5,10 @@ import os
 
 import pytest
 
+from outlast.cli.teams import open_repository
 from outlast.files import MAX_FILE_BYTES
+from outlast.predict.limits import MAX_PARSED_BYTES
+from outlast.workflow.lines import MAX_LINES, lines_of
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, harness_options, scoped, skill
 
 CODE = {"db/schema.sql": "select 1;\n"}
@@ -102,6 +105,14 @@ def test_copies_of_a_rule_that_differ_have_drifted(repository):
 def test_other_small_words_are_no_drift_but_another_meaning_is(repository, ours, theirs, has_drifted):
     found = repository.write({"AGENTS.md": f"- {ours}.\n", "GEMINI.md": f"- {theirs}.\n"}).found()
     assert found == [("warning", "drifted-rule", "GEMINI.md")] * has_drifted
+
+
+@pytest.mark.parametrize("top", ["a\n" * MAX_LINES, "a" * MAX_PARSED_BYTES], ids=["lines", "bytes"])
+def test_a_huge_file_is_not_split_to_its_end_yet_a_rule_there_is_not_taken_for_a_copy(repository, top):
+    repository.write({"AGENTS.md": top + RULE + OTHER, "CLAUDE.md": top + OTHER})
+    assert ("warning", "hidden-file", "AGENTS.md") in repository.found("--harness", "claude-code")
+    snapshot = open_repository(str(repository.folder))
+    assert len(lines_of(snapshot, f"{snapshot.root}/AGENTS.md")) <= MAX_LINES + 1
 
 
 def test_what_cannot_be_read_is_an_error(repository):

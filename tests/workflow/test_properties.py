@@ -13,6 +13,7 @@ from outlast.project import paths
 from outlast.workflow.check import check
 from outlast.workflow.config import Config, MustSurvive
 from outlast.workflow.fix import plan_fix
+from outlast.workflow.harm import unchanged_ends
 from outlast.workflow.outlook import Outlook, Team
 from outlast.workflow.since import made_worse
 from tests.predict.support import ROOT, located, snapshot_of
@@ -112,6 +113,21 @@ def test_after_a_fix_nothing_is_worse_no_instruction_is_changed_and_a_second_fix
 def test_a_change_to_no_instruction_makes_nothing_worse(team, files):
     before, now = (check(outlook_of(team, each)) for each in (files, files | {"db/b.sql": b"", "README.md": b"@a.md"}))
     assert list(made_worse(before, now)) == []
+
+
+TEXTS = st.lists(st.sampled_from([b"a\n", b"b\n", b"a", b"\r\n"]), max_size=6).map(b"".join)
+
+
+@given(TEXTS, TEXTS, TEXTS, TEXTS)
+def test_the_unchanged_ends_are_all_the_whole_lines_that_two_texts_share_there(top, removed, added, end):
+    old, new = top + removed + end, top + added + b"new\n" + end
+    olds, news = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    tail, head = [], []
+    for shared, at in ((tail, -1), (head, 0)):
+        while olds and olds[at] == news[at]:
+            shared.append(olds.pop(at))
+            news.pop(at)
+    assert unchanged_ends(old, new) == (len(b"".join(head)), len(b"".join(tail)))
 
 
 WORDS = st.sampled_from(["always", "never", "run", "the", "tests", "before", "a", "commit", "é", "`make`", "2"])

@@ -14,7 +14,7 @@ from outlast.report.matrix import release_name
 from outlast.report.terminal import Colour, Terminal
 from outlast.workflow.draft import Change
 from outlast.workflow.fix import Plan
-from outlast.workflow.harm import Cost
+from outlast.workflow.harm import Cost, unchanged_ends
 from outlast.workflow.repairs import Repair
 
 _MOST_NAMED = 6
@@ -27,6 +27,13 @@ def _lines(data: bytes) -> list[str]:
     text = "\ufeff" * data.startswith(b"\xef\xbb\xbf") + decode(data)
     *whole, last = text.split("\n")
     return [f"{line}\n" for line in whole] + [last] * bool(last)
+
+
+def _without_common_end(old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """Edits are near the top of a file, whose other lines would cost a diff time and memory."""
+    tail = unchanged_ends(old, new)[1]
+    unneeded = sum(map(len, old[len(old) - tail :].split(b"\n", _CONTEXT_LINES)[_CONTEXT_LINES:]))
+    return (old[: len(old) - unneeded], new[: len(new) - unneeded]) if old != new else (b"", b"")
 
 
 def _quoted(path: str) -> str:
@@ -45,8 +52,8 @@ def _diff(plan: Plan, change: Change) -> str:
         header, old_name = f"{header}new file mode 100644\n", "/dev/null"
     elif origin != path:
         header += f"rename from {_quoted(origin)}\nrename to {_quoted(path)}\n"
-    old, new = _lines(change.before or b""), _lines(change.after)
-    hunks = difflib.unified_diff(old, new, old_name, new_name, n=_CONTEXT_LINES)
+    old, new = _without_common_end(change.before or b"", change.after)
+    hunks = difflib.unified_diff(_lines(old), _lines(new), old_name, new_name, n=_CONTEXT_LINES)
     return header + "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in hunks
     )

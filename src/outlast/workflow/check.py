@@ -8,6 +8,7 @@ import attrs
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.content import Format
 from outlast.predict.findings import Finding, Severity, harness_findings, span_finding, without_moot, worst_first
+from outlast.predict.limits import MAX_IMPORTS, MAX_PARSED_BYTES
 from outlast.predict.results import Prediction
 from outlast.project import paths
 from outlast.project.front_matter import read_front_matter
@@ -149,7 +150,9 @@ def _is_wrapper(outlook: Outlook, finding: Finding) -> bool:
     owner = outlook.territory.owner(finding.file)
     if finding.file not in outlook.delivered.get(owner, ()) or not outlook.survey.may_quote(finding.file):
         return False
-    imports = _IMPORTED.findall(outlook.snapshot.content(finding.file).removeprefix(BOM))
+    imports = _IMPORTED.findall(outlook.snapshot.content(finding.file)[:MAX_PARSED_BYTES].removeprefix(BOM))[
+        :MAX_IMPORTS
+    ]
     targets = (paths.join(paths.parent(finding.file), path.decode(errors="replace")) for path in imports)
     files = (outlook.snapshot.file_at(target) or "" for target in targets)
     return any(finding.harness in outlook.delivered[owner].get(file, ()) for file in files)

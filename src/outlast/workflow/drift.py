@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from outlast.escape import one_line
 from outlast.predict.findings import CODES, Finding
+from outlast.predict.limits import MAX_PARSED_BYTES
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
 from outlast.project.text import Range
@@ -129,7 +130,7 @@ def _sentences(snapshot: Snapshot, file: str, own_names: frozenset[str]) -> Iter
 
 def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[Line]]:
     """Paragraphs and list items, however they are wrapped. Headings, tables and code are not rules."""
-    fences = iter([found.start() for found in _FENCE.finditer(snapshot.content(file))])
+    fences = iter([found.start() for found in _FENCE.finditer(snapshot.content(file), 0, MAX_PARSED_BYTES)])
     fence, in_code, body = next(fences, None), False, body_start(snapshot, file)
     block: list[Line] = []
     for line in lines_of(snapshot, file):

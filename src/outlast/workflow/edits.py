@@ -1,5 +1,6 @@
 """The few edits that `fix` makes. None touches a line of a person's instructions."""
 
+import io
 import json
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
@@ -40,7 +41,7 @@ def add_import(importer: str, imported: str, draft: Draft) -> None:
     if head and not head.endswith(b"\n"):
         head, rest = head + end, rest.removeprefix(end)
     line = b"@" + written.replace(" ", "\\ ").encode() + end
-    if line in takewhile(lambda each: each.startswith(b"@"), rest.splitlines(keepends=True)):
+    if line in takewhile(lambda each: each.startswith(b"@"), io.BytesIO(rest)):
         raise RefusedError(f"{draft.base.display(importer)} has that import already")
     gap = b"" if is_blank(rest) or rest.startswith((end, b"@")) else end
     draft.write(file, head + line + gap + rest)

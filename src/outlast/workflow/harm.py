@@ -1,5 +1,6 @@
 """Compares two states of a repository, byte by byte, for any text that a harness would get less of."""
 
+import bisect
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def _marks(span: Span) -> tuple[bool, ...]:
 
 
 def _when_worse(old: bytes, before: Sequence[Span], new: bytes, after: Sequence[Span]) -> str | None:
-    head, tail = _unchanged_ends(old, new)
+    head, tail = unchanged_ends(old, new)
     for mark, moment in enumerate(_MOMENTS):
         had = merged(span.bytes for span in before if _marks(span)[mark])
         has = [span.bytes for span in after if _marks(span)[mark]]
@@ -65,15 +66,21 @@ def _when_worse(old: bytes, before: Sequence[Span], new: bytes, after: Sequence[
     return None
 
 
-def _unchanged_ends(old: bytes, new: bytes) -> tuple[int, int]:
+def unchanged_ends(old: bytes, new: bytes) -> tuple[int, int]:
     """How many bytes, in whole lines, the two start with and end with alike."""
     if old == new:
         return len(old), 0
-    olds, news = old.splitlines(keepends=True), new.splitlines(keepends=True)
-    shorter = min(len(olds), len(news))
-    last = next((count for count in range(shorter) if olds[-1 - count] != news[-1 - count]), shorter)
-    first = next((count for count in range(shorter - last) if olds[count] != news[count]), shorter - last)
-    return sum(map(len, olds[:first])), sum(map(len, olds[len(olds) - last :]))
+    tail = _alike(old[::-1], new[::-1])
+    if not all(data[: len(data) - tail][-1:] in (b"", b"\n") for data in (old, new)):
+        tail = len(old[len(old) - tail :].partition(b"\n")[2])
+    head = _alike(old[: len(old) - tail], new[: len(new) - tail])
+    return old.rfind(b"\n", 0, head) + 1, tail
+
+
+def _alike(one: bytes, other: bytes) -> int:
+    """How many bytes the two start with alike."""
+    sizes = range(1, min(len(one), len(other)) + 1)
+    return bisect.bisect_left(sizes, True, key=lambda size: one[:size] != other[:size])
 
 
 def _carried(ranges: list[Range], edit_begin: int, edit_end: int, shift: int) -> list[Range]:

@@ -1,13 +1,17 @@
 """A file's worded lines, by which text is recognised after it has moved or been copied."""
 
 import bisect
+import hashlib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from outlast.predict.limits import MAX_PARSED_BYTES
 from outlast.project.front_matter import read_front_matter
 from outlast.project.snapshot import Snapshot
 from outlast.project.text import BOM, Range, merged
+
+MAX_LINES = 20_000
 
 _WORDED = re.compile(rb"[A-Za-z0-9\x80-\xff]")
 _IMPORT = re.compile(rb"(?:[-*] )?@\S+")
@@ -27,14 +31,22 @@ class Line(NamedTuple):
 
 
 def lines_of(snapshot: Snapshot, file: str) -> list[Line]:
+    """What is past the limits counts as one last line, so that its loss or a change in it still shows."""
+
     def split() -> list[Line]:
         data = snapshot.content(file)
         lines, offset = [], len(BOM) if data.startswith(BOM) else 0
-        for number, line in enumerate(data[offset:].split(b"\n"), 1):
+        pieces = data[offset:MAX_PARSED_BYTES].split(b"\n", MAX_LINES)
+        if len(data) > MAX_PARSED_BYTES or len(pieces) > MAX_LINES:
+            pieces.pop()
+        for number, line in enumerate(pieces, 1):
             if _WORDED.search(line):
                 begin = offset + len(line) - len(line.lstrip())
                 lines.append(Line(begin, offset + len(line.rstrip()), number, b" ".join(line.split())))
             offset += len(line) + 1
+        if _WORDED.search(data, offset):
+            digest = hashlib.sha256(data[offset:]).hexdigest().encode()
+            lines.append(Line(offset, len(data.rstrip()), len(pieces) + 1, digest))
         return lines
 
     return snapshot.derived(("lines", file), split)

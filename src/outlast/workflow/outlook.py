@@ -128,7 +128,7 @@ class Outlook:
     def held_back(self) -> set[str]:
         """Files that a harness knows and keeps from the model on purpose, such as a subagent that only people start."""
         by_file = (each for prediction in self.survey.predictions for each in prediction.by_file().items())
-        return {file for file, spans in by_file if all(s.is_markup or s.cause == "disabled" for s in spans)}
+        return {file for file, spans in by_file if all(span.cause == "disabled" for span in spans)}
 
     @cached_property
     def files(self) -> list[str]:
