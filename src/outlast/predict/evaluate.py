@@ -67,7 +67,8 @@ def _prediction(session: Session, loads: list[Load], uses: list[BudgetUse], file
 
 def _without_moot_reasons(loads: list[Load]) -> list[Load]:
     """A file that is hidden under one name but imported under another has not been ignored."""
-    reached = {load.file for load in loads if load.part not in ("read", "hook") and verdict_of(load) != "ignored"}
+    with_text = (load for load in loads if load.ranges and load.part not in ("read", "hook"))
+    reached = {load.file for load in with_text if verdict_of(load) != "ignored"}
     return [
         load
         for load in loads

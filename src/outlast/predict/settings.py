@@ -9,7 +9,7 @@ from outlast.predict.limits import MAX_SETTING_ENTRIES, at_most, may_parse
 from outlast.predict.site import Site
 from outlast.project import paths
 from outlast.project.syntax import MalformedError, holds, lookup, parse
-from outlast.project.text import BOM, is_utf16, is_utf8
+from outlast.project.text import BOM, is_utf8, is_utf16
 
 
 class SettingsFile(NamedTuple):
