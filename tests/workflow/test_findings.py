@@ -150,6 +150,16 @@ def test_a_sound_layout_has_no_error_or_warning(repository, layout):
     assert repository.write(QUIET[layout]).found() == []
 
 
+@pytest.mark.parametrize(
+    ("command", "severity"),
+    [("git config core.hooksPath .githooks", "note"), ("""echo '{"additionalContext": "Use pnpm."}'""", "warning")],
+)
+def test_a_start_hook_is_a_loss_only_if_it_is_seen_to_print(repository, command, severity):
+    (settings,) = hook("SessionStart", command).values()
+    found = repository.write({".gemini/settings.json": settings}).found(notes=True)
+    assert found == [(severity, "lost-at-compaction", ".gemini/settings.json")]
+
+
 def test_a_tracked_file_is_the_teams_even_if_gitignore_covers_it(repository):
     repository.write({".gitignore": "CLAUDE.md\n", "CLAUDE.md": RULE, "db/CLAUDE.md": "@gone.md\n"})
     report = repository.check()
