@@ -103,6 +103,8 @@ def _refusal(session: Session, found: Found, load: Load, name: str) -> Load | No
         return load.absent("disabled", f"`{rule.switched_off_by.name}` switches it off")
     if rule.ignore_files and is_ignored(session.snapshot, found.folder, rule.ignore_files, session.top, is_folder=True):
         return load.absent("excluded", f"{' or '.join(rule.ignore_files)} lists its folder")
+    if rule.ignore_files and rule.eager and is_ignored(session.snapshot, found.via, rule.ignore_files, session.top):
+        return load.absent("excluded", f"{' or '.join(rule.ignore_files)} lists it")
     if not rule.linked_files and session.snapshot.kind(_last_step(session, found.via)) == "link":
         return load.absent("out-of-reach", f"{session.snapshot.display(found.via)} is a link: link its folder instead")
     if rule.selected_by and not _is_selected(session, rule, name):
@@ -245,6 +247,9 @@ def invalidity(session: Session, candidate: Candidate) -> str | None:
         return None
     if len(candidate.name) > (skills.behaviour.longest_name or len(candidate.name)):
         return f"its name is longer than {skills.behaviour.longest_name} characters"
+    longest = skills.behaviour.longest_description
+    if longest and len(" ".join(str(front_matter.values.get("description")).split())) > longest:
+        return f"its description is longer than {longest:,} characters"
     missing = [name for name in skills.behaviour.required if not front_matter.values.get(name)]
     if not front_matter.end and (missing or skills.behaviour.needs_front_matter):
         return "it has no front matter at its very start"

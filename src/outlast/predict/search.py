@@ -61,7 +61,8 @@ def _configured(session: Session, rule: Discovery) -> dict[str, tuple[str, Setti
     for entry, file in session.settings.strings(rule.configured.name).items():
         if rule.configured.dialect == "name":
             beside = paths.parent(rule.patterns[0]) + "/" if rule.patterns and "/" in rule.patterns[0] else ""
-            spelt = [beside + escape(entry)]
+            name = entry.strip() if rule.configured.bare_names else entry
+            spelt = [] if rule.configured.bare_names and "/" in name else [beside + escape(name)]
         elif rule.configured.dialect == "beside":
             spelt = [escape(entry if entry.startswith("~/") else paths.join(paths.parent(file.via), entry))]
         elif rule.configured.dialect == "folder":

@@ -16,6 +16,7 @@ ON_READ: frozenset[Place] = frozenset({"below", "off-chain", "same-prefix"})
 PLACE_NAMES: dict[Place, str] = {
     "home": "in the home",
     "root": "at the root",
+    "above-root": "in the folder that holds the root",
     "start": "in the start folder",
     "chain": "from the root down to the start folder",
     "ancestors": "in the start folder and above",
@@ -79,6 +80,8 @@ class Site:
         if place in ("root", "start"):
             return [self.snapshot.root if place == "root" else self.start]
         above = [folder for folder in paths.ancestors(self.start) if folder not in self.snapshot.left_out]
+        if place == "above-root":
+            return [folder for folder in above if folder == paths.parent(self.snapshot.root)]
         if place == "ancestors" or (place == "chain-or-ancestors" and not self.snapshot.has_git):
             return above
         return [folder for folder in above if paths.is_inside(folder, self.top)]

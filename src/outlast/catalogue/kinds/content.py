@@ -108,6 +108,7 @@ class Skills:
     needs_front_matter: bool = key("Whether a file without any is dropped.", False)
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
     longest_name: int | None = key("A skill with a longer name is dropped.", None, minimum=1)
+    longest_description: int | None = key("Likewise for its description.", None, minimum=1)
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
     listed_when: Condition | None = key("A setting without which only names are listed.", None)
     description_fallback: Literal["none", "first-line", "opening-prose"] = key(

@@ -17,6 +17,7 @@ class ConfiguredPatterns:
         "All but `name` expand `~/`."
     )
     replaces: bool = key("Whether `patterns` no longer count once it is set.", False)
+    bare_names: bool = key("With `name`: whether entries are trimmed, and one that holds a slash is skipped.", False)
 
 
 @table
@@ -52,7 +53,9 @@ class Discovery:
     selected_by: str | None = key("A setting that must hold the file's name for it to load.", None)
     selected_in_any_case: bool = key("Whether that name may be in any letter case.", False)
     switched_off_by: Condition | None = key("A setting under which none of them loads.", None)
-    ignore_files: tuple[str, ...] = key("Files in gitignore syntax whose matching folders are not searched.", ())
+    ignore_files: tuple[str, ...] = key(
+        "Files in gitignore syntax whose matching folders are not searched; with `eager`, files count too.", ()
+    )
     links: Literal["anywhere", "inside-start", "inside-root"] = key("Where a symlink may lead.", "anywhere")
     linked_files: bool = key("Whether the file itself may be a symlink, and not only a folder above it.", True)
     eager: bool = key("Whether folders that a read would reveal are searched at start instead.", False)

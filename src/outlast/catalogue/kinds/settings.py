@@ -5,14 +5,24 @@ from typing import Any, ClassVar, Literal
 from outlast.catalogue.fields import key, table
 
 Place = Literal[
-    "home", "root", "start", "chain", "ancestors", "chain-or-ancestors", "below", "off-chain", "same-prefix"
+    "home",
+    "root",
+    "above-root",
+    "start",
+    "chain",
+    "ancestors",
+    "chain-or-ancestors",
+    "below",
+    "off-chain",
+    "same-prefix",
 ]
 TrustNeeded = Literal["any", "not-refused", "granted"]
 
 PLACES = (
-    "`home`. `root`: the git root, else the start folder. `start`. `chain`: the root down to the start. "
-    "`ancestors`: the start and all above it. `chain-or-ancestors`: the latter only without git. "
-    "Searched when a file beneath is read: `below` the start; `off-chain`, anywhere else under the root; "
+    "`home`. `root`: the git root, else the start folder. `above-root`: the folder that holds it. `start`. "
+    "`chain`: the root down to the start. `ancestors`: the start and all above it. `chain-or-ancestors`: the "
+    "latter only without git. Searched when a file beneath is read: `below` the start; "
+    "`off-chain`, anywhere else under the root; "
     "`same-prefix`, any folder whose path begins like the start's."
 )
 

@@ -1,5 +1,6 @@
 """Codex CLI, as an app server, over JSON-RPC."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,6 +32,7 @@ class CodexCli(Driver):
     _thread = ""
     _opened_in: object = None
     _calls = 0
+    _picked: Sequence[Json] = ()
 
     @staticmethod
     def environment(workspace: Workspace) -> dict[str, str]:
@@ -84,14 +86,20 @@ class CodexCli(Driver):
         self.process.receive(lambda line: line.get("method") == "turn/completed", "the turn to end")
 
     def say(self, text: str) -> None:
-        prompt = [{"type": "text", "text": text}]
+        prompt, self._picked = [{"type": "text", "text": text}, *self._picked], ()
         self._turn("turn/start", {"input": prompt, "sandboxPolicy": {"type": "externalSandbox"}})
 
     def compact(self) -> None:
         self._turn("thread/compact/start", {})
 
     def mention(self, skills: Sequence[str]) -> str:
-        return "".join(f" ${name}" for name in skills)
+        """A name that is not one word cannot follow `$`, so it is picked from the list, as a user would."""
+        typed = [name for name in skills if re.fullmatch(r"[\w:-]+", name, re.ASCII)]
+        if others := set(skills).difference(typed):
+            listed = self.call("skills/list", {"cwds": [str(self.workspace.cwd)]})["data"][0]["skills"]
+            wanted = (skill for skill in listed if skill["name"] in others and skill.get("enabled", True))
+            self._picked = [{"type": "skill", "name": skill["name"], "path": skill["path"]} for skill in wanted]
+        return "".join(f" ${name}" for name in typed)
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
         return [Reply(calls=(self._shell(["cat", str(file)]),)) for file in files]
