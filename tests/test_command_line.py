@@ -75,3 +75,8 @@ def test_long_work_shows_progress_on_a_terminal_and_erases_it(outlast, monkeypat
     shown = outlast("predict", "--demo").err
     assert shown.startswith("\r\x1b[KReading ")
     assert shown.endswith("\r\x1b[K")
+
+
+def test_a_bad_argument_is_echoed_without_its_escape_sequences(outlast):
+    for ran in (outlast("predict", "--\x1b[2J"), outlast("predict", "--trust", "\x1b[2J"), outlast("\x1b[2J")):
+        assert (ran.code, "\x1b" in ran.err) == (2, False)

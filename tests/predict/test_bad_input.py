@@ -188,3 +188,9 @@ def test_front_matter_cannot_blow_up(front_matter):
 def test_toml_and_yaml_settings_in_latin_1_are_malformed(harness, file):
     (problem,) = predicted(harness, {file: "# Réglages\n".encode("latin-1")}).problems
     assert (problem.code, "not saved as UTF-8" in problem.message) == ("malformed-settings", True)
+
+
+def test_a_file_in_utf16_is_named_as_unread_and_never_quoted(outlast, project):
+    write_files(project, {"AGENTS.md": "Never push to main.\n".encode("utf-16")})
+    assert "Not searched: AGENTS.md is saved as UTF-16" in outlast("why", "never push", project).err
+    assert "x00" not in outlast("predict", project, "--all").out + outlast("why", "AGENTS.md:1", project).out

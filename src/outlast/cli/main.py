@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from outlast.errors import OutlastError, cause
 from outlast.escape import printable
@@ -38,9 +39,14 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
 def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
     """The parser for the `configured` commands; if none, a bare list of all. A module's docstring is its help."""
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="outlast",
         description="Predict, audit and restore the instructions that coding agents lose.",
         epilog="example: outlast predict --demo",

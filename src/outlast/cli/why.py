@@ -33,7 +33,14 @@ def run(args: argparse.Namespace) -> int:
     if path:
         passages = [passage_at(snapshot, snapshot.file_at(path) or path, int(number) if has_line else None)]
     elif not (passages := passages_saying(survey, args.passage)):
-        raise OutlastError(f"'{args.passage}' is not a file, and no instruction file under {snapshot.root} says it.")
+        unread = {
+            f"\nNot searched: {snapshot.display(span.file)} {span.reason}."
+            for prediction in survey.predictions
+            for span in prediction.spans
+            if span.cause == "unreadable"
+        }
+        nowhere = f"'{args.passage}' is not a file, and no instruction file under {snapshot.root} says it."
+        raise OutlastError(nowhere + "".join(sorted(unread)))
     if args.format == "json":
         deliver(why.render_json(survey, passages), None)
     else:

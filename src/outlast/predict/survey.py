@@ -14,7 +14,7 @@ from outlast.predict.scenario import Scenario
 from outlast.predict.site import Site
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.text import Range, line_at
+from outlast.project.text import Range, is_utf16, line_at
 
 _QUOTE_WIDTH = 160
 _QUOTE_SEARCH_BYTES = 8192
@@ -47,6 +47,8 @@ class Survey:
 
 def _first_prose(data: bytes, within: Range) -> tuple[int, str]:
     """Failing prose, a heading or the like will do, and failing that, front matter."""
+    if is_utf16(data):
+        return 1, ""
     begin = data.rfind(b"\n", 0, within[0]) + 1
     stop = data.find(b"\n", max(begin, within[1] - 1))
     text = data[begin : min(len(data) if stop < 0 else stop, begin + _QUOTE_SEARCH_BYTES)].decode(
