@@ -5,12 +5,12 @@ from pathlib import Path
 
 import attrs
 
-from outlast.catalogue.cases import Case, with_observations
+from outlast.catalogue.cases import Case, expand, with_observations
 from outlast.catalogue.source import read_table
 from outlast.catalogue.structure import structure
 from outlast.catalogue.writing import case_toml
 from outlast.files import write_atomic
-from outlast.predict.replay import replay
+from outlast.probe.expectation import expectations
 from outlast.probe.process import ProbeError
 from outlast.probe.scenario import run_case
 from outlast.probe.shrinking import shrink
@@ -46,9 +46,14 @@ class Notebook:
         return self.recalled(case)
 
 
+def predicted(catalogue, case):
+    """Each canary's marks in the session that the probe plays."""
+    return {canary: each.marks for canary, each in expectations(catalogue, case, expand(case, ROOT), ROOT).items()}
+
+
 def disagreements(catalogue, case):
     """Each canary of an observed case that the evaluator gets wrong, with the marks that it predicts."""
-    return {canary: said for canary, said in replay(catalogue, case, ROOT).items() if not canary.agrees(said)}
+    return {canary: said for canary, said in predicted(catalogue, case).items() if not canary.agrees(said)}
 
 
 def shrunk(catalogue, case, installation):
@@ -56,7 +61,7 @@ def shrunk(catalogue, case, installation):
     target, said = next(iter(disagreements(catalogue, case).items()))
 
     def still_shows(candidate):
-        if list(replay(catalogue, candidate, ROOT).values()) != [said]:
+        if list(predicted(catalogue, candidate).values()) != [said]:
             return False
         try:
             return list(run_case(candidate, installation).seen.values()) == [target.expected]
@@ -68,7 +73,5 @@ def shrunk(catalogue, case, installation):
 
 def _alone(catalogue, case, target):
     """The case with words of the same size in place of every other canary."""
-    marked = with_observations(
-        case, {c.token: "????" if c == target else "...." for c in replay(catalogue, case, ROOT)}
-    )
+    marked = with_observations(case, {c.token: "????" if c == target else "...." for c in expand(case, ROOT).canaries})
     return attrs.evolve(marked, files={p: text.replace("{{....}}", "Some words.") for p, text in marked.files.items()})

@@ -27,6 +27,7 @@ class Candidate(NamedTuple):
     load: Load
     front_matter: FrontMatter
     name: str
+    listed_only: bool = False
 
     @property
     def stands(self) -> bool:
@@ -232,7 +233,11 @@ def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candi
         namespace = each.found.record.behaviour.namespace
         if namespace and each.stands and invalidity(session, each) is None:
             winner = winners.setdefault((namespace, each.name.lower()), each)
-            if winner is not each:
+            if winner is each:
+                continue
+            if each.found.record.behaviour.lists_clashes and not _is_held_back(session, each):
+                settled[position] = each._replace(listed_only=True)
+            else:
                 settled[position] = _hidden(session, each, winner, "name-taken")
     return settled
 

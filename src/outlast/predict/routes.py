@@ -30,7 +30,8 @@ def _candidates(session: Session) -> list[Candidate]:
 
 def _file_loads(session: Session) -> Iterator[Load]:
     candidates = _candidates(session)
-    used = invocations(session, [each for each in candidates if each.stands and each.found.record.behaviour.skills])
+    skilled = (each for each in candidates if each.stands and each.found.record.behaviour.skills)
+    used = invocations(session, [each for each in skilled if not each.listed_only])
     mentioned = [load for each in candidates if each.found.via in used for load in mentioned_files(session, each)]
     if mentioned:
         # They count as reads, which may reveal more even where they fail.

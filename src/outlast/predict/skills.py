@@ -78,7 +78,10 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
     )
     preamble = rule.preamble.replace("{folder}", paths.parent(load.via))
     invocation = load.holding(invoked, "body")._replace(overhead=len(preamble), last_used=used or 0)
-    yield sent(session.release, invocation, trigger, rule.fate)
+    if skill.listed_only:
+        yield invocation.absent("name-taken", "it is listed, but its name invokes another skill")
+    else:
+        yield sent(session.release, invocation, trigger, rule.fate)
     unsent = load.holding(without(whole, listed + invoked))
     if user_only and not listed + invoked:
         yield unsent.absent("disabled", "it is not offered to the agent")

@@ -63,6 +63,7 @@ class Discovery:
     namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
     rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
     held_back_last: bool = key("Whether a file that is scoped, or for the user only, loses every clash.", False)
+    lists_clashes: bool = key("Whether a skill that loses a clash is listed all the same, unless held back.", False)
     last_name_wins: bool = key("Whether, within one pattern, the last file by name wins a clash.", False)
     format: str | None = key("How the text is read. Without it, verbatim.", None, refers_to="format")
     skills: str | None = key("Makes each file a skill, listed first and invoked later.", None, refers_to="skills")

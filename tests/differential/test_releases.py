@@ -1,0 +1,75 @@
+"""The catalogue's eras predict what earlier releases were seen to do."""
+
+import json
+
+import pytest
+
+from outlast.catalogue.cases import load_cases
+from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.versions import version_key
+from tests.differential.changes import changes
+from tests.differential.history import FOLDER, as_seen, read_history, row_of
+from tests.support import write_files
+
+CATALOGUE = load_catalogue()
+HARNESSES = sorted(file.stem for file in FOLDER.glob("*.toml"))
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_every_release_is_predicted_but_for_its_known_exceptions(harness):
+    cases = {case.id.partition("/")[2]: case for case in load_cases(CATALOGUE, harness)}
+    history = read_history(harness)
+    replayed = {
+        version: {name: row_of(CATALOGUE, as_seen(cases[name], version, row)) for name, row in rows.items()}
+        for version, rows in history.items()
+    }
+    assert replayed == history
+    assert len(history) >= 2
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_evidence_that_cites_the_history_is_in_it(harness):
+    history = read_history(harness)
+    cited = [
+        item
+        for record in CATALOGUE.release(harness).records
+        for era in record.eras
+        for item in era.evidence
+        if item.source == f"tests/differential/releases/{harness}.toml"
+    ]
+    assert cited
+    for item in cited:
+        _, named, case = item.observed.removesuffix(").").partition("(case ")
+        assert case in history[item.version] if named else history[item.version]
+
+
+@pytest.mark.parametrize(
+    ("release", "agents_md", "listing"),
+    [
+        ("2.1.214", "ignored", "lost"),
+        ("2.1.280", "ignored", "lost"),
+        ("2.1.281", "survives", "lost"),
+        ("2.1.303", "survives", "lost"),
+        ("2.1.304", "survives", "survives"),
+    ],
+)
+def test_predict_follows_the_release_of_claude_code(outlast, tmp_path, release, agents_md, listing):
+    files = {"AGENTS.md": "Use pnpm.\n", ".claude/skills/ship/SKILL.md": "---\ndescription: Ships it\n---\nGo.\n"}
+    shop = write_files(tmp_path / "shop", files)
+    ran = outlast("predict", shop, "--harness", f"claude-code@{release}", "--no-home", "--format", "json")
+    spans = json.loads(ran.out)["harnesses"][0]["spans"]
+    assert [span["verdict"] for span in spans if span["path"] == "AGENTS.md"] == [agents_md]
+    assert [span["verdict"] for span in spans if "claude-code/skill-listing-fate" in span["records"]] == [listing]
+
+
+def test_bisection_finds_each_change_and_steps_over_a_broken_release():
+    asked = set()
+
+    def answers(release, questions):
+        asked.add(release)
+        changed = {"a": "1.10", "b": "1.41", "c": "1.10", "never": "9"}
+        return None if release == "1.40" else {q: version_key(release) >= version_key(changed[q]) for q in questions}
+
+    found = list(changes([f"1.{minor}" for minor in range(64)], ["a", "b", "c", "never"], answers))
+    assert found == [("1.9", "1.10", ["a", "c"]), ("1.39", "1.41", ["b"])]
+    assert len(asked) < 16
