@@ -28,11 +28,9 @@ _TOKENS = {
     "hooks.slack.com/services/": r"[\w/]{20,}+",
 }
 _NAMES = ("password", "passwd", "passphrase", "mot de passe", "mdp", "pwd", "secret", "token", "credential", "key")
-# Without IGNORECASE, this is many times quicker than `_NAMED`, and rules out most text that says "key".
-_MAY_NAME_A_SECRET = re.compile(
-    rf"""(?:{"|".join(_NAMES)})s?(?:\\?["'`]?[ \t]{{0,4}}[:=]| (?:is|est|c'est) | \S{{0,200}}\d)"""
-    r"""|--[\w-]{{0,30}}(?:pass|secret|token|key)"""
-).search
+# Each starts at a literal, so these are many times quicker than `_NAMED`, and rule out most text that says "key".
+_AFTER_A_NAME = r"""s?(?:\\?["'`]?[ \t]{0,4}[:=]| (?:is|est|c'est) | \S{0,200}\d)"""
+_SECRET_FLAG = r"--[\w-]{0,30}(?:pass|secret|token|key)"
 _VALUE = r"""(?P<secret>"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`&]++)"""
 _SECRET_KEYS = r"(?:api|access|secret|private|signing|encryption|license|auth|master|account)[ _-]?key"
 _NAMED = (
@@ -60,7 +58,8 @@ def redact(text: str) -> str:
         text = re.sub(_HEADER, _mask_header, text)
     if "curl " in text:
         text = re.sub(_CURL_USER, _mask_literal, text)
-    if any(map(lowered.__contains__, _NAMES)) and _MAY_NAME_A_SECRET(lowered):
+    names = [*filter(lowered.__contains__, _NAMES)]
+    if names and any(re.search(sign, lowered) for sign in (_SECRET_FLAG, *(name + _AFTER_A_NAME for name in names))):
         text = re.sub(_NAMED, _mask_named, text)
     return text
 

@@ -150,3 +150,10 @@ def test_the_default_report_is_one_screen_with_constraints_first(outlast, sessio
     assert next(line for line in lines if "DROPPED" in line).endswith(RULE)
     assert "--all" in lines[-1]
     assert outlast("audit-compact", path, "--all").out.count("DROPPED [rejected]") == 12 * 9
+
+
+def test_a_message_of_endless_sentences_is_searched_at_both_ends_and_the_report_says_so(outlast, session):
+    text = " ".join([RULE, *["Fine."] * 3000, "Never edit the lock file."])
+    ran = outlast("audit-compact", session(record("user", text), *compaction("Work goes on.")))
+    assert "Of your 2 constraint(s), 2 lost." in ran.out
+    assert "1 message(s) of over 2,000 sentences were searched only at both ends." in ran.out

@@ -42,6 +42,10 @@ def test_a_secret_is_known_by_the_words_around_it(form):
     assert redact(form.format("hunter2hunter2")) == form.format(MASK)
 
 
+def test_the_value_of_a_flag_is_masked_without_a_digit_in_it():
+    assert redact("mysql --password swordfish shop") == f"mysql --password {MASK} shop"
+
+
 @pytest.mark.parametrize("end", ["\n-----END RSA PRIVATE KEY-----", ""])
 def test_a_private_key_is_masked_even_when_cut(end):
     assert (

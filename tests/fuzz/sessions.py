@@ -2,18 +2,15 @@
 
 usage: python -m tests.fuzz.sessions TARGET [LIBFUZZER OPTIONS, such as -max_total_time=60]
 
-A target may raise OutlastError and nothing else. Add what it finds to test_sessions.py.
+Add what it finds to test_sessions.py.
 """
 
-import contextlib
 import json
-import os
-import sys
-import tempfile
 from pathlib import Path
 
+from tests.fuzz.driver import MAX_INPUT_BYTES, fuzz
+
 TESTS = Path(__file__).parent.parent
-SEED_BYTES = 6000
 
 
 def transcript(data, folder):
@@ -91,18 +88,11 @@ def event(data, _):
 TARGETS = {target.__name__: target for target in (transcript, prose, settings, state, snapshot, event)}
 
 
-def run(name, data, folder):
-    from outlast.errors import OutlastError
-
-    with contextlib.suppress(OutlastError):
-        TARGETS[name](data, folder)
-
-
 def seeds(name):
     if name == "transcript":
         for path in sorted(TESTS.glob("transcripts/recorded/*/*")):
             first, *rest = path.read_bytes().splitlines(keepends=True)
-            short = [line for line in rest if len(line) < SEED_BYTES // 3]
+            short = [line for line in rest if len(line) < MAX_INPUT_BYTES // 3]
             yield from (first + b"".join(short[start : start + 6]) for start in range(0, len(short) + 1, 4))
     elif name == "prose":
         yield from (line.replace(b" | ", b"\0") for line in (TESTS / "audit/sentences.txt").read_bytes().splitlines())
@@ -119,25 +109,5 @@ def seeds(name):
         yield from (path.read_bytes() for path in sorted(TESTS.glob(f"carry/fixtures/{name}*")))
 
 
-def main():
-    import atheris
-
-    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
-        sys.exit(f"{__doc__}\nTargets: {', '.join(TARGETS)}")
-    name = sys.argv[1]
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HOME"] = scratch
-        corpus = Path(scratch, "corpus")
-        corpus.mkdir()
-        with atheris.instrument_imports(include=["outlast"]):
-            # Running the seeds makes the imports, some of which depend on the input.
-            for number, seed in enumerate(seeds(name)):
-                (corpus / str(number)).write_bytes(seed)
-                run(name, seed, Path(scratch))
-        options = [f"-max_len={SEED_BYTES}", "-timeout=10", f"-artifact_prefix={tempfile.gettempdir()}/"]
-        atheris.Setup([sys.argv[0], str(corpus), *options, *sys.argv[2:]], lambda data: run(name, data, Path(scratch)))
-        atheris.Fuzz()
-
-
 if __name__ == "__main__":
-    main()
+    fuzz(__doc__, TARGETS, seeds)

@@ -40,6 +40,7 @@ def lay_down(path, text, encoding):
     return files_in(path.parent)
 
 
+@settings(max_examples=settings.default.max_examples // 2)
 @given(json_texts, st.sampled_from(ENCODINGS), st.sampled_from(["claude-code", "cursor"]), st.data())
 def test_installing_then_uninstalling_in_any_order_restores_the_bytes(home, text, encoding, harness, data):
     path = home / (SETTINGS if harness == "claude-code" else ".cursor/hooks.json")

@@ -161,3 +161,9 @@ def test_what_is_attached_before_the_summary_comes_after_the_boundary(session):
     restored = attached("hook_additional_context", hookEvent="SessionStart", content=["Use uv."])
     path = session(claude("user", "Hi"), boundary(trigger="auto"), restored, SUMMARY)
     assert [type(event) for event in events(path)] == [Message, Boundary, HookContext]
+
+
+def test_a_subagents_progress_is_not_the_users_words(tmp_path):
+    progress = {"isSidechain": False, "type": "progress", "data": {"message": claude("user", "Never do that.")}}
+    quoting = claude("user", 'Why is it ,"type":"progress","data":{ here?')
+    assert typed(write_records(tmp_path / "s.jsonl", chained([quoting, progress]))) == [quoting["message"]["content"]]

@@ -117,7 +117,7 @@ def test_values_of_other_types_crash_nothing(scratch, path, random, values):
 def test_shortcuts_give_what_a_full_parse_gives(scratch, path):
     """Spaces after separators defeat every test on bytes."""
     assert events(write_records(scratch, records(path), (", ", ": "))) == events(path)
-    assert events(path, Message, tool_output=False) == events(path, Message)
+    assert events(path, Message, tool_output=False, usage=False) == events(path, Message)
 
 
 @pytest.mark.parametrize("path", WHOLE_FILES, ids=sample_id)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from outlast.audit.detect import Rank, ranked_items
 from outlast.audit.items import Item
-from outlast.audit.message import Sentence, read_message
+from outlast.audit.message import MAX_SENTENCES, Sentence, read_message
 from outlast.audit.prose import is_acknowledgement
 from outlast.audit.revocation import StandingRules
 from outlast.audit.rules import could_be_rule
@@ -26,6 +26,7 @@ class Collector:
 
     def __init__(self) -> None:
         self.revoked: list[Item] = []
+        self.shortened = 0
         self._items: dict[str, Item] = {}
         self._new: dict[str, Rank] = {}
         self._characters_said = 0
@@ -67,24 +68,25 @@ class Collector:
 
     def forget(self, items: Iterable[Item]) -> None:
         for item in items:
-            self._items.pop(_key(item), None)
-            self._new.pop(_key(item), None)
+            self._items.pop(key := _key(item), None)
+            self._new.pop(key, None)
 
     def _add(self, items: Iterable[Item], rank: Rank = Rank.PLAIN) -> None:
-        for item in items:
+        if items:
+            self._add_ranked(dict.fromkeys(items, rank))
+
+    def _add_ranked(self, ranked: dict[Item, Rank]) -> None:
+        for item, rank in ranked.items():
             key = _key(item)
             known = self._items.get(key)
             if known is None or (item.kind == "constraint" and known.kind != "constraint"):
                 self._items[key], self._new[key] = item, rank
 
-    def _add_ranked(self, ranked: dict[Item, Rank]) -> None:
-        for item, rank in ranked.items():
-            self._add((item,), rank)
-
     def _user(self, event: Message) -> None:
         # Whatever the user says next settles an offer.
-        self.forget(task for task, _ in self._tasks if task.text.endswith("?"))
+        self._close([task for task in self._tasks if task[0].text.endswith("?")])
         message = read_message(event.text, "user")
+        self.shortened += len(message) == MAX_SENTENCES
         ranked = ranked_items(event.text, message, "user", event.turn)
         revocations = self._rules.revoke(message)
         for rule, by, replaces in revocations:
@@ -102,6 +104,7 @@ class Collector:
 
     def _assistant(self, event: Message) -> None:
         message = read_message(event.text, "assistant")
+        self.shortened += len(message) == MAX_SENTENCES
         if self._unanswered and message and "assent" in message[0].cues:
             # "Understood" is the answer to a rule, whatever words the rule had.
             self._rules.add(self._unanswered)
@@ -116,9 +119,14 @@ class Collector:
         for sentence in message:
             if self._tasks and "done" in sentence.cues and sentence.cues.isdisjoint(("todo", "negation", "narration")):
                 done = sentence.terms
-                self.forget([task for task, terms in self._tasks if len(terms & done) > _FINISHED_SHARE * len(terms)])
+                self._close([task for task in self._tasks if len(task[1] & done) > _FINISHED_SHARE * len(task[1])])
         if new := {item.text: item for item in ranked if item.kind == "todo"}:
             self._tasks.extend((new[s.text], s.terms - s.language.task_words) for s in message if s.text in new)
+
+    def _close(self, tasks: list[tuple[Item, set[str]]]) -> None:
+        for task in tasks:
+            self._tasks.remove(task)
+            self.forget(task[:1])
 
     def _follow_task_list(self, todos: Iterable[Todo], turn: int) -> None:
         listed = {todo.text: None for todo in todos if todo.status in ("pending", "in_progress") and todo.text}

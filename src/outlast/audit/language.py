@@ -80,9 +80,10 @@ def numbers(terms: Iterable[str]) -> set[str]:
 class Clause(NamedTuple):
     words: list[str]
     hits: list[Hit]
+    cues: set[str]
 
     def has(self, *cues: str) -> bool:
-        return any(hit.cue in cues for hit in self.hits)
+        return not self.cues.isdisjoint(cues)
 
 
 class Language:
@@ -124,7 +125,7 @@ class Language:
     def clauses(self, sentence: str) -> list[Clause]:
         find = (self._phrases.get(None) or self._compile(None)).find
         runs = map(str.split, " ".join(self.words(sentence)).split(BREAK))
-        return [Clause(words, find(words)) for words in runs if words]
+        return [Clause(words, hits := find(words), {hit[0] for hit in hits}) for words in runs if words]
 
     def tells_the_past(self, words: list[str]) -> bool:
         """Whether one of these is a verb in the past, and not a present passive such as "are reviewed"."""
@@ -151,8 +152,9 @@ class Language:
 
     def _token_words(self, token: str) -> tuple[str, ...]:
         spellings = self._spellings
-        if token.isalpha() and token.isascii():
-            return tuple(spellings.get(token.lower(), token.lower()).split())
+        word = token.rstrip(",.:").lower()
+        if word.isalpha() and token.isascii():
+            return (*spellings.get(word, word).split(), *BREAK * (len(token) - len(word)))
         words: list[str] = []
         for piece in _pieces(token):
             spelt = spellings.get(piece) or spellings.get(piece.replace("'", ""))
@@ -169,7 +171,8 @@ class Language:
 
     def _token_terms(self, token: str) -> tuple[str, ...]:
         terms = []
-        for part in _PART.findall(" ".join(self._words_of(token))):
+        is_plain = token.isalpha() and token.isascii() and token.lower() not in self._spellings
+        for part in (token.lower(),) if is_plain else _PART.findall(" ".join(self._words_of(token))):
             if part[0].isdigit():
                 terms.append(_THOUSANDS.sub("", part).replace(",", ".").replace("k", "000"))
             elif part in self._numbers:
@@ -224,11 +227,19 @@ def _marked(text: str, size: int) -> list[Language]:
 def _marks(token: str) -> tuple[Language, ...]:
     if len(token) > _LONGEST_WORD:
         return ()
+    if token.isalpha() and token.isascii():
+        return _by_marker().get(token.lower(), ())
     words = fold(token).strip(_PUNCTUATION).split("'")
     marked = [language for language in languages() if not language.markers.isdisjoint(words)]
     if marked or token.isascii():
         return tuple(marked)
     return tuple([language for language in languages() if not language.letters.isdisjoint(token.lower())])
+
+
+@functools.cache
+def _by_marker() -> dict[str, tuple[Language, ...]]:
+    words = set[str]().union(*(language.markers for language in languages()))
+    return {word: tuple(language for language in languages() if word in language.markers) for word in words}
 
 
 _marked_by = Memo(_marks).__getitem__

@@ -6,6 +6,8 @@ from collections.abc import Sequence, Set
 from outlast.audit.language import Clause, Language, likely_languages
 from outlast.audit.prose import MAX_SENTENCE, prose_lines, split_line, unfenced_lines
 
+MAX_SENTENCES = 2000
+
 # Code, and quotations of four words or more, are someone else's words: their cues do not count.
 _CODE = re.compile(r"`[^`]{1,300}`")
 _QUOTATION = re.compile(r"""["“«]\s*(?:[^\s"“”«»]{1,60}\s+){3,60}[^\s"“”«»]{1,60}\s*["”»]""")
@@ -97,18 +99,27 @@ def read_message(text: str, role: str) -> list[Sentence]:
     by_user = role == "user"
     lines = list(filter(None, map(str.strip, prose_lines(text) if by_user else unfenced_lines(text))))
     usual = candidates = likely_languages("\n".join(lines))
+    among = None if by_user else _ASSISTANT_CUES
     message: list[Sentence] = []
     heading = _NO_CUES
-    for line in lines:
+    for line, (marker, parts) in _ends(lines):
         if by_user and len(lines) > 1:
             # People change language from one line to the next.
             candidates = own if len(own := likely_languages(line)) == 1 else usual
-        marker, parts = split_line(line)
         in_list = marker and marker[0] != "#"
         heading = heading if in_list else _NO_CUES
         for part in parts:
             if len(part) <= MAX_SENTENCE:
-                message.append(read_sentence(part, candidates, heading, None if by_user else _ASSISTANT_CUES))
+                message.append(read_sentence(part, candidates, heading, among))
         if not in_list and parts and len(parts[-1]) < _LONGEST_HEADING:
             heading = message[-1].cues if marker or line.startswith("**") or message[-1].opens_a_list else _NO_CUES
     return message
+
+
+def _ends(lines: list[str]) -> list[tuple[str, tuple[str, list[str]]]]:
+    """Each line with its marker and sentences, without the middle of a message that has too many."""
+    split = list(zip(lines, map(split_line, lines), strict=True))
+    if sum([len(parts) for _, (_, parts) in split]) <= MAX_SENTENCES:
+        return split
+    each = [(line, (marker, [part])) for line, (marker, parts) in split for part in parts if len(part) <= MAX_SENTENCE]
+    return each if len(each) <= MAX_SENTENCES else each[: MAX_SENTENCES // 2] + each[-MAX_SENTENCES // 2 :]

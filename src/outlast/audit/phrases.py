@@ -54,10 +54,14 @@ class Phrases:
 
     def cues(self, words: list[str]) -> set[str]:
         """The cues among `words`, which start and end with BREAK."""
-        found = {hit[0] for hit in self._longer_phrases(words)}
+        found: set[str] = set()
+        for hit in self._longer_phrases(words):
+            found.add(hit[0])
         if _IDIOM in found:
             return {hit.cue for hit in self.find(words[1:-1])}
-        return found.union(*filter(None, map(self._single_cues.get, words)))
+        for word in self._single_cues.keys() & words:
+            found |= self._single_cues[word]
+        return found
 
     def find(self, clause: Sequence[str]) -> list[Hit]:
         """Where each phrase is. A set phrase hides the cues that would make it a rule."""

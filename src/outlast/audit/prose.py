@@ -26,7 +26,7 @@ _MACHINE_LINE = re.compile(
     | [\da-f]{{40}}\s | \[[\w:-]{{1,40}}\]\s+\$
     | (?:username|password)\s+for\s+['"‘’“] | [\w\s:]{{1,40}}:\s+\d+%\s+\( | (?:author|date):\s\s
     | [\w.]{{1,80}}(?:,\s\w{{1,40}})?\s[:+]=\s | use\s+"[^"]{{1,120}}--help" | exit\s+(?:status|code)\s+\d+$
-    | \S{{1,40}}\s{{2,40}}\S{{1,60}}\s{{2,40}}\S[^\n]{{0,80}}?[^.!?\s]\s{{2,40}}\S{{1,60}}\s\s
+    | (?:normal|warning)\s+\w{{1,40}}\s+\d+[smhd][\s\d]
     | diff\s+--git | (?:remote|hint|usage|make(?:\[\d+\])?|bash|zsh|sh):
     | [\w.-]{{1,40}}@[\w.-]{{1,40}}[:\s]\S*\s?[$%\#]\s
     | [{{}}\]] | \[\s*[{{"] | "[^"]{{1,80}}"\s*: | <[/!?]?[a-z][^>]{{0,200}}>$ | [=_*~^-]{{4}}
@@ -45,6 +45,7 @@ _LIST_MARKER = re.compile(r"(?:(?:[-*+•]|\d{1,2}[.)]|#{1,6})\s+)+(?:\[[ xX]\]\
 _SENTENCE_END = re.compile(
     r"""(?i)[.!?](?<!\.\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:vs|cf|ex)\.)(?<!\betc\.)(?<!\s\.)["'”’)*]{0,3}(?=\s)"""
 )
+_MAY_END_A_SENTENCE = re.compile(r"""[.!?][\s"'”’)*]""").search
 
 
 def own_prose(text: str) -> str:
@@ -104,6 +105,8 @@ def split_line(line: str) -> tuple[str, list[str]]:
     """A stripped line's list or heading marker, and its sentences."""
     marker = _LIST_MARKER.match(line)
     start = first = marker.end() if marker else 0
+    if not _MAY_END_A_SENTENCE(line, start):
+        return line[:first], [line[start:]] if start < len(line) else []
     found = []
     for end in _SENTENCE_END.finditer(line, start):
         if end.end() - start > MAX_SENTENCE or line.count("`", start, end.end()) % 2 == 0:

@@ -106,7 +106,7 @@ def revoked(items: Iterable[Item], user_messages: Iterable[tuple[int, str]]) -> 
 def _subject(clause: Clause) -> Clause:
     """The clause without the words that only say that something changes."""
     meta = {at for hit in clause.hits if hit.cue in _META_CUES for at in range(hit.start, hit.end)}
-    return Clause(["_" if at in meta else word for at, word in enumerate(clause.words)], clause.hits)
+    return clause._replace(words=["_" if at in meta else word for at, word in enumerate(clause.words)])
 
 
 def _names(rule: _Rule, lifted: Stance) -> bool:

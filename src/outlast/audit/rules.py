@@ -19,8 +19,9 @@ def rules_in(message: Sequence[Sentence], *, opening: bool, brief: bool) -> set[
 
     The `opening` message of a session starts with the task. A bare statement is a rule only in a later, `brief` one.
     """
-    statements = [sentence for sentence in message if _says_something(sentence) and not _asks(sentence)]
-    rules = {sentence.text for sentence in message if _says_something(sentence) and _is_plain_rule(sentence)}
+    said = list(filter(_says_something, message))
+    statements = [sentence for sentence in said if not _asks(sentence)]
+    rules = {sentence.text for sentence in said if _is_plain_rule(sentence)}
     if len(message) <= _MANY_SENTENCES:
         rules.update(sentence.text for sentence in statements if _wishes(sentence) or _corrects(sentence))
     if len(message) <= _FEW_SENTENCES:
@@ -40,11 +41,11 @@ def could_be_rule(sentence: Sentence) -> bool:
 
 
 def _says_something(sentence: Sentence) -> bool:
-    return len(sentence.terms) > (_FEWEST_TERMS if sentence.opens_a_list else 0) and "take_back" not in sentence.cues
+    return "take_back" not in sentence.cues and len(sentence.terms) > (_FEWEST_TERMS if sentence.opens_a_list else 0)
 
 
 def _asks(sentence: Sentence) -> bool:
-    return sentence.is_question or any(clause.has("question") for clause in sentence.clauses[:1])
+    return sentence.is_question or ("question" in sentence.cues and sentence.clauses[0].has("question"))
 
 
 def _is_plain_rule(sentence: Sentence) -> bool:
@@ -54,20 +55,21 @@ def _is_plain_rule(sentence: Sentence) -> bool:
         return "rule" in sentence.cues or "rule_heading" in sentence.heading
     # "No new tables, ok?"
     first = sentence.clauses[0]
-    if len(sentence.clauses) < 2 or sentence.clauses[-1].has("doubt"):
+    if sentence.cues.isdisjoint(("rule", "wish")) or len(sentence.clauses) < 2 or sentence.clauses[-1].has("doubt"):
         return False
     return first.has("rule", "wish") and not first.has("question", "no_rule")
 
 
 def _wishes(sentence: Sentence) -> bool:
     """A story that follows a wish explains it; one that comes first makes the wish part of the story."""
-    first = next((clause for clause in sentence.clauses if clause.has("wish", "no_rule")), None)
-    return first is not None and not first.has("no_rule")
+    if "wish" not in sentence.cues or "no_rule" not in sentence.cues:
+        return "wish" in sentence.cues
+    return not next(clause for clause in sentence.clauses if clause.has("wish", "no_rule")).has("no_rule")
 
 
 def _corrects(sentence: Sentence) -> bool:
     """A refusal, then what to do instead."""
-    clauses = sentence.clauses
+    clauses = sentence.clauses if "refusal" in sentence.cues else []
     return len(clauses) > 1 and clauses[0].has("refusal") and clauses[1].has("command")
 
 
@@ -78,13 +80,13 @@ def _lays_down(sentence: Sentence) -> bool:
     """
     if len(sentence.text) > _LONGEST_HINTED or sentence.opens_a_list or not sentence.text[0].isalnum():
         return False
+    if not sentence.cues.isdisjoint(_NOT_GENERAL):
+        return False
     language, figures = sentence.language, len(numbers(sentence.terms))
     first = next((clause for clause in sentence.clauses if language.terms_of(clause.words)), None)
     if first is None or len(sentence.terms) - figures <= max(_FEWEST_TERMS - bool(figures), figures):
         return False
-    if not sentence.cues.isdisjoint(_NOT_GENERAL) or language.tells_the_past(first.words):
-        return False
-    return not first.has("no_rule", "particular", "idiom", "decision")
+    return not first.has("no_rule", "particular", "idiom", "decision") and not language.tells_the_past(first.words)
 
 
 def _hints(sentence: Sentence) -> int:

@@ -23,6 +23,8 @@ from outlast.transcripts.events import (
     text_of,
 )
 
+_MOST_WAITING = 4_000_000
+_EVENT_CHARACTERS = 200
 _PROSE_FILES = (".md", ".mdc", ".mdx", ".txt", ".rst")
 
 
@@ -42,6 +44,8 @@ class Compaction:
     revoked: tuple[Item, ...]
     instructions: tuple[Fate, ...] = ()
     symptoms: tuple[Symptom, ...] = ()
+    shortened: int = 0
+    """How many messages before it were so long that only their ends were searched."""
 
 
 def audit(events: Iterable[Event]) -> list[Compaction]:
@@ -54,6 +58,9 @@ def audit(events: Iterable[Event]) -> list[Compaction]:
 class _Auditor:
     def __init__(self) -> None:
         self._collector = Collector()
+        # What no compaction follows needs no analysis, so events wait for one while there is room.
+        self._waiting: list[Content] = []
+        self._waiting_characters = 0
         self._symptoms = Symptoms()
         self._standing: dict[tuple[str, str], Instructions] = {}
         self._loaded: dict[tuple[str, str], Instructions] = {}
@@ -96,7 +103,17 @@ class _Auditor:
             self._symptoms.result(event)
         elif isinstance(event, Instructions):
             self._load(event)
-        self._collector.feed(event)
+        self._waiting.append(event)
+        self._waiting_characters += _EVENT_CHARACTERS + len(
+            event.command if isinstance(event, ToolCall) else event.text or ""
+        )
+        if self._waiting_characters > _MOST_WAITING:
+            self._collect()
+
+    def _collect(self) -> None:
+        for event in self._waiting:
+            self._collector.feed(event)
+        self._waiting, self._waiting_characters = [], 0
 
     def _load(self, instructions: Instructions) -> None:
         if instructions.timing == "start":
@@ -114,6 +131,7 @@ class _Auditor:
         put_back = [event for event in later if _was_put_back(event)]
         for event in put_back:
             self._follow(event)
+        self._collect()
         held = list(dict.fromkeys((*boundary.retained, *put_back, *self._standing.values())))
         compaction = Compaction(
             boundary.trigger,
@@ -122,7 +140,9 @@ class _Auditor:
             self._findings(boundary, held),
             tuple(self._collector.revoked),
             self._fates(held),
+            shortened=self._collector.shortened,
         )
+        self._collector.shortened = 0
         self._collector.revoked.clear()
         self._audited.append((compaction, self._symptoms.compacted(boundary.retained), set()))
         for event in later:

@@ -33,7 +33,7 @@ def stance(clauses: Iterable[Clause], language: Language, about: Set[str] | None
         if about is None or not about.isdisjoint(before | after):
             found.affirmed.update(before)
             found.negated.update(after)
-            found.cues.update(hit.cue for hit in clause.hits)
+            found.cues.update(clause.cues)
     return found
 
 

@@ -41,7 +41,8 @@ class Restoration(NamedTuple):
 
 def restore(transcript: Transcript, cwd: str, terms: Terms, *, announced: bool = False) -> Restoration:
     """`announced` says that a compaction has happened, even if the transcript shows none."""
-    history = read_history(transcript.events(tool_output=False), sees_boundary=terms.sees_boundary, announced=announced)
+    events = transcript.events(tool_output=False, usage=False)
+    history = read_history(events, sees_boundary=terms.sees_boundary, announced=announced)
     if terms.sees_boundary and not history.compactions and not announced:
         return Restoration("", "no compaction has finished")
     if transcript.skipped_lines and not history.turn:

@@ -67,7 +67,7 @@ class Returned:
 
 def read_returned(transcript: Transcript) -> Returned:
     returned = Returned(transcript.session.cwd)
-    for event in transcript.events(tool_output=False):
+    for event in transcript.events(tool_output=False, usage=False):
         if isinstance(event, Boundary):
             returned.before |= returned.after
             returned.after = {kept.path or kept.name: kept for kept in event.retained if isinstance(kept, Instructions)}

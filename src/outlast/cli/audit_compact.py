@@ -4,7 +4,6 @@ example: outlast audit-compact --fail-on-drop --kind constraint
 """
 
 import argparse
-import gc
 import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -42,8 +41,6 @@ def run(args: argparse.Namespace) -> int:
     from outlast.report.audit_model import AuditReport
     from outlast.report.sessions import tool_name
 
-    # The audit makes no cycles, and looking for them costs a tenth of its time.
-    gc.set_threshold(100_000)
     transcript = chosen_transcript(args)
     _refuse_to_overwrite(transcript.path, args.out)
     compactions = () if transcript.unauditable else tuple(audit(_with_progress(transcript)))
@@ -74,7 +71,7 @@ def _with_progress(transcript: "Transcript") -> Iterator["Event"]:
     from outlast.report.terminal import Progress
 
     with Progress() as progress:
-        for count, event in enumerate(transcript.events()):
+        for count, event in enumerate(transcript.events(usage=False)):
             if not count % 500:
                 progress(f"Auditing: {count:,} events read")
             yield event

@@ -1,5 +1,6 @@
 """Parses JSON with comments and trailing commas into nodes that know where they stand."""
 
+import functools
 import json
 import re
 from typing import Any
@@ -33,8 +34,10 @@ class Member:
     comma: int | None
 
 
+# One edit looks at the same text several times.
+@functools.lru_cache(maxsize=8)
 def parse(text: str) -> Node | None:
-    """The root, or None when there is nothing but comments and white space."""
+    """The root, or None when there is nothing but comments and white space. Its values are shared: change none."""
     start = _skip(text, 0)
     if start == len(text):
         return None

@@ -22,7 +22,7 @@ class _Editor(Protocol):
 
 
 def load(text: str, syntax: Syntax) -> dict[str, Any]:
-    """The settings as plain values. Text with nothing but comments is an empty table."""
+    """The settings as plain values. Text with nothing but comments is an empty table. Copy it to change it."""
     settings = _editor(syntax).load(text)
     if not isinstance(settings, dict):
         raise EditError("the top level is not a table of settings")

@@ -1,5 +1,6 @@
 """Splices YAML at the positions that PyYAML reports, so comments and layout stay."""
 
+import functools
 import json
 import re
 from typing import Any
@@ -35,7 +36,7 @@ class _Locator(yaml.SafeLoader):
 def load(text: str) -> Any:
     table = load_table(text, "yaml")
     try:
-        _find(text, ())
+        _root(text)
     except yaml.YAMLError as error:
         raise EditError(f"not valid YAML: {str(error).splitlines()[0]}") from error
     return table
@@ -89,8 +90,14 @@ def is_bare(text: str, path: KeyPath) -> bool:
     return node is not None and "".join(text[node.start_mark.index : node.end_mark.index].split()) in ("[]", "{}")
 
 
+@functools.lru_cache(maxsize=8)
+def _root(text: str) -> Node | None:
+    root: Node | None = yaml.compose(text, _Locator)
+    return root
+
+
 def _find(text: str, path: KeyPath) -> Node | None:
-    node: Node | None = yaml.compose(text, _Locator)
+    node = _root(text)
     for key in path:
         assert node is not None
         node = _entries(node)[_position(node, key)][1]

@@ -93,7 +93,7 @@ class Reader(Transcript):
             else:
                 yield from content
             # Each block of a reply is a record of its own, and repeats the usage.
-            if kind == "assistant" and (tokens := table(record.get("message")).get("usage")) != reported:
+            if self._counts_tokens and (tokens := table(record.get("message")).get("usage", reported)) != reported:
                 reported = tokens
                 yield from _usage(table(tokens))
         if awaited:
@@ -140,7 +140,7 @@ class Reader(Transcript):
                 calls.append(block)
             elif kind == "text":
                 said.append(string(block.get("text")))
-        events: list[Content] = [*self._say("assistant", "\n".join(said))]
+        events: list[Content] = [*self._say("assistant", "\n".join(said))] if any(said) else []
         for block in calls:
             events.append(self._call(block))
         return events

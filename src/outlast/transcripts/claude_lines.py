@@ -12,7 +12,8 @@ _COPY = b',"toolUseResult":'
 _FIRST_BLOCK = b',"content":[{"'
 _UNUSED = re.compile(
     rb'\{"type":"(?:api-request|file-history-snapshot"|last-prompt"|call-started"|tools-used"|cost-state")'
-    rb'|\{"parentUuid":[^{]*+\{"type":"(?:\w+_progress"|prompt_snapshot"|skill_listing"|\w+_delta"|edited_text_file")'
+    rb'|\{"parentUuid":[^{]*+(?:(?<=,"type":"progress","data":)'
+    rb'|\{"type":"(?:\w+_progress"|prompt_snapshot"|skill_listing"|\w+_delta"|edited_text_file"))'
 )
 
 

@@ -39,6 +39,7 @@ _UNUSED = re.compile(
     rb'|response_item","payload":\{(?:"type":"reasoning"|"content":null,)'
     rb'|event_msg","payload":\{"type":"(?!token_count|task_|turn_))'
 )
+_TOKEN_COUNT = b'"payload":{"type":"token_count"'
 _OUTPUT_HEAD_BYTES = 1000
 _SUCCEEDED = re.compile(rb"\\nProcess exited with code 0\\nOriginal token count")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
@@ -84,7 +85,7 @@ class Reader(Transcript):
         yield from self._release()
 
     def _unneeded(self, line: bytes) -> bool:
-        if _UNUSED.match(line):
+        if _UNUSED.match(line) or (not self._counts_tokens and line.find(_TOKEN_COUNT, 0, _HEAD_BYTES) > 0):
             return True
         return (
             not self._tool_output
@@ -110,6 +111,8 @@ class Reader(Transcript):
 
     def _release(self) -> list[Event]:
         events: list[Event] = [self._held] if self._held else []
+        if not events and not self._reply:
+            return events
         reply, self._held, self._reply = self._reply.lstrip(), None, ""
         if self._turn_state == "unrecorded" and reply.startswith(self._markers("summary_reply")):
             return [*events, Boundary("unknown", reply, self._turn)]

@@ -42,6 +42,6 @@ def list_sessions(harnesses: Sequence[str], limit: int, cwd: str, *, here: bool)
 
 
 def _row(entry: Stored, transcript: Transcript) -> Row:
-    counts = Counter(map(type, transcript.events(tool_output=False)))
+    counts = Counter(map(type, transcript.events(tool_output=False, usage=False)))
     compactions = None if transcript.unauditable else counts[Boundary]
     return Row(transcript.session, entry, counts[Message], compactions, transcript.skipped_lines)
