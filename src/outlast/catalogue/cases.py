@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import re
+import string
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
@@ -22,6 +23,7 @@ _PLACEHOLDER = re.compile(
     r"\{\{(?:(?P<canary>[Y.?]{4})|(?P<style>pad|words) (?P<pad>\d{1,7})|lines (?P<lines>\d{1,5})|ROOT)\}\}"
 )
 _FILLER = "Keep functions short and name things for what they do.\n"
+_DIGITS = string.digits + string.ascii_letters
 _WORD = "word "
 _SHORT_LINE = "- A note.\n"
 
@@ -77,8 +79,10 @@ def marks(present: Iterable[bool | None]) -> str:
     return "".join({True: "Y", False: ".", None: "?"}[value] for value in present)
 
 
-def _token(path: str, position: int) -> str:
-    return "CNRY-" + hashlib.sha256(f"{path}:{position}".encode()).hexdigest()[:6]
+def canary_token(path: str, position: int) -> str:
+    """In base 62, because six hexadecimal digits would collide in one large repository out of three."""
+    digest = hashlib.sha256(f"{path}:{position}".encode(errors="replace")).digest()
+    return "CNRY-" + "".join(_DIGITS[byte % len(_DIGITS)] for byte in digest[:6])
 
 
 def expand(case: Case, root: str) -> Layout:
@@ -90,7 +94,7 @@ def expand(case: Case, root: str) -> Layout:
             content += template[done : found.start()].encode()
             done = found.end()
             if found["canary"]:
-                canaries.append(Canary(_token(path, found.start()), path, len(content), found["canary"]))
+                canaries.append(Canary(canary_token(path, found.start()), path, len(content), found["canary"]))
                 content += canaries[-1].token.encode()
             else:
                 content += _generated(found, root).encode()
@@ -110,7 +114,8 @@ def with_observations(case: Case, seen: Mapping[str, str]) -> Case:
 
     def observed(path: str, template: str) -> str:
         return _PLACEHOLDER.sub(
-            lambda found: "{{" + seen[_token(path, found.start())] + "}}" if found["canary"] else found[0], template
+            lambda found: "{{" + seen[canary_token(path, found.start())] + "}}" if found["canary"] else found[0],
+            template,
         )
 
     return attrs.evolve(case, files={path: observed(path, template) for path, template in case.files.items()})

@@ -25,9 +25,10 @@ def sent(release: Release, load: Load, trigger: Trigger, fate_id: str) -> Load:
             return waiting.absent("no-match", f"would load {trigger.when}, but no such file exists")
         return waiting.absent("not-triggered", f"would load {trigger.when}")
     outcome = outcome_of(release.get(Fate, fate_id))
+    present = Presence(trigger.state == "start", True, outcome == "kept", outcome not in ("lost", "unknown"))
     return load._replace(
         records=(*load.records, fate_id),
         trigger=trigger.when,
-        present=Presence(trigger.state == "start", True, outcome == "kept", outcome not in ("lost", "unknown")),
+        present=Presence(retouched=True) if trigger.state == "second-round" else present,
         fate_known=outcome != "unknown",
     )

@@ -11,6 +11,7 @@ from outlast.predict.results import Cause
 from outlast.predict.search import Found, search
 from outlast.predict.session import Session
 from outlast.predict.trust import allows
+from outlast.predict.validity import skill_fault
 from outlast.project import paths
 from outlast.project.front_matter import NO_FRONT_MATTER, FrontMatter, read_front_matter
 from outlast.project.globs import GlobTooLargeError, compile_globs, has_wildcard, selects, split_globs
@@ -180,15 +181,24 @@ def _hidden(session: Session, candidate: Candidate, winner: Candidate, cause: Ca
     return candidate._replace(load=candidate.load.absent(cause, reason))
 
 
+def _one_spelling(candidates: list[Candidate]) -> dict[str, Candidate]:
+    """By path in lower case: the file that is spelt as its pattern is, else the last."""
+    exact_last = sorted(candidates, key=lambda each: each.found.via.endswith(f"/{each.found.pattern}"))
+    return {each.found.via.lower(): each for each in exact_last}
+
+
 def _pick(session: Session, candidates: list[Candidate]) -> Iterator[Candidate]:
     pick = candidates[0].found.record.behaviour.pick
     first = min(candidates, key=lambda each: each.found.pattern_index)
     winners: dict[str, Candidate] = {}
+    spellings = _one_spelling(candidates) if candidates[0].found.record.behaviour.ignore_case else {}
     for each in candidates:
         if pick == "first-pattern":
             winner = each if each.found.pattern_index == first.found.pattern_index else first
         elif pick == "first" or (pick == "first-with-text" and _has_text(session, each)):
             winner = winners.setdefault(each.found.folder, each)
+        elif spellings:
+            winner = spellings[each.found.via.lower()]
         else:
             winner = each
         yield each if winner is each else _hidden(session, each, winner)
@@ -248,14 +258,4 @@ def invalidity(session: Session, candidate: Candidate) -> str | None:
     text_format, skills = session.release.get(Format, rule.format), session.release.get(Skills, rule.skills)
     if front_matter.error and text_format and text_format.behaviour.invalid == "file-dropped":
         return f"its front matter cannot be parsed ({front_matter.error})"
-    if skills is None:
-        return None
-    if len(candidate.name) > (skills.behaviour.longest_name or len(candidate.name)):
-        return f"its name is longer than {skills.behaviour.longest_name} characters"
-    longest = skills.behaviour.longest_description
-    if longest and len(" ".join(str(front_matter.values.get("description")).split())) > longest:
-        return f"its description is longer than {longest:,} characters"
-    missing = [name for name in skills.behaviour.required if not front_matter.values.get(name)]
-    if not front_matter.end and (missing or skills.behaviour.needs_front_matter):
-        return "it has no front matter at its very start"
-    return f"its front matter has no `{missing[0]}`" if missing else None
+    return skill_fault(skills.behaviour, candidate.name, front_matter) if skills else None

@@ -73,6 +73,8 @@ def _refusal(session: Session, found: Found, load: Load, written: str, rule: Imp
     extension = posixpath.splitext(load.via)[1].lower()
     if written.startswith("~/") and not rule.tilde:
         return "`~/` is not expanded"
+    if paths.is_absolute(written) and not rule.absolute:
+        return "absolute paths are not followed"
     if hop > rule.hops:
         return f"imports stop after {rule.hops} hops"
     if rule.extensions and extension and extension not in rule.extensions:

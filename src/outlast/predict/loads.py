@@ -8,14 +8,17 @@ from outlast.project.text import Range
 
 
 class Trigger(NamedTuple):
-    """When text loads, in words, and whether that happens in the scenario."""
+    """When text loads, in words, and whether that happens in the scenario.
 
-    state: Literal["start", "fired", "waiting", "unmatched"]
+    `second-round`: only when the same reads are made again, after the compaction.
+    """
+
+    state: Literal["start", "fired", "second-round", "waiting", "unmatched"]
     when: str
 
     @property
     def happens(self) -> bool:
-        return self.state in ("start", "fired")
+        return self.state in ("start", "fired", "second-round")
 
 
 AT_START = Trigger("start", "at start")

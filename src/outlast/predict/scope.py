@@ -1,12 +1,15 @@
 """When a file loads, given the paths that its front matter scopes it to."""
 
+from itertools import dropwhile
+
 from outlast.catalogue.kinds.content import Format
 from outlast.catalogue.records import Applied
 from outlast.predict.discover import Candidate
 from outlast.predict.loads import Trigger
 from outlast.predict.session import Session
 from outlast.predict.vocabulary import vocabulary
-from outlast.project.globs import GlobTooLargeError, compile_globs, split_globs
+from outlast.project import paths
+from outlast.project.globs import GlobTooLargeError, compile_globs, selects, split_globs
 from outlast.project.syntax import holds
 from outlast.project.text import line_at
 
@@ -38,6 +41,12 @@ def scoped_trigger(session: Session, candidate: Candidate, text_format: Applied[
     trigger = session.read_matching(base, globs, scope.dialect, written)
     if trigger.happens and not session.within(base, scope.reach):
         trigger = session.read_matching_inside_start(base, globs, scope.dialect, trigger)
+    if trigger.happens and found.trigger.state == "fired" and not session.scenario.is_long:
+        # A read counts only once the file has been found.
+        since = dropwhile(lambda path: not paths.is_inside(path, found.folder), session.read)
+        beneath = (paths.relative(path, base) for path in since if paths.is_inside(path, base))
+        if not any(selects(globs, path, scope.dialect) for path in beneath):
+            trigger = trigger._replace(state="second-round")
     if trigger.state == "unmatched" and not found.in_home:
         session.report(
             "glob-matches-nothing", file, line, f"`{key}: {', '.join(written)}` matches no file", text_format.id

@@ -1,11 +1,10 @@
 """Puts canaries in real files without moving a byte or a character, so that every size limit falls where it did."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from outlast.catalogue.cases import Canary, Layout
+from outlast.catalogue.cases import Canary, Layout, canary_token
 from outlast.predict.results import Span
 from outlast.project.front_matter import read_front_matter
 from outlast.project.text import Range
@@ -28,7 +27,7 @@ def plant(files: Mapping[str, bytes], spans: Mapping[str, Sequence[Span]]) -> La
             offsets = _places(files[path], stretch)
             bare += [] if offsets else [(path, stretch)]
             for offset in offsets:
-                token = "CNRY-" + hashlib.sha256(f"{path}:{offset}".encode(errors="replace")).hexdigest()[:6]
+                token = canary_token(path, offset)
                 data[offset : offset + _TOKEN_BYTES] = token.encode()
                 canaries.append(Canary(token, path, offset, UNOBSERVED))
         planted[path] = bytes(data)

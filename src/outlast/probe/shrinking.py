@@ -15,7 +15,7 @@ T = TypeVar("T")
 _CANARY = "{{????}}"
 _MARKED = re.compile(r"\{\{[Y.?]{4}\}\}")
 _PLACEHOLDER_START = re.compile(r"\{\{(?=[Y.?]{4}\}\}|pad \d|lines \d|ROOT\}\})")
-_PLANTED = re.compile(r"CNRY-[0-9a-f]{6}")
+_PLANTED = re.compile(r"CNRY-[0-9A-Za-z]{6}")
 _SAME_SIZE = "Some words."
 
 

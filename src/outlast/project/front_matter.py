@@ -51,6 +51,8 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
         values = {name: _as_written(data[a:b].decode("utf-8", "replace")) for name, (a, b) in ranges.items()}
         return FrontMatter(closing.end(), values, ranges)
     text = data[begin:end].decode("utf-8", "replace")
+    if dialect == "yaml-colons-quoted" and data.startswith(BOM):
+        dialect = "yaml"  # Its repair does not find front matter behind a byte order mark.
     try:
         return FrontMatter(closing.end(), _parse(text, dialect), ranges)
     except MalformedError as error:

@@ -68,6 +68,7 @@ class Imports:
     reach: Literal["anywhere", "inside-start", "inside-root"] = key("Where a project's imports may lead.")
     home_reach: Literal["anywhere", "own-folder"] = key("The same for files in the home.", "own-folder")
     tilde: bool = key("Whether `~/` is the home.", False)
+    absolute: bool = key("Whether a path may start with `/`.", True)
     extensions: tuple[str, ...] = key("If given, a target has one of these endings or none.", ())
     before_punctuation: tuple[str, ...] = key(
         "With `markdown-text`: the endings after which a full stop or comma is not taken for part of the path.", ()
@@ -109,6 +110,9 @@ class Skills:
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
     longest_name: int | None = key("A skill with a longer name is dropped.", None, minimum=1)
     longest_description: int | None = key("Likewise for its description.", None, minimum=1)
+    name_punctuation: str | None = key("If given, all that a name may hold besides ASCII letters and digits.", None)
+    text_keys: tuple[str, ...] = key("Keys whose value must be a string, or it is dropped.", ())
+    flag_keys: tuple[str, ...] = key("Keys whose value must be true or false, likewise.", ())
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
     listed_when: Condition | None = key("A setting without which only names are listed.", None)
     description_fallback: Literal["none", "first-line", "opening-prose"] = key(

@@ -42,7 +42,11 @@ class Discovery:
     )
     configured: ConfiguredPatterns | None = key("A setting that adds patterns.", None)
     folder_setting: str | None = key("A setting that replaces the folder part of each pattern.", None)
-    ignore_case: bool = key("Whether a file's own name matches in any letter case, on Linux too.", False)
+    ignore_case: bool = key(
+        "Whether a file's own name matches in any letter case, on Linux too. "
+        "One spelling loads: the exact one, if any.",
+        False,
+    )
     hidden_names: bool = key("Whether wildcards match names that start with a dot.", True)
     pick: Literal["all", "first", "first-with-text", "first-pattern"] = key(
         "`first`: one file per folder. `first-pattern`: all matches of the first pattern that matches anywhere.", "all"
