@@ -82,6 +82,18 @@ def test_claude_code_keeps_auto_memory_by_git_root():
 
 
 @pytest.mark.real_harness
+def test_a_worktree_shares_the_auto_memory_of_its_main_checkout():
+    files = {
+        "side/.git": "gitdir: ../repo/.git/worktrees/side\n",
+        "repo/.git/worktrees/side/HEAD": "ref: refs/heads/side\n",
+        "repo/.git/worktrees/side/commondir": "../..\n",
+        "repo/.git/worktrees/side/gitdir": "../../../../side/.git\n",
+        "home/.claude/projects/{root-dashed}/memory/MEMORY.md": "CNRY-main\n",
+    }
+    assert "CNRY-main" in first_request("claude-code", files, "side")
+
+
+@pytest.mark.real_harness
 def test_invoking_a_claude_code_skill_again_brings_back_its_cut_end():
     body = "Keep it short.\n" * 2000 + "CNRY-end"
     with session_with(

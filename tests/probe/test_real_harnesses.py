@@ -37,7 +37,10 @@ def test_every_case_reproduces(probe, harness):
     assert len(document["cases"]) == len(case_files(BUNDLED, harness))
 
 
-@pytest.mark.parametrize("harness", [on(harness) for harness, driver in DRIVERS.items() if driver.full_tokens])
+# Qwen Code lacks its list of skills from an automatic compaction until the next prompt, as its records say.
+@pytest.mark.parametrize(
+    "harness", [on(name) for name, each in DRIVERS.items() if each.full_tokens and name != "qwen-code"]
+)
 def test_automatic_compaction_does_to_skills_what_manual_does(probe, harness):
     assert probe(harness, "--case", "skills", "--compaction", "auto")[0] == 0
 

@@ -15,16 +15,20 @@ ROOT = "/case"
 def predict_case(catalogue: Catalogue, case: Case, root: str = ROOT) -> tuple[Layout, Prediction]:
     """The case's files as if they lay under `root`, and the prediction for its release and session."""
     layout = expand(case, root)
+    return layout, predict_layout(catalogue, case, layout, root)
+
+
+def predict_layout(catalogue: Catalogue, case: Case, layout: Layout, root: str) -> Prediction:
+    """For `layout` in place of the case's files. A `.git` file among them makes its folder a repository too."""
     start, home, repo = (paths.join(root, name) for name in (case.cwd, "home", "repo"))
-    source = Memory(
-        {paths.join(root, name): content for name, content in layout.files.items()},
-        {paths.join(root, name): target for name, target in case.symlinks.items()},
-        (start, home, repo),
-    )
-    snapshot = Snapshot(source, repo if case.git else start, has_git=case.git, home=home)
+    files = {paths.join(root, name): content for name, content in layout.files.items()}
+    links = {paths.join(root, name): target for name, target in case.symlinks.items()}
+    inner = [folder for folder in paths.ancestors(start) if paths.child(folder, ".git") in files]
+    top = inner[-1] if inner else repo if case.git else start
+    snapshot = Snapshot(Memory(files, links, (start, home, repo)), top, has_git=case.git or bool(inner), home=home)
     read = tuple(paths.join(root, name) for name in case.read)
     scenario = Scenario(f"{case.harness}@{case.version}", start, read=read, skills=case.skills)
-    return layout, predict(catalogue, snapshot, scenario)
+    return predict(catalogue, snapshot, scenario)
 
 
 def replay(catalogue: Catalogue, case: Case, root: str = ROOT) -> dict[Canary, str]:

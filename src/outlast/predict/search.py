@@ -1,5 +1,6 @@
 """Finds the files that one discovery record names."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from outlast.catalogue.kinds.discovery import Discovery
@@ -35,10 +36,13 @@ def search(session: Session, record: Applied[Discovery]) -> list[Found]:
     patterns = [*(_placed(session, rule, pattern) for pattern in own), *configured]
     found: dict[str, Found] = {}
     unmatched = dict(configured.values())
-    for place in rule.folders:
+    fallback: tuple[Place, ...] = ("main-checkout",) if rule.main_as_fallback else ()
+    for place in rule.folders + fallback:
         for folder, on in _folders(session, place, patterns)[:: -1 if rule.nearest_first else 1]:
             trigger = AT_START if rule.eager else on
             for index, pattern in enumerate(patterns):
+                if session.main and _is_passed_over(session, session.main, rule, folder, pattern):
+                    continue
                 for via in _matches(session, rule, folder, pattern):
                     found.setdefault(via, Found(record, via, folder, pattern, index, place == "home", trigger))
                     if pattern in configured:
@@ -46,6 +50,15 @@ def search(session: Session, record: Applied[Discovery]) -> list[Found]:
     if rule.configured and rule.configured.dialect != "name":
         _report_missing(session, record, unmatched)
     return list(found.values())
+
+
+def _is_passed_over(session: Session, main: str, rule: Discovery, folder: str, pattern: str) -> bool:
+    """Whether a worktree does without what its main checkout has."""
+    root = session.snapshot.root
+    if not paths.is_inside(folder, main) or paths.is_inside(folder, root):
+        return False
+    own = paths.join(root, "/".join(takewhile(lambda part: not has_wildcard(part), pattern.split("/"))))
+    return pattern in rule.skipped_in_main or (rule.main_as_fallback and session.snapshot.is_folder(own))
 
 
 def _placed(session: Session, rule: Discovery, pattern: str) -> str:

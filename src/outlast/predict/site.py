@@ -10,6 +10,7 @@ from outlast.predict.results import Problem, ProblemCode
 from outlast.project import paths
 from outlast.project.search import find_files
 from outlast.project.snapshot import Snapshot
+from outlast.project.worktrees import main_checkout
 
 ON_READ: frozenset[Place] = frozenset({"below", "off-chain", "same-prefix"})
 
@@ -17,6 +18,7 @@ PLACE_NAMES: dict[Place, str] = {
     "home": "in the home",
     "root": "at the root",
     "above-root": "in the folder that holds the root",
+    "main-checkout": "in a worktree's main checkout",
     "start": "in the start folder",
     "chain": "from the root down to the start folder",
     "ancestors": "in the start folder and above",
@@ -33,6 +35,7 @@ class Site:
     def __init__(self, release: Release, snapshot: Snapshot, start: str) -> None:
         self.release, self.snapshot, self.start = release, snapshot, start
         self.top = snapshot.root if snapshot.has_git else start
+        self.main = main_checkout(snapshot)
         self.problems: set[Problem] = set()
 
     def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str, target: str = "") -> None:
@@ -70,15 +73,17 @@ class Site:
     def fill(self, pattern: str) -> str:
         if "{" not in pattern:
             return pattern
-        dashed_root, dashed_name = (
-            re.sub("[^A-Za-z0-9]", "-", text) for text in (self.snapshot.root, paths.name_of(self.start).lower())
-        )
-        return pattern.replace("{root-dashed}", dashed_root).replace("{start-name}", dashed_name)
+        root, name = self.snapshot.root, paths.name_of(self.start).lower()
+        for mark, text in {"root-dashed": root, "main-dashed": self.main or root, "start-name": name}.items():
+            pattern = pattern.replace(f"{{{mark}}}", re.sub("[^A-Za-z0-9]", "-", text))
+        return pattern
 
     def folders(self, place: Place) -> list[str]:
         """The folders of a place in the project that is searched at start, outermost first."""
         if place in ("root", "start"):
             return [self.snapshot.root if place == "root" else self.start]
+        if place == "main-checkout":
+            return [self.main] if self.main else []
         above = [folder for folder in paths.ancestors(self.start) if folder not in self.snapshot.left_out]
         if place == "above-root":
             return [folder for folder in above if folder == paths.parent(self.snapshot.root)]

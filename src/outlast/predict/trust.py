@@ -30,6 +30,7 @@ def stored_trust(site: Site, rule: Trust, folder: str | None = None) -> TrustSta
             states |= _entries(site, rule, lookup(file.table, rule.table) if rule.table else file.table)
     folder = folder or site.start
     nearest_first = paths.ancestors(folder)[::-1] if rule.applies_to == "beneath" else [folder, site.snapshot.root]
+    nearest_first += site.folders("main-checkout") if rule.follows_worktree else []
     return next((states[each] for each in nearest_first if each in states), "undecided")
 
 

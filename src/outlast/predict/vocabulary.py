@@ -56,7 +56,7 @@ def instruction_files(catalogue: Catalogue, snapshot: Snapshot) -> list[str]:
 
 
 def is_ordinary_page(catalogue: Catalogue, snapshot: Snapshot, path: str) -> bool:
-    """Whether a file such as `docs/agents.md` has a harness's name by chance: it is one of several in lower case."""
+    """Whether an ordinary page has a harness's name by chance: it is one of several in lower case."""
     folder, name = paths.parent(path), paths.name_of(path)
     if folder == snapshot.root or not name.islower() or name not in vocabulary(catalogue, snapshot).lowered_names:
         return False

@@ -6,13 +6,10 @@ import attrs
 
 from outlast.catalogue.cases import Canary, Case, Layout, marks
 from outlast.catalogue.model import Catalogue
-from outlast.predict.evaluate import predict
-from outlast.predict.results import Prediction, Presence, Span
-from outlast.predict.scenario import Scenario
+from outlast.predict.replay import predict_layout
+from outlast.predict.results import Presence, Span
 from outlast.probe.drivers.registry import driver_for
 from outlast.project import paths
-from outlast.project.snapshot import Snapshot
-from outlast.project.sources import Memory
 
 
 @attrs.frozen
@@ -21,18 +18,6 @@ class Expectation:
 
     marks: str
     records: tuple[str, ...]
-
-
-def predict_layout(catalogue: Catalogue, case: Case, layout: Layout, root: str) -> Prediction:
-    """For `layout` in place of the case's files, as if it lay under `root`."""
-    start, home, repo = (paths.join(root, name) for name in (case.cwd, "home", "repo"))
-    files = {paths.join(root, name): content for name, content in layout.files.items()}
-    links = {paths.join(root, name): target for name, target in case.symlinks.items()}
-    source = Memory(files, links, (start, home, repo))
-    snapshot = Snapshot(source, repo if case.git else start, has_git=case.git, home=home)
-    read = tuple(paths.join(root, name) for name in case.read)
-    scenario = Scenario(f"{case.harness}@{case.version}", start, read=read, skills=case.skills)
-    return predict(catalogue, snapshot, scenario)
 
 
 def expectations(catalogue: Catalogue, case: Case, layout: Layout, root: str) -> dict[Canary, Expectation]:

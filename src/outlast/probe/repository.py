@@ -8,10 +8,11 @@ import attrs
 from outlast.catalogue.cases import Case, Compaction, Layout
 from outlast.catalogue.model import Catalogue
 from outlast.errors import OutlastError
+from outlast.predict.replay import predict_layout
 from outlast.predict.scenario import Scenario
 from outlast.predict.session import Session
 from outlast.probe.copying import Copy
-from outlast.probe.expectation import expectations, predict_layout
+from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
 from outlast.probe.planting import plant
 from outlast.probe.results import Measurement, Trial, finding_of

@@ -37,11 +37,14 @@ class Discovery:
     folders: tuple[Place, ...] = key(PLACES, minItems=1)
     patterns: tuple[str, ...] = key(
         "Globs, relative to each folder. `{root-dashed}` is the root's path with a dash for each character that "
-        "is not a letter or digit; `{start-name}` is the start folder's name, likewise, in lower case.",
+        "is not a letter or digit; `{main-dashed}` is the same, but of a worktree's main checkout; `{start-name}` is "
+        "the start folder's name, likewise, in lower case.",
         (),
     )
     configured: ConfiguredPatterns | None = key("A setting that adds patterns.", None)
     folder_setting: str | None = key("A setting that replaces the folder part of each pattern.", None)
+    skipped_in_main: tuple[str, ...] = key("Patterns that a git worktree does not take from its main checkout.", ())
+    main_as_fallback: bool = key("Whether a worktree that lacks a pattern's folder uses its main checkout's.", False)
     ignore_case: bool = key(
         "Whether a file's own name matches in any letter case, on Linux too. "
         "One spelling loads: the exact one, if any.",

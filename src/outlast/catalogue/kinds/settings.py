@@ -8,6 +8,7 @@ Place = Literal[
     "home",
     "root",
     "above-root",
+    "main-checkout",
     "start",
     "chain",
     "ancestors",
@@ -20,6 +21,7 @@ TrustNeeded = Literal["any", "not-refused", "granted"]
 
 PLACES = (
     "`home`. `root`: the git root, else the start folder. `above-root`: the folder that holds it. `start`. "
+    "`main-checkout`: the one that the root is a git worktree of, if any. "
     "`chain`: the root down to the start. `ancestors`: the start and all above it. `chain-or-ancestors`: the "
     "latter only without git. Searched when a file beneath is read: `below` the start; "
     "`off-chain`, anywhere else under the root; "
@@ -68,6 +70,7 @@ class Trust:
     table: str | None = key("The key of a table by path, or of a list of trusted paths; else the whole file.", None)
     field: str | None = key("The key within a path's entry, where entries are tables.", None)
     applies_to: Literal["start-or-root", "beneath"] = key("Which projects an entry's path stands for.")
+    follows_worktree: bool = key("Whether the entry for a main checkout stands for its worktrees too.", False)
     granted: tuple[str, ...] = key("Values that grant trust.", ())
     refused: tuple[str, ...] = key("Values that refuse it.", ())
     switched_off_by: Condition | None = key("A user setting under which every project is trusted.", None)
