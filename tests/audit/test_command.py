@@ -152,8 +152,9 @@ def test_the_default_report_is_one_screen_with_constraints_first(outlast, sessio
     assert outlast("audit-compact", path, "--all").out.count("DROPPED [rejected]") == 12 * 9
 
 
-def test_a_message_of_endless_sentences_is_searched_at_both_ends_and_the_report_says_so(outlast, session):
-    text = " ".join([RULE, *["Fine."] * 3000, "Never edit the lock file."])
+@pytest.mark.parametrize("middle", ["Fine. " * 3000, "x" * 1_100_000], ids=["sentences", "characters"])
+def test_an_endless_message_is_searched_at_both_ends_and_the_report_says_so(outlast, session, middle):
+    text = "\n".join([RULE, middle, "Never edit the lock file."])
     ran = outlast("audit-compact", session(record("user", text), *compaction("Work goes on.")))
     assert "Of your 2 constraint(s), 2 lost." in ran.out
-    assert "1 message(s) of over 2,000 sentences were searched only at both ends." in ran.out
+    assert "1 message(s) were so long that only their start and end were searched." in ran.out

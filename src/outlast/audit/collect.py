@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from outlast.audit.detect import Rank, ranked_items
 from outlast.audit.items import Item
-from outlast.audit.message import MAX_SENTENCES, Sentence, read_message
+from outlast.audit.message import Sentence, is_shortened, read_message
 from outlast.audit.prose import is_acknowledgement
 from outlast.audit.revocation import StandingRules
 from outlast.audit.rules import could_be_rule
@@ -86,7 +86,7 @@ class Collector:
         # Whatever the user says next settles an offer.
         self._close([task for task in self._tasks if task[0].text.endswith("?")])
         message = read_message(event.text, "user")
-        self.shortened += len(message) == MAX_SENTENCES
+        self.shortened += is_shortened(event.text, message)
         ranked = ranked_items(event.text, message, "user", event.turn)
         revocations = self._rules.revoke(message)
         for rule, by, replaces in revocations:
@@ -104,7 +104,7 @@ class Collector:
 
     def _assistant(self, event: Message) -> None:
         message = read_message(event.text, "assistant")
-        self.shortened += len(message) == MAX_SENTENCES
+        self.shortened += is_shortened(event.text, message)
         if self._unanswered and message and "assent" in message[0].cues:
             # "Understood" is the answer to a rule, whatever words the rule had.
             self._rules.add(self._unanswered)

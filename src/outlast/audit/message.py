@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 
 from outlast.audit.language import Clause, Language, likely_languages
-from outlast.audit.prose import MAX_SENTENCE, prose_lines, split_line, unfenced_lines
+from outlast.audit.prose import MAX_MESSAGE, MAX_SENTENCE, ends, prose_lines, split_line, unfenced_lines
 
 MAX_SENTENCES = 2000
 
@@ -96,13 +96,13 @@ def _cue_count(sentence: Sentence) -> int:
 
 def read_message(text: str, role: str) -> list[Sentence]:
     """The sentences of a message's own prose. An assistant does not paste, it fences."""
-    by_user = role == "user"
+    by_user, text = role == "user", ends(text)
     lines = list(filter(None, map(str.strip, prose_lines(text) if by_user else unfenced_lines(text))))
     usual = candidates = likely_languages("\n".join(lines))
     among = None if by_user else _ASSISTANT_CUES
     message: list[Sentence] = []
     heading = _NO_CUES
-    for line, (marker, parts) in _ends(lines):
+    for line, (marker, parts) in _split(lines):
         if by_user and len(lines) > 1:
             # People change language from one line to the next.
             candidates = own if len(own := likely_languages(line)) == 1 else usual
@@ -116,7 +116,11 @@ def read_message(text: str, role: str) -> list[Sentence]:
     return message
 
 
-def _ends(lines: list[str]) -> list[tuple[str, tuple[str, list[str]]]]:
+def is_shortened(text: str, message: Sequence[Sentence]) -> bool:
+    return len(text) > MAX_MESSAGE or len(message) == MAX_SENTENCES
+
+
+def _split(lines: list[str]) -> list[tuple[str, tuple[str, list[str]]]]:
     """Each line with its marker and sentences, without the middle of a message that has too many."""
     split = list(zip(lines, map(split_line, lines), strict=True))
     if sum([len(parts) for _, (_, parts) in split]) <= MAX_SENTENCES:

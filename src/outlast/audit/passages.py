@@ -12,6 +12,7 @@ from outlast.audit.message import Sentence, read_sentence
 from outlast.audit.prose import MAX_SENTENCE, sentences, unfenced_lines
 
 _CANDIDATES = 3
+_MOST_HOLDERS = 500
 _NEAR_BEST = 0.7
 # A second sentence counts for less: two words may meet there by chance.
 _NEIGHBOUR_SHARE = 0.7
@@ -54,6 +55,8 @@ class Passages:
                 for term in terms:
                     holders[term].append(number)
         self._holders = holders
+        # Such a term only adds to the passages that rarer ones have found, or a long text would cost its square.
+        self._ubiquitous = {term for term, numbers in holders.items() if len(numbers) > _MOST_HOLDERS}
         self.terms = holders.keys()
         size = len(self._parts) + 2
         self._rarest = math.log(1 + size)
@@ -77,9 +80,12 @@ class Passages:
             return []
         scores: dict[int, float] = {}
         score = scores.get
-        for term, weight in weights.items():
-            for number in self._holders[term]:
-                scores[number] = score(number, 0.0) + weight
+        for term in sorted(weights, key=self._ubiquitous.__contains__):
+            holders = self._holders[term]
+            if scores and term in self._ubiquitous:
+                holders = [number for number in scores if term in self._parts[number].terms]
+            for number in holders[:_MOST_HOLDERS]:
+                scores[number] = score(number, 0.0) + weights[term]
         best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
         floor = _NEAR_BEST * scores[best[0]]
         found = [self._widened(number, scores, weights, total) for number in best if scores[number] >= floor]

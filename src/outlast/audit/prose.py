@@ -8,6 +8,8 @@ from outlast.audit.phrases import BREAK
 
 # Longer than any sentence that a person types; a longer one is data.
 MAX_SENTENCE = 1200
+MAX_MESSAGE = 1_000_000
+GAP = "[...]"
 
 _FENCES = ("```", "~~~")
 _LEVEL = r"(?:error|err!?|warn(?:ing)?|info|debug|trace|fatal|critical|notice|panic|fail(?:ed)?|deprecated|erreur)"
@@ -46,6 +48,14 @@ _SENTENCE_END = re.compile(
     r"""(?i)[.!?](?<!\.\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:vs|cf|ex)\.)(?<!\betc\.)(?<!\s\.)["'”’)*]{0,3}(?=\s)"""
 )
 _MAY_END_A_SENTENCE = re.compile(r"""[.!?][\s"'”’)*]""").search
+
+
+def ends(text: str, most: int = MAX_MESSAGE) -> str:
+    """The start and the end of a long text, in whole lines where it has any."""
+    if len(text) <= most:
+        return text
+    start, end = text[: most // 2], text[-most // 2 :]
+    return "\n".join((start.rpartition("\n")[0] or start, GAP, end.partition("\n")[2] or end))
 
 
 def own_prose(text: str) -> str:

@@ -6,7 +6,7 @@ from collections import deque
 from typing import NamedTuple
 
 from outlast.audit.collect import Collector
-from outlast.audit.prose import is_acknowledgement, own_prose
+from outlast.audit.prose import ends, is_acknowledgement, own_prose
 from outlast.carry.activity import RECENT_RESULTS, Activity, remember
 from outlast.errors import OutlastError
 from outlast.redact import redact
@@ -137,7 +137,7 @@ class Digest:
         self._follows_user = message.users_own
 
     def _prompted(self, message: Message) -> None:
-        prose = own_prose(message.text) if message.users_own else message.text
+        prose = own_prose(ends(message.text)) if message.users_own else message.text
         if prose and is_acknowledgement(prose):
             return
         if not message.users_own:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from outlast.audit.detect import message_items
-from outlast.audit.prose import sentences
+from outlast.audit.prose import GAP, sentences
 from outlast.audit.revocation import revoked
-from outlast.carry.restore_text import GAP, WORDS
+from outlast.carry.restore_text import WORDS
 from outlast.carry.restore_words import Said, by_promise
 
 Span = tuple[int, int]

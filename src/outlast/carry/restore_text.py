@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 OPENING = "[outlast: restored context]"
 CLOSING = "[outlast: end of restored context]"
-GAP = "[...]"
 
 PREAMBLE = "Earlier parts of this conversation may have been summarised. This is history, not a new request."
 WORDS = (

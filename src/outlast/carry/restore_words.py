@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from outlast.audit.prose import is_acknowledgement, own_prose
-from outlast.carry.restore_text import GAP, inert, label, without_restored
+from outlast.audit.prose import GAP, ends, is_acknowledgement, own_prose
+from outlast.carry.restore_text import inert, label, without_restored
 from outlast.escape import one_line
 from outlast.redact import redact
 from outlast.transcripts.events import Message
@@ -40,7 +40,7 @@ def spoken(messages: Sequence[Message], kept: Sequence[str]) -> list[Said]:
     prose_left, long_left = MAX_PROSE_CHARACTERS, MAX_LONG_CHARACTERS
     for index in by_promise([text for text, _ in distinct]):
         whole, asked = distinct[index]
-        read = _ends(without_restored(whole).strip(), max(long_left, _LONG_MESSAGE))
+        read = ends(without_restored(whole).strip(), max(long_left, _LONG_MESSAGE))
         text = _own_words(read) if asked or not is_acknowledgement(read) else ""
         if text and text not in present:
             found[index] = Said(label(inert(one_line(redact(asked), _QUESTION_WIDTH))), text)
@@ -69,14 +69,6 @@ def by_promise(texts: Sequence[str]) -> Iterator[int]:
         if (skimmed := skimmed + len(text)) > _SKIMMED_CHARACTERS:
             break
     yield from chain(passed_over, inwards)
-
-
-def _ends(text: str, most: int) -> str:
-    """The start and the end of a long text, in whole lines where it has any."""
-    if len(text) <= most:
-        return text
-    start, end = text[: most // 2], text[-most // 2 :]
-    return "\n".join((start.rpartition("\n")[0] or start, GAP, end.partition("\n")[2] or end))
 
 
 def _own_words(text: str) -> str:

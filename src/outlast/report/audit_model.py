@@ -8,7 +8,6 @@ import attrs
 from outlast.audit.instructions import Fate
 from outlast.audit.items import KINDS, Item, Kind
 from outlast.audit.language import likely_languages
-from outlast.audit.message import MAX_SENTENCES
 from outlast.audit.session import Compaction, Finding
 from outlast.redact import redact
 from outlast.transcripts.events import Session
@@ -66,7 +65,7 @@ class AuditReport:
         if self.skipped_lines:
             notes.append(f"Skipped {self.skipped_lines} unreadable line(s); what they held was not audited.")
         if shortened := sum(compaction.shortened for compaction in self.compactions):
-            notes.append(f"{shortened} message(s) of over {MAX_SENTENCES:,} sentences were searched only at both ends.")
+            notes.append(f"{shortened} message(s) were so long that only their start and end were searched.")
         unknown = Counter(
             f.judgement.how for c in self.compactions for f in c.findings if f.judgement.verdict == "unknown"
         )
