@@ -44,6 +44,12 @@ def test_a_wrong_expectation_fails(probe, case_file):
     assert "YYYY  YY.Y      YYYY       repo/AGENTS.md:1" in ran.out
 
 
+def test_a_repository_that_fills_the_context_is_checked_with_fewer_reads(probe, tmp_path):
+    files = {"AGENTS.md": f"{RULE}holds-six-reads\n", **{f"part{number}/AGENTS.md": RULE for number in range(9)}}
+    document = valid_document(probe(write_files(tmp_path / "shop", files), "--format", "json").out)
+    assert any(note.startswith("4 of 9 files") for note in document["notes"])
+
+
 def test_a_question_is_answered_and_recorded(probe, case_file, tmp_path):
     ran = probe("--case", case_file("{{????}}", '"repo/README.md" = "{{????}}"'), "--record", "--out", tmp_path / "out")
     recorded = tomllib.loads((tmp_path / "out/claude-code/cases/mine.toml").read_text())

@@ -41,6 +41,8 @@ def turn(history, prompt):
         calls = [block["input"] for block in reply["content"] if block["type"] == "tool_use"]
         if not calls:
             return compacted(history) if reply["usage"]["input_tokens"] > 10**6 or "is-full" in RULES else history
+        if "holds-six-reads" in RULES and json.dumps(history).count('"tool_use"') > 6:
+            history[:] = compacted(history)
         for call in calls:
             file = Path(call.get("file_path", "skill"))
             history.append({"role": "user", "content": text_of(file) + text_of(file.with_name("NESTED.md"))})

@@ -18,9 +18,9 @@ def _name_fault(rule: Skills, name: str) -> str | None:
     if rule.longest_name and len(name) > rule.longest_name:
         return f"its name is longer than {rule.longest_name} characters"
     allowed = rule.name_punctuation
-    if allowed is not None and not all((each.isascii() and each.isalnum()) or each in allowed for each in name):
-        return f"its name may hold only ASCII letters, digits and '{allowed}'"
-    return None
+    if allowed is not None and not all(each.isalnum() or each in allowed for each in name):
+        return f"its name may hold only letters, digits and '{allowed}'"
+    return "its name is not in ASCII" if rule.ascii_names and not name.isascii() else None
 
 
 def _value_fault(rule: Skills, front_matter: FrontMatter) -> str | None:

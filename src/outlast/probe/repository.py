@@ -16,7 +16,7 @@ from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
 from outlast.probe.planting import plant
 from outlast.probe.results import Measurement, Trial, finding_of
-from outlast.probe.scenario import run_layout
+from outlast.probe.scenario import ContextFullError, run_layout
 from outlast.probe.triggers import find_triggers
 from outlast.probe.workspace import open_workspace
 from outlast.project import paths
@@ -24,6 +24,7 @@ from outlast.project.snapshot import Snapshot
 
 # More would fill the context, and the harness would compact before it is asked to.
 MAX_READS = 20
+FEWER_READS = 4
 MAX_SKILLS = 3
 
 
@@ -32,13 +33,29 @@ def probe_repository(
 ) -> Measurement:
     """A scenario without reads or skills gets some that set off what loads on demand."""
     scenario = attrs.evolve(scenario, harness=f"{installation.harness}@{installation.version}")
+    try:
+        return _measure(catalogue, snapshot, scenario, installation, compaction, MAX_READS)
+    except ContextFullError:
+        if not scenario.is_long:
+            raise
+    return _measure(catalogue, snapshot, scenario, installation, compaction, FEWER_READS)
+
+
+def _measure(
+    catalogue: Catalogue,
+    snapshot: Snapshot,
+    scenario: Scenario,
+    installation: Installation,
+    compaction: Compaction,
+    most_reads: int,
+) -> Measurement:
     whole = attrs.evolve(scenario, read=None, skills=None)
     session = Session(catalogue, snapshot, whole)
     copy = Copy(session)
     read, skills = scenario.read or (), scenario.skills or ()
     if scenario.is_long:
         all_reads, all_skills = find_triggers(catalogue, snapshot, whole)
-        read, skills = _spread(all_reads, MAX_READS), _spread(all_skills, MAX_SKILLS)
+        read, skills = _spread(all_reads, most_reads), _spread(all_skills, MAX_SKILLS)
         copy.notes += _shortfall(read, all_reads, "files that trigger a load were read", "--read")
         copy.notes += _shortfall(skills, all_skills, "skills were invoked", "--skill")
     names = tuple(copy.add_read(_inside(snapshot, path)) for path in read)

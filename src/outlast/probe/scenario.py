@@ -12,6 +12,10 @@ from outlast.probe.session import Session, open_session
 from outlast.probe.workspace import Workspace, open_workspace
 
 
+class ContextFullError(ProbeError):
+    """The harness compacted by itself while the agent was still reading."""
+
+
 @attrs.frozen
 class Observation:
     """`seen` has the marks for each canary's token. `root` is what `{{ROOT}}` stood for."""
@@ -54,7 +58,9 @@ def play(session: Session, read: Sequence[str], skills: Sequence[str], compactio
     start = session.say("Hello.")[0]
     touched = session.touch(read, skills)[-1]
     if session.driver.has_compacted(touched):
-        raise ProbeError(f"{session.installation.harness} compacted before it was asked to: the files are too large.")
+        raise ContextFullError(
+            f"{session.installation.harness} compacted before it was asked to: the files are too large."
+        )
     session.fill()
     compacted = _compact(session, compaction)
     if not session.driver.has_compacted(compacted):
