@@ -54,11 +54,11 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
 
 def test_the_catalogue_cache_gives_what_parsing_gives_and_heals(tmp_path):
     parsed, file = load_catalogue(BUNDLED), tmp_path / "__pycache__" / "cache"
-    cached(lambda: parsed, str(file))
-    warm = cached(pytest.fail, str(file))
+    cached(lambda: parsed, file=str(file))
+    warm = cached(pytest.fail, file=str(file))
     assert warm == parsed
     behaviours = [[unstructure(r.behaviour) for r in each.release("cline").all(Discovery)] for each in (warm, parsed)]
     assert behaviours[0] == behaviours[1]
     for damaged in (file.read_bytes()[:500], b"stale" + file.read_bytes()):
         file.write_bytes(damaged)
-        assert cached(lambda: parsed, str(file)) is parsed
+        assert cached(lambda: parsed, file=str(file)) is parsed

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from outlast.catalogue.kinds.content import Format, Skills
 from outlast.catalogue.kinds.discovery import Discovery, Reads
 from outlast.catalogue.records import Applied
+from outlast.predict.limits import may_parse
 from outlast.predict.loads import Load
 from outlast.predict.results import Cause
 from outlast.predict.search import Found, search
@@ -159,7 +160,10 @@ def _has_text(session: Session, candidate: Candidate) -> bool:
     body = 0 if text_format.behaviour.front_matter_sent else candidate.front_matter.end
     # Only a file that starts and ends with a comment can be nothing else, which spares the others a parser.
     bare = data[body:].strip()
-    if text_format.behaviour.comments == "blocks-removed" and bare.startswith(b"<!--") and bare.endswith(b"-->"):
+    may_vanish = (
+        text_format.behaviour.comments == "blocks-removed" and bare.startswith(b"<!--") and bare.endswith(b"-->")
+    )
+    if may_vanish and may_parse(session, candidate.load.file, "comments"):
         return not all(is_blank(data[a:b]) for a, b in without((body, len(data)), block_comments(data, body)))
     return not is_blank(bare)
 
