@@ -62,7 +62,7 @@ class ClaudeCode(Driver):
         self.say("/compact")
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        parameter = "skill" if self.offers("skill") else "command"
+        parameter = "command" if self.model.requests and not self.offers("skill") else "skill"
         calls = [Call("Skill", {parameter: name}) for name in skills]
         calls += [Call("Read", {"file_path": str(file)}) for file in files]
         return [Reply(calls=(call,)) for call in calls]
