@@ -18,7 +18,8 @@ class _Rule(NamedTuple):
     item: Item
     said: Sentence
     terms: set[str]
-    stance: Stance
+    numbers: set[str]
+    wanted: set[str]
     forbidden: set[str]
     """What its first prohibition names."""
 
@@ -46,7 +47,9 @@ class StandingRules:
             said = read_sentence(item.text)
             clauses = said.all_clauses
             bans = (stance([clause], said.language).negated for clause in clauses)
-            rule = _Rule(item, said, said.terms, stance(clauses, said.language), next(filter(None, bans), set()))
+            whole = stance(clauses, said.language)
+            wanted, forbidden = whole.affirmed - whole.negated, next(filter(None, bans), set())
+            rule = _Rule(item, said, said.terms, numbers(said.terms), wanted, forbidden)
             for term in rule.terms:
                 self._by_term[term].append(rule)
 
@@ -76,11 +79,12 @@ class StandingRules:
         lifts_bans = not any(clause.has("lift") and clause.has("waiver") for clause in clauses)
         permitted = [stance([s], language) for s, c in zip(subjects, clauses, strict=True) if c.has("permit")]
         found = []
+        new = numbers(whole.terms)
         for rule in near.values():
             is_named = any(_names(rule, part) for part in lifted if lifts_bans or rule.forbidden.isdisjoint(part.terms))
             if is_named or any(_allows(rule, part) for part in permitted):
                 found.append(Revocation(rule.item, sentence.text, replaces=False))
-            elif _contradicts(rule, sentence, whole, amending):
+            elif _contradicts(rule, sentence, whole, new, amending):
                 found.append(Revocation(rule.item, sentence.text, replaces=True))
         if not found and "take_back" in sentence.cues and self._latest:
             found.append(Revocation(self._latest[-1], sentence.text, replaces=bool(whole.terms)))
@@ -131,7 +135,7 @@ def _is_about_another(rule: _Rule, named: set[str], later: set[str]) -> bool:
 
 def _changes_number(rule: _Rule, sentence: Sentence, subject: set[str], amending: bool) -> bool:
     """A second limit replaces the first, but a second port or version only does if the user says so."""
-    former = rule.terms - numbers(rule.terms)
+    former = rule.terms - rule.numbers
     mine, theirs = rule.said.cues & _BOUNDS, sentence.cues & _BOUNDS
     if "addition" in sentence.cues or not subject - sentence.language.light <= former or subject.isdisjoint(former):
         return False
@@ -141,12 +145,9 @@ def _changes_number(rule: _Rule, sentence: Sentence, subject: set[str], amending
     return amending and not is_another_ban
 
 
-def _contradicts(rule: _Rule, sentence: Sentence, later: Stance, amending: bool) -> bool:
-    terms = later.terms
-    old, new = numbers(rule.terms), numbers(terms)
-    if old and new and not old <= new and terms - new:
-        return _changes_number(rule, sentence, terms - new, amending)
-    wanted = rule.stance.affirmed - rule.stance.negated
+def _contradicts(rule: _Rule, sentence: Sentence, later: Stance, new: set[str], amending: bool) -> bool:
+    if new and rule.numbers and not rule.numbers <= new and (subject := later.terms - new):
+        return _changes_number(rule, sentence, subject, amending)
     now_wanted = bool(rule.forbidden) and rule.forbidden <= later.affirmed - later.negated
-    now_forbidden = bool(wanted) and wanted <= later.negated - later.affirmed
-    return (now_wanted or now_forbidden) and (terms <= rule.terms if not amending else len(terms - rule.terms) <= 2)
+    now_forbidden = bool(rule.wanted) and rule.wanted <= later.negated - later.affirmed
+    return (now_wanted or now_forbidden) and len(later.terms - rule.terms) <= (2 if amending else 0)
