@@ -153,3 +153,13 @@ def test_text_without_plain_words_is_its_own_canary():
 def test_minimising_keeps_exactly_what_is_needed(size, needed):
     needed = {item for item in needed if item < size}
     assert minimise(range(size), needed.issubset) == sorted(needed)
+
+
+def test_skills_whose_winner_is_chance_are_copied_but_not_checked(repo):
+    skill = "---\nname: {}\ndescription: Ships the whole thing\n---\nGo.\n"
+    names = {".claude/skills/ship": "ship", ".agents/skills/ship": "ship", ".agents/skills/test": "test"}
+    copy = copy_of(
+        write_files(repo, {f"{top}/SKILL.md": skill.format(name) for top, name in names.items()}), "opencode"
+    )
+    assert (len(copy.files), copy.marked) == (3, {"repo/.agents/skills/test/SKILL.md"})
+    assert copy.notes == ["2 files share names, and were not checked: OpenCode picks by chance."]

@@ -158,9 +158,10 @@ class _Limit:
     def _overflow(self, load: Load, text: bytes, room: int) -> list[Load]:
         if not self.rule.overflow.startswith("cut"):
             return [self._cut(load)]
-        kept = (room if self.rule.keep is None else min(room, self.rule.keep * self.scale)) - self._overhead(load)
-        tail = kept // 2 if self.rule.overflow == "cut-middle" else 0
-        begin = bytes_within(text, kept - tail, self.unit)
+        kept = room if self.rule.keep is None else min(room, self.rule.keep * self.scale)
+        half = kept // 2 if self.rule.overflow == "cut-middle" else 0
+        tail = half - self.rule.reserved * self.scale
+        begin = bytes_within(text, kept - half - self._overhead(load), self.unit)
         end = bytes_within(text, size(text, self.unit) - tail, self.unit) if tail > 0 else len(text)
         staying = [*_slice(load.ranges, 0, begin), *_slice(load.ranges, end, len(text))]
         return [load.holding(staying).citing(self.record.id), self._cut(load.holding(_slice(load.ranges, begin, end)))]

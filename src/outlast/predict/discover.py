@@ -210,6 +210,8 @@ def _pick(session: Session, candidates: list[Candidate]) -> Iterator[Candidate]:
 
 def _hide(session: Session, candidate: Candidate, with_text: dict[str, dict[str, Candidate]]) -> Candidate:
     for hider in candidate.found.record.behaviour.hidden_by:
+        if hider.unless and session.settings.holds(hider.unless):
+            continue
         rivals = with_text.get(hider.record, {})
         winner = (
             rivals.get(candidate.found.folder) if hider.where == "same-folder" else next(iter(rivals.values()), None)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from outlast.catalogue.kinds.settings import Condition, Settings, TrustNeeded
+from outlast.catalogue.kinds.settings import Condition, Layer, Settings, TrustNeeded
 from outlast.catalogue.records import Applied
 from outlast.predict.limits import MAX_SETTING_ENTRIES, at_most, may_parse
 from outlast.predict.site import Site
@@ -20,17 +20,19 @@ class SettingsFile(NamedTuple):
     record: Applied[Settings]
     trust: TrustNeeded
     table: dict[Any, Any] | None
+    in_home: bool = False
 
 
 def settings_files(site: Site, record: Applied[Settings], wanted: Callable[[TrustNeeded], bool]) -> list[SettingsFile]:
     """The files of one record whose layers are `wanted`, weakest first."""
-    found: dict[str, TrustNeeded] = {}
+    found: dict[str, Layer] = {}
     for layer in record.behaviour.layers:
         for via in site.layer_files(layer) if wanted(layer.trust) else ():
-            found.setdefault(via, layer.trust)
+            found.setdefault(via, layer)
     real = {via: site.snapshot.file_at(via) or via for via in found}
     return [
-        SettingsFile(real[via], via, record, trust, _table(site, record, real[via])) for via, trust in found.items()
+        SettingsFile(real[via], via, record, layer.trust, _table(site, record, real[via]), layer.folder == "home")
+        for via, layer in found.items()
     ]
 
 
@@ -79,7 +81,8 @@ class MergedSettings:
         return next((value for _, value in self.setting(name)), None) if name else None
 
     def holds(self, condition: Condition) -> bool:
-        strongest = next((file for file, _ in self.setting(condition.name)), None)
+        files = (file for file, _ in self.setting(condition.name))
+        strongest = next((file for file in files if file.in_home or not condition.user_only), None)
         return strongest is not None and holds(strongest.table, condition.name, condition.equals)
 
     def strings(self, name: str | None) -> dict[str, SettingsFile]:

@@ -76,7 +76,7 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
         "fired" if used is not None and available else "waiting",
         f"when {'the user' if user_only else 'the agent'} invokes {skill.name}",
     )
-    preamble = rule.preamble.replace("{folder}", paths.parent(load.via))
+    preamble = rule.preamble.replace("{folder}", paths.parent(load.via)).replace("{name}", skill.name)
     invocation = load.holding(invoked, "body")._replace(overhead=len(preamble), last_used=used or 0)
     if skill.listed_only:
         yield invocation.absent("name-taken", "it is listed, but its name invokes another skill")

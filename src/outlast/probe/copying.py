@@ -7,6 +7,7 @@ from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.settings import Settings
 from outlast.errors import OutlastError
 from outlast.files import StrPath
+from outlast.predict.discover import discover
 from outlast.predict.evaluate import predict_all
 from outlast.predict.scenario import Scenario
 from outlast.predict.session import Session
@@ -57,6 +58,7 @@ class Copy:
         self._add_settings()
         self._add_instructions()
         self._add_trust()
+        self._unmark_races()
 
     def name(self, path: str) -> str:
         return paths.join("repo", paths.relative(path, self._snapshot.root))
@@ -120,6 +122,17 @@ class Copy:
                 except MalformedError:
                     continue
                 self._contents[self._place(via)] = only_keys(table, [sidecar.when.name], "yaml")
+
+    def _unmark_races(self) -> None:
+        rivals: dict[tuple[str | None, str], set[str]] = {}
+        for each in discover(self._session):
+            rule = each.found.record.behaviour
+            if rule.random_winner:
+                rivals.setdefault((rule.namespace, each.name.lower()), set()).add(self.name(each.load.file))
+        if contested := {name for files in rivals.values() if len(files) > 1 for name in files}:
+            self.marked -= contested
+            harness = self._session.release.harness.name
+            self.notes.append(f"{len(contested):,} files share names, and were not checked: {harness} picks by chance.")
 
     def _add_trust(self) -> None:
         """As the user's own answer would be stored. Drivers say yes to a harness that asks."""

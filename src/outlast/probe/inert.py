@@ -48,9 +48,10 @@ def loading_keys(release: Release) -> list[str]:
     keys += [record.behaviour.limit_setting for record in release.all(Budget)]
     for rule in (record.behaviour for record in release.all(Discovery)):
         keys += [rule.configured.name if rule.configured else None, rule.folder_setting, rule.excluded_by]
-        keys.append(rule.selected_by)
+        keys += [rule.selected_by, rule.switched_off_by.name if rule.switched_off_by else None]
     for skills in (record.behaviour for record in release.all(Skills)):
         keys += [skills.listed_when.name if skills.listed_when else None, skills.denied_by]
+        keys += [switch.name for switch in skills.switches]
     return list(dict.fromkeys(filter(None, keys)))
 
 

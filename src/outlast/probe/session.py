@@ -14,6 +14,7 @@ from outlast.probe.signals import uninterrupted
 from outlast.probe.workspace import Workspace
 
 _AUTOMATIC_ATTEMPTS = 16
+_MOST_EXTRA_FILLER = 30_000
 _IDENTITY = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -86,8 +87,10 @@ class Session:
 
     def fill(self) -> None:
         """Enough idle turns that a compaction keeps nothing verbatim from before them."""
+        main = [request for request in self.model.requests if request.kind == "main"]
+        growth = len(main[-1].text) - len(main[0].text) if main and self.driver.keeps_half else 0
         for size in self.driver.filler_sizes:
-            self._idle_turn(size)
+            self._idle_turn(size + min(growth // 2, _MOST_EXTRA_FILLER))
 
     def _idle_turn(self, size: int, tokens: int | None = None) -> None:
         serial = self._turns + 1

@@ -53,7 +53,7 @@ class Budget:
     unit: Unit = key("`characters` are UTF-16 units; `tokens` are four of them.")
     limit: int = key("The most that passes whole.", minimum=0)
     limit_setting: str | None = key("A setting that replaces `limit`.", None)
-    reserved: int = key("What the harness takes of it for itself.", 0, minimum=0)
+    reserved: int = key("What the harness takes of it for itself; with `cut-middle`, at the end.", 0, minimum=0)
     order: Literal["loaded", "newest-used", "newest-modified"] = key("Who is served first.", "loaded")
     overflow: Literal["cut-end", "cut-middle", "cut-evenly", "skip", "skip-text", "drop-file"] = key(
         "What happens to a member that does not fit. After `skip`, later ones may still fit; `skip-text` is the "

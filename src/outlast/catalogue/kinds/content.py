@@ -126,7 +126,7 @@ class Skills:
     invoked: Literal["body", "description-and-body", "whole", "nothing"] = key(
         "What an invocation adds to this conversation.", "body"
     )
-    preamble: str = key("Text before the body that counts against budgets. `{folder}` is the skill's.", "")
+    preamble: str = key("Text before the body that counts against budgets. `{folder}` and `{name}` are its own.", "")
     fate: str = key("What compaction does to an invoked skill.", refers_to="fate")
     mentions_fate: str | None = key(
         "The same for files that its body names as `@path`, from the start folder, if an invocation reads them.",

@@ -26,6 +26,7 @@ class Hider:
 
     record: str = key("What finds them.", refers_to="discovery")
     where: Literal["anywhere", "same-folder"] = key("Where they must be.")
+    unless: Condition | None = key("A setting under which they hide nothing.", None)
 
 
 @table
@@ -71,6 +72,7 @@ class Discovery:
     rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
     held_back_last: bool = key("Whether a file that is scoped, or for the user only, loses every clash.", False)
     lists_clashes: bool = key("Whether a skill that loses a clash is listed all the same, unless held back.", False)
+    random_winner: bool = key("Whether the winner of a clash differs between runs. `probe` passes over those.", False)
     last_name_wins: bool = key("Whether, within one pattern, the last file by name wins a clash.", False)
     format: str | None = key("How the text is read. Without it, verbatim.", None, refers_to="format")
     skills: str | None = key("Makes each file a skill, listed first and invoked later.", None, refers_to="skills")

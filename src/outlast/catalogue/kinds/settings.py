@@ -35,6 +35,7 @@ class Condition:
 
     name: str = key("The key; dots go into nested tables.")
     equals: Any = key("The value.", type=["string", "boolean", "integer"])
+    user_only: bool = key("For a setting: whether it counts only in a file in the home.", False)
 
 
 @table

@@ -38,6 +38,7 @@ class Driver(abc.ABC):
     usual_tokens: ClassVar[int | None] = None  # The prompt size to report; None for a realistic one.
     full_tokens: ClassVar[int | None] = None  # A size that sets off automatic compaction, if any does.
     filler_sizes: ClassVar[tuple[int, ...]] = ()  # Replies that push earlier turns out of the tail that it keeps.
+    keeps_half: ClassVar[bool] = False  # Its tail grows with the conversation, so the filler must too.
     swelling: ClassVar[int] = 0  # Where it counts for itself: the size of the replies that fill its context.
     resumes: ClassVar[bool] = False
     invokes_skills_again: ClassVar[bool] = True

@@ -26,6 +26,7 @@ class Cline(TerminalDriver):
     full_tokens = 95_000
     swelling = 40_000
     filler_sizes = (3300,) * 3
+    keeps_half = True
     git_steps = ("add -A", "commit -q --allow-empty -m start")
 
     @staticmethod

@@ -20,7 +20,7 @@ class CopilotCli(TerminalDriver):
     signature = "Copilot CLI"
     summary_form = "<overview>{}</overview>"
     usual_tokens = 1000
-    full_tokens = 85_000
+    full_tokens = 340_000
     quit_command = "/exit"
 
     @staticmethod
@@ -31,7 +31,7 @@ class CopilotCli(TerminalDriver):
             "COPILOT_MODEL": "scripted",
             "COPILOT_PROVIDER_BASE_URL": f"{MODEL_URL}/v1",
             "COPILOT_PROVIDER_API_KEY": DUMMY_KEY,
-            "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "100000",
+            "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "400000",
             "SSL_CERT_FILE": str(workspace.path(_CERTIFICATES)),
             "XDG_CACHE_HOME": str(workspace.cache),
         }
