@@ -7,7 +7,6 @@ from outlast.catalogue.records import Applied
 from outlast.predict.loads import Load
 from outlast.predict.results import BudgetUse, Cause, Presence
 from outlast.predict.session import Session
-from outlast.project import paths
 from outlast.project.text import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 
 
@@ -49,6 +48,9 @@ class _Limit:
         members = [i for i, load in enumerate(loads) if any(load.present) and not wanted.isdisjoint(load.records)]
         if self.rule.order == "newest-used":
             members.sort(key=lambda i: -loads[i].last_used)
+        elif self.rule.order == "name":
+            first = {loads[i].records[0]: i for i in reversed(members)}
+            members.sort(key=lambda i: (first[loads[i].records[0]], loads[i].name))
         elif self.rule.order == "newest-modified":
             members.sort(key=lambda i: (-self.session.snapshot.source.modified(loads[i].file), loads[i].file))
         return members
@@ -107,7 +109,7 @@ class _Limit:
 
         def precedence(i: int) -> tuple[bool, bool, str]:
             late = not loads[i].present.start
-            return loads[i].via not in invoked, late, paths.name_of(paths.parent(loads[i].via)) if late else ""
+            return loads[i].via not in invoked, late, loads[i].name if late else ""
 
         cut_after = dict(self._spend(loads, sorted(members, key=precedence), self.rule.reserved))
         result = list(loads)
@@ -141,7 +143,7 @@ class _Limit:
             if not fits:
                 yield i, self._overflow(load, text, room)
             if self.rule.per == "total":
-                room = room - cost if fits else 0 if self.rule.overflow.startswith("cut") else room
+                room = room - cost if fits else 0 if self.rule.overflow.startswith(("cut", "skip-rest")) else room
 
     def _share(self, loads: list[Load], members: list[int], room: int) -> Iterator[tuple[int, list[Load]]]:
         """Shortest first, each gets at most an equal part of what is left."""

@@ -112,7 +112,8 @@ def _refusal(session: Session, found: Found, load: Load, name: str) -> Load | No
         return load.absent("out-of-reach", f"{session.snapshot.display(found.via)} is a link: link its folder instead")
     if rule.selected_by and not _is_selected(session, rule, name):
         return load.absent("not-triggered", f"would load if `{rule.selected_by}` were '{name}'")
-    if load.file != found.via and not found.in_home and not session.within(load.file, rule.links):
+    reaches = (rule.links,) if found.trigger.state == "start" else (rule.links, rule.links_on_read)
+    if load.file != found.via and not found.in_home and not all(session.within(load.file, each) for each in reaches):
         return load.absent("out-of-reach", f"the link {session.snapshot.display(found.via)} leads too far out")
     if found.trigger.state != "start" and (why := session.why_unreadable(paths.child(found.folder, "any file"))):
         reads = session.release.first(Reads)

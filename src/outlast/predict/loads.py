@@ -44,6 +44,7 @@ class Load(NamedTuple):
     overhead: int = 0
     last_used: int = 0
     extra: int = 0  # Like `overhead`, but dropped with the text.
+    name: str = ""  # Of a skill that is listed.
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
         return Load._make((*self[:3], tuple(ranges), part or self.part, *self[5:]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from outlast.catalogue.kinds.content import Format, Sidecar, Skills, Switch
 from outlast.catalogue.kinds.discovery import Reads
@@ -19,7 +20,7 @@ from outlast.project.markdown import find_mentions
 from outlast.project.syntax import MalformedError, holds, lookup, parse
 from outlast.project.text import Range, merged, without
 
-_OPENING_BYTES = 1000
+_OPENING_BYTES, _OPENING_LINES = 1000, 3
 _LINE = re.compile(rb"\S[^\r\n]*")
 _LISTING_PUNCTUATION = len("- : \n")
 
@@ -64,7 +65,7 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
     user_only = is_user_only(skill, rule) or (switch is not None and switch.effect == "user-only")
     listed = [] if user_only or switch else _listed(session, skill, rule)
     overhead, extra = len(skill.name) + _LISTING_PUNCTUATION, skill.found.record.behaviour.listing_extra
-    listing = load.holding(listed, "listing")._replace(overhead=overhead, extra=extra)
+    listing = load.holding(listed, "listing")._replace(overhead=overhead, extra=extra, name=skill.name)
     yield send(session, skill, listing, known)
 
     whole, body = load.ranges[0], (skill.front_matter.end, load.ranges[0][1])
@@ -122,7 +123,8 @@ def _listed(session: Session, skill: Candidate, rule: Skills) -> list[Range]:
     body = skill.front_matter.end
     if rule.description_fallback == "first-line":
         return ranges + ([first.span()] if (first := _LINE.search(data, body)) else [])
-    return ranges + [line.span() for line in _LINE.finditer(data, body, body + _OPENING_BYTES) if line[0][:1] != b"#"]
+    prose = (line.span() for line in _LINE.finditer(data, body, body + _OPENING_BYTES) if line[0][:1] != b"#")
+    return ranges + list(islice(prose, _OPENING_LINES))
 
 
 def _sidecar_holds(session: Session, skill: Candidate, sidecar: Sidecar) -> bool:

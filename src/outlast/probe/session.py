@@ -87,10 +87,10 @@ class Session:
 
     def fill(self) -> None:
         """Enough idle turns that a compaction keeps nothing verbatim from before them."""
-        main = [request for request in self.model.requests if request.kind == "main"]
-        growth = len(main[-1].text) - len(main[0].text) if main and self.driver.keeps_half else 0
+        latest = [request for request in self.model.requests if request.kind == "main"][-1:]
+        so_far = sum(len(request.text) for request in latest) if self.driver.keeps_half else 0
         for size in self.driver.filler_sizes:
-            self._idle_turn(size + min(growth // 2, _MOST_EXTRA_FILLER))
+            self._idle_turn(size + min(so_far // len(self.driver.filler_sizes), _MOST_EXTRA_FILLER))
 
     def _idle_turn(self, size: int, tokens: int | None = None) -> None:
         serial = self._turns + 1

@@ -62,6 +62,9 @@ def find_triggers(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) 
         candidate.name
         for candidate in (usable(session, found) for found in discover(session))
         # A skill that runs in a subagent would take over the scripted conversation.
-        if candidate.load.file in invoked and candidate.stands and "context" not in candidate.front_matter.values
+        if candidate.load.file in invoked
+        and candidate.stands
+        and "context" not in candidate.front_matter.values
+        and candidate.name.split() == [candidate.name]  # Some take a name only as one word.
     ]
     return reads, list(dict.fromkeys(skills))

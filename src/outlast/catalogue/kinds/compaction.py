@@ -54,11 +54,13 @@ class Budget:
     limit: int = key("The most that passes whole.", minimum=0)
     limit_setting: str | None = key("A setting that replaces `limit`.", None)
     reserved: int = key("What the harness takes of it for itself; with `cut-middle`, at the end.", 0, minimum=0)
-    order: Literal["loaded", "newest-used", "newest-modified"] = key("Who is served first.", "loaded")
-    overflow: Literal["cut-end", "cut-middle", "cut-evenly", "skip", "skip-text", "drop-file"] = key(
+    order: Literal["loaded", "name", "newest-used", "newest-modified"] = key(
+        "Who is served first. `name`: record by record as loaded, and each record's skills by name.", "loaded"
+    )
+    overflow: Literal["cut-end", "cut-middle", "cut-evenly", "skip", "skip-text", "skip-rest", "drop-file"] = key(
         "What happens to a member that does not fit. After `skip`, later ones may still fit; `skip-text` is the "
         "same, but its name stays and is paid for; `drop-file` also drops the rest of its file. `cut-evenly`: the "
-        "longest members are all cut to one size."
+        "longest members are all cut to one size. `skip-rest`: nothing fits after it."
     )
     keep: int | None = key("How much of a cut member stays, if not all that fits.", None, minimum=0)
     counts_overhead: bool = key("Whether a skill's name or preamble counts too.", False)

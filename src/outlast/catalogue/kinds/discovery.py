@@ -65,6 +65,7 @@ class Discovery:
         "Files in gitignore syntax whose matching folders are not searched; with `eager`, files count too.", ()
     )
     links: Literal["anywhere", "inside-start", "inside-root"] = key("Where a symlink may lead.", "anywhere")
+    links_on_read: Literal["anywhere", "inside-root"] = key("The same, for a file that a read reveals.", "anywhere")
     linked_files: bool = key("Whether the file itself may be a symlink, and not only a folder above it.", True)
     eager: bool = key("Whether folders that a read would reveal are searched at start instead.", False)
     nearest_first: bool = key("Whether the start folder's files load before those of the folders above.", False)
