@@ -91,7 +91,9 @@ def _name(session: Session, found: Found, front_matter: FrontMatter) -> str:
     if named_by == "path":
         fixed = [part for part in found.pattern.split("/") if not has_wildcard(part)]
         matched = found.via.rpartition(f"/{fixed[-1]}/")[2] if fixed else paths.name_of(found.via)
-        return matched.rpartition(".")[0].replace("/", ":")
+        ending = found.pattern.rpartition("*")[2]
+        bare = matched.removesuffix(ending) if ending.startswith(".") else matched.rpartition(".")[0]
+        return bare.replace("/", ":")
     by_folder = skills is not None and (named_by == "folder" or not has_wildcard(paths.name_of(found.pattern)))
     return paths.name_of(paths.parent(found.via)) if by_folder else paths.stem_of(found.via)
 
@@ -241,7 +243,7 @@ def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candi
         rule = found.record.behaviour
         order = -position if rule.last_name_wins else position
         late = found.trigger.state != "start" or (rule.held_back_last and _is_held_back(session, candidates[position]))
-        return late, rule.rank, -len(found.folder), found.pattern_index, order
+        return late, rule.rank, found.pattern_index * rule.pattern_first, -len(found.folder), found.pattern_index, order
 
     settled = list(candidates)
     winners: dict[tuple[str, str], Candidate] = {}

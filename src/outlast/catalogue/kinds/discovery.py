@@ -71,6 +71,7 @@ class Discovery:
     nearest_first: bool = key("Whether the start folder's files load before those of the folders above.", False)
     namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
     rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
+    pattern_first: bool = key("Whether, in a clash, the earlier pattern counts before the nearer folder.", False)
     held_back_last: bool = key("Whether a file that is scoped, or for the user only, loses every clash.", False)
     lists_clashes: bool = key("Whether a skill that loses a clash is listed all the same, unless held back.", False)
     random_winner: bool = key("Whether the winner of a clash differs between runs. `probe` passes over those.", False)
