@@ -25,9 +25,9 @@ _Cues = frozenset[str] | None
 
 
 class Sentence:
-    """Most sentences hold no cue that matters, so clauses and terms are worked out on demand."""
+    """Most sentences hold no cue that matters, so cues, clauses and terms are worked out on demand."""
 
-    __slots__ = ("_all_clauses", "_clauses", "_own", "_terms", "cues", "heading", "language", "text")
+    __slots__ = ("_all_clauses", "_among", "_clauses", "_cues", "_own", "_terms", "heading", "language", "text")
 
     def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES, among: _Cues = None) -> None:
         self.text = text
@@ -37,11 +37,17 @@ class Sentence:
         own = _CODE.sub("quoted", text) if "`" in text else text
         if ('"' in own or "“" in own or "«" in own) and not _QUOTATION.fullmatch(own.rstrip(".")):
             own = _QUOTATION.sub("quoted", own)
-        self._own = own
-        self.cues = language.cues(own, among)
+        self._own, self._among = own, among
+        self._cues: set[str] | None = None
         self._terms: set[str] | None = None
         self._clauses: list[Clause] | None = None
         self._all_clauses: list[Clause] | None = None
+
+    @property
+    def cues(self) -> set[str]:
+        if self._cues is None:
+            self._cues = self.language.cues(self._own, self._among)
+        return self._cues
 
     @property
     def terms(self) -> set[str]:
