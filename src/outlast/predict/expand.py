@@ -49,8 +49,15 @@ def send(session: Session, candidate: Candidate, load: Load, trigger: Trigger) -
 def value_ranges(session: Session, candidate: Candidate, keys: tuple[str, ...]) -> list[Range]:
     """Where the front matter's values for `keys` are written."""
     data, front_matter = session.snapshot.content(candidate.load.file), candidate.front_matter
-    ranges = (front_matter.ranges[key] for key in keys if front_matter.values.get(key) and key in front_matter.ranges)
-    return sorted((begin, begin + len(data[begin:end].rstrip())) for begin, end in ranges)
+    ranges = []
+    for key in keys:
+        if front_matter.values.get(key) and key in front_matter.ranges:
+            begin, end = front_matter.ranges[key]
+            # In an unquoted value, YAML takes ` #` for the start of a comment.
+            commented = b" #" in data[begin:end] and "#" not in str(front_matter.values[key])
+            written = data[begin:end].partition(b" #")[0] if commented else data[begin:end]
+            ranges.append((begin, begin + len(written.rstrip())))
+    return sorted(ranges)
 
 
 def expand(session: Session, candidate: Candidate) -> Iterator[Load]:

@@ -18,10 +18,12 @@ from outlast.project import paths
 from outlast.project.globs import part_matcher
 from outlast.project.markdown import find_mentions
 from outlast.project.syntax import MalformedError, holds, lookup, parse
-from outlast.project.text import Range, merged, without
+from outlast.project.text import Range, bytes_within, merged, size, without
 
 _OPENING_BYTES, _OPENING_LINES = 1000, 3
 _LINE = re.compile(rb"\S[^\r\n]*")
+_TITLE = re.compile(rb"(?=\S)(?:#++[ \t]++)?([^\r\n]*)")
+_LONGEST_TITLE = 100
 _LISTING_PUNCTUATION = len("- : \n")
 
 
@@ -122,9 +124,15 @@ def _listed(session: Session, skill: Candidate, rule: Skills) -> list[Range]:
     data = session.snapshot.content(skill.load.file)
     body = skill.front_matter.end
     if rule.description_fallback == "first-line":
-        return ranges + ([first.span()] if (first := _LINE.search(data, body)) else [])
+        return ranges + ([_first_words(first)] if (first := _TITLE.search(data, body)) else [])
     prose = (line.span() for line in _LINE.finditer(data, body, body + _OPENING_BYTES) if line[0][:1] != b"#")
     return ranges + list(islice(prose, _OPENING_LINES))
+
+
+def _first_words(line: re.Match[bytes]) -> Range:
+    is_long = size(line[1], "characters") > _LONGEST_TITLE
+    kept = bytes_within(line[1], _LONGEST_TITLE - len("..."), "characters") if is_long else len(line[1])
+    return line.start(1), line.start(1) + kept
 
 
 def _sidecar_holds(session: Session, skill: Candidate, sidecar: Sidecar) -> bool:

@@ -102,7 +102,8 @@ def _parse(text: str, dialect: FrontMatterDialect) -> Mapping[Any, Any]:
             raise
 
     def repaired(line: re.Match[str]) -> str:
-        quoted = f"{line[1]}: {json.dumps(line[2].rstrip(), ensure_ascii=False)}"
+        value = line[2].partition(" #")[0] if dialect == "yaml-prose-quoted" else line[2]
+        quoted = f"{line[1]}: {json.dumps(value.rstrip(), ensure_ascii=False)}"
         return quoted if _needs_quotes(line, dialect) else line[0]
 
     spaced = _LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), text) if dialect == "yaml-repaired" else text
