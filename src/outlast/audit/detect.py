@@ -77,7 +77,7 @@ def _assistants(message: Sequence[Sentence], is_short: bool) -> Iterator[Found]:
     expected: Kind | None = None
     for sentence in message:
         note = None
-        if (sentence.heading or not _NOTE_CUES.isdisjoint(sentence.cues)) and not sentence.text.startswith("|"):
+        if not sentence.text.startswith("|") and (sentence.heading or not _NOTE_CUES.isdisjoint(sentence.cues)):
             note = _note(sentence, is_short)
         if expected and (note is None or note[2] == Rank.POSSIBLE) and _explains(sentence):
             note = expected, sentence.text, Rank.LIKELY

@@ -9,6 +9,8 @@ from outlast.transcripts.lines import Table, parse
 
 _HEAD_BYTES = 700
 _COPY = b',"toolUseResult":'
+# How the copies of a file's, a command's and a search's output start. They hold no answers.
+_BULKY_COPIES = (b'{"type":"', b'{"stdout":', b'{"filePath":', b'{"mode":')
 _FIRST_BLOCK = b',"content":[{"'
 _UNUSED = re.compile(
     rb'\{"type":"(?:api-request|file-history-snapshot"|last-prompt"|call-started"|tools-used"|cost-state")'
@@ -34,7 +36,7 @@ def needed_part(line: bytes, tool_output: bool) -> Table | None:
 def _result(line: bytes, tool_output: bool) -> Table | None:
     """Tool output is stored twice. The second copy matters only when it holds the user's answers."""
     copy = line.find(_COPY)
-    if copy < 0 or line.find(b'"answers":', copy) >= 0:
+    if copy < 0 or (not line.startswith(_BULKY_COPIES, copy + len(_COPY)) and line.find(b'"answers":', copy) >= 0):
         return None
     needed = tool_output or line.startswith(b'{"plan"', copy + len(_COPY))
     if not needed and line.find(b'"is_error":true', 0, copy) < 0 and line.find(b'},{"type":"text"', 0, copy) < 0:
