@@ -42,11 +42,12 @@ def installed_hook(label, home, harness, settings, event):
     return Command(label, ["sh", "-c", group["hooks"][0]["command"]], json.dumps({"session_id": "s", **event}))
 
 
-def transcript(source, megabytes, home, rounds):
+def transcript(source, megabytes, home, rounds, same_words):
     large = home / ".claude/projects/project/session.jsonl"
     large.parent.mkdir(parents=True, exist_ok=True)
     # In a process of its own: a child's peak memory starts from its parent's.
     grow = [sys.executable, "-m", "tests.benchmarks.transcripts", source, large, str(megabytes)]
+    grow += ["--same-words"] * same_words
     subprocess.run(grow, check=True, stdout=subprocess.DEVNULL)
     compacted = {"hook_event_name": "SessionStart", "source": "compact", "transcript_path": str(large)}
     restore = installed_hook("restore hook", home, "claude-code", ".claude/settings.json", compacted)
@@ -93,6 +94,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--repository", type=Path, action="append", default=[], help="a real one to measure too")
     parser.add_argument("--transcript", type=Path, default=RECORDED, help="a Claude Code transcript to repeat")
+    parser.add_argument("--same-words", action="store_true", help="repeat it with new ids alone, not new words")
     parser.add_argument("--scale", type=int, nargs="+", default=[1, 10], help="1 is 28,000 files and 100 MB")
     parser.add_argument("--only", choices=("repositories", "transcripts", "hooks"))
     parser.add_argument("--rounds", type=int, default=5, help="the best counts; halved above scale 1")
@@ -111,7 +113,7 @@ def main():
                 repository(f"{files:,} files and {300 * scale:,} instruction files", root, home, rounds)
                 shutil.rmtree(root)
             if args.only in (None, "transcripts"):
-                transcript(args.transcript, 100 * scale, home, rounds)
+                transcript(args.transcript, 100 * scale, home, rounds, args.same_words)
                 sessions(args.transcript, 2_000 * scale, home, rounds)
         if args.only in (None, "hooks"):
             idle_hooks(home, args.rounds)

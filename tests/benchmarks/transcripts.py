@@ -1,6 +1,6 @@
 """Makes a large JSONL transcript by repeating a real one, with new ids and new words in every round.
 
-usage: python -m tests.benchmarks.transcripts SOURCE OUT [MEGABYTES]
+usage: python -m tests.benchmarks.transcripts SOURCE OUT [MEGABYTES [--same-words]]
 """
 
 import json
@@ -20,10 +20,10 @@ WORD = re.compile(rf"""(?<![\w<\\/"-])(?:(?P<identifier>{IDENTIFIER})|[a-z]{{7,}
 UNTOUCHED_OPENING = 60
 
 
-def grow(source, out, megabytes):
+def grow(source, out, megabytes, text_keys=TEXT_KEYS):
     """Write whole rounds of `source` to `out` until it has that size. Returns the number of rounds."""
     with open(source, encoding="utf-8") as lines:
-        records = [with_slots(json.loads(line)) for line in lines if line.strip()]
+        records = [with_slots(json.loads(line), text_keys) for line in lines if line.strip()]
     template = "".join(json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n" for record in records)
     parts = template.encode("utf-8", "backslashreplace").split(SLOT.encode())
     rounds = 0
@@ -34,15 +34,15 @@ def grow(source, out, megabytes):
     return rounds
 
 
-def with_slots(value, key=""):
+def with_slots(value, text_keys, key=""):
     """Every id, every identifier and a third of the long words differ by round, so that no cache flatters a run."""
     if isinstance(value, dict):
-        return {name: with_slots(inner, name) for name, inner in value.items()}
+        return {name: with_slots(inner, text_keys, name) for name, inner in value.items()}
     if isinstance(value, list):
-        return [with_slots(inner, key) for inner in value]
+        return [with_slots(inner, text_keys, key) for inner in value]
     if isinstance(value, str) and key in ID_KEYS:
         return value + SLOT
-    if isinstance(value, str) and key in TEXT_KEYS:
+    if isinstance(value, str) and key in text_keys:
         return WORD.sub(marked, value)
     return value
 
@@ -58,4 +58,5 @@ def letters(number):
 
 if __name__ == "__main__":
     size = float(sys.argv[3]) if len(sys.argv) > 3 else 100
-    print(f"Wrote {sys.argv[2]} ({grow(Path(sys.argv[1]), Path(sys.argv[2]), size)} rounds)")
+    rounds = grow(Path(sys.argv[1]), Path(sys.argv[2]), size, () if "--same-words" in sys.argv else TEXT_KEYS)
+    print(f"Wrote {sys.argv[2]} ({rounds} rounds)")
