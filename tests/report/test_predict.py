@@ -44,7 +44,7 @@ def test_three_hundred_skills_do_not_bury_the_answer(outlast, tmp_path):
         f".claude/skills/s{n}/SKILL.md": f"---\nname: s{n}\ndescription: Use it.\n---\nBody.\n" for n in range(300)
     }
     out = outlast("predict", write_files(tmp_path, skills | {"CLAUDE.md": "Rule.\n"})).out
-    assert ".claude/skills/* (300)" in out
+    assert sum(map(int, re.findall(r"^\.claude/skills/\* \((\d+)\)", out, re.MULTILINE))) == 300
     assert len(out.splitlines()) < 40
     assert ".claude/skills/s299/SKILL.md" in outlast("predict", tmp_path, "--all").out
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from collections.abc import Iterable
 
 from outlast.cli.catalogues import add_catalogue, add_harness, choose_catalogue
@@ -57,5 +58,6 @@ def survey_for(args: argparse.Namespace, snapshot: Snapshot, start: str, also: I
         for harness in choice.harnesses(args.harness)
     ]
     with Progress() as progress:
-        snapshot.on_open = lambda path: progress(f"Reading {snapshot.display(path)}")
+        if sys.stderr.isatty():
+            snapshot.on_open = lambda path: progress(f"Reading {snapshot.display(path)}")
         return survey(choice.catalogue, snapshot, scenarios, chosen=bool(args.harness), also=also)
