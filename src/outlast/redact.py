@@ -27,6 +27,9 @@ _TOKENS = {
     "eyJ": r"[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
     "hooks.slack.com/services/": r"[\w/]{20,}+",
 }
+# Most prefixes end in a mark, and one search for those marks is several times quicker than a search for each prefix.
+_UNMARKED_PREFIXES = [prefix for prefix in _TOKENS if prefix[-1] not in "_./-"]
+_MARKED_PREFIX = r"[_./-](?=[\w/-]{{4}})(?:{})".format("|".join(f"(?<={re.escape(prefix)})" for prefix in _TOKENS))
 _NAMES = ("password", "passwd", "passphrase", "mot de passe", "mdp", "pwd", "secret", "token", "credential", "key")
 # Each starts at a literal, so these are many times quicker than `_NAMED`, and rule out most text that says "key".
 _AFTER_A_NAME = r"""s?(?:\\?["'`]?[ \t]{0,4}[:=]| (?:is|est|c'est) | \S{0,200}\d)"""
@@ -48,7 +51,7 @@ def redact(text: str) -> str:
     """`text` with keys, tokens, passwords, private keys and URL credentials masked."""
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY, MASK, text)
-    for prefix in [*filter(text.__contains__, _TOKENS)]:
+    for prefix in [*filter(text.__contains__, _TOKENS if re.search(_MARKED_PREFIX, text) else _UNMARKED_PREFIXES)]:
         literal = re.escape(prefix)
         text = re.sub(rf"{literal}(?<![\w-]{literal}){_TOKENS[prefix]}", MASK, text)
     lowered = text.lower()

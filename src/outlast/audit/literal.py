@@ -43,8 +43,8 @@ class Literal:
 
     def says(self, sentence: Sentence) -> bool:
         """Word for word, and not inside a longer clause that negates it."""
-        longest = sorted(fold(sentence.text).split(), key=len)[-3:]
-        if not all(word in self._flat for word in longest if word.isalpha()):
+        longest_first = sorted(filter(str.isalpha, fold(sentence.text).split()), key=len, reverse=True)
+        if not all(map(self._flat.__contains__, longest_first)):
             return False
         if not (words := _joined_pieces(sentence.text).strip(f" {BREAK}")):
             return self.has(sentence.text)

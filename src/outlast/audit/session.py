@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import attrs
-
 from outlast.audit.collect import Collector
 from outlast.audit.instructions import Fate, fate, identity
 from outlast.audit.items import Item, Judgement
@@ -33,8 +31,7 @@ class Finding(NamedTuple):
     judgement: Judgement
 
 
-@attrs.frozen
-class Compaction:
+class Compaction(NamedTuple):
     """`findings` has what was still in the context before it: a loss is listed once, where it happened."""
 
     trigger: str
@@ -88,8 +85,7 @@ class _Auditor:
     def finish(self) -> list[Compaction]:
         self._judge()
         return [
-            attrs.evolve(
-                compaction,
+            compaction._replace(
                 instructions=tuple(_later(fate, reloaded) for fate in compaction.instructions),
                 symptoms=tuple(symptoms),
             )

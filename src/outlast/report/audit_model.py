@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-
-import attrs
+from typing import NamedTuple
 
 from outlast.audit.instructions import Fate
 from outlast.audit.items import KINDS, Item, Kind
@@ -34,8 +33,7 @@ _URGENCY: tuple[Kind, ...] = ("constraint", "rejected", "hypothesis", "todo", "d
 _EXCERPT_WORDS = 24
 
 
-@attrs.frozen
-class AuditReport:
+class AuditReport(NamedTuple):
     session: Session
     path: str
     compactions: tuple[Compaction, ...]
@@ -50,14 +48,13 @@ class AuditReport:
     def narrowed(self, kinds: Collection[str]) -> "AuditReport":
         """Only these kinds of item; `instructions` stands for instruction files and skills."""
         compactions = (
-            attrs.evolve(
-                compaction,
+            compaction._replace(
                 findings=tuple(finding for finding in compaction.findings if finding.item.kind in kinds),
                 instructions=compaction.instructions if "instructions" in kinds else (),
             )
             for compaction in self.compactions
         )
-        return attrs.evolve(self, compactions=tuple(compactions))
+        return self._replace(compactions=tuple(compactions))
 
     def notes(self) -> list[str]:
         """Whatever keeps the audit from being complete."""

@@ -4,9 +4,7 @@ import os
 import sys
 import textwrap
 import time
-from typing import Literal
-
-import attrs
+from typing import Literal, NamedTuple
 
 from outlast.escape import one_line
 
@@ -17,8 +15,7 @@ _PIPE_WIDTH = 80
 _WIDEST = 140
 
 
-@attrs.frozen
-class Terminal:
+class Terminal(NamedTuple):
     """How text reports are laid out. The default is what a pipe gets."""
 
     colour: bool = False
