@@ -4,11 +4,12 @@ import functools
 import re
 from collections.abc import Iterator, Sequence
 
-from outlast.audit.language import fold, pieces
+from outlast.audit.language import Memo, fold, pieces
 from outlast.audit.message import Sentence
 from outlast.audit.phrases import BREAK
 
 _MOST_PLACES = 50
+_MOST_LINES = 1000
 _REACH = 200
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3})")
 
@@ -16,20 +17,30 @@ _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3})")
 class Literal:
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
+        self._pieces = Memo(lambda line: f"{BREAK} {BREAK} {_joined_pieces(line)} {BREAK} ")
 
     @functools.cached_property
     def _flat(self) -> str:
-        return _flatten("\n".join(self._texts))
+        return _flatten(self._folded)
 
     @functools.cached_property
-    def _pieces(self) -> str:
-        return f"{BREAK} {BREAK} " + _joined_pieces("\n".join(self._texts)) + f" {BREAK} "
+    def _folded(self) -> str:
+        return fold("\n".join(self._texts))
+
+    def _lines_with(self, word: str) -> Iterator[str]:
+        """As pieces. Splitting the whole text into those would cost more than judging every item."""
+        text, end = self._folded, 0
+        for _ in range(_MOST_LINES):
+            if (at := text.find(word, end)) < 0:
+                return
+            end = text.find("\n", at) + 1 or len(text)
+            yield self._pieces[text[text.rfind("\n", 0, at) + 1 : end]]
 
     def has(self, value: str) -> bool:
         """Whole: 50 is not in 5000, nor `db.large` in `db.larger`."""
         if not self._texts:
             return False
-        flat = _flatten(value)
+        flat = _flatten(fold(value))
         wanted = flat.removesuffix("()").removeprefix("./").rstrip("/.") or flat
         if wanted.startswith(("/", "~/")) and wanted.count("/") > 3 and " " not in wanted:
             # A summary names a file from the project's root.
@@ -48,7 +59,8 @@ class Literal:
             return False
         if not (words := _joined_pieces(sentence.text).strip(f" {BREAK}")):
             return self.has(sentence.text)
-        text, wanted, cues = self._pieces, f" {words} ", sentence.language.cues
+        text = "".join(self._lines_with(max(words.split(), key=len)))
+        wanted, cues = f" {words} ", sentence.language.cues
         for at in _places(text, wanted):
             before = text[max(0, at - _REACH) : at].rpartition(BREAK)[2].split()[-4:]
             after = text[at + len(wanted) : at + len(wanted) + _REACH].partition(BREAK)[0].split()[:3]
@@ -57,8 +69,8 @@ class Literal:
         return False
 
 
-def _flatten(text: str) -> str:
-    return _THOUSANDS.sub("", " ".join(fold(text).replace("`", "").replace("**", "").replace('"', "'").split()))
+def _flatten(folded: str) -> str:
+    return _THOUSANDS.sub("", " ".join(folded.replace("`", "").replace("**", "").replace('"', "'").split()))
 
 
 def _joined_pieces(text: str) -> str:

@@ -34,7 +34,7 @@ COMMANDS = {
     "catalogue": "show, lint, extend, pin and compare catalogues",
     "completion": "print a shell completion script",
 }
-_ALLOCATIONS_PER_COLLECTION = 100_000
+_ALLOCATIONS_PER_COLLECTION = 500_000
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
