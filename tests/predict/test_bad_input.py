@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 
@@ -46,7 +47,8 @@ def test_malformed_settings_are_skipped_with_a_warning(outlast, project):
     write_files(project, {"CLAUDE.md": "Rule.\n", ".claude/settings.json": '{\n"claudeMdExcludes": ["**"],\n}'})
     ran = outlast("predict", project, "--harness", "claude-code", "--format", "json")
     assert (ran.code, spans_by_path(ran)) == (0, {"CLAUDE.md": "survives"})
-    assert ".claude/settings.json:3: cannot be parsed" in ran.err
+    # The comma is blamed from Python 3.13, and the brace before.
+    assert re.search(r"\.claude/settings.json:[23]: cannot be parsed", ran.err)
 
 
 def test_settings_that_stop_a_harness_leave_nothing_loaded():

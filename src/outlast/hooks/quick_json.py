@@ -11,7 +11,7 @@ class _Options:
     """What the scanner reads from a `json.JSONDecoder`."""
 
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
