@@ -160,6 +160,13 @@ def test_a_start_hook_is_a_loss_only_if_it_is_seen_to_print(repository, command,
     assert found == [(severity, "lost-at-compaction", ".gemini/settings.json")]
 
 
+def test_a_silent_start_hook_does_not_hide_one_that_prints(repository):
+    commands = ("git fetch", """echo '{"additionalContext": "Use pnpm."}'""")
+    groups = [{"hooks": [{"type": "command", "command": command}]} for command in commands]
+    found = repository.write({".gemini/settings.json": json.dumps({"hooks": {"SessionStart": groups}})}).found()
+    assert found == [("warning", "lost-at-compaction", ".gemini/settings.json")]
+
+
 def test_a_tracked_file_is_the_teams_even_if_gitignore_covers_it(repository):
     repository.write({".gitignore": "CLAUDE.md\n", "CLAUDE.md": RULE, "db/CLAUDE.md": "@gone.md\n"})
     report = repository.check()

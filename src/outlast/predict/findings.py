@@ -241,7 +241,8 @@ def span_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[
     is_misspelt = code == "misnamed-file" and release.get(Discovery, span.records[-1]) is not None
     data = survey.snapshot.content(span.file)
     # Many start hooks only set things up, and so have no output to lose.
-    may_be_silent = span.part == "hook" and span.path == span.via and not _PRINTING.search(data, *within)
+    is_command = span.part == "hook" and span.path == span.via
+    may_be_silent = is_command and not any(_PRINTING.search(data, *stretch) for stretch in ranges)
     return Finding(
         code=code,
         severity="note" if code == "lost-at-compaction" and may_be_silent else CODES[code],

@@ -25,7 +25,6 @@ from outlast.workflow.shared import is_in_absent_submodule, is_private
 _NEVER_LOADS = frozenset({"hidden-file", "unloaded-file", "misnamed-file"})
 _AFTER_COMPACTION = frozenset({"lost-at-compaction", "gone-until-triggered"})
 _MOST_RELATED = 8
-_PRINTING = re.compile(rb"\b(?:echo|printf|cat) ")
 _IMPORTED = re.compile(rb"(?<!\S)@([^\s,;)]*[^\s,;).])")
 
 
@@ -115,20 +114,12 @@ def _quietened(outlook: Outlook, finding: Finding) -> Finding | None:
     elif finding.code == "lost-at-compaction":
         release = outlook.team.catalogue.release(finding.harness)
         formats = filter(None, (release.get(Format, record) for record in finding.records))
-        is_meant = any(each.behaviour.scope for each in formats) or _may_print_nothing(outlook, finding)
+        is_meant = any(each.behaviour.scope for each in formats)
     elif finding.code in ("broken-import", "import-refused"):
         is_meant = _is_inherited(outlook, finding) or _is_optional(outlook, finding)
     else:
         is_meant = False
     return attrs.evolve(finding, severity="note") if is_meant else finding
-
-
-def _may_print_nothing(outlook: Outlook, finding: Finding) -> bool:
-    """A hook that runs some program, which may only set things up."""
-    if finding.file not in outlook.hook_files:
-        return False
-    data = outlook.snapshot.content(finding.file)
-    return not any(_PRINTING.search(data, begin, end) for begin, end in finding.ranges)
 
 
 def _says_always(outlook: Outlook, file: str) -> bool:

@@ -136,12 +136,6 @@ class Outlook:
         return sorted({span.file for prediction in self.survey.predictions for span in prediction.spans})
 
     @cached_property
-    def hook_files(self) -> set[str]:
-        """Files that define hooks, as opposed to those that a hook prints."""
-        spans = (span for prediction in self.predictions for span in prediction.spans if span.part == "hook")
-        return {span.file for span in spans if self.snapshot.file_at(span.via) == span.file}
-
-    @cached_property
     def skill_files(self) -> set[str]:
         """Skills, and the commands and subagents that load like them."""
         return {span.file for prediction in self.predictions for span in prediction.spans if span.part == "body"}
