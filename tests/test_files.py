@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from outlast.catalogue.cache import cached
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.source import BUNDLED
+from outlast.catalogue.source import BUNDLED, read_table
 from outlast.catalogue.structure import unstructure
 from outlast.errors import OutlastError
 from outlast.escape import printable
 from outlast.files import decode, sniff_encoding, write_atomic
+from outlast.precomputed import plain_table
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252"])
@@ -50,6 +51,17 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     with pytest.raises(OutlastError, match="file: cannot write: no space left"):
         write_atomic(file, "new")
     assert (file.read_text(), os.listdir(file.parent)) == ("old", ["file"])
+
+
+def test_a_bundled_table_is_parsed_again_only_when_it_changes(tmp_path):
+    source, folder = tmp_path / "words.toml", str(tmp_path / "__pycache__")
+    source.write_text("a = 1")
+    assert plain_table(str(source), read_table, folder) == plain_table(str(source), pytest.fail, folder) == {"a": 1}
+    source.write_text("a = 22")
+    assert plain_table(str(source), read_table, folder) == {"a": 22}
+    source.unlink()
+    with pytest.raises(OutlastError, match=r"words\.toml: "):
+        plain_table(str(source), read_table, folder)
 
 
 def test_the_catalogue_cache_gives_what_parsing_gives_and_heals(tmp_path):

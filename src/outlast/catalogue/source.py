@@ -5,6 +5,7 @@ from typing import Any
 
 from outlast.errors import OutlastError
 from outlast.files import StrPath, read_text
+from outlast.precomputed import plain_table
 
 Table = dict[str, Any]
 
@@ -47,8 +48,7 @@ def bundled_manifest() -> Table:
 
 def bundled_behaviour(record_id: str) -> Table:
     """The newest era's behaviour in one bundled record, for code that cannot afford the whole catalogue."""
-    behaviour: Table = read_table(os.path.join(BUNDLED, f"{record_id}.toml"))["eras"][-1]["behaviour"]
-    return behaviour
+    return plain_table(os.path.join(BUNDLED, f"{record_id}.toml"), lambda p: read_table(p)["eras"][-1]["behaviour"])
 
 
 def harness_folders(folder: StrPath) -> list[str]:
