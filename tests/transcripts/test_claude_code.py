@@ -137,6 +137,25 @@ def test_a_long_preserved_segment_is_retained(session):
     assert [message.turn for message in found.retained] == list(range(2, 902))
 
 
+@pytest.mark.parametrize("file_output", [True, False])
+def test_a_preserved_segment_may_start_and_end_at_lines_that_give_no_event(session, file_output):
+    def reply(block):
+        return {"message": {"model": "m", "role": "assistant", "content": [block]}, "type": "assistant"}
+
+    path = session(
+        claude("user", "Go."),
+        reply({"type": "thinking", "thinking": "Hm."}),
+        reply({"type": "text", "text": "Reading."}),
+        {"uuid": "", **result("x = 1", {"type": "text"})},
+        claude("user", "Not kept."),
+        boundary(preservedSegment={"headUuid": "u1", "tailUuid": "u3"}),
+        SUMMARY,
+    )
+    (found,) = events(path, Boundary, file_output=file_output)
+    assert found.retained == (Message("assistant", "Reading.", 2), ToolResult("t", False, "x = 1", 2))
+    assert bool(events(path, ToolResult, file_output=file_output)) == file_output
+
+
 def test_a_source_file_that_is_put_back_is_no_instruction(session):
     file = attached("file", filename="/a.py", content={"file": {"content": "x = 1"}})
     path = session(claude("user", "Hi"), boundary(), SUMMARY, file)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from outlast.errors import OutlastError
 from outlast.transcripts import lines
-from outlast.transcripts.events import Boundary, Message, ToolResult, Usage, text_of
+from outlast.transcripts.events import Boundary, Message, ToolCall, ToolResult, Usage, text_of
 from outlast.transcripts.reading import open_transcript
 from tests.transcripts.samples import (
     JSONL,
@@ -118,6 +118,17 @@ def test_shortcuts_give_what_a_full_parse_gives(scratch, path):
     """Spaces after separators defeat every test on bytes."""
     assert events(write_records(scratch, records(path), (", ", ": "))) == events(path)
     assert events(path, Message, tool_output=False, usage=False) == events(path, Message)
+
+
+@pytest.mark.parametrize("path", JSONL, ids=sample_id)
+def test_leaving_out_file_output_leaves_out_nothing_else(path):
+    whole = events(path)
+    files = {event.id for event in whole if isinstance(event, ToolCall) and event.kind != "shell"}
+
+    def rest(listed):
+        return [event for event in listed if not (isinstance(event, ToolResult) and event.id in files)]
+
+    assert rest(events(path, file_output=False)) == rest(whole)
 
 
 @pytest.mark.parametrize("path", WHOLE_FILES, ids=sample_id)

@@ -71,7 +71,7 @@ def _with_progress(transcript: "Transcript") -> Iterator["Event"]:
     from outlast.report.terminal import Progress
 
     with Progress() as progress:
-        for count, event in enumerate(transcript.events(usage=False)):
+        for count, event in enumerate(transcript.events(file_output=False, usage=False)):
             if not count % 500:
                 progress(f"Auditing: {count:,} events read")
             yield event

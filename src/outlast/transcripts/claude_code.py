@@ -5,8 +5,9 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from outlast.transcripts.claude_lines import needed_part
+from outlast.transcripts.claude_lines import UNREAD, needed_part
 from outlast.transcripts.claude_rewinds import abandoned_lines
+from outlast.transcripts.claude_tail import Tail
 from outlast.transcripts.events import (
     Boundary,
     Content,
@@ -37,8 +38,6 @@ from outlast.transcripts.tools import todo
 from outlast.transcripts.transcript import Transcript, head_records
 
 _UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_TAIL_RECORDS = 300
-_TAIL_MESSAGES = 5000
 _QUEUE_LENGTH = 100
 
 
@@ -60,14 +59,13 @@ class Reader(Transcript):
         )
 
     def _read_events(self) -> Iterator[Event]:
-        self._recent: deque[tuple[str, Sequence[Content]]] = deque(maxlen=_TAIL_RECORDS)
+        self._tail = Tail(tool_output=self._tool_output, subagent=self.session.subagent)
         self._queued: deque[str] = deque(maxlen=_QUEUE_LENGTH)
         self._delivered: deque[tuple[str, bool]] = deque(maxlen=_QUEUE_LENGTH)
         self._tasks: dict[str, Todo] = {}
         self._reattaching = False
         self._kept: set[str] = set()
         self._loaded: set[str] = set()
-        self._said: deque[tuple[str, Message]] = deque(maxlen=_TAIL_MESSAGES)
         awaited: Boundary | None = None
         held: list[Content] = []  # Attachments can be written between a boundary and its summary.
         reported: object = None
@@ -87,7 +85,7 @@ class Reader(Transcript):
                 awaited = self._boundary(table(record.get("compactMetadata")))
                 continue
             content = self._content(kind, record)
-            self._remember(string(record.get("uuid")), content)
+            self._tail.add(string(record.get("uuid")), content)
             if awaited:
                 held += content
             else:
@@ -99,21 +97,14 @@ class Reader(Transcript):
         if awaited:
             yield from (awaited, *held)
 
-    def _remember(self, uuid: str, content: Sequence[Content]) -> None:
-        """A boundary names what it keeps. That is usually the last reply, but most of the session if it is partial."""
-        if len(self._recent) == _TAIL_RECORDS:
-            oldest, events = self._recent[0]
-            for event in events:
-                if isinstance(event, Message):
-                    self._said.append((oldest, event))
-        self._recent.append((uuid, content))
-
     def _live_records(self) -> Iterator[Table]:
         subagent = self.session.subagent
         for line in live_lines(self.path, abandoned_lines(self.path)):
-            record = needed_part(line, self._tool_output)
+            record = needed_part(line, self._tool_output, self._file_output)
             if record is None:
                 record = self._parse(line)
+            elif record is UNREAD:
+                self._tail.add_unread(line, self._turn)
             if record and (subagent or not record.get("isSidechain")):
                 yield record
 
@@ -133,16 +124,15 @@ class Reader(Transcript):
         if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             return []
         content = message.get("content")
-        said, calls = [string(content)], []
-        for block in content if isinstance(content, list) else ():
-            kind = table(block).get("type")
+        said, calls = string(content), []
+        for block in tables(content):
+            kind = block.get("type")
             if kind == "tool_use":
                 calls.append(block)
             elif kind == "text":
-                said.append(string(block.get("text")))
-        events: list[Content] = [*self._say("assistant", "\n".join(said))] if any(said) else []
-        for block in calls:
-            events.append(self._call(block))
+                said += "\n" + string(block.get("text"))
+        events: list[Content] = [*self._say("assistant", said)] if said else []
+        events += map(self._call, calls)
         return events
 
     def _call(self, block: Table) -> ToolCall:
@@ -271,12 +261,9 @@ class Reader(Transcript):
 
     def _boundary(self, metadata: Table) -> Boundary:
         self._reattaching = True
-        records = [*((uuid, (message,)) for uuid, message in self._said), *self._recent]
-        self._kept = _kept_uuids(metadata, [uuid for uuid, _ in records])
-        retained = tuple(event for uuid, events in records if uuid in self._kept for event in events)
-        self._said.clear()
-        self._recent.clear()
-        self._recent += [record for record in records if record[0] in self._kept]
+        kept = self._tail.compact(metadata)
+        self._kept = {uuid for uuid, _ in kept}.union(strings(table(metadata.get("preservedMessages")).get("uuids")))
+        retained = tuple(event for _, events in kept for event in events)
         if not self._turn:
             self.caveats.append("The turns that the first compaction replaced are in another session's file.")
         trigger = metadata.get("trigger")
@@ -297,15 +284,6 @@ class Reader(Transcript):
         for marker in self._markers("trailer"):
             text = text.rpartition(f"\n{marker}")[0] or text
         return text
-
-
-def _kept_uuids(metadata: Table, known: Sequence[str]) -> set[str]:
-    segment = table(metadata.get("preservedSegment"))
-    head, tail = string(segment.get("headUuid")), string(segment.get("tailUuid"))
-    listed = strings(table(metadata.get("preservedMessages")).get("uuids"))
-    if listed or not head or head not in known:
-        return set(listed)
-    return set(known[known.index(head) : known.index(tail) + 1 if tail in known else None]) - {""}
 
 
 def _without_reminders(text: str) -> str:

@@ -7,11 +7,20 @@ import re
 
 from outlast.transcripts.lines import Table, parse
 
-_HEAD_BYTES = 700
+# How the first object inside a record starts.
+REPLY = (b'{"model":"', b'{"id":"msg')
+RESULT = tuple(b'{"role":"user","content":[{"' + key for key in (b'tool_use_id"', b'type":"tool_result"'))
+PROGRESS = (b'{"type":"hook_progress"', b'{"type":"bash_progress"', b'{"type":"agent_progress"')
+
+UNREAD: Table = {}
+"""The answer for a line that gives no event, but that a compaction may name among those it keeps."""
+
 _COPY = b',"toolUseResult":'
-# How the copies of a file's, a command's and a search's output start. They hold no answers.
-_BULKY_COPIES = (b'{"type":"', b'{"stdout":', b'{"filePath":', b'{"mode":')
-_FIRST_BLOCK = b',"content":[{"'
+# How the copies of a file's, a search's and a command's output start. They hold no answers.
+_FILE_COPIES = (b'{"type":"', b'{"filePath":', b'{"mode":')
+_BULKY_COPIES = (*_FILE_COPIES, b'{"stdout":')
+_THINKING = b'[{"type":"thinking"'
+_UUID = re.compile(rb',"uuid":"([^"\\]*+)"')
 _UNUSED = re.compile(
     rb'\{"type":"(?:api-request|file-history-snapshot"|last-prompt"|call-started"|tools-used"|cost-state")'
     rb'|\{"parentUuid":[^{]*+(?:(?<=,"type":"progress","data":)'
@@ -19,27 +28,39 @@ _UNUSED = re.compile(
 )
 
 
-def needed_part(line: bytes, tool_output: bool) -> Table | None:
+def needed_part(line: bytes, tool_output: bool, file_output: bool = True) -> Table | None:
     """An empty table if nothing is needed, or None if the whole line has to be parsed."""
     if not line.endswith((b"}\n", b"}\r\n")):
         return None
-    if _UNUSED.match(line):
-        return {}
-    block = line.find(_FIRST_BLOCK, 0, _HEAD_BYTES) + len(_FIRST_BLOCK)
-    if line.startswith((b'tool_use_id"', b'type":"tool_result"'), block):
-        return _result(line, tool_output)
-    if line.startswith(b'type":"thinking"', block) and line.find(b'"},{"', block) < 0:
-        return {}
-    return None
+    inner = line.find(b"{", 1)
+    if line.startswith(REPLY, inner):
+        content = line.find(b"[", inner)
+        return UNREAD if line.startswith(_THINKING, content) and line.find(b'"},{"', content) < 0 else None
+    if line.startswith(RESULT, inner):
+        return _result(line, tool_output, file_output)
+    return {} if line.startswith(PROGRESS, inner) or _UNUSED.match(line) else None
 
 
-def _result(line: bytes, tool_output: bool) -> Table | None:
+def uuid_of(line: bytes) -> str:
+    found = _UUID.search(line)
+    return found[1].decode(errors="replace") if found else ""
+
+
+def is_sidechain(line: bytes) -> bool:
+    return line.find(b'"isSidechain":true', 0, line.find(b"{", 1)) >= 0
+
+
+def _result(line: bytes, tool_output: bool, file_output: bool) -> Table | None:
     """Tool output is stored twice. The second copy matters only when it holds the user's answers."""
-    copy = line.find(_COPY)
-    if copy < 0 or (not line.startswith(_BULKY_COPIES, copy + len(_COPY)) and line.find(b'"answers":', copy) >= 0):
+    end = line.find(_COPY)
+    copy = end + len(_COPY)
+    if end < 0 or (not line.startswith(_BULKY_COPIES, copy) and line.find(b'"answers":', copy) >= 0):
         return None
-    needed = tool_output or line.startswith(b'{"plan"', copy + len(_COPY))
-    if not needed and line.find(b'"is_error":true', 0, copy) < 0 and line.find(b'},{"type":"text"', 0, copy) < 0:
-        return {}
-    record = parse(line[:copy] + b"}")
+    if line.startswith(_FILE_COPIES, copy):
+        needed = tool_output and file_output
+    else:
+        needed = tool_output or line.startswith(b'{"plan"', copy) or line.find(b'"is_error":true', 0, end) >= 0
+    if not needed and line.find(b'},{"type":"text"', 0, end) < 0:
+        return UNREAD
+    record = parse(line[:end] + b"}")
     return record if record and "uuid" in record and "type" in record else None

@@ -5,9 +5,12 @@ What follows a rewind has the same parent as the prompt that it replaces, so onl
 
 from collections.abc import Iterator
 
+from outlast.transcripts.claude_lines import PROGRESS, REPLY, RESULT
 from outlast.transcripts.lines import Table, joined, parse, read_lines, string, strings, table, tables
 
 _HEAD_BYTES = 700
+# How the first inner object of most lines starts.
+_NEVER_A_PROMPT = (*REPLY, *RESULT, *PROGRESS)
 
 
 def abandoned_lines(path: str) -> list[range]:
@@ -30,6 +33,8 @@ def abandoned_lines(path: str) -> list[range]:
 
 def _prompts_and_boundaries(path: str) -> Iterator[tuple[int, Table]]:
     for number, line in enumerate(read_lines(path)):
+        if line.startswith(_NEVER_A_PROMPT, line.find(b"{", 1)):
+            continue
         head = line[:_HEAD_BYTES]
         if b'"role":"assistant"' in head or b'"tool_use_id"' in head or b'"type":"progress"' in head:
             continue

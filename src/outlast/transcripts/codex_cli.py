@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from outlast.transcripts.codex_tools import tool_call, tool_output
@@ -34,13 +35,14 @@ from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript, head_records
 
 _HEAD_BYTES = 160
-_UNUSED = re.compile(
-    rb'\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:turn_context"|world_state"'
-    rb'|response_item","payload":\{(?:"type":"reasoning"|"content":null,)'
-    rb'|event_msg","payload":\{"type":"(?!token_count|task_|turn_))'
+_SKIPPABLE = re.compile(
+    rb'\{"timestamp":"[^"]*+",(?:"ordinal":\d+,)?"type":"(?:turn_context"|world_state"'
+    rb'|response_item","payload":\{(?:"content":null,|"type":"(?:reasoning"'
+    rb'|(?:function|custom_tool)_call_output",(?:"id":"[^"]*+",)?"call_id":"(?P<call>[^"]*+)))'
+    rb'|event_msg","payload":\{"type":"(?:(?P<usage>token_count")|(?!token_count|task_|turn_)))'
 )
-_TOKEN_COUNT = b'"payload":{"type":"token_count"'
 _OUTPUT_HEAD_BYTES = 1000
+_CALLS_AT_ONCE = 8
 _SUCCEEDED = re.compile(rb"\\nProcess exited with code 0\\nOriginal token count")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
@@ -69,6 +71,7 @@ class Reader(Transcript):
         self._held: Boundary | None = None
         self._turn_state = "unrecorded"
         self._prompts: list[Message] = []
+        self._file_calls: deque[str] = deque(maxlen=0 if self._file_output else _CALLS_AT_ONCE)
         for line in live_lines(self.path, self._rolled_back()):
             if (line.endswith(b"}\n") and self._unneeded(line)) or not (record := self._parse(line)):
                 continue
@@ -85,13 +88,13 @@ class Reader(Transcript):
         yield from self._release()
 
     def _unneeded(self, line: bytes) -> bool:
-        if _UNUSED.match(line) or (not self._counts_tokens and line.find(_TOKEN_COUNT, 0, _HEAD_BYTES) > 0):
-            return True
-        return (
-            not self._tool_output
-            and line.find(b'_call_output",', 0, _HEAD_BYTES) > 0
-            and bool(_SUCCEEDED.search(line, 0, _OUTPUT_HEAD_BYTES))
-        )
+        if found := _SKIPPABLE.match(line):
+            if found.lastgroup == "call":
+                if found["call"].decode(errors="replace") in self._file_calls:
+                    return True
+                return not self._tool_output and bool(_SUCCEEDED.search(line, 0, _OUTPUT_HEAD_BYTES))
+            return found.lastgroup != "usage" or not self._counts_tokens
+        return False
 
     def _rolled_back(self) -> list[range]:
         if not any(line.find(b'"thread_rolled_back"', 0, _HEAD_BYTES) > 0 for line in read_lines(self.path)):
@@ -152,7 +155,8 @@ class Reader(Transcript):
             self._reply = joined(item.get("content"))
             return events
         content = self._item(item)
-        self._prompts += [event for event in content if isinstance(event, Message)]
+        if role == "user":
+            self._prompts += [event for event in content if isinstance(event, Message)]
         return [*events, *content]
 
     def _older_boundary(self, boundary: Boundary) -> list[Event]:
@@ -207,7 +211,10 @@ class Reader(Transcript):
     def _item(self, item: Table) -> Sequence[Content]:
         kind, role = item.get("type"), item.get("role")
         if kind in _CALLS:
-            return [tool_call(self._tools, item, self._turn)]
+            call = tool_call(self._tools, item, self._turn)
+            if call.kind in ("read", "edit") and call.id:
+                self._file_calls.append(call.id)
+            return [call]
         if kind in _OUTPUTS:
             output = item.get("output")
             failed, text = tool_output(joined(table(output).get("content", output)))

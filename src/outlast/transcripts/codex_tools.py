@@ -13,7 +13,7 @@ _PLAIN_READ = re.compile(
     r"(?:cat|nl -ba|(?:head|tail)(?: -n ?\+?\d+| -\d+)?|sed -n ['\"]?[\d,;$]+p['\"]?)"
     r" ([^|&;<>$`*\n]++)(?:\| ?sed -n \S+)?"
 )
-_EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)", re.MULTILINE)
+_EXIT_CODE = re.compile(r"\n(?:Process exited with code|Exit code:) (-?\d+)")
 _FAILURE = re.compile(r"[\w/ ]{1,40} failed\b|aborted")
 _HEADER_CHARACTERS = 4000
 
@@ -52,6 +52,6 @@ def tool_output(output: str) -> tuple[bool, str]:
         return bool(table(wrapped.get("metadata")).get("exit_code")), string(wrapped.get("output"))
     end = output.find("\nOutput:\n", 0, _HEADER_CHARACTERS)
     header, text = (output[:end], output[end + len("\nOutput:\n") :]) if end >= 0 else (output[:200], output)
-    if code := _EXIT_CODE.search(header):
+    if code := _EXIT_CODE.search(f"\n{header}"):
         return code[1] != "0", text
     return bool(_FAILURE.match(header)), text

@@ -8,7 +8,7 @@ from outlast.transcripts.events import Todo, ToolCall, ToolKind
 from outlast.transcripts.lines import Table, parse, string, strings, tables
 
 _PATH_KEYS = ("file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
+_PATCHED_FILE = re.compile(r"\*\*\* (?<!.\*\*\* )(?:Add|Update|Delete) File: (.+)")
 _SHELL_FLAGS = ("-c", "-lc", "-Command")
 
 

@@ -44,7 +44,7 @@ class Transcript(abc.ABC):
         self._record = transcript_record(self.harness)
         self._tools = Tools(self._record.get("tools", {}))
         self._turn = 0
-        self._tool_output = self._counts_tokens = True
+        self._tool_output = self._file_output = self._counts_tokens = True
         self._turns: dict[int, int] = {}
         self._copying = False
         self._marker_table = {name: tuple(found) for name, found in self._record.get("markers", {}).items()}
@@ -59,17 +59,18 @@ class Transcript(abc.ABC):
         """Why this store's compactions cannot be audited, if they cannot."""
         return self._record.get("unauditable")
 
-    def events(self, *, tool_output: bool = True, usage: bool = True) -> Iterator[Event]:
+    def events(self, *, tool_output: bool = True, file_output: bool = True, usage: bool = True) -> Iterator[Event]:
         """The live conversation, in order.
 
         Without `tool_output`, results that did not fail may be left out; without `usage`, counts of tokens may.
+        Without `file_output`, so may those of tools that read, search or edit, except from what a boundary retains.
         """
         _ = self.session  # Refuses a file that holds no record.
         self.skipped_lines = 0
         self.caveats = []
         self._turn = 0
         self._turns = {}
-        self._tool_output, self._counts_tokens = tool_output, usage
+        self._tool_output, self._file_output, self._counts_tokens = tool_output, file_output, usage
         return self._read_events()
 
     def started_in(self, root: str) -> bool:
