@@ -27,9 +27,13 @@ _TOKENS = {
     "eyJ": r"[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
     "hooks.slack.com/services/": r"[\w/]{20,}+",
 }
-# Most prefixes end in a mark, and one search for those marks is several times quicker than a search for each prefix.
-_UNMARKED_PREFIXES = [prefix for prefix in _TOKENS if prefix[-1] not in "_./-"]
-_MARKED_PREFIX = r"[_./-](?=[\w/-]{{4}})(?:{})".format("|".join(f"(?<={re.escape(prefix)})" for prefix in _TOKENS))
+# Most prefixes end in a mark, and a search for each mark is several times quicker than one for each prefix.
+_MARKS = "_.-"
+_UNMARKED_PREFIXES = [prefix for prefix in _TOKENS if prefix[-1] not in _MARKS]
+_MARKED_PREFIXES = [
+    re.compile(rf"\{mark}(?<={'|'.join(re.escape(prefix[-3:]) for prefix in _TOKENS if prefix[-1] == mark)})")
+    for mark in _MARKS
+]
 _NAMES = ("password", "passwd", "passphrase", "mot de passe", "mdp", "pwd", "secret", "token", "credential", "key")
 # Each starts at a literal, so these are many times quicker than `_NAMED`, and rule out most text that says "key".
 _AFTER_A_NAME = r"""s?(?:\\?["'`]?[ \t]{0,4}[:=]| (?:is|est|c'est) | \S{0,200}\d)"""
@@ -51,15 +55,18 @@ def redact(text: str) -> str:
     """`text` with keys, tokens, passwords, private keys and URL credentials masked."""
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY, MASK, text)
-    for prefix in [*filter(text.__contains__, _TOKENS if re.search(_MARKED_PREFIX, text) else _UNMARKED_PREFIXES)]:
+    # Searching and lowering ASCII is several times quicker, and every sign of a secret is in ASCII.
+    plain = text if text.isascii() else text.encode("ascii", "replace").decode()
+    is_marked = any(prefix.search(plain) for prefix in _MARKED_PREFIXES)
+    for prefix in filter(plain.__contains__, _TOKENS if is_marked else _UNMARKED_PREFIXES):
         literal = re.escape(prefix)
         text = re.sub(rf"{literal}(?<![\w-]{literal}){_TOKENS[prefix]}", MASK, text)
-    lowered = text.lower()
-    if "://" in text:
+    lowered = plain.lower()
+    if "://" in plain:
         text = re.sub(_URL_PASSWORD, _mask_literal, text)
     if "bearer " in lowered or "authorization" in lowered:
         text = re.sub(_HEADER, _mask_header, text)
-    if "curl " in text:
+    if "curl " in plain:
         text = re.sub(_CURL_USER, _mask_literal, text)
     names = [*filter(lowered.__contains__, _NAMES)]
     if names and any(re.search(sign, lowered) for sign in (_SECRET_FLAG, *(name + _AFTER_A_NAME for name in names))):

@@ -22,9 +22,6 @@ WORD_CHANGED = "word changed"
 PART_GONE = "part gone"
 INEXACT = "exact text gone"
 
-CUES = frozenset({"negation", "ban", "aversion", "because"})
-"""All that is asked of an item other than a constraint."""
-
 _CLOSE = 0.6
 _FRAME_WORDS = 3
 _PATH = re.compile(r"(?<![\w.@~/-])(?:[\w.@~-]*+(?:/[\w.@-]++)+|[\w-]{2,}+\.[a-z]{1,5}\b)")

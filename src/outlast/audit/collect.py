@@ -29,6 +29,7 @@ class Collector:
         self.shortened = 0
         self._items: dict[str, Item] = {}
         self._new: dict[str, Rank] = {}
+        self._sentences: dict[Item, Sentence] = {}
         self._characters_said = 0
         self._rules = StandingRules()
         self._tools = ToolValues()
@@ -64,7 +65,12 @@ class Collector:
             if rank != Rank.PLAIN and (room < 0 or room_for_unsure < 0):
                 del self._items[key]
         self._new, self._characters_said = {}, 0
+        self._sentences = {item: said for item in self._items.values() if (said := self._sentences.get(item))}
         return list(self._items.values())
+
+    def sentence(self, item: Item) -> Sentence | None:
+        """The item as it was read in its message, if it is a whole sentence."""
+        return self._sentences.get(item)
 
     def forget(self, items: Iterable[Item]) -> None:
         for item in items:
@@ -75,12 +81,15 @@ class Collector:
         if items:
             self._add_ranked(dict.fromkeys(items, rank))
 
-    def _add_ranked(self, ranked: dict[Item, Rank]) -> None:
+    def _add_ranked(self, ranked: dict[Item, Rank], message: Sequence[Sentence] = ()) -> None:
+        sentences = {sentence.text: sentence for sentence in message}
         for item, rank in ranked.items():
             key = _key(item)
             known = self._items.get(key)
             if known is None or (item.kind == "constraint" and known.kind != "constraint"):
                 self._items[key], self._new[key] = item, rank
+                if item.text in sentences:
+                    self._sentences[item] = sentences[item.text]
 
     def _user(self, event: Message) -> None:
         # Whatever the user says next settles an offer.
@@ -99,7 +108,7 @@ class Collector:
             self._add(Item("decision", sentence.text, "user", event.turn) for sentence in message)
         rules = [item for item in ranked if item.kind == "constraint"]
         self._rules.add(rules)
-        self._add_ranked(ranked)
+        self._add_ranked(ranked, message)
         self._unanswered = [] if rules or revocations else _possible_rules(message, event.turn)
 
     def _assistant(self, event: Message) -> None:
@@ -111,15 +120,20 @@ class Collector:
             self._add(self._unanswered)
         self._unanswered = []
         ranked = ranked_items(event.text, message, "assistant", event.turn)
-        self._follow_tasks(message, ranked)
+        if self._tasks:
+            self._close_finished(message)
         self._add(self._tools.said(event))
-        self._add_ranked(ranked)
+        if ranked:
+            self._open_tasks(message, ranked)
+            self._add_ranked(ranked, message)
 
-    def _follow_tasks(self, message: Sequence[Sentence], ranked: dict[Item, Rank]) -> None:
+    def _close_finished(self, message: Sequence[Sentence]) -> None:
         for sentence in message:
-            if self._tasks and "done" in sentence.cues and sentence.cues.isdisjoint(("todo", "negation", "narration")):
+            if "done" in sentence.cues and sentence.cues.isdisjoint(("todo", "negation", "narration")):
                 done = sentence.terms
                 self._close([task for task in self._tasks if len(task[1] & done) > _FINISHED_SHARE * len(task[1])])
+
+    def _open_tasks(self, message: Sequence[Sentence], ranked: dict[Item, Rank]) -> None:
         if new := {item.text: item for item in ranked if item.kind == "todo"}:
             self._tasks.extend((new[s.text], s.terms - s.language.task_words) for s in message if s.text in new)
 

@@ -1,6 +1,7 @@
 """Finds the items in one message."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Iterator, Sequence, Set
 from enum import IntEnum
 
 from outlast.audit.items import Item, Kind
@@ -22,6 +23,7 @@ _TERMS_OF_A_LEAD_IN = 6
 _FEW_SENTENCES = 6
 _SHORT_MESSAGE = 450
 _LONG_SENTENCE = 200
+_REMEMBERED_CUES = 4000
 
 
 class Rank(IntEnum):
@@ -77,14 +79,13 @@ def _assistants(message: Sequence[Sentence], is_short: bool) -> Iterator[Found]:
     expected: Kind | None = None
     for sentence in message:
         note = None
-        if not sentence.text.startswith("|") and (sentence.heading or not _NOTE_CUES.isdisjoint(sentence.cues)):
+        if (sentence.heading or not _NOTE_CUES.isdisjoint(sentence.cues)) and not sentence.text.startswith("|"):
             note = _note(sentence, is_short)
         if expected and (note is None or note[2] == Rank.POSSIBLE) and _explains(sentence):
             note = expected, sentence.text, Rank.LIKELY
         if note:
             yield note
-        if is_short:
-            expected = _expected_after(sentence, note)
+        expected = _expected_after(sentence, note) if is_short and (note or "assent" in sentence.cues) else None
     for value in values_in("\n".join([sentence.text for sentence in message])):
         yield "value", value, Rank.VALUE
 
@@ -98,12 +99,11 @@ def _expected_after(sentence: Sentence, note: Found | None) -> Kind | None:
 
 def _note(sentence: Sentence, is_short: bool) -> Found | None:
     cues, text = sentence.cues, sentence.text
-    kinds = [kind for kind in _NOTE_KINDS if kind in cues] or [k for h, k in _HEADINGS.items() if h in sentence.heading]
-    if not kinds and ("narration" in cues or cues.isdisjoint(("intent", "contrast"))):
+    kind = _kind(cues, sentence.heading)
+    if not kind and ("narration" in cues or cues.isdisjoint(("intent", "contrast"))):
         return None
     if not sentence.has_terms(_TERMS_OF_A_LEAD_IN if sentence.opens_a_list else _FEWEST_TERMS):
         return None
-    kind = kinds[0] if kinds else None
     in_passing = "narration" in cues or sentence.is_question
     if kind and (in_passing or (kind == "rejected" and "condition" in cues)):
         is_slight = kind in ("decision", "reason") or (kind == "todo" and not sentence.is_question)
@@ -115,6 +115,12 @@ def _note(sentence: Sentence, is_short: bool) -> Found | None:
     if "contrast" in cues and _explains(sentence):
         return "reason", text, Rank.POSSIBLE
     return None
+
+
+@functools.lru_cache(maxsize=_REMEMBERED_CUES)
+def _kind(cues: Set[str], heading: Set[str]) -> Kind | None:
+    kinds = [kind for kind in _NOTE_KINDS if kind in cues] or [k for h, k in _HEADINGS.items() if h in heading]
+    return kinds[0] if kinds else None
 
 
 def _explains(sentence: Sentence) -> bool:

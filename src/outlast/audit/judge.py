@@ -42,14 +42,14 @@ class Context:
     def quotes(self, item: Item) -> bool:
         return self._prose.has(item.text) or self._exact.has(item.text)
 
-    def judge(self, item: Item) -> Judgement:
+    def judge(self, item: Item, said: Sentence | None = None) -> Judgement:
+        """`said` spares reading the item's text again."""
         if item.kind == "value":
             if self.quotes(item):
                 return _KEPT
             if item.role != "user" or not _is_prose(item.text):
                 return self._judge_lost_value(item.text)
-        candidates = likely_languages(item.text)
-        said = read_sentence(item.text, candidates, among=None if item.kind == "constraint" else changes.CUES)
+        said = said or read_sentence(item.text)
         judgement = _judge_meaning(item, said, self._summary, self._enough)
         if not judgement.is_loss:
             return judgement
@@ -59,9 +59,12 @@ class Context:
             elsewhere = _judge_meaning(item, said, self._others, _ENOUGH_ELSEWHERE, least=_ENOUGH_ELSEWHERE)
             if not elsewhere.is_loss:
                 return elsewhere
-        if judgement.verdict == "dropped" and self._language and self._language not in candidates:
+        if judgement.verdict == "dropped" and self._is_in_another_language(said):
             return Judgement("unknown", OTHER_LANGUAGE)
         return judgement
+
+    def _is_in_another_language(self, said: Sentence) -> bool:
+        return self._language not in (None, said.language) and self._language not in likely_languages(said.text)
 
     @functools.cached_property
     def _summary(self) -> Passages:

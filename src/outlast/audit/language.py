@@ -3,13 +3,14 @@
 import functools
 import os
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from outlast.audit.phrases import BREAK, Hit, Phrases
+from outlast.catalogue.source import read_table
+from outlast.precomputed import plain_table
 
 T = TypeVar("T")
 
@@ -19,15 +20,17 @@ OPPOSITE = "="
 _FOLDER = os.path.join(os.path.dirname(__file__), "languages")
 _DEFAULT = "en"
 _STEM_LETTERS = 6
+_SHORTEST_ROOT = 3
 _LONGEST_WORD = 14
 _SAMPLE_WORDS, _LONG_SAMPLE_WORDS = 24, 400
 _FAIR_SHARE = 0.1
 _MEMO_SIZE = 40_000
 _QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
 _PUNCTUATION = ".,;:!?()*\"'"
-_NON_ASCII = re.compile(r"[^\x00-\x7f]{1,20}")
+_NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,19}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PIECE = re.compile(r"\w+(?:(?:[./'-]|(?<=\d),(?=\d))\w+)*|[,;:()!?.|—–→]|^-+$")
+_BREAKS = ",;:()!?.|—–→"
+_PIECE = re.compile(rf"\w++(?:[./'-]\w++|,(?<=\d,)\d\w*+)*+|[{_BREAKS}]|^-+$")
 # The digits of a name such as `i2c` are no number, but those of `v2` are.
 _PART = re.compile(r"0x\w+|\d+k\b|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -96,12 +99,14 @@ class Language:
         self.ideas = frozenset(data["synonyms"])
         self.units = {word: unit for unit, words in data["units"].items() for word in words.split()}
         self._data = data
-        self._phrases: dict[frozenset[str] | None, Phrases] = {}
-        self._spellings: dict[str, str] = data["spellings"]
+        self._written_out = dict.fromkeys(_BREAKS, (BREAK,)) | {k: (*v.split(),) for k, v in data["spellings"].items()}
         self._numbers: dict[str, str] = data["numbers"]
         self._function_words = frozenset(data["function_words"].split())
-        self._root = re.compile(rf"(.{{3,}}?)(?:{'|'.join(data['suffixes'].split())})?").fullmatch
+        longest_first = sorted(data["suffixes"].split(), key=len, reverse=True)
+        self._suffix_backwards = re.compile("|".join(suffix[::-1] for suffix in longest_first)).match
         self._words_of = Memo(self._token_words).__getitem__
+        self._symbol_of = Memo(self._token_symbol).__getitem__
+        self._term_of = Memo(self._part_term).__getitem__
         self._terms_of = Memo(self._token_terms).__getitem__
 
     def words(self, text: str) -> list[str]:
@@ -117,13 +122,12 @@ class Language:
     def terms_of(self, words: Iterable[str]) -> set[str]:
         return set(chain.from_iterable(map(self._terms_of, words)))
 
-    def cues(self, sentence: str, among: frozenset[str] | None = None) -> set[str]:
-        """Looking only `among` some cues is quicker."""
-        words = [BREAK, *chain.from_iterable(map(self._words_of, sentence.split())), BREAK]
-        return (self._phrases.get(among) or self._compile(among)).cues(words)
+    def cues(self, sentence: str) -> frozenset[str]:
+        found = self._phrases.cues(map(self._symbol_of, f"{sentence} {BREAK}".split()))
+        return frozenset().union(*(clause.cues for clause in self.clauses(sentence))) if found is None else found
 
     def clauses(self, sentence: str) -> list[Clause]:
-        find = (self._phrases.get(None) or self._compile(None)).find
+        find = self._phrases.find
         runs = map(str.split, " ".join(self.words(sentence)).split(BREAK))
         return [Clause(words, hits := find(words), {hit[0] for hit in hits}) for words in runs if words]
 
@@ -139,55 +143,58 @@ class Language:
     def task_words(self) -> set[str]:
         return self.terms(self._data["task_words"])
 
-    def _compile(self, among: frozenset[str] | None) -> Phrases:
-        cues = {cue: phrases for cue, phrases in self._data["cues"].items() if among is None or cue in among}
-        for scale, sides in self._data["opposites"].items() if among is None else ():
+    @functools.cached_property
+    def _phrases(self) -> Phrases:
+        cues = dict(self._data["cues"])
+        for scale, sides in self._data["opposites"].items():
             cues |= {f"{scale}{OPPOSITE}{side}": phrases for side, phrases in enumerate(sides)}
-        self._phrases[among] = Phrases(cues, self._data["classes"], frozenset(self._data["lead_ins"].split()))
-        return self._phrases[among]
+        return Phrases(cues, self._data["classes"], frozenset(self._data["lead_ins"].split()))
 
     @functools.cached_property
     def _synonyms(self) -> dict[str, str]:
         return {self._stem(word): idea for idea, words in self._data["synonyms"].items() for word in words.split()}
 
     def _token_words(self, token: str) -> tuple[str, ...]:
-        spellings = self._spellings
-        word = token.rstrip(",.:").lower()
-        if word.isalpha() and token.isascii():
-            return (*spellings.get(word, word).split(), *BREAK * (len(token) - len(word)))
-        words: list[str] = []
-        for piece in _pieces(token):
-            spelt = spellings.get(piece) or spellings.get(piece.replace("'", ""))
-            if spelt:
-                words += spelt.split()
-            elif piece.isalnum():
-                words.append(piece)
-            else:
-                parts = piece.split("'")
-                if piece.replace("-", "").replace("'", "").isalpha():
-                    parts = piece.replace("-", "'").split("'")
-                words += " ".join(spellings.get(part, part) for part in parts).split()
-        return tuple(words)
+        word, written_out = fold(token), self._written_out
+        if word.isalnum():
+            return written_out.get(word) or (word,)
+        words: tuple[str, ...] = ()
+        for piece in _PIECE.findall(word):
+            words += written_out.get(piece) or (self._compound(piece) if "'" in piece or "-" in piece else (piece,))
+        return words
+
+    def _compound(self, piece: str) -> tuple[str, ...]:
+        """The words of "don't" or "off-limits". A name such as `utf-8` stays whole."""
+        bare = piece.replace("'", "")
+        if piece[0] == "-" or bare in self._written_out:
+            return self._written_out.get(bare, (BREAK,))
+        parts = (piece.replace("-", "'") if bare.replace("-", "").isalpha() else piece).split("'")
+        return tuple([word for part in parts for word in self._written_out.get(part) or (part,)])
+
+    def _token_symbol(self, token: str) -> str:
+        return self._phrases.symbol(self._token_words(token))
 
     def _token_terms(self, token: str) -> tuple[str, ...]:
-        terms = []
-        is_plain = token.isalpha() and token.isascii() and token.lower() not in self._spellings
-        for part in (token.lower(),) if is_plain else _PART.findall(" ".join(self._words_of(token))):
-            if part[0].isdigit():
-                terms.append(_THOUSANDS.sub("", part).replace(",", ".").replace("k", "000"))
-            elif part in self._numbers:
-                terms.append(self._numbers[part])
-            elif part not in self._function_words:
-                stem = self._stem(part)
-                terms.append(self._synonyms.get(stem, stem))
-        return tuple(terms)
+        word = token.lower()
+        if word.isalpha() and token.isascii() and word not in self._written_out:
+            return (term,) if (term := self._term_of(word)) else ()
+        return tuple(filter(None, map(self._term_of, _PART.findall(" ".join(self._token_words(token))))))
+
+    def _part_term(self, part: str) -> str:
+        """Empty for a function word."""
+        if part[0].isdigit():
+            return _THOUSANDS.sub("", part).replace(",", ".").replace("k", "000")
+        if part in self._numbers or part in self._function_words:
+            return self._numbers.get(part, "")
+        stem = self._stem(part)
+        return self._synonyms.get(stem, stem)
 
     def _stem(self, word: str) -> str:
         """Cut short enough that a word meets its relatives, and often its cognate in another language."""
         if len(word) > _LONGEST_WORD or not word.isalpha():
             return word
-        if root := self._root(word):
-            word = root[1]
+        if suffix := self._suffix_backwards(word[: _SHORTEST_ROOT - 1 : -1]):
+            word = word[: -suffix.end()]
         if len(word) > 3 and word[-1] == word[-2]:
             word = word[:-1]
         return word[:_STEM_LETTERS]
@@ -197,11 +204,8 @@ class Language:
 def languages() -> tuple[Language, ...]:
     """Every language that has a file, the default first."""
     codes = [name.removesuffix(".toml") for name in os.listdir(_FOLDER) if name.endswith(".toml")]
-    found = []
-    for code in sorted(codes, key=lambda code: (code != _DEFAULT, code)):
-        with open(os.path.join(_FOLDER, f"{code}.toml"), "rb") as file:
-            found.append(Language(code, tomllib.load(file)))
-    return tuple(found)
+    codes.sort(key=lambda code: (code != _DEFAULT, code))
+    return tuple(Language(code, plain_table(os.path.join(_FOLDER, f"{code}.toml"), read_table)) for code in codes)
 
 
 def likely_languages(text: str) -> list[Language]:
@@ -221,14 +225,14 @@ def languages_in(text: str) -> list[Language]:
 
 
 def _marked(text: str, size: int) -> list[Language]:
-    return list(chain.from_iterable(map(_marked_by, text.split(None, size)[:size])))
+    return list(chain.from_iterable(filter(None, map(_marked_by, text.split(None, size)[:size]))))
 
 
 def _marks(token: str) -> tuple[Language, ...]:
     if len(token) > _LONGEST_WORD:
         return ()
-    if token.isalpha() and token.isascii():
-        return _by_marker().get(token.lower(), ())
+    if token.isascii() and "'" not in token:
+        return _by_marker().get(token.lower().strip(_PUNCTUATION), ())
     words = fold(token).strip(_PUNCTUATION).split("'")
     marked = [language for language in languages() if not language.markers.isdisjoint(words)]
     if marked or token.isascii():

@@ -70,7 +70,8 @@ class Literal:
 
 
 def _flatten(folded: str) -> str:
-    return _THOUSANDS.sub("", " ".join(folded.replace("`", "").replace("**", "").replace('"', "'").split()))
+    flat = " ".join(folded.replace("`", "").replace("**", "").replace('"', "'").split())
+    return _THOUSANDS.sub("", flat) if "," in flat else flat
 
 
 def _joined_pieces(text: str) -> str:

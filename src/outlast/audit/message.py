@@ -15,39 +15,31 @@ _CLOSERS = " *_\"'”’)»"
 _LONGEST_HEADING = 60
 _WORDS_PER_TERM = 3
 _NO_CUES: Set[str] = frozenset()
-# Most of a transcript's prose is the assistant's, and only these are asked of it.
-_ASSISTANT_CUES = frozenset(
-    {"rejected", "hypothesis", "todo", "decision", "intent", "reason", "contrast", "condition", "negation"}
-    | {"narration", "assent", "done", "rejected_heading", "hypothesis_heading", "todo_heading"}
-)
-
-_Cues = frozenset[str] | None
 
 
 class Sentence:
-    """Most sentences hold no cue that matters, so cues, clauses and terms are worked out on demand."""
+    """Most sentences hold no cue that matters, so clauses and terms are worked out on demand."""
 
-    __slots__ = ("_all_clauses", "_among", "_clauses", "_cues", "_own", "_terms", "heading", "language", "text")
+    __slots__ = (
+        *("text", "language", "heading", "cues", "is_question", "opens_a_list"),
+        *("_own", "_terms", "_clauses", "_all_clauses"),
+    )
 
-    def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES, among: _Cues = None) -> None:
+    def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES) -> None:
         self.text = text
         self.language = language
         self.heading = heading
         """The cues of the heading whose list it is in."""
+        ending = text.rstrip(_CLOSERS)[-1:]
+        self.is_question, self.opens_a_list = ending == "?", ending == ":"
         own = _CODE.sub("quoted", text) if "`" in text else text
         if ('"' in own or "“" in own or "«" in own) and not _QUOTATION.fullmatch(own.rstrip(".")):
             own = _QUOTATION.sub("quoted", own)
-        self._own, self._among = own, among
-        self._cues: set[str] | None = None
+        self._own = own
+        self.cues = language.cues(own)
         self._terms: set[str] | None = None
         self._clauses: list[Clause] | None = None
         self._all_clauses: list[Clause] | None = None
-
-    @property
-    def cues(self) -> set[str]:
-        if self._cues is None:
-            self._cues = self.language.cues(self._own, self._among)
-        return self._cues
 
     @property
     def terms(self) -> set[str]:
@@ -68,17 +60,10 @@ class Sentence:
             self._all_clauses = self.clauses if self._own == self.text else self.language.clauses(self.text)
         return self._all_clauses
 
-    @property
-    def is_question(self) -> bool:
-        return self.text.rstrip(_CLOSERS).endswith("?")
-
-    @property
-    def opens_a_list(self) -> bool:
-        return self.text.rstrip(_CLOSERS).endswith(":")
-
     def has_terms(self, count: int) -> bool:
         """At least that many. A long sentence is taken to, which spares stemming it."""
-        return len(self.text.split()) >= _WORDS_PER_TERM * count or len(self.terms) >= count
+        enough = _WORDS_PER_TERM * count
+        return len(self.text.split(None, enough)) >= enough or len(self.terms) >= count
 
     def count(self, cue: str) -> int:
         """How many different phrases of this cue it has, at different places."""
@@ -86,14 +71,12 @@ class Sentence:
         return min(len({hit.phrase for _, hit in hits}), len({(n, hit.start) for n, hit in hits}))
 
 
-def read_sentence(
-    text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES, among: _Cues = None
-) -> Sentence:
+def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES) -> Sentence:
     """In whichever of the likely languages finds the most cues in it."""
     candidates = candidates or likely_languages(text)
     if len(candidates) == 1:
-        return Sentence(text, candidates[0], heading, among)
-    return max((Sentence(text, language, heading, among) for language in candidates), key=_cue_count)
+        return Sentence(text, candidates[0], heading)
+    return max((Sentence(text, language, heading) for language in candidates), key=_cue_count)
 
 
 def _cue_count(sentence: Sentence) -> int:
@@ -105,7 +88,6 @@ def read_message(text: str, role: str) -> list[Sentence]:
     by_user, text = role == "user", ends(text)
     lines = list(filter(None, map(str.strip, prose_lines(text) if by_user else unfenced_lines(text))))
     usual = candidates = likely_languages("\n".join(lines))
-    among = None if by_user else _ASSISTANT_CUES
     message: list[Sentence] = []
     heading = _NO_CUES
     for line, (marker, parts) in _split(lines):
@@ -116,7 +98,7 @@ def read_message(text: str, role: str) -> list[Sentence]:
         heading = heading if in_list else _NO_CUES
         for part in parts:
             if len(part) <= MAX_SENTENCE:
-                message.append(read_sentence(part, candidates, heading, among))
+                message.append(read_sentence(part, candidates, heading))
         if not in_list and parts and len(parts[-1]) < _LONGEST_HEADING:
             heading = message[-1].cues if marker or line.startswith("**") or message[-1].opens_a_list else _NO_CUES
     return message
@@ -128,8 +110,8 @@ def is_shortened(text: str, message: Sequence[Sentence]) -> bool:
 
 def _split(lines: list[str]) -> list[tuple[str, tuple[str, list[str]]]]:
     """Each line with its marker and sentences, without the middle of a message that has too many."""
-    split = list(zip(lines, map(split_line, lines), strict=True))
-    if sum([len(parts) for _, (_, parts) in split]) <= MAX_SENTENCES:
+    split = [(line, split_line(line)) for line in lines]
+    if sum(map(len, lines)) <= MAX_SENTENCES or sum([len(parts) for _, (_, parts) in split]) <= MAX_SENTENCES:
         return split
     each = [(line, (marker, [part])) for line, (marker, parts) in split for part in parts if len(part) <= MAX_SENTENCE]
     return each if len(each) <= MAX_SENTENCES else each[: MAX_SENTENCES // 2] + each[-MAX_SENTENCES // 2 :]

@@ -45,9 +45,8 @@ _TAGGED_BLOCK = re.compile(
 _SYMBOL = re.compile(r"[{}\[\]<>=;|\\$^]")
 _LIST_MARKER = re.compile(r"(?:(?:[-*+•]|\d{1,2}[.)]|#{1,6})\s+)+(?:\[[ xX]\]\s+)?")
 _SENTENCE_END = re.compile(
-    r"""(?i)[.!?](?<!\.\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:vs|cf|ex)\.)(?<!\betc\.)(?<!\s\.)["'”’)*]{0,3}(?=\s)"""
-)
-_MAY_END_A_SENTENCE = re.compile(r"""[.!?][\s"'”’)*]""").search
+    r"""[.!?](?=["'”’)*]{0,3}\s)(?i:(?<![.\s]\.)(?<!\b(?:e\.g|i\.e|etc)\.)(?<!\b(?:vs|cf|ex)\.))["'”’)*]{0,3}"""
+).search
 
 
 def ends(text: str, most: int = MAX_MESSAGE) -> str:
@@ -113,18 +112,19 @@ def sentences(text: str) -> list[str]:
 
 def split_line(line: str) -> tuple[str, list[str]]:
     """A stripped line's list or heading marker, and its sentences."""
-    marker = _LIST_MARKER.match(line)
+    marker = None if line[:1].isalpha() else _LIST_MARKER.match(line)
     start = first = marker.end() if marker else 0
-    if not _MAY_END_A_SENTENCE(line, start):
-        return line[:first], [line[start:]] if start < len(line) else []
     found = []
-    for end in _SENTENCE_END.finditer(line, start):
-        if end.end() - start > MAX_SENTENCE or line.count("`", start, end.end()) % 2 == 0:
-            found.append(line[start : end.end()].strip())
-            start = end.end()
+    mark = _SENTENCE_END(line, start)
+    while mark:
+        end = mark.end()
+        if end - start > MAX_SENTENCE or line.count("`", start, end) % 2 == 0:
+            found.append(line[start:end].lstrip().removeprefix("- "))
+            start = end
+        mark = _SENTENCE_END(line, end)
     if start < len(line):
-        found.append(line[start:].lstrip())
-    return line[:first], [sentence.removeprefix("- ") for sentence in found]
+        found.append(line[start:].lstrip().removeprefix("- "))
+    return line[:first], found
 
 
 def is_acknowledgement(text: str) -> bool:

@@ -154,7 +154,7 @@ class _Auditor:
         findings = []
         for item in self._collector.shortlist():
             if not boundary.unreadable:
-                findings.append(Finding(item, context.judge(item)))
+                findings.append(Finding(item, context.judge(item, self._collector.sentence(item))))
             elif context.quotes(item):
                 findings.append(Finding(item, Judgement("kept")))
             else:

@@ -29,14 +29,16 @@ _PROGRAMS = (
     "|composer|php|rails|rake|bundle|curl|psql|ssh|gh|aws|gcloud|flutter|mix|dbt|tox|make|go"
 )
 _COMMAND = re.compile(
-    rf"(?<![\w/.-])(?:{_PROGRAMS}|(?:\.|bin|scripts)/[\w./-]{{1,80}})(?: [\w:./@-]{{1,80}}){{0,3}}?"
-    r"(?: --?[a-zA-Z][\w-]{0,40}(?:[= ](?=[^\s,]{0,80}[\d_/=:]|[\w-]{1,40}(?:[.,]|$| -))[^\s,;]{1,80})?){1,8}"
+    rf"(?<![\w/.-])((?:{_PROGRAMS}|(?:\.|bin|scripts)/[\w./-]{{1,80}})(?: [\w:./@-]{{1,80}}){{0,3}}?"
+    r"(?: --?[a-zA-Z][\w-]{0,40}(?:[= ](?=[^\s,]{0,80}[\d_/=:]|[\w-]{1,40}(?:[.,]|$| -))[^\s,;]{1,80})?){1,8})"
 )
 _FLAG = re.compile(r" --?[a-zA-Z]")
-_PORT = re.compile(r"\bport \d{2,5}\b")
-_MEASURE = re.compile(r"\d(?<![\w.,]\d)[\d.,]{0,12} (?:[KMGT]i?B|[KMG]o|[kMG]?Hz|ms|px|[a-zA-Z]{1,4}(?=/s))(?:/s)?\b")
+_PORT = re.compile(r"port(?<!\wport) \d{2,5}\b")
+_MEASURE = re.compile(
+    r"[0-9](?<![\w.,]\d)[\d.,]{0,12}+ (?:[KMGT]i?B|[KMG]o|[kMG]?Hz|ms|px|[a-zA-Z]{1,4}(?=/s))(?:/s)?\b"
+)
 _QUOTED_NAME = re.compile(r"""["“]([\w.-]{0,80}[_.][\w.-]{1,80})["”]""")
-_ERROR = re.compile(r"(?i)(?:error|exception|fatal|panic|critical|erreur)(?:\[\w+\]| [a-z]{0,3}\d+)?[:\]] ?\S")
+_ERROR = re.compile(r"(?:error|exception|fatal|panic|critical|erreur)(?:\[\w+\]| [a-z]{0,3}\d+)?[:\]] ?\S")
 _SEARCHED_CHARACTERS = 4000
 
 
@@ -44,11 +46,13 @@ def values_in(sentence: str) -> list[str]:
     """The exact values of some prose, verbatim."""
     found = []
     if "`" in sentence:
-        found = [span.strip() for span in _SPAN.findall(sentence) if _is_distinctive(span.strip())]
-        sentence = _SPAN.sub(",", sentence)
-    if _FLAG.search(sentence) and (commands := _COMMAND.findall(sentence)):
-        found += [command.rstrip(".") for command in commands]
-        sentence = _COMMAND.sub(",", sentence)
+        parts = _SPAN.split(sentence)
+        found = [*filter(_is_distinctive, map(str.strip, parts[1::2]))]
+        sentence = ",".join(parts[::2])
+    if _FLAG.search(sentence):
+        lines = [_COMMAND.split(line) if _FLAG.search(line) else [line] for line in sentence.split("\n")]
+        found += [command.rstrip(".") for parts in lines for command in parts[1::2]]
+        sentence = "\n".join([",".join(parts[::2]) for parts in lines])
     if "port " in sentence:
         found += _PORT.findall(sentence)
     found += _MEASURE.findall(sentence)
@@ -73,7 +77,7 @@ def error_line(output: str) -> str:
         else (f"{output[:_SEARCHED_CHARACTERS]}\n{output[-_SEARCHED_CHARACTERS:]}")
     )
     lines = (line.strip() for line in ends.splitlines() if ":" in line or "]" in line)
-    return next((line for line in lines if len(line) <= MAX_VALUE and _ERROR.search(line)), "")
+    return next((line for line in lines if len(line) <= MAX_VALUE and _ERROR.search(line.lower())), "")
 
 
 def error_values(output: str) -> list[str]:
