@@ -54,7 +54,7 @@ class Release:
 
     def get(self, kind: type[B], record_id: str | None) -> Applied[B] | None:
         """The named record, unless this release lacks the feature."""
-        return self._applied(kind).get(record_id) if record_id else None
+        return (self._by_kind.get(kind.kind) or self._applied(kind)).get(record_id) if record_id else None
 
     @property
     def harness(self) -> Harness:

@@ -1,4 +1,7 @@
-"""What every record has: a permanent id, eras, and evidence for each era."""
+"""What every record has: a permanent id, eras, and evidence for each era.
+
+The models have no slots, because every run unpickles a thousand of them and slots make that several times slower.
+"""
 
 import datetime
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
@@ -24,7 +27,7 @@ class Behaviour(Protocol):
 B_co = TypeVar("B_co", bound=Behaviour, covariant=True)
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Trials:
     """A count from one source. Counts are never pooled."""
 
@@ -32,7 +35,7 @@ class Trials:
     of: int = key("Runs in all.", minimum=1)
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Evidence:
     """One observation, and where it comes from."""
 
@@ -48,7 +51,7 @@ class Evidence:
     outcome: Outcome | None = key("On a fate that it contradicts: the outcome that it found instead.", None)
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Era:
     """A behaviour from one release until the next era starts."""
 
@@ -72,7 +75,7 @@ class Era:
         return bool(known) and min(known) <= version_key(version) <= max(known)
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, slots=False)
 class Record:
     """One fact about one harness, kept in `catalogue/HARNESS/NAME.toml`."""
 
