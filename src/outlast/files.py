@@ -41,8 +41,8 @@ def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
             raise OutlastError(f"{os.fspath(path)}: not a regular file")
         if status.st_size > limit:
             raise OutlastError(f"{os.fspath(path)}: {status.st_size:,} bytes is over the limit of {limit:,}")
-        with open(path, "rb") as file:
-            return file.read()
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
     except OSError as error:
         raise OutlastError(f"{os.fspath(path)}: {cause(error)}") from error
 

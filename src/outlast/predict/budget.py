@@ -37,7 +37,7 @@ class _Limit:
 
     def _text(self, load: Load) -> bytes:
         data = self.session.snapshot.content(load.file)
-        return b"".join(data[begin:end] for begin, end in load.ranges)
+        return b"".join([data[begin:end] for begin, end in load.ranges])
 
     def _overhead(self, load: Load) -> int:
         return load.overhead if self.rule.counts_overhead else 0
@@ -45,7 +45,7 @@ class _Limit:
     def _in_order(self, loads: list[Load], named: tuple[str, ...]) -> list[int]:
         """The positions of the loads in the context that have one of the `named` records behind them."""
         wanted = frozenset(named)
-        members = [i for i, load in enumerate(loads) if any(load.present) and not wanted.isdisjoint(load.records)]
+        members = [i for i, load in enumerate(loads) if not wanted.isdisjoint(load.records) and any(load.present)]
         if self.rule.order == "newest-used":
             members.sort(key=lambda i: -loads[i].last_used)
         elif self.rule.order == "name":
@@ -91,7 +91,7 @@ class _Limit:
                 self._cut(load) if load.file in dropped and load.cause in (None, "not-triggered") else load
                 for load in loads
             ]
-        return [piece for i, load in enumerate(loads) for piece in pieces.get(i, [load])]
+        return [piece for i, load in enumerate(loads) for piece in pieces.get(i, [load])] if pieces else loads
 
     def enforce_twice(self, loads: list[Load]) -> list[Load]:
         """Before a compaction for each arrival by itself, and after it for all together."""

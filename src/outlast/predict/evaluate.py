@@ -52,12 +52,11 @@ def _prediction(session: Session, loads: list[Load], uses: list[BudgetUse], file
             session.report("unreadable", path, 1, f"cannot be read: {cause}")
     for path, why in snapshot.read_in_part.items():
         session.report("unreadable", path, 1, why)
-    spans = sorted(dict.fromkeys(spans_of(session.release, snapshot, loads)), key=lambda s: (s.path, s.bytes, s.route))
     caveats = [note.behaviour.text for note in session.release.all(Note) if note.behaviour.topic == "caveat"]
     return Prediction(
         release=session.release,
         scenario=session.scenario,
-        spans=tuple(spans),
+        spans=tuple(spans_of(session.release, snapshot, loads)),
         problems=tuple(sorted(session.problems)),
         budgets=tuple(uses),
         assumptions=(*session.assumptions, *caveats),

@@ -116,6 +116,8 @@ def _stripped(
     if rule.comments == "blocks-removed" and b"<!--" in data and may_parse(session, load.file, "comments"):
         found = session.snapshot.derived(("comments", load.file, body), lambda: block_comments(data, body))
         comments = at_most(MAX_COMMENTS, found, session, load.file, "comments")
+    if not body and not comments:
+        return [load.holding(without((0, len(data)), ()))]
     return [
         load.holding(without((body, len(data)), comments)),
         load.holding(without((0, body), listed)).absent("front-matter", "front matter is not sent"),

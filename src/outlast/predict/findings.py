@@ -89,7 +89,7 @@ _OPENING_BYTES = 1024
 _PRINTING = re.compile(rb"\b(?:echo|printf|cat)\b")
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Finding:
     """`text` is the first instruction affected, where it may be quoted. `bytes` is None for a whole-file problem.
 
@@ -168,16 +168,10 @@ def harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Finding
     release, dropped = prediction.release, set()
     start = paths.join(survey.snapshot.root, prediction.scenario.start)
     for file, spans in prediction.by_file().items():
-        is_never_sent = all(span.verdict == "ignored" for span in spans)
+        seen = _by_code(survey, release, spans)
+        is_never_sent = seen and all(span.verdict == "ignored" for span in spans)
         if is_never_sent and is_ordinary_page(survey.catalogue, survey.snapshot, file):
             continue
-        seen: dict[str, tuple[Span, list[Range]]] = {}
-        # Of two reasons for one file, a refused import says more than that the file is hidden.
-        routes = sorted((span for span in spans if span.part != "read"), key=lambda s: s.cause != "import-refused")
-        for within, span in best_routes(routes or spans):
-            code = _code_of(release, span)
-            if code and not is_blank(survey.snapshot.content(file), within):
-                seen.setdefault(code, (span, []))[1].append(within)
         for code, (span, ranges) in seen.items():
             if code not in ("unloaded-file", "out-of-reach") or paths.is_inside(file, start):
                 yield span_finding(survey, release, span, ranges, code)
@@ -186,6 +180,20 @@ def harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Finding
     for problem in prediction.problems:
         if problem.code != "malformed-front-matter" or problem.file not in dropped:
             yield _problem_finding(survey, release, problem)
+
+
+def _by_code(survey: Survey, release: Release, spans: list[Span]) -> dict[str, tuple[Span, list[Range]]]:
+    """For each code that applies to one file's text: its first span, and all its ranges."""
+    seen: dict[str, tuple[Span, list[Range]]] = {}
+    if len(spans) > 1:
+        # Of two reasons for one file, a refused import says more than that the file is hidden.
+        routes = [span for span in spans if span.part != "read"]
+        spans = sorted(routes, key=lambda span: span.cause != "import-refused") or spans
+    for within, span in best_routes(spans):
+        code = _code_of(release, span)
+        if code and not is_blank(survey.snapshot.content(span.file), within):
+            seen.setdefault(code, (span, []))[1].append(within)
+    return seen
 
 
 def _code_of(release: Release, span: Span) -> str | None:
@@ -212,6 +220,11 @@ def remedy_for(release: Release, records: tuple[str, ...]) -> str | None:
     behaviour = (record.era_at(release.version).behaviour if record else None) or {}
     remedy: str | None = behaviour.get("remedy")
     return remedy
+
+
+def _remedy(survey: Survey, release: Release, records: tuple[str, ...]) -> str | None:
+    key = ("remedy", survey.catalogue.digest, release.version, records)
+    return survey.snapshot.derived(key, lambda: remedy_for(release, records))
 
 
 def _message(span: Span, code: str, file_size: int, within: Range) -> str:
@@ -253,7 +266,7 @@ def span_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[
         bytes=within,
         text=text,
         message=_message(span, code, len(data), within),
-        remedy=(None if is_misspelt else remedy_for(release, span.records)) or _REMEDIES.get(code, ""),
+        remedy=(None if is_misspelt else _remedy(survey, release, span.records)) or _REMEDIES.get(code, ""),
         evidence=span.evidence,
         disputed=span.disputed,
         records=span.records,

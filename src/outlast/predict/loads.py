@@ -23,12 +23,13 @@ class Trigger(NamedTuple):
 
 AT_START = Trigger("start", "at start")
 _NOWHERE = Presence()
+_copy = tuple.__new__
 
 
 class Load(NamedTuple):
     """Ranges of one real file that travel together. `overhead` is what the harness adds to them, in characters.
 
-    The commonest changes copy by position, since `_replace` takes three times as long.
+    The commonest changes copy by position, since `_replace` takes five times as long.
     """
 
     file: str
@@ -47,10 +48,18 @@ class Load(NamedTuple):
     name: str = ""  # Of a skill that is listed.
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
-        return Load._make((*self[:3], tuple(ranges), part or self.part, *self[5:]))
+        return _copy(Load, (*self[:3], tuple(ranges), part or self.part, *self[5:]))
 
     def citing(self, *records: str | None) -> "Load":
-        return self._replace(records=self.records + tuple(r for r in records if r and r not in self.records))
+        cited = self.records
+        for record in records:
+            if record and record not in self.records:
+                cited += (record,)
+        return _copy(Load, (self.file, self.via, cited, *self[3:]))
+
+    def arriving(self, fate_id: str, trigger: str, present: Presence, fate_known: bool) -> "Load":
+        file, via, records, ranges, part = self[:5]
+        return _copy(Load, (file, via, (*records, fate_id), ranges, part, trigger, present, fate_known, *self[8:]))
 
     def discreet(self) -> "Load":
         """Without the globs, names and parser messages that were taken from the file's own text."""
@@ -63,4 +72,4 @@ class Load(NamedTuple):
         return self._replace(trigger=trigger, reason=reasons.get(self.cause, self.reason))
 
     def absent(self, cause: Cause, reason: str) -> "Load":
-        return Load._make((*self[:6], _NOWHERE, True, cause, reason, *self[10:]))
+        return _copy(Load, (*self[:6], _NOWHERE, True, cause, reason, *self[10:]))

@@ -59,7 +59,7 @@ class Presence(NamedTuple):
     retouched: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)  # With slots, a frozen class takes three times as long to make.
 class Span:
     """A half-open range of a file's bytes, on one route to the model.
 
@@ -133,7 +133,7 @@ class Prediction:
 
 def best_routes(spans: Sequence[Span]) -> list[tuple[Range, Span]]:
     """One file's bytes in order, each stretch with the span that serves it best."""
-    if all(earlier.bytes[1] <= later.bytes[0] for earlier, later in pairwise(spans)):
+    if len(spans) == 1 or all(earlier.bytes[1] <= later.bytes[0] for earlier, later in pairwise(spans)):
         return [(span.bytes, span) for span in spans]
     ranked = sorted(spans, key=lambda span: BEST_FIRST.index(span.verdict))
     stretches: list[tuple[Range, Span]] = []

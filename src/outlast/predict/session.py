@@ -16,6 +16,7 @@ from outlast.project import paths
 from outlast.project.globs import Glob, selects
 from outlast.project.search import files_in_scope, is_ignored
 from outlast.project.snapshot import Snapshot
+from outlast.project.text import Range
 
 
 class Session(Site):
@@ -28,6 +29,7 @@ class Session(Site):
         super().__init__(catalogue.release(scenario.harness), snapshot, start)
         self.catalogue, self.scenario = catalogue, scenario
         self.assumptions: list[str] = []
+        self._extents: dict[str, tuple[str, tuple[Range]]] = snapshot.derived("extents", dict)
         self.trust_record = self.release.first(Trust)
         self.top = self._marked_root() or self.top
         self.trust = self._decide_trust(start)
@@ -119,8 +121,11 @@ class Session(Site):
 
     def whole(self, via: str, *records: str) -> Load:
         """All of the file that `via` leads to, not yet sent."""
-        file = self.snapshot.file_at(via) or via
-        return Load(file, via, records, ((0, len(self.snapshot.content(file))),))
+        if via not in self._extents:
+            file = self.snapshot.file_at(via) or via
+            self._extents[via] = file, ((0, len(self.snapshot.content(file))),)
+        file, ranges = self._extents[via]
+        return Load(file, via, records, ranges)
 
     def untrusted(self, load: Load) -> Load:
         state = "is marked untrusted" if self.trust == "refused" else "is not yet trusted"

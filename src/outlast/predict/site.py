@@ -56,13 +56,14 @@ class Site:
         return self.snapshot.home, path
 
     @cached_property
-    def _quotable_folders(self) -> list[str]:
+    def _quotable_folders(self) -> tuple[str, ...]:
         own = filter(None, (self.in_home(folder.removeprefix("~/")) for folder in self.release.harness.own_folders))
-        return [self.snapshot.root, *filter(None, (self.snapshot.resolve(paths.join(*located)) for located in own))]
+        real = filter(None, (self.snapshot.resolve(paths.join(*located)) for located in own))
+        return tuple(paths.child(folder, "") for folder in (self.snapshot.root, *real))
 
     def may_quote(self, file: str) -> bool:
         """An import or a symlink can name any file, so only the project's and the harness's own are ever shown."""
-        return any(paths.is_inside(file, folder) for folder in self._quotable_folders)
+        return f"{file}/".startswith(self._quotable_folders)
 
     def with_tilde(self, path: str) -> str | None:
         """`path` with a leading `~/` expanded; None if it needs a home and there is none."""

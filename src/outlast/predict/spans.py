@@ -1,14 +1,17 @@
 """From loads to the spans of a prediction, each with its verdict and the weakest evidence behind it."""
 
+import functools
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from itertools import starmap
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import GRADES, Grade
 from outlast.predict.loads import Load
 from outlast.predict.results import Cause, Span, Verdict
 from outlast.project.snapshot import Snapshot
-from outlast.project.text import Range, line_at
+from outlast.project.text import line_at
 
 _VERDICTS: dict[Cause | None, Verdict] = {
     "cut-at-load": "cut",
@@ -16,6 +19,7 @@ _VERDICTS: dict[Cause | None, Verdict] = {
     "not-triggered": "dormant",
     "no-match": "dormant",
 }
+_PATH_BYTES_AND_ROUTE = itemgetter(1, 2, 8)
 
 
 class Support(NamedTuple):
@@ -44,35 +48,25 @@ def verdict_of(load: Load) -> Verdict:
 
 
 def spans_of(release: Release, snapshot: Snapshot, loads: Iterable[Load]) -> Iterator[Span]:
-    supports: dict[tuple[str, ...], Support] = {}
-    lines: dict[tuple[str, Range], tuple[int, int]] = snapshot.derived("lines", dict)
+    """In order of path, bytes and route, each once."""
+    distinct = sorted(dict.fromkeys(_span_fields(release, snapshot, loads)), key=_PATH_BYTES_AND_ROUTE)
+    return starmap(Span, distinct)
+
+
+def _span_fields(release: Release, snapshot: Snapshot, loads: Iterable[Load]) -> Iterator[tuple[Any, ...]]:
+    """Plain tuples, which are several times quicker than spans to compare and sort."""
+    supports = functools.cache(functools.partial(support, release))
+    display = snapshot.derived("display", lambda: functools.cache(snapshot.display))
+    line = snapshot.derived("line", lambda: functools.cache(lambda file, at: line_at(snapshot.content(file), at)))
     for load in loads:
-        if not load.ranges:
+        file, found_as, records, ranges, part, trigger, present, _, cause, reason = load[:10]
+        if not ranges:
             continue
-        if load.records not in supports:
-            supports[load.records] = support(release, load.records)
-        grade, disputed, extrapolated = supports[load.records]
-        verdict, path = verdict_of(load), snapshot.display(load.file)
-        via = path if load.via == load.file else snapshot.display(load.via)
-        for within in load.ranges:
-            if (load.file, within) not in lines:
-                data = snapshot.content(load.file)
-                lines[load.file, within] = line_at(data, within[0]), line_at(data, max(within[0], within[1] - 1))
-            yield Span(
-                file=load.file,
-                path=path,
-                bytes=within,
-                lines=lines[load.file, within],
-                verdict=verdict,
-                present=load.present,
-                part=load.part,
-                via=via,
-                route=" ".join((*load.records[:1], load.part, via)),
-                trigger=load.trigger,
-                cause=load.cause,
-                reason=load.reason,
-                evidence="unknown" if verdict == "unknown" else grade,
-                disputed=disputed,
-                extrapolated=extrapolated,
-                records=load.records,
-            )
+        grade, disputed, extrapolated = supports(records)
+        verdict, path, via = verdict_of(load), display(file), display(found_as)
+        route = f"{records[0]} {part} {via}" if records else f"{part} {via}"
+        evidence = "unknown" if verdict == "unknown" else grade
+        why = (route, trigger, cause, reason, evidence, disputed, extrapolated, records)
+        for begin, end in ranges:
+            lines = line(file, begin), line(file, max(begin, end - 1))
+            yield (file, path, (begin, end), lines, verdict, present, part, via, *why)

@@ -67,9 +67,9 @@ class Snapshot:
             return self._resolved[path]
         pending = []
         known = path
-        while known not in self._resolved and paths.parent(known) != known:
+        while known not in self._resolved and (above := paths.parent(known)) != known:
             pending.append(known)
-            known = paths.parent(known)
+            known = above
         real = self._resolved.get(known, known)
         for step in reversed(pending):
             self._resolved[step] = None  # A loop of links comes back to this and ends.
@@ -130,6 +130,9 @@ class Snapshot:
             if names := self.listing(folder).folders:
                 prefix = paths.child(folder, "")
                 folders += [prefix + name for name in names if name not in _UNWALKED]
+        if self.resolve(top) == top:
+            self._kinds |= dict.fromkeys(folders[1:], "folder")
+            self._resolved |= zip(folders, folders, strict=True)
         return folders
 
     @cached_property
@@ -155,7 +158,7 @@ class Snapshot:
 
     def has_name_with(self, text: str) -> bool:
         """Whether the name of any of the project's entries contains `text`, in any letter case."""
-        return text.lower() in self._names[0]
+        return self.derived(("in a name", text), lambda: text.lower() in self._names[0])
 
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:

@@ -65,6 +65,8 @@ def merged(ranges: Iterable[Range]) -> list[Range]:
 
 def without(whole: Range, holes: Iterable[Range]) -> list[Range]:
     begin, end = whole
+    if not holes:
+        return [whole] if begin < end else []
     pieces = []
     for hole_begin, hole_end in merged(holes):
         pieces.append((begin, min(hole_begin, end)))

@@ -178,6 +178,8 @@ def omissions(survey: Survey, rows: Sequence[Row]) -> list[Omission]:
             span = row.spans[column]
             if span and span.verdict == "ignored":
                 kind = (span.cause, span.reason if span.cause in ("not-searched", "out-of-reach") else None)
-                reasons.setdefault(kind, Omission(prediction.release, span.reason, [])).paths.append(row.label)
+                if kind not in reasons:
+                    reasons[kind] = Omission(prediction.release, span.reason, [])
+                reasons[kind].paths.append(row.label)
         found += reasons.values()
     return found
