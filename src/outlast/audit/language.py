@@ -123,7 +123,9 @@ class Language:
         return set(chain.from_iterable(map(self._terms_of, words)))
 
     def cues(self, sentence: str) -> frozenset[str]:
-        found = self._phrases.cues(map(self._symbol_of, f"{sentence} {BREAK}".split()))
+        tokens = sentence.split()
+        tokens.append(BREAK)
+        found = self._phrases.cues(map(self._symbol_of, tokens))
         return frozenset().union(*(clause.cues for clause in self.clauses(sentence))) if found is None else found
 
     def clauses(self, sentence: str) -> list[Clause]:

@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from outlast.audit.language import Language, Memo, languages_in, likely_languages
@@ -17,6 +18,7 @@ _NEAR_BEST = 0.7
 # A second sentence counts for less: two words may meet there by chance.
 _NEIGHBOUR_SHARE = 0.7
 _LIGHT_SHARE = 0.4
+_COVERAGE = attrgetter("coverage")
 
 
 class Part:
@@ -78,18 +80,22 @@ class Passages:
         total = present + absent * self._rarest
         if not weights or present < least * total:
             return []
-        scores: dict[int, float] = {}
-        score = scores.get
-        for term in sorted(weights, key=self._ubiquitous.__contains__):
-            holders = self._holders[term]
-            if scores and term in self._ubiquitous:
-                holders = [number for number in scores if term in self._parts[number].terms]
-            for number in holders[:_MOST_HOLDERS]:
-                scores[number] = score(number, 0.0) + weights[term]
+        scores = self._scores(weights)
         best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
         floor = _NEAR_BEST * scores[best[0]]
         found = [self._widened(number, scores, weights, total) for number in best if scores[number] >= floor]
-        return sorted((passage for passage in found if passage.coverage >= least), key=lambda p: -p.coverage)
+        return sorted([passage for passage in found if passage.coverage >= least], key=_COVERAGE, reverse=True)
+
+    def _scores(self, weights: dict[str, float]) -> dict[int, float]:
+        scores: dict[int, float] = {}
+        for term in sorted(weights, key=self._ubiquitous.__contains__) if self._ubiquitous else weights:
+            holders, weight = self._holders[term], weights[term]
+            if term in self._ubiquitous:
+                among = [number for number in scores if term in self._parts[number].terms] if scores else holders
+                holders = among[:_MOST_HOLDERS]
+            for number in holders:
+                scores[number] = scores[number] + weight if number in scores else weight
+        return scores
 
     def _widened(self, number: int, scores: dict[int, float], weights: dict[str, float], total: float) -> Passage:
         main = self._parts[number]

@@ -88,7 +88,10 @@ class Phrases:
         """The cues among `symbols`, which end with BREAK. None where only `find` can tell."""
         state, found = self._start, _NO_CUES
         for symbol in symbols:
-            state = state.after.get(symbol) or self._step(state, symbol)
+            try:
+                state = state.after[symbol]
+            except KeyError:
+                state = self._step(state, symbol)
             if state.ends:
                 found |= state.cues
         return None if _IDIOM in found and not _HIDDEN_BY_IDIOM.isdisjoint(found) else found
