@@ -64,12 +64,12 @@ class ToolValues:
         return [self._error]
 
     def _copied_into(self, command: str) -> list[Item]:
-        return [
-            Item("value", value, "tool", result.turn)
-            for value in _OPAQUE.findall(command)
-            for result in self._results
-            if result.text.find(value, 0, _SEARCHED_CHARACTERS) >= 0 and _is_public(value, command, result.text)
-        ]
+        found = []
+        for value in _OPAQUE.findall(command):
+            sources = (result for result in self._results if result.text.find(value, 0, _SEARCHED_CHARACTERS) >= 0)
+            if source := next((result for result in sources if _is_public(value, command, result.text)), None):
+                found.append(Item("value", value, "tool", source.turn))
+        return found
 
     def _habit(self, command: str, turn: int) -> list[Item]:
         """A command that has worked several times is how this project is built or tested."""

@@ -15,6 +15,7 @@ PROGRESS = (b'{"type":"hook_progress"', b'{"type":"bash_progress"', b'{"type":"a
 UNREAD: Table = {}
 """The answer for a line that gives no event, but that a compaction may name among those it keeps."""
 
+_RECORD = b'{"parentUuid":'
 _COPY = b',"toolUseResult":'
 # How the copies of a file's, a search's and a command's output start. They hold no answers.
 _FILE_COPIES = (b'{"type":"', b'{"filePath":', b'{"mode":')
@@ -30,8 +31,12 @@ _UNUSED = re.compile(
 
 def needed_part(line: bytes, tool_output: bool, file_output: bool = True) -> Table | None:
     """An empty table if nothing is needed, or None if the whole line has to be parsed."""
-    if not line.endswith((b"}\n", b"}\r\n")):
-        return None
+    part = _by_opening(line, tool_output, file_output) if line.endswith((b"}\n", b"}\r\n")) else None
+    # After a crash, the next record goes on the half-written line. Parsing it whole gets it counted as unreadable.
+    return None if part is None or line.find(_RECORD, 1) >= 0 else part
+
+
+def _by_opening(line: bytes, tool_output: bool, file_output: bool) -> Table | None:
     inner = line.find(b"{", 1)
     if line.startswith(REPLY, inner):
         content = line.find(b"[", inner)

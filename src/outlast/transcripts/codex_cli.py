@@ -35,6 +35,7 @@ from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript, head_records
 
 _HEAD_BYTES = 160
+_RECORD = b'{"timestamp":"'
 _SKIPPABLE = re.compile(
     rb'\{"timestamp":"[^"]*+",(?:"ordinal":\d+,)?"type":"(?:turn_context"|world_state"'
     rb'|response_item","payload":\{(?:"content":null,|"type":"(?:reasoning"'
@@ -88,7 +89,8 @@ class Reader(Transcript):
         yield from self._release()
 
     def _unneeded(self, line: bytes) -> bool:
-        if found := _SKIPPABLE.match(line):
+        # After a crash, the next record goes on the half-written line, which must then count as unreadable.
+        if (found := _SKIPPABLE.match(line)) and line.find(_RECORD, 1) < 0:
             if found.lastgroup == "call":
                 if found["call"].decode(errors="replace") in self._file_calls:
                     return True
