@@ -91,6 +91,8 @@ class Record:
 
     def era_at(self, version: str) -> Era:
         """The era that holds `version`; the first one for any release before it."""
+        if len(self.eras) == 1:
+            return self.eras[0]
         wanted = version_key(version)
         return next((era for era in reversed(self.eras) if version_key(era.since) <= wanted), self.eras[0])
 

@@ -44,7 +44,8 @@ class _Limit:
 
     def _in_order(self, loads: list[Load], named: tuple[str, ...]) -> list[int]:
         """The positions of the loads in the context that have one of the `named` records behind them."""
-        wanted = frozenset(named)
+        if not (wanted := frozenset(named)):
+            return []
         members = [i for i, load in enumerate(loads) if not wanted.isdisjoint(load.records) and any(load.present)]
         if self.rule.order == "newest-used":
             members.sort(key=lambda i: -loads[i].last_used)

@@ -36,6 +36,7 @@ def _explanations(session: Session) -> dict[str, _Explanation]:
     searched: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
     for record in session.release.all(Discovery):
         rule = record.behaviour
+        own_places = dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place != "home")
         for pattern in rule.patterns if rule.folders != ("home",) else ():
             for via in matching_anywhere(session.snapshot, pattern):
                 if "/" not in pattern and not rule.ignore_case and paths.name_of(via) != pattern:
@@ -44,7 +45,7 @@ def _explanations(session: Session) -> dict[str, _Explanation]:
                         explanations[via] = ("misnamed", f"the name must be spelt {pattern}", (record.id,))
                     continue
                 places, records = searched.setdefault(via, ({}, {}))
-                places |= dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place != "home")
+                places |= own_places
                 records[record.id] = None
     for via, (places, records) in searched.items():
         explanations[via] = ("out-of-reach", f"such a file loads only {' or '.join(places)}", tuple(records))

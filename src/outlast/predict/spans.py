@@ -11,7 +11,7 @@ from outlast.catalogue.records import GRADES, Grade
 from outlast.predict.loads import Load
 from outlast.predict.results import Cause, Span, Verdict
 from outlast.project.snapshot import Snapshot
-from outlast.project.text import line_at
+from outlast.project.text import Range, line_at
 
 _VERDICTS: dict[Cause | None, Verdict] = {
     "cut-at-load": "cut",
@@ -57,7 +57,7 @@ def _span_fields(release: Release, snapshot: Snapshot, loads: Iterable[Load]) ->
     """Plain tuples, which are several times quicker than spans to compare and sort."""
     supports = functools.cache(functools.partial(support, release))
     display = snapshot.derived("display", lambda: functools.cache(snapshot.display))
-    line = snapshot.derived("line", lambda: functools.cache(lambda file, at: line_at(snapshot.content(file), at)))
+    lines_of = snapshot.derived("lines", lambda: functools.cache(functools.partial(_lines, snapshot)))
     for load in loads:
         file, found_as, records, ranges, part, trigger, present, _, cause, reason = load[:10]
         if not ranges:
@@ -67,6 +67,11 @@ def _span_fields(release: Release, snapshot: Snapshot, loads: Iterable[Load]) ->
         route = f"{records[0]} {part} {via}" if records else f"{part} {via}"
         evidence = "unknown" if verdict == "unknown" else grade
         why = (route, trigger, cause, reason, evidence, disputed, extrapolated, records)
-        for begin, end in ranges:
-            lines = line(file, begin), line(file, max(begin, end - 1))
-            yield (file, path, (begin, end), lines, verdict, present, part, via, *why)
+        for within in ranges:
+            yield (file, path, within, lines_of(file, within), verdict, present, part, via, *why)
+
+
+def _lines(snapshot: Snapshot, file: str, within: Range) -> tuple[int, int]:
+    data, (begin, end) = snapshot.content(file), within
+    first = line_at(data, begin)
+    return first, first + data.count(b"\n", begin, max(begin, end - 1))

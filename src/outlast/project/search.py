@@ -33,9 +33,11 @@ def find_files(
         parts += ["*"] if parts[-1] == ANY_FOLDERS else []
         for depth, part in enumerate(parts, 1):
             any_case = ignore_case and depth == len(parts)
-            steps = (step for path in reached for step in _steps(snapshot, path, part, any_case, hidden_names))
+            steps = [step for path in reached for step in _steps(snapshot, path, part, any_case, hidden_names)]
+            if not steps:
+                return []
             reached = list(dict.fromkeys(steps))
-        return sorted(path for path in reached if snapshot.file_at(path))
+        return sorted(filter(snapshot.file_at, reached))
 
     return snapshot.derived((folder, pattern, ignore_case, hidden_names), search)
 

@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
-        return tuple(span.verdict if span else "ignored" for span in self.spans)
+        return tuple([span.verdict if span else "ignored" for span in self.spans])
 
 
 def deciding_span(survey: Survey, spans: Sequence[Span]) -> Span:
