@@ -1,4 +1,4 @@
-"""Past each stated limit, `predict` says what it left out, within a cap on memory and processor time."""
+"""Past each stated limit, a command says what it left out, within a cap on memory and processor time."""
 
 import json
 import subprocess
@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support import write_files
+from tests.transcripts.samples import claude, write_records
 
 resource = pytest.importorskip("resource")
 
@@ -58,3 +59,13 @@ def test_an_excess_is_named_and_costs_little(tmp_path, warning):
 def test_why_refuses_words_that_are_everywhere(outlast, tmp_path):
     ran = outlast("why", "rule", write_files(tmp_path / "project", {"AGENTS.md": "Rule.\n" * 1001}))
     assert (ran.code, ran.err) == (2, "'rule' is in over 1,000 places. Give more words, or FILE:LINE.\n")
+
+
+@pytest.mark.parametrize("word", ["ok,", "do,not,", "a-"])
+def test_a_message_of_one_huge_word_costs_an_audit_little(tmp_path, word):
+    text = word * (MEGABYTE // len(word))
+    summary = claude("user", text, isCompactSummary=True)
+    path = write_records(tmp_path / "session.jsonl", [claude("user", text), claude("assistant", text), summary])
+    for command in ("audit-compact", "make"):
+        done = subprocess.run([sys.executable, "-m", "outlast", command, path], preexec_fn=cap, capture_output=True)
+        assert done.returncode == 0, done.stderr

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from outlast.errors import OutlastError
-from outlast.transcripts.events import Boundary, HookContext, Message, Todo, ToolCall
+from outlast.transcripts.events import Boundary, HookContext, Message, Todo, ToolCall, ToolResult
 from outlast.transcripts.reading import open_transcript
 from outlast.transcripts.retention import retained_messages
 from tests.transcripts.samples import RECORDED, codex, events, opencode_store, records, triggers, typed, write_records
@@ -65,6 +65,16 @@ def test_the_earliest_codex_format(session):
 def test_codex_tools(session, item, expected):
     (call,) = events(session({"type": "response_item", "payload": {"type": "function_call", **item}}), ToolCall)
     assert (call.kind, call.paths, call.command, call.todos) == expected
+
+
+def test_codex_keeps_a_commands_output_though_a_read_had_the_same_id(session):
+    def ran(command):
+        call = {"type": "function_call", "call_id": "0", "name": "exec_command", "arguments": f'{{"cmd":"{command}"}}'}
+        output = {"type": "function_call_output", "call_id": "0", "output": f"from {command}"}
+        return [{"timestamp": "t", "type": "response_item", "payload": item} for item in (call, output)]
+
+    results = events(session(*ran("cat a"), *ran("make")), ToolResult, file_output=False)
+    assert [result.text for result in results] == ["from make"]
 
 
 def prompts(*sizes):

@@ -160,10 +160,10 @@ class Language:
         word, written_out = fold(token), self._written_out
         if word.isalnum():
             return written_out.get(word) or (word,)
-        words: tuple[str, ...] = ()
+        words: list[str] = []
         for piece in _PIECE.findall(word):
             words += written_out.get(piece) or (self._compound(piece) if "'" in piece or "-" in piece else (piece,))
-        return words
+        return tuple(words)
 
     def _compound(self, piece: str) -> tuple[str, ...]:
         """The words of "don't" or "off-limits". A name such as `utf-8` stays whole."""

@@ -115,16 +115,17 @@ class Phrases:
             self._start.after.clear()
             self._states, self._steps = {}, 0
         nodes = state.nodes
-        ends: tuple[_End, ...] = ()
+        ended: list[_End] = []
         for word in symbol.split():
             going_on = [self._opening] if word in self._lead_ins and self._opening in nodes else []
             for node in (self._root, *nodes):
                 if word in node.next_words:
                     reached = node.child(word)
-                    ends += reached.ends
+                    ended += reached.ends
                     if reached.going_on:
                         going_on.append(reached)
             nodes = tuple(going_on)
+        ends = tuple(ended)
         after = self._states.get((nodes, ends)) or self._states.setdefault((nodes, ends), _State(nodes, ends))
         state.after[symbol] = after
         return after

@@ -214,6 +214,8 @@ class Reader(Transcript):
             call = tool_call(self._tools, item, self._turn)
             if call.kind in ("read", "edit") and call.id:
                 self._file_calls.append(call.id)
+            elif call.id in self._file_calls:
+                self._file_calls.clear()  # Some providers give every call the same id.
             return [call]
         if kind in _OUTPUTS:
             output = item.get("output")
