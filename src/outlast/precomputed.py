@@ -6,10 +6,12 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from outlast.errors import OutlastError
 from outlast.files import write_atomic
+
+T = TypeVar("T")
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "__pycache__")
 _SEAL_BYTES = 4
@@ -21,21 +23,20 @@ def fingerprint(paths: Iterable[str]) -> int:
     return zlib.crc32("\n".join(stamps).encode(errors="replace"))
 
 
-def recall(file: str, sources: int) -> bytes | None:
-    """What `keep` wrote for the same fingerprint of `sources`, if it is whole."""
+def precomputed(
+    file: str, sources: int, compute: Callable[[], T], dumps: Callable[[T], bytes], loads: Callable[[bytes], T]
+) -> T:
+    """From `file` if it is whole and has the fingerprint `sources`; else computed, and kept where that is allowed."""
     with contextlib.suppress(OSError), open(file, "rb") as stream:
         seal, content = stream.read(_SEAL_BYTES), stream.read()
         if seal == _seal(sources, content):
-            return content
-    return None
-
-
-def keep(file: str, sources: int, content: Callable[[], bytes]) -> None:
-    """Does nothing where the package is read-only."""
+            return loads(content)
+    value = compute()
     if os.access(os.path.dirname(os.path.dirname(file)), os.W_OK):
-        data = content()
+        content = dumps(value)
         with contextlib.suppress(OutlastError):
-            write_atomic(file, _seal(sources, data) + data)
+            write_atomic(file, _seal(sources, content) + content)
+    return value
 
 
 def _seal(sources: int, content: bytes) -> bytes:
@@ -51,8 +52,4 @@ def plain_table(source: str, parse: Callable[[str], dict[str, Any]], folder: str
         sources = fingerprint([source])
     except OSError:
         return parse(source)
-    content = recall(file, sources)
-    table = marshal.loads(content) if content else parse(source)
-    if not content:
-        keep(file, sources, lambda: marshal.dumps(table))
-    return table
+    return precomputed(file, sources, lambda: parse(source), marshal.dumps, marshal.loads)

@@ -29,8 +29,7 @@ _QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
 _PUNCTUATION = ".,;:!?()*\"'"
 _NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,19}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_BREAKS = ",;:()!?.|—–→"
-_PIECE = re.compile(rf"\w++(?:[./'-]\w++|,(?<=\d,)\d\w*+)*+|[{_BREAKS}]|^-+$")
+_PIECE = re.compile(r"\w++(?:[./'-]\w++|,(?<=\d,)\d\w*+)*+|[,;:()!?.|—–→]|^-+$")
 # The digits of a name such as `i2c` are no number, but those of `v2` are.
 _PART = re.compile(r"0x\w+|\d+k\b|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -65,7 +64,7 @@ def _pieces(token: str) -> tuple[str, ...]:
     folded = fold(token)
     if folded.isalnum():
         return (folded,)
-    return tuple(piece if piece[0].isalnum() or piece[0] == "_" else BREAK for piece in _PIECE.findall(folded))
+    return tuple([piece if piece[0].isalnum() or piece[0] == "_" else BREAK for piece in _PIECE.findall(folded)])
 
 
 _pieces_of = Memo(_pieces).__getitem__
@@ -99,7 +98,7 @@ class Language:
         self.ideas = frozenset(data["synonyms"])
         self.units = {word: unit for unit, words in data["units"].items() for word in words.split()}
         self._data = data
-        self._written_out = dict.fromkeys(_BREAKS, (BREAK,)) | {k: (*v.split(),) for k, v in data["spellings"].items()}
+        self._written_out = {short: tuple(words.split()) for short, words in data["spellings"].items()}
         self._numbers: dict[str, str] = data["numbers"]
         self._function_words = frozenset(data["function_words"].split())
         longest_first = sorted(data["suffixes"].split(), key=len, reverse=True)
@@ -157,19 +156,18 @@ class Language:
         return {self._stem(word): idea for idea, words in self._data["synonyms"].items() for word in words.split()}
 
     def _token_words(self, token: str) -> tuple[str, ...]:
-        word, written_out = fold(token), self._written_out
-        if word.isalnum():
-            return written_out.get(word) or (word,)
         words: list[str] = []
-        for piece in _PIECE.findall(word):
-            words += written_out.get(piece) or (self._compound(piece) if "'" in piece or "-" in piece else (piece,))
+        for piece in _pieces(token):
+            words += self._written_out.get(piece) or (
+                self._compound(piece) if "'" in piece or "-" in piece else (piece,)
+            )
         return tuple(words)
 
     def _compound(self, piece: str) -> tuple[str, ...]:
         """The words of "don't" or "off-limits". A name such as `utf-8` stays whole."""
         bare = piece.replace("'", "")
-        if piece[0] == "-" or bare in self._written_out:
-            return self._written_out.get(bare, (BREAK,))
+        if bare in self._written_out:
+            return self._written_out[bare]
         parts = (piece.replace("-", "'") if bare.replace("-", "").isalpha() else piece).split("'")
         return tuple([word for part in parts for word in self._written_out.get(part) or (part,)])
 

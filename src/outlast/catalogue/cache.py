@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.source import BUNDLED, harness_folders
-from outlast.precomputed import fingerprint, keep, recall
+from outlast.precomputed import fingerprint, precomputed
 
 _PACKAGE = os.path.dirname(__file__)
 CACHE_FILE = os.path.join(_PACKAGE, "__pycache__", f"bundled.{sys.implementation.cache_tag}.pickle")
@@ -25,12 +25,7 @@ def _fingerprint(source: str) -> int:
 
 
 def cached(parse: Callable[[], Catalogue], source: str = BUNDLED, file: str = CACHE_FILE) -> Catalogue:
-    sources = _fingerprint(source)
-    content = recall(file, sources)
-    catalogue: Catalogue = pickle.loads(content) if content else parse()
-    if not content:
-        keep(file, sources, lambda: pickle.dumps(_with_behaviours(catalogue)))
-    return catalogue
+    return precomputed(file, _fingerprint(source), parse, lambda new: pickle.dumps(_with_behaviours(new)), pickle.loads)
 
 
 def _with_behaviours(catalogue: Catalogue) -> Catalogue:

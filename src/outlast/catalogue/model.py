@@ -54,7 +54,7 @@ class Release:
 
     def get(self, kind: type[B], record_id: str | None) -> Applied[B] | None:
         """The named record, unless this release lacks the feature."""
-        return (self._by_kind.get(kind.kind) or self._applied(kind)).get(record_id) if record_id else None
+        return self._applied(kind).get(record_id) if record_id else None
 
     @property
     def harness(self) -> Harness:
@@ -93,9 +93,8 @@ class Catalogue:
             raise OutlastError(f"Unknown harness '{harness}'. {suggest(harness, self.known_harness_ids)}")
         if at and not is_version(version.removeprefix("v")):
             raise OutlastError(f"'{version}' is not a release of {harness}: write {harness}@1.2.3.")
-        prefix = f"{harness}/"
         records = sorted(
-            (record for record in self.records.values() if record.id.startswith(prefix) and not record.withdrawn),
+            (record for record in self.records.values() if record.harness == harness and not record.withdrawn),
             key=lambda record: record.id,
         )
         newest = next(record for record in records if record.kind == Harness.kind).eras[-1].behaviour or {}

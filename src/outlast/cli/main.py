@@ -35,18 +35,8 @@ COMMANDS = {
     "completion": "print a shell completion script",
 }
 _ALLOCATIONS_PER_COLLECTION = 500_000
-_PIPE_WIDTH = 80
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
-
-
-class _Formatter(argparse.RawDescriptionHelpFormatter):
-    """argparse makes one for each argument, and would import shutil and three compressors to find the width."""
-
-    def __init__(self, prog: str) -> None:
-        columns = os.environ.get("COLUMNS", "")
-        width = int(columns) if columns.isdecimal() else os.get_terminal_size().columns if os.isatty(1) else 0
-        super().__init__(prog, width=(width or _PIPE_WIDTH) - 2)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -60,12 +50,11 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
         prog="outlast",
         description="Predict, audit and restore the instructions that coding agents lose.",
         epilog="example: outlast predict --demo",
-        formatter_class=_Formatter,
     )
     parser.add_argument("--version", action="store_true", help="show the tool's and the catalogue's version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name in [name for name in configured if name in COMMANDS] or COMMANDS:
-        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=_Formatter)
+        command = commands.add_parser(name, help=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter)
         if name in configured:
             module = importlib.import_module(f"outlast.cli.{name.replace('-', '_')}")
             command.description = module.__doc__

@@ -222,11 +222,6 @@ def remedy_for(release: Release, records: tuple[str, ...]) -> str | None:
     return remedy
 
 
-def _remedy(survey: Survey, release: Release, records: tuple[str, ...]) -> str | None:
-    key = ("remedy", survey.catalogue.digest, release.version, records)
-    return survey.snapshot.derived(key, lambda: remedy_for(release, records))
-
-
 def _message(span: Span, code: str, file_size: int, within: Range) -> str:
     if span.verdict == "lost":
         what = "is a hook's output, which is" if span.part == "hook" else "is"
@@ -266,7 +261,7 @@ def span_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[
         bytes=within,
         text=text,
         message=_message(span, code, len(data), within),
-        remedy=(None if is_misspelt else _remedy(survey, release, span.records)) or _REMEDIES.get(code, ""),
+        remedy=(None if is_misspelt else remedy_for(release, span.records)) or _REMEDIES.get(code, ""),
         evidence=span.evidence,
         disputed=span.disputed,
         records=span.records,

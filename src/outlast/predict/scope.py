@@ -9,7 +9,8 @@ from outlast.predict.loads import Trigger
 from outlast.predict.session import Session
 from outlast.predict.vocabulary import vocabulary
 from outlast.project import paths
-from outlast.project.globs import GlobTooLargeError, compile_globs, selects, split_globs
+from outlast.project.globs import GlobTooLargeError, compile_globs, split_globs
+from outlast.project.search import selects_any
 from outlast.project.syntax import holds
 from outlast.project.text import line_at
 
@@ -44,8 +45,7 @@ def scoped_trigger(session: Session, candidate: Candidate, text_format: Applied[
     if trigger.happens and found.trigger.state == "fired" and not session.scenario.is_long:
         # A read counts only once the file has been found.
         since = dropwhile(lambda path: not paths.is_inside(path, found.folder), session.read)
-        beneath = (paths.relative(path, base) for path in since if paths.is_inside(path, base))
-        if not any(selects(globs, path, scope.dialect) for path in beneath):
+        if not selects_any(globs, since, base, scope.dialect):
             trigger = trigger._replace(state="second-round")
     if trigger.state == "unmatched" and not found.in_home:
         session.report(

@@ -14,7 +14,7 @@ from outlast.predict.site import Site
 from outlast.predict.trust import TrustState, allows, stored_trust
 from outlast.project import paths
 from outlast.project.globs import Glob, selects
-from outlast.project.search import files_in_scope, is_ignored
+from outlast.project.search import files_in_scope, is_ignored, selects_any
 from outlast.project.snapshot import Snapshot
 from outlast.project.text import Range
 
@@ -101,8 +101,7 @@ class Session(Site):
 
     def read_matching(self, base: str, globs: Sequence[Glob], dialect: GlobDialect, written: Sequence[str]) -> Trigger:
         when = f"when a file matching {', '.join(written)} is read"
-        beneath = (paths.relative(path, base) for path in self.read if paths.is_inside(path, base))
-        if any(selects(globs, path, dialect) for path in beneath):
+        if selects_any(globs, self.read, base, dialect):
             return Trigger("fired", when)
         exists = self.snapshot.derived(
             ("in scope", base, tuple(globs), dialect), lambda: any(files_in_scope(self.snapshot, base, globs, dialect))

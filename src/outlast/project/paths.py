@@ -41,7 +41,7 @@ def stem_of(path: str) -> str:
 
 def is_inside(path: str, folder: str) -> bool:
     """A folder counts as inside itself."""
-    return path == folder or path.startswith(folder if folder.endswith("/") else f"{folder}/")
+    return path == folder or path.startswith(child(folder, ""))
 
 
 def relative(path: str, folder: str) -> str:

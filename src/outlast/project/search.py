@@ -91,6 +91,11 @@ def files_in_scope(
                     yield path
 
 
+def selects_any(globs: Sequence[Glob], files: Iterable[str], base: str, dialect: GlobDialect) -> bool:
+    """Whether `globs` select one of the `files` that lie beneath `base`."""
+    return any(selects(globs, paths.relative(file, base), dialect) for file in files if paths.is_inside(file, base))
+
+
 def _candidates(snapshot: Snapshot, base: str, glob: Glob) -> Iterator[str]:
     """Filters by folder and by name before the whole glob is tried."""
     accepts = part_matcher(glob.parts[-1], glob.ignore_case)

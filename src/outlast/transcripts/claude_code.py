@@ -64,7 +64,6 @@ class Reader(Transcript):
         self._delivered: deque[tuple[str, bool]] = deque(maxlen=_QUEUE_LENGTH)
         self._tasks: dict[str, Todo] = {}
         self._reattaching = False
-        self._kept: set[str] = set()
         self._loaded: set[str] = set()
         awaited: Boundary | None = None
         held: list[Content] = []  # Attachments can be written between a boundary and its summary.
@@ -119,7 +118,7 @@ class Reader(Transcript):
 
     def _assistant(self, record: Table) -> list[Content]:
         # A fork repeats the messages that were kept, between the summary and what is put back.
-        self._reattaching = self._reattaching and string(record.get("uuid")) in self._kept
+        self._reattaching = self._reattaching and string(record.get("uuid")) in self._tail.kept
         message = table(record.get("message"))
         if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             return []
@@ -261,9 +260,7 @@ class Reader(Transcript):
 
     def _boundary(self, metadata: Table) -> Boundary:
         self._reattaching = True
-        kept = self._tail.compact(metadata)
-        self._kept = {uuid for uuid, _ in kept}.union(strings(table(metadata.get("preservedMessages")).get("uuids")))
-        retained = tuple(event for _, events in kept for event in events)
+        retained = tuple(event for _, events in self._tail.compact(metadata) for event in events)
         if not self._turn:
             self.caveats.append("The turns that the first compaction replaced are in another session's file.")
         trigger = metadata.get("trigger")

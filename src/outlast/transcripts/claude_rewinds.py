@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from outlast.transcripts.claude_lines import PROGRESS, REPLY, RESULT
 from outlast.transcripts.lines import Table, joined, parse, read_lines, string, strings, table, tables
 
-_HEAD_BYTES = 700
 # How the first inner object of most lines starts.
 _NEVER_A_PROMPT = (*REPLY, *RESULT, *PROGRESS)
 
@@ -35,10 +34,7 @@ def _prompts_and_boundaries(path: str) -> Iterator[tuple[int, Table]]:
     for number, line in enumerate(read_lines(path)):
         if line.startswith(_NEVER_A_PROMPT, line.find(b"{", 1)):
             continue
-        head = line[:_HEAD_BYTES]
-        if b'"role":"assistant"' in head or b'"tool_use_id"' in head or b'"type":"progress"' in head:
-            continue
-        if head.startswith(b'{"type":"api-request') or (b'"user"' not in line and b'"compact_boundary"' not in line):
+        if line.startswith(b'{"type":"api-request') or (b'"user"' not in line and b'"compact_boundary"' not in line):
             continue
         if (record := parse(line)) and not record.get("isSidechain"):
             yield number, record

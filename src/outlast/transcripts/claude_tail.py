@@ -25,6 +25,8 @@ class Tail:
         self._read: deque[tuple[int, _Record]] = deque(maxlen=_RECORDS)
         self._unread: deque[tuple[int, bytes, int]] = deque()
         self._place = self._unread_bytes = 0
+        self.kept: set[str] = set()
+        """The ids that the latest boundary named."""
 
     def add(self, uuid: str, content: Sequence[Content]) -> None:
         self._place += 1
@@ -42,6 +44,7 @@ class Tail:
 
     def compact(self, metadata: Table) -> list[_Record]:
         """Forgets all but the records that a boundary's metadata names, and returns those."""
+        self.kept = set()
         kept = self._named(metadata) if "preservedSegment" in metadata or "preservedMessages" in metadata else []
         for records in (self._said, self._read, self._unread):
             records.clear()
@@ -54,11 +57,11 @@ class Tail:
         records = dict(self._said) | dict(self._read)
         records |= {place: (uuid_of(line), ()) for place, line, _ in self._unread}
         places = sorted(records)
-        named = _kept_uuids(metadata, [records[place][0] for place in places])
+        self.kept = _kept_uuids(metadata, [records[place][0] for place in places])
         for place, line, turn in self._unread:
-            if (uuid := records[place][0]) in named:
+            if (uuid := records[place][0]) in self.kept:
                 records[place] = uuid, self._results(line, turn)
-        return [records[place] for place in places if records[place][0] in named]
+        return [records[place] for place in places if records[place][0] in self.kept]
 
     def _results(self, line: bytes, turn: int) -> list[ToolResult]:
         record = parse(line) if self._tool_output and (self._subagent or not is_sidechain(line)) else None

@@ -116,6 +116,8 @@ class Reader(Transcript):
 
     def _release(self) -> list[Event]:
         events: list[Event] = [self._held] if self._held else []
+        if not events and not self._reply:
+            return events
         reply, self._held, self._reply = self._reply.lstrip(), None, ""
         if self._turn_state == "unrecorded" and reply.startswith(self._markers("summary_reply")):
             return [*events, Boundary("unknown", reply, self._turn)]
@@ -150,7 +152,7 @@ class Reader(Transcript):
         if self._turn_state != "unrecorded":
             self._turn_state = "busy"
             self._held = self._held and self._held._replace(trigger="auto")
-        events = self._release() if self._held or self._reply else []
+        events = self._release()
         if role == "assistant":
             self._reply = joined(item.get("content"))
             return events
