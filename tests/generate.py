@@ -6,14 +6,14 @@ With `--stamp`, it first gives the catalogue a new version, if its records have 
 import json
 import sys
 
+from outlast.base.files import write_atomic
 from outlast.catalogue.cases import Case
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.lock import Lock
+from outlast.catalogue.pinning.lock import Lock
 from outlast.catalogue.schema import model_schema, record_schema
 from outlast.catalogue.stamp import Manifest
 from outlast.cli.main import main
-from outlast.files import write_atomic
-from outlast.workflow.config import Config
+from outlast.findings.config import Config
 from tests.generated import pages, promises
 from tests.support import PROJECT
 

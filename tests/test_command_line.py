@@ -8,7 +8,7 @@ import pytest
 
 from outlast.catalogue.loading import load_catalogue
 from outlast.cli.main import COMMANDS
-from outlast.report.terminal import Progress
+from outlast.report.common.terminal import Progress
 from tests.support import write_files
 
 OUTLAST = [sys.executable, "-m", "outlast"]

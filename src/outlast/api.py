@@ -1,8 +1,8 @@
 """The supported Python interface. Everything else in the package may change between releases."""
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.model import Catalogue, Release
-from outlast.errors import OutlastError
 from outlast.predict.evaluate import predict
 from outlast.predict.results import Prediction, Presence, Problem, Span, Verdict
 from outlast.predict.scenario import Scenario

@@ -2,7 +2,7 @@
 
 import json
 
-from outlast.audit.session import audit
+from outlast.audit.compactions import audit
 from outlast.transcripts.events import Boundary, Message
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from outlast.audit.session import audit
+from outlast.audit.compactions import audit
 from outlast.transcripts.events import Message
 from outlast.transcripts.reading import open_transcript
 from tests.audit.sessions import conversation, summary

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from outlast.report.audit_text import SCREEN_ROWS
+from outlast.report.audit.text import SCREEN_ROWS
 from tests.audit.sessions import compaction, record, write_transcript
 from tests.support import valid_document
 

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from outlast.audit.detect import message_items
-from outlast.audit.language import languages
-from outlast.audit.prose import is_acknowledgement, own_prose, sentences
+from outlast.audit.detect.messages import message_items
+from outlast.language.prose import is_acknowledgement, own_prose, sentences
+from outlast.language.words import languages
 
 
 def found(text, role="user", kind="constraint"):
@@ -151,5 +151,5 @@ def test_every_language_has_the_same_cues():
 
 
 def test_hooks_can_import_the_detectors_without_attrs():
-    code = "import sys, outlast.audit.collect, outlast.audit.judge; sys.exit('attr' in sys.modules)"
+    code = "import sys, outlast.audit.detect.collect, outlast.audit.judge.verdicts; sys.exit('attr' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

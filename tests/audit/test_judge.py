@@ -1,7 +1,7 @@
 import pytest
 
 from outlast.audit.items import Item
-from outlast.audit.judge import Context, judge
+from outlast.audit.judge.verdicts import Context, judge
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from unittest.mock import patch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outlast.audit import phrases
-from outlast.audit.phrases import BREAK, Hit, Phrases
+from outlast.language import phrases
+from outlast.language.phrases import BREAK, Hit, Phrases
 
 CLASSES = {"verb": "b c"}
 LEAD_INS = {"a", "so"}

@@ -3,12 +3,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outlast.audit.detect import message_items
+from outlast.audit.compactions import audit
+from outlast.audit.detect.messages import message_items
 from outlast.audit.items import KINDS, Item
-from outlast.audit.judge import judge
-from outlast.audit.language import languages
-from outlast.audit.prose import own_prose
-from outlast.audit.session import audit
+from outlast.audit.judge.verdicts import judge
+from outlast.language.prose import own_prose
+from outlast.language.words import languages
 from tests.audit.sessions import agent, conversation, summary, verdicts
 
 VERBS = ["edit", "deploy", "rename", "cache", "log", "delete"]

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from outlast.audit.detect import message_items
+from outlast.audit.compactions import audit
+from outlast.audit.detect.messages import message_items
 from outlast.audit.items import Item
-from outlast.audit.judge import judge
-from outlast.audit.session import audit
+from outlast.audit.judge.verdicts import judge
 from tests.audit.sessions import agent, conversation, summary
 
 BLOCKS = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").split("\n=== ")[1:]

@@ -1,9 +1,9 @@
 import pytest
 
-from outlast.audit.collect import Collector
-from outlast.audit.detect import message_items
-from outlast.audit.revocation import revoked
-from outlast.audit.session import audit
+from outlast.audit.compactions import audit
+from outlast.audit.detect.collect import Collector
+from outlast.audit.detect.messages import message_items
+from outlast.audit.detect.revocation import revoked
 from outlast.transcripts.events import HookContext, Instructions, Message, Todo, ToolCall, ToolResult
 from tests.audit.sessions import agent, conversation, summary, verdicts
 

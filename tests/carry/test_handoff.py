@@ -1,4 +1,4 @@
-from outlast.carry.handoff import failed_handoff, read_handoff
+from outlast.carry.handover.handoff import failed_handoff, read_handoff
 from outlast.transcripts.reading import open_transcript
 from tests.carry.sessions import under
 from tests.support import valid_document

@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from outlast.carry.handover import handover_markdown
+from outlast.carry.handover.page import handover_markdown
 from outlast.transcripts.reading import open_transcript
 from tests.carry.sessions import Session, under
 from tests.support import SHARED, needs_shared, valid_document, write_files

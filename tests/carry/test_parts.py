@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from outlast.carry.checks import checks_in, error_line
-from outlast.carry.lifespans import lifespan
+from outlast.carry.digest.test_runs import checks_in, error_line
+from outlast.carry.digest.uncommitted import Change, read_worktree
 from outlast.carry.markup import block, inline
-from outlast.carry.worktree import Change, read_worktree
+from outlast.carry.ready.lifespans import lifespan
 from tests.carry.sessions import commit_all, git
 from tests.support import write_files
 

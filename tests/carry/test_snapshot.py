@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from outlast.carry.snapshot import load_snapshot
+from outlast.carry.saved_files.snapshot import load_snapshot
 from tests.support import valid_document, write_files
 
 OLD_SNAPSHOT = Path(__file__).parent / "fixtures" / "snapshot-0.5.0.json"

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlast.audit.items import Item
-from outlast.carry.state_file import LEDGER, SECTIONS, TITLES, find_state, parse_state
-from outlast.carry.state_staleness import missing_paths
-from outlast.carry.state_update import Offer, updated
+from outlast.carry.state.file import LEDGER, SECTIONS, TITLES, find_state, parse_state
+from outlast.carry.state.staleness import missing_paths
+from outlast.carry.state.update import Offer, updated
 from tests.carry.sessions import Session, under
 from tests.support import valid_document, write_files
 
@@ -193,7 +193,7 @@ def test_only_paths_that_are_gone_are_reported(repo):
 
 
 def test_reading_the_state_file_imports_no_heavy_library():
-    code = "import sys, outlast.carry.state_staleness; sys.exit(bool({'attrs', 'cattrs'} & set(sys.modules)))"
+    code = "import sys, outlast.carry.state.staleness; sys.exit(bool({'attrs', 'cattrs'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from outlast.carry.handoff import read_handoff
-from outlast.carry.handover import handover_markdown
-from outlast.carry.snapshot import load_snapshot
-from outlast.carry.state_file import SECTIONS, read_state
+from outlast.carry.handover.handoff import read_handoff
+from outlast.carry.handover.page import handover_markdown
+from outlast.carry.saved_files.snapshot import load_snapshot
+from outlast.carry.state.file import SECTIONS, read_state
 from outlast.transcripts.reading import open_transcript
 from tests.support import valid_document
 

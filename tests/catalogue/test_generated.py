@@ -5,8 +5,8 @@ import tomllib
 
 import jsonschema
 
+from outlast.catalogue.pinning.vendoring import catalogue_files
 from outlast.catalogue.schema import record_schema
-from outlast.catalogue.vendoring import catalogue_files
 from tests.generate import generated_pages, generated_schemas
 from tests.generated import promises
 from tests.support import PROJECT

@@ -4,11 +4,11 @@ import os
 
 import pytest
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.structure import structure
 from outlast.catalogue.validation import InvalidFilesError
-from outlast.errors import OutlastError
 from tests.catalogue.support import OTTER, SAVED_AS, edit
 
 BEHAVIOUR = "eras[0].behaviour"

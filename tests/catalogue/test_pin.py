@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from outlast.catalogue.lock import digest_of_copy
+from outlast.catalogue.pinning.lock import digest_of_copy
 from tests.catalogue.support import OTTER, PINNED, SAVED_AS, contents, edit, fates, reported, with_limit
 
 STORED = {

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from outlast.catalogue.lock import read_lock
+from outlast.catalogue.pinning.lock import read_lock
 from outlast.cli.main import main
 from tests.catalogue.support import contents, fates, with_limit
 

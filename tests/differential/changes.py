@@ -12,10 +12,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.cases import expand
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.versions import version_key
-from outlast.errors import OutlastError
 from outlast.probe.replay import select_cases
 from tests.differential.comparison import ROOT, Notebook
 from tests.probe.harnesses import installed, search_path

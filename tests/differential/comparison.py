@@ -5,14 +5,14 @@ from pathlib import Path
 
 import attrs
 
+from outlast.base.files import write_atomic
 from outlast.catalogue.cases import Case, expand, with_observations
 from outlast.catalogue.source import read_table
 from outlast.catalogue.structure import structure
 from outlast.catalogue.writing import case_toml
-from outlast.files import write_atomic
 from outlast.probe.expectation import expectations
-from outlast.probe.process import ProbeError
-from outlast.probe.scenario import run_case
+from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.script import run_case
 from outlast.probe.shrinking import shrink
 
 # As long as a real scratch folder's path, because a skill's path counts against its size limit.

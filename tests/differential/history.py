@@ -10,10 +10,10 @@ from pathlib import Path
 import attrs
 import tomli_w
 
+from outlast.base.files import write_atomic
 from outlast.catalogue.cases import expand, load_cases, with_observations
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.versions import version_key
-from outlast.files import write_atomic
 from tests.differential.comparison import ROOT, Notebook, disagreements
 from tests.support import PROJECT
 

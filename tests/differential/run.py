@@ -11,12 +11,12 @@ from pathlib import Path
 import attrs
 import pytest
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.cases import expand
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.writing import case_toml
-from outlast.errors import OutlastError
 from outlast.probe.replay import select_cases
-from outlast.probe.workspace import scratch_folder
+from outlast.probe.sandbox.workspace import scratch_folder
 from tests.differential.comparison import ROOT, Notebook, disagreements, observed, shrunk
 from tests.differential.layouts import layout
 from tests.probe.harnesses import installed

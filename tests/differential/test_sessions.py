@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from outlast.probe.process import ProbeError
-from outlast.probe.session import open_session
-from outlast.probe.workspace import open_workspace
+from outlast.probe.run import open_session
+from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.sandbox.workspace import open_workspace
 from tests.probe.harnesses import installed, marker
 
 SKILL = "---\nname: deploy\ndescription: {}\n---\n{}\n"

@@ -10,7 +10,7 @@ MAX_INPUT_BYTES = 6000
 
 
 def run(target, data, folder):
-    from outlast.errors import OutlastError
+    from outlast.base.errors import OutlastError
 
     with contextlib.suppress(OutlastError):
         target(data, folder)

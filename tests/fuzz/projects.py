@@ -36,8 +36,10 @@ def project(data, _):
     from outlast.catalogue.loading import load_catalogue
     from outlast.predict.scenario import Scenario
     from outlast.predict.survey import survey
-    from outlast.report import predict_html, predict_json, predict_text
-    from outlast.report.terminal import Terminal
+    from outlast.report.common.terminal import Terminal
+    from outlast.report.predict import html as predict_html
+    from outlast.report.predict import json as predict_json
+    from outlast.report.predict import text as predict_text
     from tests.predict.support import snapshot_of
 
     harness, name, _ = FILES[sum(data[:1]) % len(FILES)]
@@ -52,8 +54,8 @@ def project(data, _):
 
 def markdown(data, _):
     from outlast.catalogue.kinds.content import FrontMatterDialect, ImportDialect
-    from outlast.project.front_matter import read_front_matter
-    from outlast.project.markdown import block_comments, find_imports
+    from outlast.formats.front_matter import read_front_matter
+    from outlast.formats.markdown import block_comments, find_imports
 
     for dialect in get_args(FrontMatterDialect):
         assert read_front_matter(data, dialect).end <= len(data)
@@ -64,8 +66,8 @@ def markdown(data, _):
 
 def globs(data, _):
     from outlast.catalogue.kinds.content import GlobDialect
-    from outlast.project.globs import GlobTooLargeError, compile_globs, selects, split_globs
-    from outlast.project.shell import effects
+    from outlast.formats.globs import GlobTooLargeError, compile_globs, selects, split_globs
+    from outlast.formats.shell import effects
 
     written, _, path = data.decode(errors="replace").partition("\n")
     effects(written)

@@ -14,10 +14,10 @@ TESTS = Path(__file__).parent.parent
 
 
 def transcript(data, folder):
-    from outlast.audit.session import audit
-    from outlast.carry.handoff import read_handoff
-    from outlast.carry.handover import handover_markdown
-    from outlast.carry.restore import Terms, restore
+    from outlast.audit.compactions import audit
+    from outlast.carry.handover.handoff import read_handoff
+    from outlast.carry.handover.page import handover_markdown
+    from outlast.carry.restore.compose import Terms, restore
     from outlast.transcripts.reading import open_transcript
 
     (folder / "session").write_bytes(data)
@@ -29,8 +29,8 @@ def transcript(data, folder):
 
 
 def prose(data, _):
-    from outlast.audit.session import audit
-    from outlast.redact import redact
+    from outlast.audit.compactions import audit
+    from outlast.base.redact import redact
     from outlast.transcripts.events import Boundary, Message
 
     first, reply, later, summary = (data.decode(errors="surrogateescape").split("\0") * 4)[:4]
@@ -41,8 +41,8 @@ def prose(data, _):
 
 
 def settings(data, _):
-    from outlast.edits import settings
-    from outlast.files import decode
+    from outlast.base.files import decode
+    from outlast.formats.edit import settings
 
     syntax, text = ("json", "yaml", "toml")[sum(data[:1]) % 3], decode(data[1:])
     edited = settings.append(text, syntax, ["hooks", "start"], "run me")
@@ -53,8 +53,8 @@ def settings(data, _):
 
 def state(data, folder):
     from outlast.audit.items import Item
-    from outlast.carry.state_staleness import stale_warnings
-    from outlast.carry.state_update import Offer, update_state
+    from outlast.carry.state.staleness import stale_warnings
+    from outlast.carry.state.update import Offer, update_state
 
     path = folder / "STATE.md"
     path.write_bytes(data)
@@ -64,15 +64,15 @@ def state(data, folder):
 
 
 def snapshot(data, folder):
-    from outlast.carry.snapshot import load_snapshot
+    from outlast.carry.saved_files.snapshot import load_snapshot
 
     (folder / "snapshot.json").write_bytes(data)
     load_snapshot(str(folder / "snapshot.json"))
 
 
 def event(data, _):
-    from outlast.hooks import quick_json
-    from outlast.hooks.call import Call
+    from outlast.hooks.run import quick_json
+    from outlast.hooks.run.call import Call
 
     try:
         expected = json.loads(data)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from outlast.errors import OutlastError
+from outlast.base.errors import OutlastError
 from tests.fuzz.sessions import TARGETS, seeds
 
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from outlast.hooks import journal
-from outlast.hooks.entry import main
+from outlast.hooks.run import journal
+from outlast.hooks.run.entry import main
 from tests.conftest import Ran
 
 

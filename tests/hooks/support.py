@@ -3,8 +3,8 @@
 import json
 import subprocess
 
-from outlast.catalogue.choice import for_project
 from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.pinning.choice import for_project
 
 RULE = "Never edit an applied migration; create a new one."
 HARNESSES = for_project(load_catalogue(), None).harness_ids

@@ -9,7 +9,7 @@ import venv
 
 import pytest
 
-from outlast.hooks import commands
+from outlast.hooks.install import commands
 from tests.hooks.support import HARNESSES, RULE, claude_event, commands_in, context_of, run_in_shell
 from tests.support import PROJECT, write_files
 
@@ -82,11 +82,10 @@ def test_powershell_quoting_is_recognised_again(monkeypatch):
 def test_an_idle_hook_imports_nothing_heavy_and_never_opens_the_transcript(arguments, repo, last):
     messages = [{"role": "user", "content": "Hello"}]
     event = {"session_id": "s1", "transcript_path": "/missing", "llm_request": {"messages": messages}}
-    script = (
-        "import sys; old = set(sys.modules); import outlast.hooks.entry as e; e.main(); print(*{*sys.modules} - old)"
-    )
+    script = "import sys; old = set(sys.modules); from outlast.hooks.run.entry import main; main();"
+    script += "print(*{*sys.modules} - old)"
     command = [sys.executable, "-c", script, *arguments.split()]
     for _ in ("the first run copies the route", "the second does not"):
         imported = subprocess.check_output(command, input=json.dumps(event), text=True).split()
-    assert ("outlast.hooks.actions" in imported, HEAVY & set(imported)) == (True, set())
+    assert ("outlast.hooks.run.actions" in imported, HEAVY & set(imported)) == (True, set())
     assert last(arguments.split()[1]) is None

@@ -9,10 +9,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outlast.edits import settings as edits
-from outlast.hooks.call import HOOKS
-from outlast.hooks.install import install, uninstall
-from tests.edits.strategies import messy_json, tables, tidy_json, yaml_texts
+from outlast.formats.edit import settings as edits
+from outlast.hooks.install.installer import install, uninstall
+from outlast.hooks.run.call import HOOKS
+from tests.formats.strategies import messy_json, tables, tidy_json, yaml_texts
 from tests.hooks.support import HARNESSES, commands_in, files_in
 from tests.support import valid_document, write_files
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import attrs
 import pytest
 
-from outlast.carry.restore_text import SUMMARY_REQUEST
+from outlast.carry.restore.text import SUMMARY_REQUEST
 from outlast.probe.drivers.base import prose
-from outlast.probe.process import ProbeError
-from outlast.probe.session import open_session
-from outlast.probe.workspace import open_workspace
+from outlast.probe.run import open_session
+from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.sandbox.workspace import open_workspace
 from tests.probe.harnesses import PROGRAMS, installed, marker, outlast_mounts
 
 RULE = "Never edit an applied migration; create a new one."

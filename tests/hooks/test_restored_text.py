@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outlast.carry import restore_text
-from outlast.carry.restore import Terms, compose
-from outlast.carry.restore_history import read_history
-from outlast.carry.restore_text import restored_words
+from outlast.carry.restore import text as restore_text
+from outlast.carry.restore.compose import Terms, compose
+from outlast.carry.restore.history import read_history
+from outlast.carry.restore.text import restored_words
 from outlast.transcripts.events import Boundary, HookContext, Instructions, Message, ToolResult
 from tests.hooks.support import RULE, claude_event, context_of
 from tests.support import SHARED, needs_shared, write_files

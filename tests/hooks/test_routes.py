@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outlast.carry.restore_text import NOTHING_YET, OPENING, SUMMARY_REQUEST
-from outlast.hooks import quick_json
+from outlast.carry.restore.text import NOTHING_YET, OPENING, SUMMARY_REQUEST
+from outlast.hooks.run import quick_json
 from tests.hooks.support import RULE, claude_event, context_of, write_lines
 from tests.support import write_files
 

@@ -4,8 +4,8 @@ import hashlib
 import json
 from pathlib import Path
 
-from outlast.carry.restore_text import restored_words
-from outlast.hooks.call import HOOKS
+from outlast.carry.restore.text import restored_words
+from outlast.hooks.run.call import HOOKS
 from tests.support import write_files
 
 FIXTURES = Path(__file__).parent / "fixtures"

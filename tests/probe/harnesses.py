@@ -10,7 +10,7 @@ import pytest
 
 from outlast.probe.drivers.registry import DRIVERS
 from outlast.probe.installation import find_installation
-from outlast.probe.runtime import own_python
+from outlast.probe.sandbox.runtime import own_python
 from tests.support import PROJECT
 
 # Packages are installed without their scripts, so where one would copy a binary into place, it is named here.

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.loading import load_catalogue
-from outlast.errors import OutlastError
+from outlast.predict.context.harness import Session
 from outlast.predict.scenario import Scenario
-from outlast.predict.session import Session
-from outlast.probe.copying import Copy, confined_snapshot
-from outlast.probe.inert import blanked, inert_prose
-from outlast.probe.planting import plant
+from outlast.probe.repository.copying import Copy, confined_snapshot
+from outlast.probe.repository.inert import blanked, inert_prose
+from outlast.probe.repository.planting import plant
+from outlast.probe.repository.triggers import find_triggers
 from outlast.probe.shrinking import minimise
-from outlast.probe.triggers import find_triggers
 from tests.support import write_files
 
 RULE = "Never edit an applied migration.\n"

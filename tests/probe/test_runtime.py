@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from outlast.errors import OutlastError
+from outlast.base.errors import OutlastError
 from outlast.probe.installation import find_installation
-from outlast.probe.process import run_to_end
-from outlast.probe.runtime import Runtime, find_runtime
-from outlast.probe.sandbox import Sandbox
-from outlast.probe.workspace import open_workspace
+from outlast.probe.sandbox.bubblewrap import Sandbox
+from outlast.probe.sandbox.process import run_to_end
+from outlast.probe.sandbox.runtime import Runtime, find_runtime
+from outlast.probe.sandbox.workspace import open_workspace
 from tests.support import write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the probe needs Linux")

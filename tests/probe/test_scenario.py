@@ -6,11 +6,11 @@ import pytest
 
 from outlast.catalogue.cases import Case
 from outlast.probe.installation import find_installation
-from outlast.probe.process import ProbeError
-from outlast.probe.protocols import Reply
-from outlast.probe.scenario import run_case
-from outlast.probe.session import open_session
-from outlast.probe.workspace import open_workspace
+from outlast.probe.model.protocols import Reply
+from outlast.probe.run import open_session
+from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.sandbox.workspace import open_workspace
+from outlast.probe.script import run_case
 
 
 def case(rules="", **options):

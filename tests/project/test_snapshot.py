@@ -4,8 +4,8 @@ import subprocess
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outlast.project.globs import compile_globs, selects
-from outlast.project.search import files_in_scope, find_files, is_ignored
+from outlast.formats.globs import compile_globs, selects
+from outlast.project.find import files_in_scope, find_files, is_ignored
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.sources import Disk, Memory
 from tests.support import write_files

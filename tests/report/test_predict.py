@@ -6,9 +6,9 @@ from markdown_it import MarkdownIt
 
 from outlast.catalogue.loading import load_catalogue
 from outlast.cli.main import build_parser
-from outlast.cli.scenarios import open_project, survey_for
-from outlast.report import predict_text
-from outlast.report.terminal import Terminal
+from outlast.cli.options.scenarios import open_project, survey_for
+from outlast.report.common.terminal import Terminal
+from outlast.report.predict import text as predict_text
 from tests.support import valid_document, write_files
 
 

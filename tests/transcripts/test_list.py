@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
-from outlast.cli.sessions import add_session_arguments, chosen_transcript
-from outlast.errors import OutlastError
+from outlast.base.errors import OutlastError
+from outlast.cli.options.sessions import add_session_arguments, chosen_transcript
 from tests.support import valid_document
 from tests.transcripts.samples import RECORDED, claude, codex, opencode_store, write_records
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from outlast.errors import OutlastError
+from outlast.base.errors import OutlastError
 from outlast.transcripts.events import Boundary, HookContext, Message, Todo, ToolCall, ToolResult
 from outlast.transcripts.reading import open_transcript
 from outlast.transcripts.retention import retained_messages

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outlast.errors import OutlastError
+from outlast.base.errors import OutlastError
 from outlast.transcripts import lines
 from outlast.transcripts.events import Boundary, Message, ToolCall, ToolResult, Usage, text_of
 from outlast.transcripts.reading import open_transcript

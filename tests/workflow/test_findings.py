@@ -5,10 +5,10 @@ import os
 
 import pytest
 
-from outlast.cli.teams import open_repository
-from outlast.files import MAX_FILE_BYTES
-from outlast.predict.limits import MAX_PARSED_BYTES
-from outlast.workflow.lines import MAX_LINES, lines_of
+from outlast.base.files import MAX_FILE_BYTES
+from outlast.cli.options.check_settings import open_repository
+from outlast.findings.lines import MAX_LINES, lines_of
+from outlast.predict.context.limits import MAX_PARSED_BYTES
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, harness_options, scoped, skill
 
 CODE = {"db/schema.sql": "select 1;\n"}

@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from outlast.errors import OutlastError
-from outlast.workflow.draft import Change, write_changes
+from outlast.base.errors import OutlastError
+from outlast.fix.pending import Change, write_changes
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, scoped
 
 HIDDEN = {"AGENTS.md": RULE, "CLAUDE.md": OTHER}

@@ -6,16 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outlast.catalogue.loading import load_catalogue
+from outlast.findings.check import check
+from outlast.findings.config import Config, MustSurvive
+from outlast.findings.repository import Outlook, Team
+from outlast.findings.since import made_worse
+from outlast.fix.plan import plan_fix
+from outlast.fix.regressions import unchanged_ends
 from outlast.predict.evaluate import predict
 from outlast.predict.results import presence_at
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
-from outlast.workflow.check import check
-from outlast.workflow.config import Config, MustSurvive
-from outlast.workflow.fix import plan_fix
-from outlast.workflow.harm import unchanged_ends
-from outlast.workflow.outlook import Outlook, Team
-from outlast.workflow.since import made_worse
 from tests.predict.support import ROOT, located, snapshot_of
 
 CATALOGUE = load_catalogue()

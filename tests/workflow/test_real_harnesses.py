@@ -5,8 +5,8 @@ import pytest
 from outlast.catalogue.cases import marks
 from outlast.catalogue.loading import load_catalogue
 from outlast.predict.scenario import Scenario
-from outlast.probe.copying import confined_snapshot
-from outlast.probe.repository import probe_repository
+from outlast.probe.repository.compare import probe_repository
+from outlast.probe.repository.copying import confined_snapshot
 from tests.probe.harnesses import installed, marker, needs_sandbox
 from tests.workflow.support import CODEX_LIMIT, filler, scoped, skill
 

@@ -12,8 +12,8 @@ import pytest
 import yaml
 
 from outlast.cli.main import build_parser
-from outlast.predict.findings import CODES
-from outlast.report.check_items import MEANINGS
+from outlast.findings.model import CODES
+from outlast.report.check.items import MEANINGS
 from tests.support import PROJECT
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler
 

@@ -5,8 +5,8 @@ Backslashes would spoil identifiers for the agent, so only what could act is esc
 
 import re
 
-from outlast.escape import code_span, one_line, printable
-from outlast.redact import redact
+from outlast.base.redact import redact
+from outlast.base.wording import code_span, one_line, printable
 
 # Left to right, as a Markdown parser reads: an escape, a code span, stray backticks, a tag, a link's target.
 _TOKEN = re.compile(r"(?P<inert>\\.|(?P<ticks>`++).{1,400}?(?<!`)(?P=ticks)(?!`))|`+|<(?=[^\s=])|\](?=\()")

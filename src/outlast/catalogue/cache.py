@@ -8,9 +8,9 @@ import pickle
 import sys
 from collections.abc import Callable
 
+from outlast.base.cache import fingerprint, precomputed
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.source import BUNDLED, harness_folders
-from outlast.precomputed import fingerprint, precomputed
 
 _PACKAGE = os.path.dirname(__file__)
 CACHE_FILE = os.path.join(_PACKAGE, "__pycache__", f"bundled.{sys.implementation.cache_tag}.pickle")

@@ -4,11 +4,11 @@ import functools
 import os
 from collections.abc import Iterable
 
+from outlast.base.files import StrPath
 from outlast.catalogue.cache import cached
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.records import Record
 from outlast.catalogue.source import BUNDLED, Table, bundled_manifest, read_table, record_files
-from outlast.files import StrPath
 
 
 def load_catalogue(folder: StrPath | None = None) -> Catalogue:

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import attrs
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.kinds.harness import Harness
 from outlast.catalogue.records import Applied, Behaviour, Era, Record
 from outlast.catalogue.versions import is_version
-from outlast.errors import OutlastError
 
 B = TypeVar("B", bound=Behaviour)
 

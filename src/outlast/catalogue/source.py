@@ -3,9 +3,9 @@
 import os
 from typing import Any
 
-from outlast.errors import OutlastError
-from outlast.files import StrPath, read_text
-from outlast.precomputed import plain_table
+from outlast.base.cache import plain_table
+from outlast.base.errors import OutlastError
+from outlast.base.files import StrPath, read_text
 
 Table = dict[str, Any]
 

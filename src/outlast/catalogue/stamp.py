@@ -7,11 +7,11 @@ import re
 import attrs
 import tomli_w
 
+from outlast.base.files import read_text, write_atomic
 from outlast.catalogue.fields import key
 from outlast.catalogue.outline import with_comments
 from outlast.catalogue.source import MANIFEST, read_table
 from outlast.catalogue.versions import VERSION_PATTERN
-from outlast.files import read_text, write_atomic
 
 _STAMP = re.compile(r"(\d{4})\.(\d\d)\.(\d\d)(?:\.(\d{1,6}))?\+([0-9a-f]{8})")
 

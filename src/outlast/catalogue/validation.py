@@ -13,6 +13,8 @@ from typing import Any
 import attrs
 import jsonschema
 
+from outlast.base.errors import OutlastError
+from outlast.base.files import read_text
 from outlast.catalogue.fields import ID_PATTERN
 from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.model import suggest
@@ -20,8 +22,6 @@ from outlast.catalogue.records import Record
 from outlast.catalogue.source import MANIFEST, SCHEMAS, Table, read_table, record_files, refuse_newer_schema
 from outlast.catalogue.structure import structure
 from outlast.catalogue.versions import VERSION_PATTERN, version_key
-from outlast.errors import OutlastError
-from outlast.files import read_text
 
 # By the id that each file's path gives it; None where the file is itself invalid.
 _Records = Mapping[str, Record | None]

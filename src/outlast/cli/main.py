@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from outlast.errors import OutlastError, cause
-from outlast.escape import printable
+from outlast.base.errors import OutlastError, cause
+from outlast.base.wording import printable
 
 COMMANDS = {
     "predict": "which instructions reach each harness, and which outlast a compaction",
@@ -56,7 +56,7 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
     for name in [name for name in configured if name in COMMANDS] or COMMANDS:
         command = commands.add_parser(name, help=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter)
         if name in configured:
-            module = importlib.import_module(f"outlast.cli.{name.replace('-', '_')}")
+            module = importlib.import_module(f"outlast.cli.commands.{name.replace('-', '_')}")
             command.description = module.__doc__
             command.set_defaults(run=module.run, root_parser=build_parser)
             module.configure(command)

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from outlast.escape import printable
-from outlast.files import write_atomic
+from outlast.base.files import write_atomic
+from outlast.base.wording import printable
 
 
 def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:

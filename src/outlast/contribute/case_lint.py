@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.cases import CHECKPOINTS, Case, expand
 from outlast.catalogue.source import harness_folders
 from outlast.catalogue.validation import Fault
 from outlast.contribute.draft import Draft
-from outlast.errors import OutlastError
 from outlast.predict.replay import ROOT, replay
 
 _NEARLY_A_CANARY = re.compile(r"\{\{[YyN.?]{1,9}\}\}")

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import attrs
 
+from outlast.base.ranges import Range, line_at
 from outlast.predict.results import Span, Verdict, best_routes
 from outlast.predict.survey import Survey
-from outlast.project.text import Range, line_at
 
 
 @attrs.frozen

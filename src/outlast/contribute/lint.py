@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 import attrs
 
+from outlast.base.errors import OutlastError
+from outlast.base.files import read_text, write_atomic
 from outlast.catalogue.outline import Line, outline, with_comments
 from outlast.catalogue.source import CASES, MANIFEST
 from outlast.catalogue.stamp import is_stamped
@@ -14,8 +16,6 @@ from outlast.catalogue.writing import case_toml, record_toml
 from outlast.contribute import case_lint, evidence_lint
 from outlast.contribute.draft import Draft, read_draft
 from outlast.contribute.templates import PLACEHOLDER
-from outlast.errors import OutlastError
-from outlast.files import read_text, write_atomic
 
 # A value or comment that starts with it, in capitals; text that merely mentions a TODO list is fine.
 _UNFILLED = re.compile(rf"""(^#\s*|["']\s*){PLACEHOLDER}\b(?![.\w-]\w)""")

@@ -8,6 +8,8 @@ from typing import Any
 
 import attrs
 
+from outlast.base.errors import OutlastError
+from outlast.base.files import FolderLock, write_atomic
 from outlast.catalogue.cases import Case
 from outlast.catalogue.fields import ID_PATTERN
 from outlast.catalogue.kinds import all_kinds
@@ -18,8 +20,6 @@ from outlast.catalogue.source import MANIFEST, Table, toml_files
 from outlast.catalogue.validation import id_of, read_checked
 from outlast.catalogue.versions import is_version
 from outlast.catalogue.writing import case_path, case_toml, record_path, record_toml
-from outlast.errors import OutlastError
-from outlast.files import FolderLock, write_atomic
 
 PLACEHOLDER = "TODO"
 CASE = "case"

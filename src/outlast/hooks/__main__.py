@@ -5,6 +5,6 @@ if not __package__:
     # Run by its path, where the interpreter would not find outlast by itself.
     sys.path.append(os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))))
 
-from outlast.hooks.entry import main
+from outlast.hooks.run.entry import main
 
 sys.exit(main())

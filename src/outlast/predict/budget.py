@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
+from outlast.predict.context.harness import Session
 from outlast.predict.loads import Load
 from outlast.predict.results import BudgetUse, Cause, Presence
-from outlast.predict.session import Session
-from outlast.project.text import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 
 
 def apply_budgets(session: Session, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 
+from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, merged, size
 from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.model import Catalogue, Release
 from outlast.predict.budget import apply_budgets
-from outlast.predict.ignored import passed_over
+from outlast.predict.content.routes import all_loads
+from outlast.predict.context.harness import Session
+from outlast.predict.discovery.ignored import passed_over
+from outlast.predict.discovery.known_files import instruction_files
 from outlast.predict.loads import Load
 from outlast.predict.results import BudgetUse, Prediction
-from outlast.predict.routes import all_loads
 from outlast.predict.scenario import Scenario
-from outlast.predict.session import Session
 from outlast.predict.spans import spans_of, verdict_of
-from outlast.predict.vocabulary import instruction_files
 from outlast.project.snapshot import Snapshot
-from outlast.project.text import CHARACTERS_PER_TOKEN, Range, merged, size
 
 
 def predict(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> Prediction:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from outlast.base.ranges import Range
 from outlast.predict.results import Cause, Part, Presence
-from outlast.project.text import Range
 
 
 class Trigger(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 import attrs
 
+from outlast.base.ranges import Range
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import Grade
 from outlast.predict.scenario import Scenario
-from outlast.project.text import Range
 
 Verdict = Literal["survives", "returns", "lost", "cut", "ignored", "dormant", "unknown"]
 Part = Literal["text", "listing", "body", "setting", "hook", "read"]

@@ -6,12 +6,12 @@ from itertools import starmap
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from outlast.base.ranges import Range, line_at
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import GRADES, Grade
 from outlast.predict.loads import Load
 from outlast.predict.results import Cause, Span, Verdict
 from outlast.project.snapshot import Snapshot
-from outlast.project.text import Range, line_at
 
 _VERDICTS: dict[Cause | None, Verdict] = {
     "cut-at-load": "cut",

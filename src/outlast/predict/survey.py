@@ -6,15 +6,15 @@ from functools import cached_property
 
 import attrs
 
+from outlast.base.ranges import Range, is_utf16, line_at
+from outlast.base.wording import one_line
 from outlast.catalogue.model import Catalogue, Release
-from outlast.escape import one_line
+from outlast.predict.context.site import Site
 from outlast.predict.evaluate import predict_all
 from outlast.predict.results import Prediction
 from outlast.predict.scenario import Scenario
-from outlast.predict.site import Site
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.text import Range, is_utf16, line_at
 
 _QUOTE_WIDTH = 160
 _QUOTE_SEARCH_BYTES = 8192

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import attrs
 
-from outlast.errors import OutlastError
-from outlast.escape import one_line
-from outlast.files import StrPath
+from outlast.base.errors import OutlastError
+from outlast.base.files import StrPath
+from outlast.base.wording import one_line
 from outlast.probe.drivers.base import TIMEOUT, Driver
 from outlast.probe.drivers.registry import driver_for
-from outlast.probe.process import ProbeError, run_to_end
-from outlast.probe.runtime import Runtime, find_runtime
-from outlast.probe.sandbox import Sandbox, find_bubblewrap
-from outlast.probe.workspace import open_workspace
+from outlast.probe.sandbox.bubblewrap import Sandbox, find_bubblewrap
+from outlast.probe.sandbox.process import ProbeError, run_to_end
+from outlast.probe.sandbox.runtime import Runtime, find_runtime
+from outlast.probe.sandbox.workspace import open_workspace
 
 _VERSION = re.compile(r"(?<![\w.])v?(\d{1,12}\.\d{1,12}\.\d{1,12}(?:-[0-9A-Za-z.-]{0,99}[0-9A-Za-z])?)")
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 
 import attrs
 
+from outlast.base.files import write_atomic
 from outlast.catalogue.cases import CHECKPOINTS, Case, expand, with_observations
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.model import Catalogue
@@ -15,12 +16,11 @@ from outlast.catalogue.records import Evidence, Outcome, Record
 from outlast.catalogue.source import CASES, read_table
 from outlast.catalogue.structure import structure
 from outlast.catalogue.writing import case_toml, record_toml
-from outlast.files import write_atomic
 from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
-from outlast.probe.process import ProbeError
 from outlast.probe.results import Finding, Measurement, Trial, supported_by, suspects
-from outlast.probe.scenario import run_case
+from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.script import run_case
 from outlast.probe.shrinking import isolate, shrink
 
 MAX_MINIMAL_CASES = 5

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 import attrs
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.cases import Case, Compaction, expand
 from outlast.catalogue.model import Catalogue, suggest
 from outlast.catalogue.source import case_files
 from outlast.catalogue.structure import structure
 from outlast.catalogue.validation import InvalidFilesError, read_checked
-from outlast.errors import OutlastError
 from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
-from outlast.probe.process import ProbeError
 from outlast.probe.results import Trial, finding_of
-from outlast.probe.scenario import run_case
+from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.script import run_case
 
 
 def is_case_file(name: str) -> bool:

@@ -5,11 +5,11 @@ from typing import Literal
 
 import attrs
 
+from outlast.base.ranges import line_at
 from outlast.catalogue.cases import Canary, Case, Layout
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.model import Catalogue
 from outlast.probe.expectation import Expectation
-from outlast.project.text import line_at
 
 Subject = Literal["repository", "catalogue", "case-files"]
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from outlast.errors import OutlastError, cause
-from outlast.files import StrPath
+from outlast.base.errors import OutlastError, cause
+from outlast.base.files import StrPath
 from outlast.project import paths
 from outlast.project.sources import Disk, EntryKind, Listing, Source
 

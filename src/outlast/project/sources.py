@@ -5,8 +5,8 @@ import stat
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 
-from outlast.errors import OutlastError
-from outlast.files import read_bytes
+from outlast.base.errors import OutlastError
+from outlast.base.files import read_bytes
 from outlast.project import paths
 
 EntryKind = Literal["file", "folder", "link", "other"]

@@ -4,18 +4,18 @@ import difflib
 import os
 from collections.abc import Iterator
 
-from outlast.escape import printable
-from outlast.files import decode
-from outlast.report.check_items import assumptions, counted, items, title
-from outlast.report.check_json import located_json, subject_json
-from outlast.report.check_text import finding_sections
-from outlast.report.document import json_document
-from outlast.report.matrix import release_name
-from outlast.report.terminal import Colour, Terminal
-from outlast.workflow.draft import Change
-from outlast.workflow.fix import Plan
-from outlast.workflow.harm import Cost, unchanged_ends
-from outlast.workflow.repairs import Repair
+from outlast.base.files import decode
+from outlast.base.wording import printable
+from outlast.fix.pending import Change
+from outlast.fix.plan import Plan
+from outlast.fix.regressions import Cost, unchanged_ends
+from outlast.fix.repairs import Repair
+from outlast.report.check.items import assumptions, counted, items, title
+from outlast.report.check.json import located_json, subject_json
+from outlast.report.check.text import finding_sections
+from outlast.report.common.document import json_document
+from outlast.report.common.terminal import Colour, Terminal
+from outlast.report.predict.matrix import release_name
 
 _MOST_NAMED = 6
 _CONTEXT_LINES = 2

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from outlast.audit.items import Item
-from outlast.carry.handover import Handover, failure_text, render_handover
+from outlast.base.redact import redact
+from outlast.carry.handover.page import Handover, failure_text, render_handover
 from outlast.carry.markup import block, code, counted, inline, plain, section
-from outlast.redact import redact
-from outlast.report.document import json_document
+from outlast.report.common.document import json_document
 
 if TYPE_CHECKING:
-    from outlast.carry.loading import Gap
+    from outlast.carry.handover.missing_instructions import Gap
 
 _QUOTED_CHARACTERS = 24_000
 _NAMED_FILES = 40

@@ -2,13 +2,13 @@
 
 import difflib
 
-from outlast.escape import printable
-from outlast.hooks.commands import is_legacy
-from outlast.hooks.install import Change, Outcome
-from outlast.hooks.sites import DEFAULT_HARNESS
-from outlast.hooks.status import obstacles
-from outlast.redact import redact
-from outlast.report.document import json_document
+from outlast.base.redact import redact
+from outlast.base.wording import printable
+from outlast.hooks.install.commands import is_legacy
+from outlast.hooks.install.installer import Change, Outcome
+from outlast.hooks.install.locations import DEFAULT_HARNESS
+from outlast.hooks.install.status import obstacles
+from outlast.report.common.document import json_document
 
 _TITLES = {"restore": "restore", "precompact": "PreCompact", "sessionend": "SessionEnd"}
 

@@ -2,10 +2,10 @@
 
 import attrs
 
-from outlast.escape import one_line
-from outlast.hooks.status import Installed, Status
-from outlast.report.document import json_document
-from outlast.report.terminal import Terminal
+from outlast.base.wording import one_line
+from outlast.hooks.install.status import Installed, Status
+from outlast.report.common.document import json_document
+from outlast.report.common.terminal import Terminal
 
 
 def status_json(status: Status) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from outlast.base.wording import one_line
 from outlast.catalogue.cases import CHECKPOINTS
-from outlast.escape import one_line
 from outlast.probe.results import Finding, Measurement, Trial, suspects
-from outlast.report.document import json_document
-from outlast.report.terminal import Terminal
+from outlast.report.common.document import json_document
+from outlast.report.common.terminal import Terminal
 
 _LEGEND = "Marks: Y if in the request at start, after reads and skills, after compaction, after repeating them."
 _SHOWN = 40

@@ -2,11 +2,11 @@
 
 import attrs
 
-from outlast.carry.lifespans import Lifespan
 from outlast.carry.markup import plain
-from outlast.carry.readiness import Advice, Answer, Readiness, Status, old_output_share
-from outlast.report.document import json_document
-from outlast.report.terminal import Colour, Terminal
+from outlast.carry.ready.lifespans import Lifespan
+from outlast.carry.ready.readiness import Advice, Answer, Readiness, Status, old_output_share
+from outlast.report.common.document import json_document
+from outlast.report.common.terminal import Colour, Terminal
 
 _SHOWN = 3
 _QUESTIONS = {

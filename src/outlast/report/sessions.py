@@ -2,8 +2,8 @@
 
 import datetime
 
-from outlast.escape import one_line, printable
-from outlast.report.document import json_document
+from outlast.base.wording import one_line, printable
+from outlast.report.common.document import json_document
 from outlast.transcripts.listing import Listing, Row
 
 _ID_WIDTH = 24

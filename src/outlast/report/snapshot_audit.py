@@ -2,11 +2,11 @@
 
 import attrs
 
+from outlast.base.wording import one_line
 from outlast.carry.markup import block, code, inline, section
-from outlast.carry.snapshot_audit import Problem, SnapshotAudit
-from outlast.escape import one_line
-from outlast.report.document import json_document
-from outlast.report.terminal import Terminal
+from outlast.carry.saved_files.audit import Problem, SnapshotAudit
+from outlast.report.common.document import json_document
+from outlast.report.common.terminal import Terminal
 
 _SHOWN_LINES = 8
 _QUOTED_CHARACTERS = 8000

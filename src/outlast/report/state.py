@@ -3,12 +3,12 @@
 import itertools
 import os
 
+from outlast.base.wording import one_line
 from outlast.carry.markup import counted, plain
-from outlast.carry.state_file import TITLES
-from outlast.carry.state_review import Review
-from outlast.escape import one_line
-from outlast.report.document import json_document
-from outlast.report.terminal import Terminal
+from outlast.carry.state.file import TITLES
+from outlast.carry.state.review import Review
+from outlast.report.common.document import json_document
+from outlast.report.common.terminal import Terminal
 
 
 def shown_path(path: str) -> str:

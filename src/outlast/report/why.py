@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from outlast.base.wording import one_line
 from outlast.catalogue.kinds.compaction import Fate
-from outlast.escape import one_line
-from outlast.predict.findings import remedy_for
-from outlast.predict.passages import Passage, routes_of
+from outlast.findings.model import remedy_for
+from outlast.predict.locate import Passage, routes_of
 from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
-from outlast.report.document import json_document
-from outlast.report.evidence import record_json, sentence, tag_of
-from outlast.report.matrix import assumptions, release_name
-from outlast.report.predict_json import catalogue_json, span_json
-from outlast.report.predict_text import VERDICT_COLOURS
-from outlast.report.terminal import Terminal
+from outlast.report.common.document import json_document
+from outlast.report.common.evidence import record_json, sentence, tag_of
+from outlast.report.common.terminal import Terminal
+from outlast.report.predict.json import catalogue_json, span_json
+from outlast.report.predict.matrix import assumptions, release_name
+from outlast.report.predict.text import VERDICT_COLOURS
 
 _MOST_PASSAGES = 3
 _EDITS = {

@@ -1,7 +1,7 @@
 """Stores that are one JSON document, and so are read whole."""
 
-from outlast.errors import OutlastError
-from outlast.files import decode, read_bytes
+from outlast.base.errors import OutlastError
+from outlast.base.files import decode, read_bytes
 from outlast.transcripts.lines import Table, parse
 
 MAX_DOCUMENT_BYTES = 256 * 1024 * 1024

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any, BinaryIO
 
-from outlast.errors import OutlastError, cause
-from outlast.files import decode
+from outlast.base.errors import OutlastError, cause
+from outlast.base.files import decode
 
 Table = dict[str, Any]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from outlast.errors import OutlastError
+from outlast.base.errors import OutlastError
 from outlast.transcripts.events import Boundary, Message, Session
 from outlast.transcripts.stores import Stored, store_folder, stored_sessions, top_level
 from outlast.transcripts.transcript import Transcript, project_root

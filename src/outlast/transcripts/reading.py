@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable
 from itertools import islice
 
-from outlast.errors import OutlastError
-from outlast.files import StrPath
+from outlast.base.errors import OutlastError
+from outlast.base.files import StrPath
 from outlast.transcripts.documents import read_document
 from outlast.transcripts.lines import Table, is_sqlite, parse, read_lines, string
 from outlast.transcripts.transcript import HEAD_LINES, Transcript, is_document, transcript_record
@@ -20,7 +20,8 @@ def open_transcript(path: StrPath, session_id: str | None = None, harness: str |
     Give `harness` to skip detection. A file that cannot be read or recognised raises OutlastError.
     """
     path = os.fspath(path)
-    module = importlib.import_module(f"outlast.transcripts.{(harness or detect_harness(path)).replace('-', '_')}")
+    name = (harness or detect_harness(path)).replace("-", "_")
+    module = importlib.import_module(f"outlast.transcripts.readers.{name}")
     reader: Transcript = module.Reader(path, session_id)
     return reader
 

@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from outlast.base.errors import OutlastError, cause
 from outlast.catalogue.source import bundled_behaviour
-from outlast.errors import OutlastError, cause
 from outlast.transcripts.reading import HARNESSES, open_transcript
 from outlast.transcripts.transcript import Transcript, project_root, transcript_record
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import ClassVar
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.source import bundled_behaviour
-from outlast.errors import OutlastError
 from outlast.transcripts.events import Event, Message, Role, Session, Via
 from outlast.transcripts.lines import Table, parse, read_lines
 from outlast.transcripts.tools import Tools

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, PROXIED, Driver
-from outlast.probe.protocols import Reply, strings
-from outlast.probe.server import Kind, Request
-from outlast.probe.workspace import Workspace
+from outlast.probe.model.protocols import Reply, strings
+from outlast.probe.model.server import Kind, Request
+from outlast.probe.sandbox.workspace import Workspace
 
 _MODEL = "openai/scripted-model"
 _LIMITS = {"max_input_tokens": 128_000, "max_output_tokens": 4096, "litellm_provider": "openai", "mode": "chat"}

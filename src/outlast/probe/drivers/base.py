@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from outlast.probe.process import Process
-from outlast.probe.protocols import Reply
-from outlast.probe.server import Kind, Request, ScriptedModel
-from outlast.probe.workspace import Workspace
+from outlast.probe.model.protocols import Reply
+from outlast.probe.model.server import Kind, Request, ScriptedModel
+from outlast.probe.sandbox.process import Process
+from outlast.probe.sandbox.workspace import Workspace
 
 TIMEOUT = 120.0
 # Each sandbox has a network of its own, so the port is always free.

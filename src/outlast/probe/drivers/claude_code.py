@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
-from outlast.probe.protocols import Call, Reply, strings
-from outlast.probe.server import Kind, Request
-from outlast.probe.workspace import Workspace
+from outlast.probe.model.protocols import Call, Reply, strings
+from outlast.probe.model.server import Kind, Request
+from outlast.probe.sandbox.workspace import Workspace
 
 _SUMMARY_MARKERS = ("Respond with TEXT ONLY", "create a detailed summary of the conversation")
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
-from outlast.probe.protocols import Call, Json, Reply, strings
-from outlast.probe.server import Kind, Request
-from outlast.probe.workspace import Workspace
+from outlast.probe.model.protocols import Call, Json, Reply, strings
+from outlast.probe.model.server import Kind, Request
+from outlast.probe.sandbox.workspace import Workspace
 
 _SETTINGS = (
     'model="gpt-5.5"',

@@ -4,12 +4,12 @@ import ssl
 from collections.abc import Sequence
 from pathlib import Path
 
-from outlast.files import read_bytes
+from outlast.base.files import read_bytes
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
-from outlast.probe.process import ProbeError
-from outlast.probe.protocols import Call, Reply
-from outlast.probe.server import Kind, Request
-from outlast.probe.workspace import Workspace
+from outlast.probe.model.protocols import Call, Reply
+from outlast.probe.model.server import Kind, Request
+from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.sandbox.workspace import Workspace
 
 _CERTIFICATES = "home/.certificates.pem"
 _SYSTEM_CERTIFICATES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_PORT, MODEL_URL, Driver
-from outlast.probe.protocols import Call, Json, Reply, strings
-from outlast.probe.server import Kind, Request
-from outlast.probe.workspace import Workspace
+from outlast.probe.model.protocols import Call, Json, Reply, strings
+from outlast.probe.model.server import Kind, Request
+from outlast.probe.sandbox.workspace import Workspace
 
 _ADDRESS = ("127.0.0.1", MODEL_PORT + 1)
 _PROVIDER = {

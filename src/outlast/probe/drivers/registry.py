@@ -1,7 +1,7 @@
 """The harnesses that can be driven."""
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.model import suggest
-from outlast.errors import OutlastError
 from outlast.probe.drivers.aider import Aider
 from outlast.probe.drivers.base import Driver
 from outlast.probe.drivers.claude_code import ClaudeCode

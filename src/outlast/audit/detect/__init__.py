@@ -1,0 +1,1 @@
+"""Finds the rules, decisions, tasks and exact values in a conversation."""

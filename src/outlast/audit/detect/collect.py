@@ -1,0 +1,161 @@
+"""Finds the items of a whole conversation, where one message alone does not tell."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+
+from outlast.audit.detect.messages import Rank, ranked_items
+from outlast.audit.detect.revocation import StandingRules
+from outlast.audit.detect.rules import could_be_rule
+from outlast.audit.detect.tool_values import ToolValues
+from outlast.audit.detect.values import values_in
+from outlast.audit.items import Item
+from outlast.language.message import Sentence, is_shortened, read_message
+from outlast.language.prose import is_acknowledgement
+from outlast.transcripts.events import Event, Message, Todo, ToolCall, ToolResult
+
+_SHORT_MESSAGE = 3
+_OPEN_TASKS = 12
+_FINISHED_SHARE = 0.7
+_SHORTLIST_SHARE = 0.22
+_SHORTLIST_FLOOR = 2000
+_MOST_UNSURE = 2500
+
+
+class Collector:
+    """Holds the items that stand: each once, without rules that were revoked or tasks that were done."""
+
+    def __init__(self) -> None:
+        self.revoked: list[Item] = []
+        self.shortened = 0
+        self._items: dict[str, Item] = {}
+        self._new: dict[str, Rank] = {}
+        self._sentences: dict[Item, Sentence] = {}
+        self._characters_said = 0
+        self._rules = StandingRules()
+        self._tools = ToolValues()
+        self._unanswered: list[Item] = []
+        self._tasks: deque[tuple[Item, set[str]]] = deque(maxlen=_OPEN_TASKS)
+        self._task_list: dict[str, Item] = {}
+
+    def feed(self, event: Event) -> None:
+        if isinstance(event, ToolResult):
+            self._add(self._tools.result(event))
+        elif isinstance(event, ToolCall):
+            self._add(self._tools.call(event))
+            if event.kind == "todo":
+                self._follow_task_list(event.todos, event.turn)
+        elif isinstance(event, Message):
+            self._characters_said += len(event.text)
+            if event.users_own:
+                self._user(event)
+            else:
+                self._assistant(event)
+
+    def items(self) -> list[Item]:
+        """Those that clearly matter, oldest first."""
+        return [item for key, item in self._items.items() if self._new.get(key) != Rank.POSSIBLE]
+
+    def shortlist(self) -> list[Item]:
+        """Plain items, and the best of the rest up to a share of what was said. The others are forgotten."""
+        room = max(_SHORTLIST_FLOOR, self._characters_said * _SHORTLIST_SHARE)
+        room_for_unsure = _MOST_UNSURE
+        for rank, length, key in sorted([(rank, len(self._items[key].text), key) for key, rank in self._new.items()]):
+            room -= length
+            room_for_unsure -= length if rank > Rank.VALUE else 0
+            if rank != Rank.PLAIN and (room < 0 or room_for_unsure < 0):
+                del self._items[key]
+        self._new, self._characters_said = {}, 0
+        self._sentences = {item: said for item in self._items.values() if (said := self._sentences.get(item))}
+        return list(self._items.values())
+
+    def sentence(self, item: Item) -> Sentence | None:
+        """The item as it was read in its message, if it is a whole sentence."""
+        return self._sentences.get(item)
+
+    def forget(self, items: Iterable[Item]) -> None:
+        for item in items:
+            self._items.pop(key := _key(item), None)
+            self._new.pop(key, None)
+
+    def _add(self, items: Iterable[Item], rank: Rank = Rank.PLAIN) -> None:
+        if items:
+            self._add_ranked(dict.fromkeys(items, rank))
+
+    def _add_ranked(self, ranked: dict[Item, Rank], message: Sequence[Sentence] = ()) -> None:
+        sentences = {sentence.text: sentence for sentence in message}
+        for item, rank in ranked.items():
+            key = _key(item)
+            known = self._items.get(key)
+            if known is None or (item.kind == "constraint" and known.kind != "constraint"):
+                self._items[key], self._new[key] = item, rank
+                if item.text in sentences:
+                    self._sentences[item] = sentences[item.text]
+
+    def _user(self, event: Message) -> None:
+        # Whatever the user says next settles an offer.
+        self._close([task for task in self._tasks if task[0].text.endswith("?")])
+        message = read_message(event.text, "user")
+        self.shortened += is_shortened(event.text, message)
+        ranked = ranked_items(event.text, message, "user", event.turn)
+        revocations = self._rules.revoke(message)
+        for rule, by, replaces in revocations:
+            self.revoked.append(rule)
+            self.forget([rule, *(rule._replace(text=value) for value in values_in(rule.text))])
+            ranked = {item: rank for item, rank in ranked.items() if item.text not in by}
+            if replaces:
+                ranked[Item("constraint", by, "user", event.turn)] = Rank.PLAIN
+        if event.via == "answer" and not is_acknowledgement(event.text):
+            self._add(Item("decision", sentence.text, "user", event.turn) for sentence in message)
+        rules = [item for item in ranked if item.kind == "constraint"]
+        self._rules.add(rules)
+        self._add_ranked(ranked, message)
+        self._unanswered = [] if rules or revocations else _possible_rules(message, event.turn)
+
+    def _assistant(self, event: Message) -> None:
+        message = read_message(event.text, "assistant")
+        self.shortened += is_shortened(event.text, message)
+        if self._unanswered and message and "assent" in message[0].cues:
+            # "Understood" is the answer to a rule, whatever words the rule had.
+            self._rules.add(self._unanswered)
+            self._add(self._unanswered)
+        self._unanswered = []
+        ranked = ranked_items(event.text, message, "assistant", event.turn)
+        if self._tasks:
+            self._close_finished(message)
+        self._add(self._tools.said(event))
+        if ranked:
+            self._open_tasks(message, ranked)
+            self._add_ranked(ranked, message)
+
+    def _close_finished(self, message: Sequence[Sentence]) -> None:
+        for sentence in message:
+            if "done" in sentence.cues and sentence.cues.isdisjoint(("todo", "negation", "narration")):
+                done = sentence.terms
+                self._close([task for task in self._tasks if len(task[1] & done) > _FINISHED_SHARE * len(task[1])])
+
+    def _open_tasks(self, message: Sequence[Sentence], ranked: dict[Item, Rank]) -> None:
+        if new := {item.text: item for item in ranked if item.kind == "todo"}:
+            self._tasks.extend((new[s.text], s.terms - s.language.task_words) for s in message if s.text in new)
+
+    def _close(self, tasks: list[tuple[Item, set[str]]]) -> None:
+        for task in tasks:
+            self._tasks.remove(task)
+            self.forget(task[:1])
+
+    def _follow_task_list(self, todos: Iterable[Todo], turn: int) -> None:
+        listed = {todo.text: None for todo in todos if todo.status in ("pending", "in_progress") and todo.text}
+        self.forget(item for text, item in self._task_list.items() if text not in listed)
+        new = {text: Item("todo", text, "assistant", turn) for text in listed if text not in self._task_list}
+        self._task_list = {text: item for text, item in (self._task_list | new).items() if text in listed}
+        self._add(new.values())
+
+
+def _key(item: Item) -> str:
+    return item.text.lower().removesuffix("()").rstrip(".!")
+
+
+def _possible_rules(message: Sequence[Sentence], turn: int) -> list[Item]:
+    if len(message) > _SHORT_MESSAGE or turn == 1:
+        return []
+    possible = (sentence for sentence in message if could_be_rule(sentence) and "errand" not in sentence.cues)
+    return [Item("constraint", sentence.text, "user", turn) for sentence in possible]

@@ -1,0 +1,128 @@
+"""Finds the items in one message."""
+
+import functools
+from collections.abc import Iterator, Sequence, Set
+from enum import IntEnum
+
+from outlast.audit.detect.rules import could_be_rule, rules_in
+from outlast.audit.detect.values import error_values, values_in
+from outlast.audit.items import Item, Kind
+from outlast.base.redact import MASK, redact
+from outlast.language.message import Sentence, read_message
+
+_NOTE_KINDS: tuple[Kind, ...] = ("rejected", "hypothesis", "todo", "decision", "reason")
+_HEADINGS: dict[str, Kind] = {
+    "rejected_heading": "rejected",
+    "hypothesis_heading": "hypothesis",
+    "todo_heading": "todo",
+}
+_NOTE_CUES = frozenset({*_NOTE_KINDS, "intent", "contrast"})
+_FEWEST_TERMS = 2
+_TERMS_OF_A_STATEMENT = 3
+_TERMS_OF_A_LEAD_IN = 6
+_FEW_SENTENCES = 6
+_SHORT_MESSAGE = 450
+_LONG_SENTENCE = 200
+_REMEMBERED_CUES = 4000
+
+
+class Rank(IntEnum):
+    """How sure it is that an item matters."""
+
+    PLAIN = 0
+    VALUE = 1
+    LIKELY = 2
+    POSSIBLE = 3
+
+
+Found = tuple[Kind, str, Rank]
+
+
+def message_items(text: str, role: str, turn: int = 0) -> list[Item]:
+    """The items of one user or assistant message, in order. Only a user's own prose yields constraints."""
+    ranked = ranked_items(text, read_message(text, role), role, turn)
+    return [item for item, rank in ranked.items() if rank < Rank.POSSIBLE]
+
+
+def ranked_items(text: str, message: Sequence[Sentence], role: str, turn: int) -> dict[Item, Rank]:
+    found = _users(text, message, turn) if role == "user" else _assistants(message, len(text) <= _SHORT_MESSAGE)
+    ranked = {Item(kind, passage, role, turn): rank for kind, passage, rank in found}
+    if ranked and (safe := redact(text)) != text:
+        # Cut from the words around it, a secret could no longer be recognised.
+        return {item: rank for item, rank in ranked.items() if redact(item.text) in safe and redact(item.text) != MASK}
+    return ranked
+
+
+def _users(text: str, message: Sequence[Sentence], turn: int) -> Iterator[Found]:
+    rules = rules_in(message, opening=turn == 1, brief=len(text) <= _LONG_SENTENCE and "\n" not in text.strip())
+    is_short = len(message) <= _FEW_SENTENCES
+    for sentence in message:
+        values = values_in(sentence.text)
+        if sentence.text in rules:
+            yield "constraint", sentence.text, Rank.PLAIN
+        elif not sentence.is_question and (note := _note(sentence, is_short)):
+            yield note
+        elif is_short and _is_statement(sentence):
+            has_figure = not values and any(len(term) > 1 and term[0].isdigit() for term in sentence.terms)
+            yield ("value", sentence.text, Rank.VALUE) if has_figure else ("decision", sentence.text, Rank.POSSIBLE)
+        yield from (("value", value, Rank.VALUE) for value in values)
+    if "\n" in text:
+        yield from (("value", value, Rank.VALUE) for value in error_values(text))
+
+
+def _is_statement(sentence: Sentence) -> bool:
+    is_errand = "errand" in sentence.cues or len(sentence.text) > _LONG_SENTENCE
+    return not is_errand and len(sentence.terms) >= _TERMS_OF_A_STATEMENT and could_be_rule(sentence)
+
+
+def _assistants(message: Sequence[Sentence], is_short: bool) -> Iterator[Found]:
+    expected: Kind | None = None
+    for sentence in message:
+        note = None
+        if (sentence.heading or not _NOTE_CUES.isdisjoint(sentence.cues)) and not sentence.text.startswith("|"):
+            note = _note(sentence, is_short)
+        if expected and (note is None or note[2] == Rank.POSSIBLE) and _explains(sentence):
+            note = expected, sentence.text, Rank.LIKELY
+        if note:
+            yield note
+        expected = _expected_after(sentence, note) if is_short and (note or "assent" in sentence.cues) else None
+    for value in values_in("\n".join([sentence.text for sentence in message])):
+        yield "value", value, Rank.VALUE
+
+
+def _expected_after(sentence: Sentence, note: Found | None) -> Kind | None:
+    """After "Understood" comes how the rule will be met, and after a decision its reason, rarely with "because"."""
+    if "assent" in sentence.cues and not sentence.has_terms(_FEWEST_TERMS):
+        return "decision"
+    return "reason" if note and note[0] == "decision" and note[2] < Rank.POSSIBLE else None
+
+
+def _note(sentence: Sentence, is_short: bool) -> Found | None:
+    cues, text = sentence.cues, sentence.text
+    kind = _kind(cues, sentence.heading)
+    if not kind and ("narration" in cues or cues.isdisjoint(("intent", "contrast"))):
+        return None
+    if not sentence.has_terms(_TERMS_OF_A_LEAD_IN if sentence.opens_a_list else _FEWEST_TERMS):
+        return None
+    in_passing = "narration" in cues or sentence.is_question
+    if kind and (in_passing or (kind == "rejected" and "condition" in cues)):
+        is_slight = kind in ("decision", "reason") or (kind == "todo" and not sentence.is_question)
+        return kind, text, Rank.POSSIBLE if is_slight else Rank.LIKELY
+    if kind:
+        return kind, text, Rank.PLAIN if kind != "reason" and len(text) <= _LONG_SENTENCE else Rank.LIKELY
+    if "intent" in cues and not in_passing:
+        return "decision", text, Rank.LIKELY if is_short else Rank.POSSIBLE
+    if "contrast" in cues and _explains(sentence):
+        return "reason", text, Rank.POSSIBLE
+    return None
+
+
+@functools.lru_cache(maxsize=_REMEMBERED_CUES)
+def _kind(cues: Set[str], heading: Set[str]) -> Kind | None:
+    kinds = [kind for kind in _NOTE_KINDS if kind in cues] or [k for h, k in _HEADINGS.items() if h in heading]
+    return kinds[0] if kinds else None
+
+
+def _explains(sentence: Sentence) -> bool:
+    in_passing = "narration" in sentence.cues or sentence.is_question or sentence.opens_a_list
+    return not in_passing and sentence.has_terms(_TERMS_OF_A_STATEMENT)

@@ -1,0 +1,1 @@
+"""Decides whether a later text still holds an item."""

@@ -1,0 +1,109 @@
+"""Reading files as people save them, and writing without ever leaving half a file.
+
+Hooks import this, so it keeps to modules that the interpreter has already loaded.
+"""
+
+import os
+import stat
+
+from outlast.base.errors import OutlastError, cause
+
+StrPath = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 16 * 1024 * 1024
+
+_BYTE_ORDER_MARKS = ((b"\xef\xbb\xbf", "utf-8"), (b"\xff\xfe", "utf-16-le"), (b"\xfe\xff", "utf-16-be"))
+
+
+def sniff_encoding(data: bytes) -> tuple[bytes, str]:
+    """The byte order mark, if any, and an encoding that round-trips the rest."""
+    mark, encoding = next(((m, e) for m, e in _BYTE_ORDER_MARKS if data.startswith(m)), (b"", "utf-8"))
+    for candidate in (encoding, "cp1252"):
+        try:
+            data[len(mark) :].decode(candidate)
+        except UnicodeDecodeError:
+            continue
+        return mark, candidate
+    return mark, "latin-1"
+
+
+def decode(data: bytes) -> str:
+    """Text without its byte order mark, from UTF-8, UTF-16 or a Western code page."""
+    mark, encoding = sniff_encoding(data)
+    return data[len(mark) :].decode(encoding)
+
+
+def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A regular file's content. A FIFO or a device is refused instead of waited for."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise OutlastError(f"{os.fspath(path)}: not a regular file")
+        if status.st_size > limit:
+            raise OutlastError(f"{os.fspath(path)}: {status.st_size:,} bytes is over the limit of {limit:,}")
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError as error:
+        raise OutlastError(f"{os.fspath(path)}: {cause(error)}") from error
+
+
+def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit))
+
+
+def write_atomic(path: StrPath, content: str | bytes, *, mode: int | None = None) -> None:
+    """Replace a file in one step, through any symlink, keeping its permissions unless `mode` is given."""
+    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    try:
+        existing = os.stat(path) if os.path.exists(path) else None
+        if existing and not stat.S_ISREG(existing.st_mode):
+            # A device or a pipe, such as /dev/stdout, must be written to, never replaced.
+            with open(path, "wb") as stream:
+                stream.write(data)
+        else:
+            kept_mode = stat.S_IMODE(existing.st_mode) if existing else None
+            _replace(os.path.realpath(path), data, kept_mode if mode is None else mode)
+    except OSError as error:
+        raise OutlastError(f"{os.fspath(path)}: cannot write: {cause(error)}") from error
+
+
+def _replace(target: str, data: bytes, mode: int | None) -> None:
+    folder = os.path.dirname(target)
+    os.makedirs(folder, exist_ok=True)
+    scratch = os.path.join(folder, f".outlast-{os.urandom(6).hex()}.tmp")
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    try:
+        with open(os.open(scratch, flags, 0o666 if mode is None else 0o600), "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            os.chmod(scratch, mode)
+        os.replace(scratch, target)
+    finally:
+        if os.path.lexists(scratch):
+            os.unlink(scratch)
+
+
+class FolderLock:
+    """Makes read-modify-write cycles on `path` take turns. It locks the folder, so no lock file is left."""
+
+    def __init__(self, path: StrPath) -> None:
+        self._folder = os.path.dirname(os.path.realpath(path))
+        self._descriptor: int | None = None
+
+    def __enter__(self) -> None:
+        if os.name != "posix":
+            return
+        import fcntl
+
+        try:
+            os.makedirs(self._folder, exist_ok=True)
+            self._descriptor = os.open(self._folder, os.O_RDONLY)
+            fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+        except OSError as error:
+            raise OutlastError(f"{self._folder}: cannot lock: {cause(error)}") from error
+
+    def __exit__(self, *_: object) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)

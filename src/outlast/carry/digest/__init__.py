@@ -1,0 +1,1 @@
+"""What a session did and established, gathered in one pass."""

@@ -1,0 +1,1 @@
+"""Pages from which another session can carry on."""

@@ -1,0 +1,99 @@
+"""The short handoff that is written when a session ends, in the format of session-handover 0.5.0."""
+
+import datetime
+import json
+
+import attrs
+
+from outlast.audit.items import Item
+from outlast.carry.digest.digest import Window, read_digest
+from outlast.carry.digest.notes import gather_notes
+from outlast.carry.handover.page import open_items
+from outlast.carry.markup import code, inline, plain, section
+from outlast.transcripts.transcript import Transcript
+
+FORMAT = "session-handover-sessionend"
+FORMAT_VERSION = 1
+WINDOW_VARIABLE = "SESSION_HANDOVER_SESSIONEND_WINDOW"
+
+_WINDOW_TURNS = 200
+_GOAL_CHARACTERS = 500
+_ITEM_CHARACTERS = 1000
+_SECTION_ITEMS = 25
+
+
+@attrs.frozen
+class Entry:
+    kind: str
+    text: str
+    turn: int
+
+
+@attrs.frozen(kw_only=True)
+class Handoff:
+    """The fields are the JSON's keys, in order. `note` says what went wrong, if anything did."""
+
+    session_id: str
+    ended_at: str = attrs.field(factory=lambda: datetime.datetime.now(datetime.UTC).isoformat())
+    transcript: str
+    goal: str = ""
+    unfinished_tasks: tuple[Entry, ...] = ()
+    key_decisions: tuple[Entry, ...] = ()
+    follow_ups: tuple[Entry, ...] = ()
+    turns_scanned: int = 0
+    note: str | None = None
+
+    def to_json(self) -> str:
+        body = attrs.asdict(self, filter=lambda _, value: value is not None)
+        document = {"format": FORMAT, "format_version": FORMAT_VERSION, **body}
+        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+    def to_markdown(self) -> str:
+        nothing = "Unknown: see the note." if self.note and not self.turns_scanned else "None found."
+        lines = [
+            "# Session Handoff",
+            "",
+            f"- **Session:** {code(self.session_id or 'unknown')}",
+            f"- **Ended:** {self.ended_at}",
+            *([f"- **Note:** {inline(self.note)}"] if self.note else ()),
+            "",
+            *section("Goal", [inline(self.goal)] if self.goal else [], nothing),
+            *section("Unfinished tasks", _listed(self.unfinished_tasks, "- [ ]"), nothing),
+            *section("Key decisions", _listed(self.key_decisions, "-"), nothing),
+            *section("Follow-ups & constraints", _listed(self.follow_ups, "- [ ]"), nothing),
+        ]
+        return "\n".join(lines)
+
+
+def read_handoff(transcript: Transcript, session_id: str | None = None) -> Handoff:
+    """Raises OutlastError for a transcript that cannot be read; `failed_handoff` is then what to write."""
+    digest = read_digest(transcript, Window.from_variable(WINDOW_VARIABLE, _WINDOW_TURNS))
+    notes = gather_notes(digest)
+    unfinished = [Entry("todo", plain(item.text, _ITEM_CHARACTERS), item.turn) for item in open_items(digest, notes)]
+    decided = sorted((*notes.decisions, *notes.rejected), key=lambda item: item.turn)
+    rules = notes.constraints
+    if len(rules) > _SECTION_ITEMS:
+        # The first rules tend to govern the whole session, and the last the work in hand.
+        rules = rules[: _SECTION_ITEMS // 2] + rules[_SECTION_ITEMS // 2 - _SECTION_ITEMS :]
+    return Handoff(
+        session_id=session_id or digest.session.id,
+        transcript=transcript.path,
+        goal=plain(digest.goal.text if digest.goal else digest.inherited_summary, _GOAL_CHARACTERS),
+        unfinished_tasks=tuple(unfinished[:_SECTION_ITEMS]),
+        key_decisions=_entries("decision", decided[-_SECTION_ITEMS:]),
+        follow_ups=_entries("rule", rules),
+        turns_scanned=len(digest.recent),
+        note=" ".join(digest.caveats) or None,
+    )
+
+
+def failed_handoff(session_id: str, transcript_path: str, reason: str) -> Handoff:
+    return Handoff(session_id=session_id, transcript=transcript_path, note=plain(reason, _ITEM_CHARACTERS))
+
+
+def _entries(kind: str, items: list[Item]) -> tuple[Entry, ...]:
+    return tuple(Entry(kind, plain(item.text, _ITEM_CHARACTERS), item.turn) for item in items)
+
+
+def _listed(entries: tuple[Entry, ...], bullet: str) -> list[str]:
+    return [f"{bullet} **[{entry.kind}]** (turn {entry.turn}) {inline(entry.text)}" for entry in entries]

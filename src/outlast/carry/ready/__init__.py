@@ -1,0 +1,1 @@
+"""Whether this is a good moment to compact."""

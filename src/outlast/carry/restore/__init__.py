@@ -1,0 +1,1 @@
+"""The text that goes back into a session after a compaction."""

@@ -1,0 +1,1 @@
+"""Copies of skills and memory files, saved before a compaction and compared after it."""

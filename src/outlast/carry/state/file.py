@@ -1,0 +1,266 @@
+"""Finding and reading the state file. The restore hook imports this, so it imports little."""
+
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from outlast.base.files import read_text
+
+FILE_NAME = "STATE.md"
+PATH_VARIABLE = "OUTLAST_STATE"
+MAX_BYTES = 1024 * 1024
+
+TITLES = {
+    "en": {
+        "goal": "Goal",
+        "constraints": "Constraints",
+        "decisions": "Decisions and reasons",
+        "rejected": "Tried and rejected",
+        "hypotheses": "Unverified hypotheses",
+        "references": "Exact references",
+    },
+    "fr": {
+        "goal": "Objectif",
+        "constraints": "Contraintes",
+        "decisions": "Décisions et raisons",
+        "rejected": "Essayé et écarté",
+        "hypotheses": "Hypothèses non vérifiées",
+        "references": "Références exactes",
+    },
+}
+SECTIONS = tuple(TITLES["en"])
+
+# How else people head each section. A heading counts if it starts with one, in any case, with or without accents.
+_OPENINGS = {
+    "en": {
+        "goal": "goal|goals|current goal|objective|objectives",
+        "constraints": "constraint|constraints|hard constraints|user constraints|rules",
+        "decisions": "decision|decisions|key decisions",
+        "rejected": "tried|rejected|dead ends|failed approaches|approaches tried|what was tried|what did not work",
+        "hypotheses": "hypothesis|hypotheses|unverified|open hypotheses|assumptions",
+        "references": "reference|references|exact",
+    },
+    "fr": {
+        "goal": "objectif|objectifs|but",
+        "constraints": "contrainte|contraintes|regles",
+        "decisions": "choix",
+        "rejected": "essaye|essayes|essais|tente|tentatives|ecarte|rejete|impasses|pistes ecartees|pistes essayees"
+        "|pistes abandonnees|pistes rejetees|pistes testees|approches|deja essaye|ce qui a ete essaye",
+        "hypotheses": "hypothese|a verifier",
+        "references": "valeurs exactes",
+    },
+}
+
+FORMAT_VERSION = 1
+LEDGER = re.compile(r"<!-- outlast-state (\d{1,4}) ((?:[a-z]+=[0-9a-f,]* )*+)-->")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_BOLD_LABEL = re.compile(r"\*\*([^*]+)\*\* ?:?")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+_BULLET = re.compile(r"^(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
+_LABEL_LEVEL = 7
+
+
+class Entry(NamedTuple):
+    """A line of text under a heading, without its bullet. `line` counts from 1."""
+
+    line: int
+    text: str
+
+
+class Section(NamedTuple):
+    """`end` is the number of its last line before any subheading: new entries go after it."""
+
+    title: str
+    level: int
+    end: int
+    entries: list[Entry]
+
+
+class Ledger(NamedTuple):
+    """The one line that belongs to outlast, a comment. All but `version` and `turn` are fingerprints."""
+
+    version: int = FORMAT_VERSION
+    session: str = ""
+    turn: int = 0
+    body: str = ""
+    """The rest of the file as outlast left it."""
+    added: tuple[str, ...] = ()
+    """Each entry that outlast has ever added, so that one which was deleted or reworded is not added again."""
+    absent: tuple[str, ...] = ()
+    """Paths in those entries that have never existed, such as examples and files yet to be written."""
+
+    def __str__(self) -> str:
+        fields = f"session={self.session} turn={self.turn} body={self.body} added={','.join(self.added)}"
+        return f"<!-- outlast-state {self.version} {fields} absent={','.join(self.absent)} -->"
+
+
+class StateFile(NamedTuple):
+    """`lines` keep their line ends. `sections` holds those of `SECTIONS` that the file has."""
+
+    path: str
+    lines: list[str]
+    sections: dict[str, Section]
+    ledger: Ledger
+
+    def entries(self, section: str) -> list[Entry]:
+        return self.sections[section].entries if section in self.sections else []
+
+    @property
+    def text(self) -> str:
+        """What a model should be shown: the whole file but the ledger."""
+        return "\n".join(line.rstrip() for line in self.lines if not LEDGER.fullmatch(line.strip())).strip()
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(section.entries for section in self.sections.values())
+
+    @property
+    def language(self) -> str:
+        """The language whose titles share most words with the file's headings."""
+        used = {word for section in self.sections.values() for word in section.title.casefold().split()}
+        return max(TITLES, key=lambda code: len(used & set(" ".join(TITLES[code].values()).casefold().split())))
+
+
+def plain_words(text: str) -> str:
+    """Lower-case words without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
+
+
+def fingerprint(text: str) -> str:
+    return f"{zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}"
+
+
+def section_named(title: str) -> str | None:
+    words = plain_words(title).lstrip("0123456789 ") + " "
+    for openings in _OPENINGS.values():
+        for section, choices in openings.items():
+            if words.startswith(tuple(f"{choice} " for choice in choices.split("|"))):
+                return section
+    return None
+
+
+def state_path(start: str) -> str:
+    """Where the state file of a session in `start` is, or would be created.
+
+    That is `$OUTLAST_STATE`, else the nearest STATE.md up to the git root, else one at that root.
+    """
+    folders = _up_to_git_root(os.path.abspath(start))
+    if chosen := os.environ.get(PATH_VARIABLE):
+        return os.path.join(folders[-1], os.path.expanduser(chosen))
+    paths = [os.path.join(folder, FILE_NAME) for folder in folders]
+    return next((path for path in paths if os.path.isfile(path)), paths[-1])
+
+
+def project_root(start: str) -> str:
+    """The git root above `start`, else `start`."""
+    return _up_to_git_root(os.path.abspath(start))[-1]
+
+
+def _up_to_git_root(start: str) -> list[str]:
+    folders = [start]
+    while not os.path.exists(os.path.join(folders[-1], ".git")):
+        parent = os.path.dirname(folders[-1])
+        if parent == folders[-1]:
+            return [start]
+        folders.append(parent)
+    return folders
+
+
+def find_state(start: str) -> StateFile | None:
+    """The state file for a session in `start`. A file with none of the six headings is somebody else's."""
+    path = state_path(start)
+    state = read_state(path) if os.path.exists(path) else None
+    return state if state and state.sections else None
+
+
+def read_state(path: str) -> StateFile:
+    return parse_state(read_text(path, MAX_BYTES), path)
+
+
+def parse_state(text: str, path: str = FILE_NAME) -> StateFile:
+    lines = _LINE.findall(text)
+    return StateFile(path, lines, _sections(lines), _ledger(lines))
+
+
+def _ledger(lines: list[str]) -> Ledger:
+    """A merge can leave several, and what any of them lists was once added."""
+    ledger = Ledger()
+    for found in filter(None, (LEDGER.fullmatch(line.strip()) for line in lines)):
+        fields = dict(field.split("=") for field in found[2].split())
+        turn = fields.get("turn", "")[:9]
+        ledger = Ledger(
+            max(ledger.version, int(found[1])),
+            fields.get("session", ""),
+            int(turn) if turn.isdigit() else 0,
+            fields.get("body", ""),
+            (*ledger.added, *filter(None, fields.get("added", "").split(","))),
+            (*ledger.absent, *filter(None, fields.get("absent", "").split(","))),
+        )
+    return ledger
+
+
+def _sections(lines: list[str]) -> dict[str, Section]:
+    sections: dict[str, Section] = {}
+    current, level, extending = None, 0, False
+    for number, role, text, depth in _outline(lines):
+        if role == "heading":
+            named = section_named(text)
+            # A level 1 heading is usually the file's title, so the six may sit below it.
+            if current and depth > level and not (named and level == 1):
+                extending = False
+                continue
+            current, level, extending = named, depth, named not in sections
+            if named and extending:
+                sections[named] = Section(text, depth, number, [])
+        elif current:
+            if role == "text":
+                sections[current].entries.append(Entry(number, _BULLET.sub("", text)))
+            if extending:
+                sections[current] = sections[current]._replace(end=number)
+    return sections
+
+
+def _outline(lines: list[str]) -> Iterator[tuple[int, str, str, int]]:
+    """Each line that is not blank: its number, its role (heading, text or markup), its text and a heading's level."""
+    bare = ["" if LEDGER.fullmatch(line.strip()) else line.strip() for line in lines]
+    enclosed = _enclosed(bare)
+    underline = -1
+    for index, text in enumerate(bare):
+        if not text:
+            continue
+        following = bare[index + 1] if index + 1 < len(bare) else ""
+        if index in enclosed or index == underline:
+            yield index + 1, enclosed.get(index, "markup"), text, 0
+        elif heading := _HEADING.match(lines[index]):
+            yield index + 1, "heading", heading[2].strip(), len(heading[1])
+        elif _UNDERLINE.fullmatch(following) and not _BULLET.match(text):
+            underline = index + 1
+            yield index + 1, "heading", text, 1 if following[0] == "=" else 2
+        elif (label := _BOLD_LABEL.fullmatch(text)) and section_named(label[1]):
+            yield index + 1, "heading", label[1], _LABEL_LEVEL
+        elif not _UNDERLINE.fullmatch(text):
+            yield index + 1, "text", text, 0
+
+
+def _enclosed(bare: list[str]) -> dict[int, str]:
+    """The role of each line in a code block or a comment. One that is never closed encloses nothing."""
+    roles: dict[int, str] = {}
+    start, fence = None, ""
+    for index, text in enumerate(bare):
+        opening = start is None
+        if opening and (found := _FENCE.match(text)):
+            start, fence = index, found[0]
+        elif opening and text.startswith("<!--"):
+            start, fence = index, ""
+        closed = not opening and text.startswith(fence) and not text.strip(fence[0]) if fence else "-->" in text
+        if start is not None and closed:
+            roles.update(dict.fromkeys(range(start, index), "text" if fence else "markup"))
+            roles[start] = roles[index] = "markup"
+            start = None
+    return roles

@@ -1,1 +1,0 @@
-"""Edits of JSON, YAML and TOML settings that keep the rest of the text. Call `outlast.edits.settings`."""

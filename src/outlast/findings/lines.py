@@ -1,0 +1,81 @@
+"""A file's worded lines, by which text is recognised after it has moved or been copied."""
+
+import bisect
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from outlast.base.ranges import BOM, Range, merged
+from outlast.formats.front_matter import read_front_matter
+from outlast.predict.context.limits import MAX_PARSED_BYTES
+from outlast.project.snapshot import Snapshot
+
+MAX_LINES = 20_000
+
+_WORDED = re.compile(rb"[A-Za-z0-9\x80-\xff]")
+_IMPORT = re.compile(rb"(?:[-*] )?@\S+")
+
+
+class Line(NamedTuple):
+    """`begin` and `end` leave out the white space around it, and `words` has its white space folded."""
+
+    begin: int
+    end: int
+    number: int
+    words: bytes
+
+    @property
+    def is_import(self) -> bool:
+        return _IMPORT.fullmatch(self.words) is not None
+
+
+def lines_of(snapshot: Snapshot, file: str) -> list[Line]:
+    """What is past the limits counts as one last line, so that its loss or a change in it still shows."""
+
+    def split() -> list[Line]:
+        data = snapshot.content(file)
+        lines, offset = [], len(BOM) if data.startswith(BOM) else 0
+        pieces = data[offset:MAX_PARSED_BYTES].split(b"\n", MAX_LINES)
+        if len(data) > MAX_PARSED_BYTES or len(pieces) > MAX_LINES:
+            pieces.pop()
+        for number, line in enumerate(pieces, 1):
+            if _WORDED.search(line):
+                begin = offset + len(line) - len(line.lstrip())
+                lines.append(Line(begin, offset + len(line.rstrip()), number, b" ".join(line.split())))
+            offset += len(line) + 1
+        if _WORDED.search(data, offset):
+            digest = hashlib.sha256(data[offset:]).hexdigest().encode()
+            lines.append(Line(offset, len(data.rstrip()), len(pieces) + 1, digest))
+        return lines
+
+    return snapshot.derived(("lines", file), split)
+
+
+def touching(snapshot: Snapshot, file: str, ranges: Iterable[Range]) -> list[Line]:
+    """The lines of which some part lies in `ranges`."""
+    lines, found = lines_of(snapshot, file), list[Line]()
+    for begin, end in merged(ranges):
+        first = bisect.bisect_right(lines, begin, key=lambda line: line.end)
+        found += lines[first : bisect.bisect_left(lines, end, key=lambda line: line.begin)]
+    return list(dict.fromkeys(found))
+
+
+def within(snapshot: Snapshot, file: str, ranges: Iterable[Range]) -> list[Line]:
+    """The lines that lie wholly in `ranges`."""
+    return [
+        line
+        for begin, end in merged(ranges)
+        for line in touching(snapshot, file, [(begin, end)])
+        if begin <= line.begin and line.end <= end
+    ]
+
+
+def body_start(snapshot: Snapshot, file: str) -> int:
+    return snapshot.derived(("body", file), lambda: read_front_matter(snapshot.content(file), "lines").end)
+
+
+def prose_of(snapshot: Snapshot, file: str) -> list[Line]:
+    """Without front matter, and without lines that only import another file."""
+    body = body_start(snapshot, file)
+    return [line for line in lines_of(snapshot, file) if line.begin >= body and not line.is_import]

@@ -1,0 +1,1 @@
+"""The rules that produce findings, one module for each family."""

@@ -1,0 +1,166 @@
+"""Finds copies of one rule that no longer say the same, in files that go to different harnesses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from outlast.base.ranges import Range
+from outlast.base.wording import one_line
+from outlast.findings.lines import Line, body_start, lines_of
+from outlast.findings.model import CODES, Finding
+from outlast.findings.repository import Outlook
+from outlast.predict.context.limits import MAX_PARSED_BYTES
+from outlast.project import paths
+from outlast.project.snapshot import Snapshot
+
+MIN_WORDS, MAX_WORDS = 4, 120
+MIN_LIKENESS = 0.75
+# A pair of words in more sentences than this says little about which two are copies.
+_MAX_SHARERS = 20
+_MAX_FILES = 12
+
+_SMALL_WORDS = frozenset({"a", "an", "the", "is", "are", "be", "been", "has", "have", "that", "please"})
+
+_WORD = re.compile(r"[^\W_]+")
+_ITEM = re.compile(rb"(?:[-*+>]|\d{1,4}[.)]) ")
+_FENCE = re.compile(rb"^[ \t]*+(?:```|~~~)", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z*`])")
+
+
+class _Sentence(NamedTuple):
+    file: str
+    line: int
+    bytes: Range
+    text: str
+    words: tuple[str, ...]
+
+
+def drifted_rules(outlook: Outlook) -> Iterator[Finding]:
+    """One finding for each sentence, in the copy that fewer harnesses get."""
+    own_names = _own_names(outlook)
+    for folder, files in outlook.delivered.items():
+        audiences = {file: frozenset(by_harness) for file, by_harness in files.items()}
+        reported: set[_Sentence] = set()
+        for group in _counterparts(outlook, folder, sorted(files)):
+            if len({audiences[file] for file in group}) < 2:
+                continue
+            for copy, original in _near_copies(outlook.snapshot, group, audiences, own_names):
+                if copy not in reported:
+                    reported.add(copy)
+                    readers = audiences[copy.file]
+                    yield _finding(outlook, copy, original, min(readers - audiences[original.file] or readers))
+
+
+def _own_names(outlook: Outlook) -> frozenset[str]:
+    """Words that each copy rightly has its own form of."""
+    catalogue = outlook.team.catalogue
+    harnesses = [catalogue.release(harness).harness for harness in catalogue.harness_ids]
+    return frozenset(
+        _WORD.findall(" ".join(f"{h.name} {h.label} {' '.join(h.configured_by)}" for h in harnesses).lower())
+    )
+
+
+def _counterparts(outlook: Outlook, folder: str, files: list[str]) -> Iterator[list[str]]:
+    """A folder's main files, and its rules of one name. Skills are ported, not copied, so they are left alone."""
+    groups: dict[str, list[str]] = {}
+    for file in files:
+        if file not in outlook.skill_files and len(files) > 1:
+            is_main = paths.relative(file, folder).count("/") < 2
+            groups.setdefault("" if is_main else paths.name_of(file).partition(".")[0].lower(), []).append(file)
+    for group in groups.values():
+        ours = [file for file in group if outlook.territory.is_ours(file) and outlook.survey.may_quote(file)]
+        yield ours[:_MAX_FILES]
+
+
+def _near_copies(
+    snapshot: Snapshot, files: list[str], audiences: dict[str, frozenset[str]], own_names: frozenset[str]
+) -> Iterator[tuple[_Sentence, _Sentence]]:
+    widest_first = sorted(files, key=lambda file: (-len(audiences[file]), file))
+    sentences = {file: {each.words: each for each in _sentences(snapshot, file, own_names)} for file in files}
+    for position, file in enumerate(widest_first):
+        for other in widest_first[:position]:
+            if audiences[file] != audiences[other]:
+                copies = [each for words, each in sentences[file].items() if words not in sentences[other]]
+                originals = [each for words, each in sentences[other].items() if words not in sentences[file]]
+                yield from _matched(copies, originals)
+
+
+def _matched(copies: list[_Sentence], originals: list[_Sentence]) -> Iterator[tuple[_Sentence, _Sentence]]:
+    from difflib import SequenceMatcher
+
+    sharers: dict[tuple[str, str], list[int]] = {}
+    for index, original in enumerate(originals):
+        for pair in set(pairwise(original.words)):
+            sharers.setdefault(pair, []).append(index)
+    for copy in copies:
+        candidates = (sharers.get(pair, []) for pair in pairwise(copy.words))
+        votes = Counter(index for indexes in candidates if len(indexes) <= _MAX_SHARERS for index in indexes)
+        for index, count in votes.most_common(2):
+            words = originals[index].words
+            if (
+                3 * count >= len(words) - 1
+                and (match := SequenceMatcher(None, copy.words, words)).ratio() >= MIN_LIKENESS
+            ):
+                edits = ((copy.words[a:b], words[c:d]) for tag, a, b, c, d in match.get_opcodes() if tag != "equal")
+                if not all(_is_rewording(*edit) for edit in edits):
+                    yield copy, originals[index]
+                break
+
+
+def _is_rewording(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """Only small English words differ, or one side spells out its subject: "The file has" for "Has"."""
+    if not (ours and theirs) and len(added := ours + theirs) == 2 and added[0] == "the":
+        return True
+    return [word for word in ours if word not in _SMALL_WORDS] == [word for word in theirs if word not in _SMALL_WORDS]
+
+
+def _sentences(snapshot: Snapshot, file: str, own_names: frozenset[str]) -> Iterator[_Sentence]:
+    for block in _blocks(snapshot, file):
+        text = b" ".join(line.words for line in block)
+        opening = _ITEM.match(text)
+        for sentence in _SENTENCE_END.split(text[opening.end() if opening else 0 :].decode(errors="replace")):
+            words = tuple(word for word in _WORD.findall(sentence.lower()) if word not in own_names)
+            if MIN_WORDS <= len(words) <= MAX_WORDS:
+                head = sentence[:20].encode()
+                line = next((line for line in block[:MAX_WORDS] if head in line.words), block[0])
+                yield _Sentence(file, line.number, (line.begin, line.end), sentence, words)
+
+
+def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[Line]]:
+    """Paragraphs and list items, however they are wrapped. Headings, tables and code are not rules."""
+    fences = iter([found.start() for found in _FENCE.finditer(snapshot.content(file), 0, MAX_PARSED_BYTES)])
+    fence, in_code, body = next(fences, None), False, body_start(snapshot, file)
+    block: list[Line] = []
+    for line in lines_of(snapshot, file):
+        while fence is not None and fence <= line.begin:
+            fence, in_code = next(fences, None), not in_code
+        if in_code or line.begin < body or line.words.startswith((b"#", b"|", b"<", b"```", b"~~~")):
+            continue
+        if block and (line.number != block[-1].number + 1 or _ITEM.match(line.words)):
+            yield block
+            block = []
+        block.append(line)
+    if block:
+        yield block
+
+
+def _finding(outlook: Outlook, copy: _Sentence, original: _Sentence, harness: str) -> Finding:
+    other = outlook.snapshot.display(original.file)
+    return Finding(
+        code="drifted-rule",
+        severity=CODES["drifted-rule"],
+        harness=harness,
+        file=copy.file,
+        path=outlook.snapshot.display(copy.file),
+        line=copy.line,
+        bytes=copy.bytes,
+        text=one_line(copy.text, 160),
+        message=f'differs from {other}:{original.line}, which says "{one_line(original.text, 160)}"',
+        remedy="Make the two agree, or keep the rule in one file that every harness loads.",
+        evidence="unknown",
+        disputed=False,
+        records=(),
+        related=(other,),
+    )

@@ -1,0 +1,174 @@
+"""What a change made worse. Text is followed by its words, so moving it or renaming its file changes nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import attrs
+
+from outlast.base.errors import OutlastError
+from outlast.base.git import Git, MissingObjectError
+from outlast.findings.check import Checked, check
+from outlast.findings.config import Config, read_config
+from outlast.findings.lines import Line, lines_of, touching
+from outlast.findings.model import Finding, worst_first
+from outlast.findings.repository import Outlook, Team
+from outlast.project import paths
+from outlast.project.revision import snapshot_at
+from outlast.project.snapshot import Snapshot
+
+T = TypeVar("T")
+
+# Fewer words added to text that was lost already are a rewording, not another rule.
+_WORDS_IN_A_RULE = 3
+# Going from one of these to a later one is a gain, although it makes a new finding.
+_STAGES = (
+    ("no-instructions", "unloaded-file", "misnamed-file", "hidden-file", "dropped-file", "import-refused"),
+    ("lost-at-compaction",),
+    ("gone-until-triggered", "skill-end-cut", "skills-crowded-out"),
+)
+_STAGE = {code: stage for stage, codes in enumerate(_STAGES) for code in codes}
+_NUMBER = re.compile(r"(?<=:)\d+|(?<=line )\d+|(?<=column )\d+")
+
+
+def check_since(outlook: Outlook, ref: str) -> Checked:
+    team, snapshot = outlook.team, outlook.snapshot
+    if not snapshot.has_git:
+        raise OutlastError(f"--since {ref}: {snapshot.root} is not in a git repository")
+    git = Git(snapshot.root)
+    commit = git.base_commit(ref)
+    now = check(outlook)
+    if commit is None:
+        return attrs.evolve(now, since=ref)
+    try:
+        then = snapshot_at(snapshot, git, commit)
+        before = check(Outlook(attrs.evolve(team, config=_config_then(team, then)), then, outlook.progress))
+        worse = worst_first(made_worse(before, now))
+    except MissingObjectError as error:
+        raise OutlastError(str(error)) from error
+    return attrs.evolve(now, findings=tuple(worse), since=ref, commit=commit, known=len(now.findings) - len(worse))
+
+
+def _config_then(team: Team, then: Snapshot) -> Config:
+    """Today's settings with that commit's requirements, so that a new requirement has to hold."""
+    try:
+        required = read_config(team.catalogue, then).must_survive
+    except OutlastError:
+        required = team.config.must_survive
+    return attrs.evolve(team.config, must_survive=required, ignore=())
+
+
+def made_worse(before: Checked, now: Checked) -> Iterator[Finding]:
+    yield from _new_problems(*([f for f in each.findings if not f.ranges] for each in (before, now)))
+    stages = {(f.harness, f.file): _STAGE[f.code] for f in reversed(before.findings) if f.code in _STAGE}
+    earlier, later = _by_kind(before), _by_kind(now)
+    for kind, findings in later.items():
+        losses = _Losses(before.outlook, earlier.get(kind, []), now.outlook, findings)
+        for finding in findings:
+            is_gain = stages.get((finding.harness, finding.file), len(_STAGES)) < _STAGE.get(finding.code, 0)
+            if not is_gain and (worse := losses.worsened(finding)):
+                yield worse
+
+
+def _new_problems(before: list[Finding], now: list[Finding]) -> list[Finding]:
+    """Each earlier problem accounts for one like it: in its own file if there is one, else in any."""
+
+    def likeness(finding: Finding) -> tuple[str, ...]:
+        about = (finding.text or "") if finding.code == "drifted-rule" else _NUMBER.sub("", finding.message)
+        return finding.harness, finding.code, about
+
+    in_file = Counter((likeness(finding), finding.file) for finding in before)
+    moved = [finding for finding in now if not _take(in_file, (likeness(finding), finding.file))]
+    anywhere = Counter(like for like, _ in in_file.elements())
+    return [finding for finding in moved if not _take(anywhere, likeness(finding))]
+
+
+def _take(counts: Counter[T], item: T) -> bool:
+    if counts[item] <= 0:
+        return False
+    counts[item] -= 1
+    return True
+
+
+def _by_kind(checked: Checked) -> dict[tuple[str, str], list[Finding]]:
+    """Which harness is named for a file that none loads is a matter of order, so it is no part of the kind."""
+    kinds: dict[tuple[str, str], list[Finding]] = {}
+    for finding in checked.findings:
+        if finding.ranges:
+            harness = "" if finding.code == "unloaded-file" else finding.harness
+            kinds.setdefault((harness, finding.code), []).append(finding)
+    return kinds
+
+
+def _affected(outlook: Outlook, findings: list[Finding]) -> dict[str, list[Line]]:
+    ranges: dict[str, list[tuple[int, int]]] = {}
+    for finding in findings:
+        ranges.setdefault(finding.file, []).extend(finding.ranges)
+    return {file: touching(outlook.snapshot, file, found) for file, found in ranges.items()}
+
+
+def _tally(lines: Iterable[Line]) -> Counter[bytes]:
+    return Counter(line.words for line in lines)
+
+
+def _word_count(lines: Iterable[bytes]) -> int:
+    return sum(line.count(b" ") + 1 for line in lines)
+
+
+class _Losses:
+    """The lines that one kind of finding affects, before and after."""
+
+    def __init__(self, then: Outlook, before: list[Finding], now: Outlook, after: list[Finding]) -> None:
+        self._then, self._now = then, now
+        self._before = {file: _tally(lines) for file, lines in _affected(then, before).items()}
+        self._after = _affected(now, after)
+        # Lines that have left one file's loss may have moved to another's.
+        self._freed: Counter[bytes] = Counter()
+        self._left: dict[bytes, str] = {}
+        for file, lines in self._before.items():
+            gone = lines - _tally(self._after.get(file, ()))
+            self._freed.update(gone)
+            self._left |= dict.fromkeys(gone if file not in self._after else (), file)
+
+    def worsened(self, finding: Finding) -> Finding | None:
+        lines = touching(self._now.snapshot, finding.file, finding.ranges)
+        own = self._before.get(finding.file, Counter()).copy()
+        fresh = [line for line in lines if not _take(own, line.words) and not _take(self._freed, line.words)]
+        if not fresh:
+            return None
+        earlier = finding.file if finding.file in self._before else self._renamed_from(lines)
+        if earlier is None:
+            return self._blamed(finding)
+        if finding.severity == "note":
+            return None
+        lost = self._before[earlier]
+        arrived = _tally(lines_of(self._then.snapshot, earlier)) - lost
+        pushed_out = [line for line in fresh if line.words in arrived]
+        replaced = (lost - _tally(self._after[finding.file])).elements()
+        growth = _word_count(line.words for line in fresh) - _word_count(replaced)
+        if not pushed_out and growth < _WORDS_IN_A_RULE:
+            return None
+        return self._blamed(self._pointing_at(finding, pushed_out or fresh))
+
+    def _renamed_from(self, lines: list[Line]) -> str | None:
+        """The file, no longer affected, that had at least half of these lines."""
+        votes = Counter(self._left[line.words] for line in lines if line.words in self._left)
+        return next((file for file, count in votes.most_common(1) if 2 * count >= len(lines)), None)
+
+    def _pointing_at(self, finding: Finding, lines: list[Line]) -> Finding:
+        line = next((line for line in lines if not line.words.startswith(b"#")), lines[0])
+        number, text = self._now.survey.first_instruction(finding.file, (line.begin, line.end))
+        return attrs.evolve(finding, line=number, text=text)
+
+    def _blamed(self, finding: Finding) -> Finding:
+        """With the files on the same budget that have grown."""
+        grown = []
+        for path in finding.related:
+            sizes = []
+            for snapshot in (self._then.snapshot, self._now.snapshot):
+                file = snapshot.file_at(paths.join(snapshot.root, path))
+                sizes.append(len(snapshot.content(file)) if file else 0)
+            if sizes[1] > sizes[0]:
+                grown.append(f"{path} grew by {sizes[1] - sizes[0]:,} bytes.")
+        return attrs.evolve(finding, remedy=" ".join([*grown, finding.remedy]))

@@ -1,0 +1,1 @@
+"""Repairs for findings, each proved by a new prediction before it is offered."""

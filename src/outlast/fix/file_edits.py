@@ -1,0 +1,129 @@
+"""The few edits that `fix` makes. None touches a line of a person's instructions."""
+
+import io
+import json
+from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
+
+from outlast.base.files import sniff_encoding
+from outlast.base.ranges import BOM, is_blank, is_utf16
+from outlast.catalogue.kinds.settings import Settings
+from outlast.fix.pending import Draft, RefusedError
+from outlast.formats.edit import settings
+from outlast.formats.edit.text import EditError
+from outlast.formats.front_matter import read_front_matter
+from outlast.project import paths
+
+
+def _line_end(data: bytes) -> bytes:
+    return b"\r\n" if data.partition(b"\n")[0].endswith(b"\r") else b"\n"
+
+
+def _text_at(draft: Draft, path: str) -> tuple[str, bytes]:
+    file = draft.place(path)
+    data = draft.read(file) or b""
+    if is_utf16(data):
+        raise RefusedError(f"{draft.base.display(path)} is saved as UTF-16")
+    if b"\0" in data:
+        raise RefusedError(f"{draft.base.display(path)} holds NUL bytes, so it may be saved as UTF-16")
+    return file, data
+
+
+def add_import(importer: str, imported: str, draft: Draft) -> None:
+    """At the top, where no open code fence or comment can swallow it."""
+    file, data = _text_at(draft, importer)
+    if not (written := paths.relative(imported, paths.parent(importer))).isprintable():
+        raise RefusedError("its name cannot be written in an import")
+    end = _line_end(data if b"\n" in data else draft.base.content(draft.base.file_at(imported) or imported))
+    top = read_front_matter(data, "lines").end or len(BOM) * data.startswith(BOM)
+    head, rest = data[:top], data[top:]
+    # The import gets a line of its own: right behind a byte order mark, not every harness sees it.
+    if head and not head.endswith(b"\n"):
+        head, rest = head + end, rest.removeprefix(end)
+    line = b"@" + written.replace(" ", "\\ ").encode() + end
+    if line in takewhile(lambda each: each.startswith(b"@"), io.BytesIO(rest)):
+        raise RefusedError(f"{draft.base.display(importer)} has that import already")
+    gap = b"" if is_blank(rest) or rest.startswith((end, b"@")) else end
+    draft.write(file, head + line + gap + rest)
+
+
+def set_front_matter(path: str, key: str, value: str, draft: Draft) -> None:
+    """`value` is as it is to be written. An old value stays as a comment, unless it is a mere switch."""
+    file, data = _text_at(draft, path)
+    front_matter, end = read_front_matter(data, "lines"), _line_end(data)
+    entry = f"{key}: {value}".encode(errors="replace") + end
+    if key in front_matter.ranges:
+        begin, stop = front_matter.ranges[key]
+        begin = data.rfind(b"\n", 0, begin) + 1
+        if data[begin:stop].partition(b":")[2].strip() not in (b"", b"true", b"false"):
+            entry += b"".join(_commented(line) for line in data[begin:stop].splitlines(keepends=True))
+    elif front_matter.end:
+        begin = stop = data.rfind(b"\n", 0, front_matter.end - 1) + 1
+    else:
+        begin = stop = len(BOM) * data.startswith(BOM)
+        entry = b"---" + end + entry + b"---" + end
+    draft.write(file, data[:begin] + entry + data[stop:])
+
+
+def _commented(line: bytes) -> bytes:
+    return line if line.lstrip()[:1] in (b"", b"#") else b"# " + line
+
+
+def replace_globs(path: str, key: str, corrections: Mapping[str, str], draft: Draft) -> None:
+    file, data = _text_at(draft, path)
+    begin, stop = read_front_matter(data, "lines").ranges.get(key, (0, 0))
+    position, pieces = begin, [data[:begin]]
+    for wrong, right in corrections.items():
+        written = wrong.encode(errors="replace")
+        if (at := data.find(written, position, stop)) < 0:
+            raise RefusedError(f"`{wrong}` is written with escapes")
+        pieces += [data[position:at], right.encode(errors="replace")]
+        position = at + len(written)
+    draft.write(file, b"".join([*pieces, data[position:]]))
+
+
+def written_globs(globs: Sequence[str], *, quoted: bool) -> str:
+    """One comma-separated value, the form that every harness with scopes reads."""
+    return json.dumps(",".join(globs), ensure_ascii=False) if quoted else ",".join(globs)
+
+
+def rename(path: str, name: str, draft: Draft) -> None:
+    draft.rename(draft.place(path), name)
+
+
+def add_to_list(path: str, rule: Settings, key: str, defaults: Sequence[str], item: str, draft: Draft) -> None:
+    def change(text: str, syntax: settings.Syntax) -> str:
+        if _value(text, syntax, key) is None:
+            return settings.set_value(text, syntax, key.split("."), list(dict.fromkeys([*defaults, item])))
+        return settings.append(text, syntax, key.split("."), item)
+
+    _edit_settings(draft, path, rule, change)
+
+
+def raise_limit(path: str, rule: Settings, key: str, limit: int, draft: Draft) -> None:
+    def change(text: str, syntax: settings.Syntax) -> str:
+        current = _value(text, syntax, key)
+        if type(current) is int and current >= limit:
+            raise RefusedError("a settings file in a folder below sets a lower limit")
+        return settings.set_value(text, syntax, key.split("."), limit)
+
+    _edit_settings(draft, path, rule, change)
+
+
+def _value(text: str, syntax: settings.Syntax, key: str) -> object:
+    value: object = settings.load(text, syntax)
+    for part in key.split("."):
+        value = value.get(part) if isinstance(value, dict) else None
+    return value
+
+
+def _edit_settings(draft: Draft, path: str, rule: Settings, change: Callable[[str, settings.Syntax], str]) -> None:
+    file, data = _text_at(draft, path)
+    mark, encoding = sniff_encoding(data)
+    syntax: settings.Syntax = rule.syntax if rule.syntax in ("toml", "yaml") else "json"
+    if encoding != "utf-8" and syntax != "json":
+        raise RefusedError(f"{draft.base.display(path)} must be saved as UTF-8 first")
+    try:
+        draft.write(file, mark + change(data[len(mark) :].decode(encoding), syntax).encode(encoding))
+    except (EditError, UnicodeEncodeError) as error:
+        raise RefusedError(f"{draft.base.display(path)}: {error}") from error

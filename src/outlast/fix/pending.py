@@ -1,0 +1,153 @@
+"""Changes to a repository that exist only in memory until they are written."""
+
+import contextlib
+import os
+import pathlib
+from typing import NamedTuple
+
+from outlast.base.errors import OutlastError, cause
+from outlast.base.files import read_bytes, write_atomic
+from outlast.project import paths
+from outlast.project.snapshot import Snapshot
+from outlast.project.sources import EntryKind, Listing, Memory
+
+
+class RefusedError(OutlastError):
+    """A change that is left to a person. The message is a clause that says why."""
+
+
+class Change(NamedTuple):
+    """`origin` is where the file was, which differs from `path` for a rename. `before` is None for a new file."""
+
+    origin: str
+    path: str
+    before: bytes | None
+    after: bytes
+
+
+class _Remembered:
+    """A snapshot as the source of another, so that trying a change does not read the disk again."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def kind(self, path: str) -> EntryKind | None:
+        return self._snapshot.kind(path)
+
+    def listing(self, folder: str) -> Listing:
+        listing = self._snapshot.listing(folder)
+        return self._snapshot.source.listing(folder) if folder in self._snapshot.unreadable else listing
+
+    def read(self, path: str) -> bytes:
+        data = self._snapshot.read(path)
+        return self._snapshot.source.read(path) if data is None else data
+
+    def link_target(self, path: str) -> str:
+        return self._snapshot.source.link_target(path)
+
+    def modified(self, path: str) -> float:
+        return self._snapshot.source.modified(path)
+
+
+class Draft:
+    """Paths are real ones, as `place` gives them."""
+
+    def __init__(self, base: Snapshot) -> None:
+        self.base = base
+        self._files: dict[str, bytes | None] = {}
+        self.origins: dict[str, str] = {}
+
+    def copy(self) -> "Draft":
+        other = Draft(self.base)
+        other._files, other.origins = dict(self._files), dict(self.origins)
+        return other
+
+    def snapshot(self) -> Snapshot:
+        base = self.base
+        source = Memory(self._files, base=_Remembered(base))
+        return Snapshot(source, base.root, has_git=base.has_git, home=None, left_out=base.left_out)
+
+    def place(self, path: str) -> str:
+        """Where writing to `path` would land. Refused unless that is an ordinary file of the repository."""
+        base, real = self.base, self.base.resolve(path)
+        if real is None:
+            existing = next(step for step in reversed(paths.ancestors(path)) if base.resolve(step))
+            rest = paths.relative(path, existing)
+            folder = base.resolve(existing) or existing
+            if base.kind(folder) != "folder" or base.kind(paths.child(folder, rest.partition("/")[0])):
+                raise RefusedError(f"a file or a broken symlink is in the way of {base.display(path)}")
+            real = paths.child(folder, rest)
+        if not paths.is_inside(real, base.root) or ".git" in paths.relative(real, base.root).lower().split("/"):
+            raise RefusedError(f"{base.display(path)} leads out of the repository")
+        if base.kind(real) not in ("file", None) or (base.kind(real) and base.read(real) is None):
+            raise RefusedError(f"{base.display(path)} is not a file that can be read")
+        return real
+
+    def read(self, file: str) -> bytes | None:
+        if file in self._files:
+            return self._files[file]
+        return self.base.read(file) if self.base.kind(file) else None
+
+    def write(self, file: str, content: bytes) -> None:
+        if content == self.read(file):
+            raise RefusedError(f"{self.base.display(file)} has that already")
+        self._files[file] = content
+
+    def rename(self, file: str, name: str) -> None:
+        target, content = paths.child(paths.parent(file), name), self.read(file)
+        if content is None or self._files.get(target) is not None or name in _entries(self.base, paths.parent(file)):
+            raise RefusedError(f"{self.base.display(target)} exists already")
+        self._files |= {file: None, target: content}
+        self.origins[target] = self.origins.pop(file, file)
+
+    def changes(self) -> list[Change]:
+        changed = ((self.origins.get(path, path), path, after) for path, after in sorted(self._files.items()))
+        return [
+            Change(origin, path, self.base.read(origin) if self.base.kind(origin) else None, after)
+            for origin, path, after in changed
+            if after is not None
+        ]
+
+
+def _entries(snapshot: Snapshot, folder: str) -> list[str]:
+    listing = snapshot.listing(folder)
+    return listing.folders + listing.others
+
+
+def write_changes(changes: list[Change]) -> None:
+    """Nothing is written if any file has changed meanwhile or is read-only. Each step leaves every file whole."""
+    for origin, path, before, _ in changes:
+        is_taken = path != origin and os.path.lexists(path) and not os.path.samefile(path, origin)
+        found = read_bytes(origin) if os.path.lexists(origin) else None
+        if is_taken or found != before or paths.portable(origin) != origin:
+            raise OutlastError(
+                f"{path}: changed while the fix was being worked out. Nothing was written; run it again."
+            )
+        folder = next(filter(os.path.isdir, reversed(paths.ancestors(origin))))
+        for place in (folder,) if before is None else (folder, origin):
+            if not os.access(place, os.W_OK):
+                raise OutlastError(f"{place}: is read-only. Nothing was written.")
+    for done, change in enumerate(changes):
+        try:
+            _write(change)
+        except OutlastError as error:
+            raise OutlastError(f"{error}. {done} of {len(changes)} files were changed; run it again.") from error
+
+
+def _sweep(change: Change) -> None:
+    """Removes the scratch copy of this very change that a killed run left beside its file."""
+    for scratch in pathlib.Path(change.origin).parent.glob(".outlast-*.tmp"):
+        with contextlib.suppress(OSError, OutlastError):
+            if change.after.startswith(read_bytes(scratch)):
+                scratch.unlink()
+
+
+def _write(change: Change) -> None:
+    if change.after != change.before:
+        _sweep(change)
+        write_atomic(change.origin, change.after)
+    if change.path != change.origin:
+        try:
+            os.rename(change.origin, change.path)
+        except OSError as error:
+            raise OutlastError(f"{change.origin}: cannot rename: {cause(error)}") from error

@@ -1,0 +1,137 @@
+"""Repairs to one rule's name or front matter. They follow from the records of how rules are read."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import partial
+
+from outlast.catalogue.kinds.content import Format, Scope
+from outlast.catalogue.kinds.discovery import Discovery, Exclusion
+from outlast.catalogue.model import Release
+from outlast.findings.check import Checked
+from outlast.findings.model import Finding
+from outlast.findings.repository import Outlook
+from outlast.fix import file_edits as edits
+from outlast.fix.pending import Draft, RefusedError
+from outlast.fix.repairs import Repair, name_of
+from outlast.formats.front_matter import read_front_matter
+from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
+from outlast.predict.discovery.known_files import instruction_files, vocabulary
+from outlast.project import paths
+from outlast.project.find import files_in_scope
+
+
+def _is_gone(finding: Finding, codes: tuple[str, ...], checked: Checked) -> bool:
+    return not any(
+        f.file == finding.file and f.harness == finding.harness and f.code in codes for f in checked.findings
+    )
+
+
+def _scoped_format(release: Release, finding: Finding) -> tuple[Format, Scope] | None:
+    formats = (each.behaviour for each in (release.get(Format, record) for record in finding.records) if each)
+    return next(((each, each.scope) for each in formats if each.scope), None)
+
+
+def _globs_by_key(outlook: Outlook, finding: Finding, text_format: Format) -> dict[str, list[str]]:
+    values = read_front_matter(outlook.snapshot.content(finding.file), text_format.front_matter).values
+    return {key: globs for key, value in values.items() if (globs := split_globs(value))}
+
+
+def unscoping(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+    if (found := _scoped_format(release, finding)) is None:
+        return []
+    text_format, scope = found
+    scoped_by = [key for key in scope.keys if key in _globs_by_key(outlook, finding, text_format)]
+    if scope.always_by:
+        key, value = scope.always_by.name, str(scope.always_by.equals).lower()
+    elif scoped_by and scope.everything:
+        key, value = scoped_by[0], edits.written_globs(scope.everything[:1], quoted=True)
+    else:
+        return []
+    summary = f"Set `{key}: {value}` in {finding.path}, which must survive"
+    edit = partial(edits.set_front_matter, finding.file, key, value)
+    return [
+        Repair("unscope", name_of(release), finding.file, summary, edit, partial(_is_gone, finding, (finding.code,)))
+    ]
+
+
+def rekeying(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+    """Adds the harness's own key. The other one stays, for the tool that it was written for."""
+    if (found := _scoped_format(release, finding)) is None:
+        return []
+    text_format, scope = found
+    globs = _globs_by_key(outlook, finding, text_format)
+    foreign = sorted(vocabulary(outlook.team.catalogue, outlook.snapshot).scope_keys & globs.keys())
+    if not foreign:
+        return []
+    key, value = scope.keys[0], edits.written_globs(globs[foreign[0]], quoted=text_format.front_matter != "lines")
+    edit = partial(edits.set_front_matter, finding.file, key, value)
+    achieved = partial(_is_gone, finding, (finding.code, "glob-matches-nothing", "malformed-front-matter"))
+    summary = f"Add `{key}: {value}` to {finding.path}"
+    narrows = scope.without_scope == "loads"
+    return [Repair("key", name_of(release), finding.file, summary, edit, achieved, narrows=narrows)]
+
+
+def reglobbing(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+    if (found := _scoped_format(release, finding)) is None:
+        return []
+    text_format, scope = found
+    snapshot, globs = outlook.snapshot, _globs_by_key(outlook, finding, text_format)
+    key = next((key for key in scope.keys if key in globs), "")
+    base = snapshot.root if scope.relative_to == "root" else outlook.territory.owner(finding.file)
+
+    def matches(glob: str) -> bool:
+        try:
+            return any(files_in_scope(snapshot, base, compile_globs([glob], scope.dialect), scope.dialect))
+        except GlobTooLargeError:
+            return False
+
+    corrections = {glob: next(filter(matches, _respellings(glob)), glob) for glob in globs.get(key, ())}
+    changed = ", ".join(f"`{wrong}` to `{right}`" for wrong, right in corrections.items() if wrong != right)
+    if not changed:
+        return []
+    edit = partial(edits.replace_globs, finding.file, key, corrections)
+    achieved = partial(_is_gone, finding, (finding.code, "malformed-front-matter"))
+    return [Repair("glob", name_of(release), finding.file, f"Correct {changed} in {finding.path}", edit, achieved)]
+
+
+def _respellings(glob: str) -> Iterator[str]:
+    """The same intent as another dialect writes it. A misspelt folder is never guessed at."""
+    plain = glob.replace("\\", "/").removeprefix("./").lstrip("/")
+    if plain and not glob.startswith("!"):
+        yield plain
+        yield f"{plain.removesuffix('/')}/**" if "*" not in paths.name_of(plain) else plain
+        yield plain if "/" in plain else f"**/{plain}"
+
+
+def renaming(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+    name, snapshot = paths.name_of(finding.file), outlook.snapshot
+    exclusion = release.get(Exclusion, finding.records[-1]) if finding.records else None
+    if exclusion and exclusion.behaviour.suffix:
+        right = posixpath.splitext(name)[0] + exclusion.behaviour.suffix
+    else:
+        known = (paths.name_of(pattern) for record in release.all(Discovery) for pattern in record.behaviour.patterns)
+        right = next((each for each in known if each.lower() == name.lower()), name)
+    if right == name:
+        return []
+    target = paths.child(paths.parent(finding.file), right)
+
+    def edit(draft: Draft) -> None:
+        mention = "/".join(finding.path.split("/")[-2:] if name.lower() == right.lower() else [name]).encode(
+            errors="replace"
+        )
+        for file in outlook.files:
+            if file != finding.file and mention in snapshot.content(file):
+                raise RefusedError(f"{snapshot.display(file)} refers to it by that name")
+        for via in instruction_files(outlook.team.catalogue, snapshot):
+            entry = paths.child(snapshot.resolve(paths.parent(via)) or "", paths.name_of(via))
+            if entry != finding.file and snapshot.file_at(via) == finding.file:
+                raise RefusedError(f"{snapshot.display(via)} is a symlink to it")
+        edits.rename(finding.file, right, draft)
+
+    def achieved(checked: Checked) -> bool:
+        after = checked.outlook
+        return not after.snapshot.kind(finding.file) and release.id in after.delivered.get(
+            after.territory.owner(target), {}
+        ).get(target, ())
+
+    return [Repair("rename", name_of(release), finding.file, f"Rename {finding.path} to {right}", edit, achieved)]

@@ -1,0 +1,1 @@
+"""Installing, removing and inspecting hooks in each harness's settings."""

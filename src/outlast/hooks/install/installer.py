@@ -1,0 +1,169 @@
+"""Installs and removes hooks. Every file is planned before any is written, so a refusal changes nothing."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+import attrs
+
+from outlast.base.errors import OutlastError
+from outlast.base.files import FolderLock, read_bytes, sniff_encoding, write_atomic
+from outlast.formats.edit.text import EditError
+from outlast.hooks.install import commands
+from outlast.hooks.install.locations import DEFAULT_HARNESS, Site, sites
+from outlast.hooks.install.receipts import Receipt, load_receipt, save_receipt
+from outlast.hooks.install.targets.base import Entry, Target
+from outlast.hooks.install.targets.json_settings import JsonTarget
+from outlast.hooks.install.targets.own_files import EXECUTABLE, Plugin, script
+from outlast.hooks.install.targets.read_files import read_targets
+
+
+@attrs.frozen
+class Change:
+    """One file's text before and after, None where there is no file, and every hook's entries in each."""
+
+    target: Target
+    before: str | None
+    after: str | None
+    found: list[Entry]
+    left: list[Entry]
+    data: bytes
+    receipt: Receipt | None
+
+
+@attrs.frozen
+class Outcome:
+    """What happens at one site. The first change is to the file that a user would open."""
+
+    site: Site
+    changes: list[Change]
+
+    @property
+    def changed(self) -> bool:
+        return any(change.before != change.after for change in self.changes)
+
+
+def targets(site: Site, hook: str) -> list[Target]:
+    if site.route.layout == "plugin":
+        return [Plugin(site, hook)]
+    if site.route.layout == "script":
+        return [script(site, hook)]
+    return read_targets(site) if site.route.layout == "read-file" else [JsonTarget(site)]
+
+
+def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[Outcome]:
+    chosen = _choose(hook, harnesses, project=project)
+    outcomes = _carry_out(chosen, hook, adding=True, dry_run=dry_run)
+    if not dry_run and (project or os.path.exists(commands.launcher_path())):
+        write_atomic(commands.launcher_path(), os.fsencode(commands.launcher_script()), mode=EXECUTABLE)
+    return outcomes
+
+
+def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[Outcome]:
+    """Without named harnesses: wherever the hook is."""
+    chosen = [site for site in sites(harnesses, project=project) if site.events(hook)]
+    if not harnesses:
+        chosen = [site for site in chosen if site.harness == DEFAULT_HARNESS or _mentions_a_hook(site)]
+    return _carry_out(chosen, hook, adding=False, dry_run=dry_run)
+
+
+def _choose(hook: str, harnesses: list[str] | None, *, project: bool) -> list[Site]:
+    candidates = sites(harnesses, project=project)
+    if harnesses:
+        if lacking := [site.name for site in candidates if not site.events(hook)]:
+            raise OutlastError(f"{lacking[0]} has no event for the {hook} hook.")
+        return candidates
+    # Scripts written for session-handover expect its two hooks to touch Claude Code alone.
+    in_use = [site for site in candidates if site.is_in_use] if hook == "restore" else []
+    return in_use or [site for site in candidates if site.harness == DEFAULT_HARNESS]
+
+
+def _mentions_a_hook(site: Site) -> bool:
+    """So that another harness's broken settings do not stand in the way."""
+    return os.path.isdir(site.path) or (os.path.isfile(site.path) and "outlast" in str(read_settings(site.path)[0]))
+
+
+def _carry_out(chosen: list[Site], hook: str, *, adding: bool, dry_run: bool) -> list[Outcome]:
+    planned = [Outcome(site, [plan(target, hook, adding) for target in targets(site, hook)]) for site in chosen]
+    if dry_run:
+        return planned
+    # Settings are written last and removed first, so that they never name a file that is missing.
+    order = -1 if adding else 1
+    return [
+        Outcome(outcome.site, [_apply(change, hook, adding) for change in outcome.changes[::order]][::order])
+        for outcome in planned
+    ]
+
+
+@contextlib.contextmanager
+def naming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except EditError as error:
+        raise OutlastError(f"{path}: {error}") from error
+    except UnicodeEncodeError as error:
+        raise OutlastError(f"{path}: its encoding, {error.encoding}, cannot hold the hook's path") from error
+
+
+def read_settings(path: str) -> tuple[str | None, bytes, str]:
+    """A file's text, byte order mark and encoding."""
+    if not os.path.exists(path):
+        return None, b"", "utf-8"
+    data = read_bytes(path)
+    mark, encoding = sniff_encoding(data)
+    return data[len(mark) :].decode(encoding), mark, encoding
+
+
+def plan(target: Target, hook: str, adding: bool) -> Change:
+    before, mark, encoding = read_settings(target.path)
+    text = before or ""
+    with naming(target.path):
+        found = target.entries(text)
+        edited = target.add(text, hook) if adding else target.strip(text, hook)
+        if edited == text:
+            return Change(target, before, before, found, found, b"", None)
+        earlier = load_receipt(target.path) if found or not target.shared else None
+        original = _original(target, text, earlier) if found or not adding else before
+        left = target.entries(edited)
+        after = edited if left or adding else original
+        folders = earlier.folders if earlier else _missing_folders(target.path)
+        receipt = Receipt.between(target.strip_all(edited), original, folders)
+        return Change(target, before, after, found, left, mark + (after or "").encode(encoding), receipt)
+
+
+def _original(target: Target, text: str, receipt: Receipt | None) -> str | None:
+    """The file as it would be had no hook been installed."""
+    stripped = target.strip_all(text)
+    if receipt:
+        return receipt.original(stripped)
+    return stripped if stripped or target.shared else None
+
+
+def _missing_folders(path: str) -> list[str]:
+    folder = os.path.dirname(os.path.realpath(path))
+    return [] if os.path.exists(folder) else [folder, *_missing_folders(folder)]
+
+
+def _apply(planned: Change, hook: str, adding: bool) -> Change:
+    if planned.receipt is None:
+        return planned
+    target = planned.target
+    with FolderLock(target.path):
+        change = plan(target, hook, adding)
+        if change.receipt is None:
+            return change
+        # Taking the lock created the folders, so only the first plan knows that they are new.
+        folders = change.receipt.folders or planned.receipt.folders
+        installed = adding or bool(change.left)
+        if installed:
+            save_receipt(target.path, attrs.evolve(change.receipt, folders=folders))
+        if change.after is None:
+            os.unlink(os.path.realpath(target.path))
+        else:
+            write_atomic(target.path, change.data, mode=target.mode)
+        if not installed:
+            save_receipt(target.path, None)
+    with contextlib.suppress(OSError):
+        for folder in folders if change.after is None else ():
+            os.rmdir(folder)
+    return change

@@ -1,0 +1,74 @@
+"""One harness's route, for the user or for one project."""
+
+import os
+
+import attrs
+
+from outlast.base.errors import OutlastError
+from outlast.carry.state.file import project_root
+from outlast.catalogue.kinds.restore import HookEvent, Route
+from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.records import Grade
+from outlast.catalogue.structure import unstructure
+from outlast.hooks.install import commands
+from outlast.hooks.run import places
+from outlast.hooks.run.call import hook_of
+
+DEFAULT_HARNESS = "claude-code"
+
+
+@attrs.frozen
+class Site:
+    """`root` is the project's folder, or None for the user's own settings."""
+
+    harness: str
+    name: str
+    route: Route
+    evidence: Grade
+    root: str | None
+    home_variables: list[dict[str, str]]
+
+    @property
+    def scope(self) -> str:
+        return "user" if self.root is None else "project"
+
+    @property
+    def path(self) -> str:
+        if self.root is None:
+            return self.in_home(self.route.user)
+        return os.path.normpath(os.path.join(self.root, self.route.project))
+
+    @property
+    def is_in_use(self) -> bool:
+        if self.root is None:
+            return os.path.exists(self.in_home(f"{self.route.user_sign}/."))
+        return os.path.exists(os.path.join(self.root, self.route.project_sign))
+
+    def in_home(self, path: str) -> str:
+        return places.expand(path, self.home_variables)
+
+    def events(self, hook: str) -> list[HookEvent]:
+        return [event for event in self.route.events if hook_of(event.action) == hook]
+
+    def arguments(self, event: HookEvent) -> list[str]:
+        return commands.arguments(event.action, self.harness, project=self.root is not None)
+
+    def command(self, event: HookEvent, suffix: str = "") -> str:
+        return commands.shell_command(self.arguments(event), self.route.windows_shell, suffix)
+
+
+def sites(harnesses: list[str] | None, *, project: bool) -> list[Site]:
+    """For the named harnesses, or for all that have a route."""
+    catalogue = load_catalogue()
+    root = project_root(os.getcwd()) if project else None
+    found = {}
+    for release in map(catalogue.release, harnesses or catalogue.harness_ids):
+        route = release.first(Route)
+        if route is None and harnesses:
+            raise OutlastError(f"The catalogue has no hooks for {release.harness.name}.")
+        if route is not None:
+            variables = [unstructure(variable) for variable in release.harness.home_variables]
+            found[release.id] = Site(
+                release.id, release.harness.name, route.behaviour, route.era.grade(), root, variables
+            )
+    return list(found.values())

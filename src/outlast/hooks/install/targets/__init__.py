@@ -1,0 +1,1 @@
+"""The kinds of file that a hook is installed in."""

@@ -1,0 +1,40 @@
+"""The files that a hook is installed in, each as pure edits of its text."""
+
+import abc
+
+import attrs
+
+from outlast.hooks.run.call import HOOKS
+
+
+@attrs.frozen
+class Entry:
+    """A command in a file that belongs to one of the hooks."""
+
+    hook: str
+    command: str
+    path: tuple[str | int, ...] = ()
+
+
+class Target(abc.ABC):
+    shared = True
+    """False for a file that is wholly outlast's, and so is deleted once empty."""
+    mode: int | None = None
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    @abc.abstractmethod
+    def entries(self, text: str) -> list[Entry]: ...
+
+    @abc.abstractmethod
+    def add(self, text: str, hook: str) -> str:
+        """Idempotent. Entries left by another installation or by session-handover are replaced."""
+
+    @abc.abstractmethod
+    def strip(self, text: str, hook: str) -> str: ...
+
+    def strip_all(self, text: str) -> str:
+        for hook in HOOKS:
+            text = self.strip(text, hook)
+        return text

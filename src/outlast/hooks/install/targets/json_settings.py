@@ -1,0 +1,73 @@
+"""Hook entries in a JSON settings file that others write to as well."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from outlast.catalogue.kinds.restore import HookEvent
+from outlast.formats.edit import settings
+from outlast.hooks.install.commands import owner
+from outlast.hooks.install.locations import Site
+from outlast.hooks.install.targets.base import Entry, Target
+
+
+class JsonTarget(Target):
+    def __init__(self, site: Site) -> None:
+        super().__init__(site.path)
+        self._site = site
+        self._key = site.route.command_key
+        self._grouped = site.route.layout == "grouped"
+
+    def entries(self, text: str) -> list[Entry]:
+        return [
+            Entry(hook, handler[self._key], path)
+            for path, handler in self._handlers(settings.load(text, "json"))
+            if (hook := owner(handler.get(self._key)))
+        ]
+
+    def add(self, text: str, hook: str) -> str:
+        if not self._grouped and "version" not in settings.load(text, "json"):
+            text = settings.set_value(text, "json", ["version"], 1)
+        missing = {event.name: event for event in self._site.events(hook)}
+        surplus = []
+        for entry in self._of(text, hook):
+            # Changed where it stands, an entry keeps its place and whatever else the user set on it.
+            if event := missing.pop(str(entry.path[1]), None):
+                text = settings.set_value(text, "json", [*entry.path, self._key], self._site.command(event))
+            else:
+                surplus.append(entry)
+        for entry in reversed(surplus):
+            text = self._remove(text, entry)
+        for event in missing.values():
+            text = settings.append(text, "json", ["hooks", event.name], self._new_entry(event))
+        return text
+
+    def strip(self, text: str, hook: str) -> str:
+        for entry in reversed(self._of(text, hook)):
+            text = self._remove(text, entry)
+        return text
+
+    def _of(self, text: str, hook: str) -> list[Entry]:
+        return [entry for entry in self.entries(text) if entry.hook == hook]
+
+    def _handlers(self, content: dict[str, Any]) -> Iterator[tuple[tuple[str | int, ...], dict[str, Any]]]:
+        events = content.get("hooks")
+        for event, listed in events.items() if isinstance(events, dict) else ():
+            for position, item in _tables(listed):
+                if not self._grouped:
+                    yield ("hooks", event, position), item
+                for inner, handler in _tables(item.get("hooks")) if self._grouped else ():
+                    yield ("hooks", event, position, "hooks", inner), handler
+
+    def _new_entry(self, event: HookEvent) -> dict[str, Any]:
+        handler = {"type": "command", self._key: self._site.command(event)}
+        matcher = {"matcher": event.matcher} if event.matcher else {}
+        return {**matcher, "hooks": [handler]} if self._grouped else handler | matcher
+
+    def _remove(self, text: str, entry: Entry) -> str:
+        _, event, position, *_ = entry.path
+        alone = self._grouped and len(settings.load(text, "json")["hooks"][event][position]["hooks"]) == 1
+        return settings.remove(text, "json", entry.path[:3] if alone else entry.path, prune=True)
+
+
+def _tables(listed: object) -> list[tuple[int, dict[str, Any]]]:
+    return [(i, item) for i, item in enumerate(listed) if isinstance(item, dict)] if isinstance(listed, list) else []

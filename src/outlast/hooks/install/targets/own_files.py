@@ -1,0 +1,74 @@
+"""Hooks that are files of their own: a plugin, or a script named after its event."""
+
+import json
+import os
+import re
+
+from outlast.base.files import read_text
+from outlast.carry.restore.text import OPENING
+from outlast.formats.edit.text import EditError
+from outlast.hooks.install import commands
+from outlast.hooks.install.locations import Site
+from outlast.hooks.install.targets.base import Entry, Target
+
+EXECUTABLE = 0o755
+
+_SCRIPT_SUFFIXES = ("", ".sh", ".bash")
+_PLUGIN_SETTINGS = re.compile(r"^const \{.*\} = (\{.*\});\r?$", re.M)
+
+
+class OwnFile(Target):
+    """Holds one hook, and says so in a comment, so that nobody else's file is overwritten or deleted."""
+
+    shared = False
+
+    def __init__(self, path: str, hook: str, content: str, mode: int | None = None) -> None:
+        super().__init__(path)
+        self._hook = hook
+        self._content = content
+        self.mode = mode
+
+    def entries(self, text: str) -> list[Entry]:
+        if commands.MARK not in text:
+            return []
+        return [Entry(self._hook, command) for command in self._commands(text) or [""]]
+
+    def add(self, text: str, hook: str) -> str:
+        if text.strip() and commands.MARK not in text:
+            raise EditError("exists, and outlast did not write it")
+        return self._content
+
+    def strip(self, text: str, hook: str) -> str:
+        return "" if hook == self._hook and commands.MARK in text else text
+
+    def _commands(self, text: str) -> list[str]:
+        return [line.removeprefix("/test ") for line in text.splitlines() if commands.owner(line)]
+
+
+class Plugin(OwnFile):
+    def __init__(self, site: Site, hook: str) -> None:
+        events: dict[str, list[list[str]]] = {}
+        for event in site.events(hook):
+            events.setdefault(event.name, []).append(site.arguments(event))
+        chosen = json.dumps({"launcherFolder": commands.LAUNCHER_FOLDER, "opening": OPENING, "events": events})
+        source = read_text(os.path.join(os.path.dirname(__file__), "plugin.js")).replace("SETTINGS", chosen)
+        super().__init__(os.path.join(site.path, f"outlast-{hook}.js"), hook, f"// {commands.MARK}\n{source}")
+
+    def _commands(self, text: str) -> list[str]:
+        found = _PLUGIN_SETTINGS.search(text)
+        try:
+            events = json.loads(found[1])["events"] if found else {}
+            return [commands.shell_command(words) for listed in events.values() for words in listed]
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise EditError("was changed by hand: delete it and install again") from error
+
+
+def script(site: Site, hook: str) -> OwnFile:
+    """The harness runs every script with the event's name, so a suffix sets ours apart from the user's."""
+    (event,) = site.events(hook)
+    paths = [os.path.join(site.path, event.name + suffix) for suffix in _SCRIPT_SUFFIXES]
+    ours = [path for path in paths if os.path.isfile(path) and commands.MARK in read_text(path)]
+    free = [path for path in paths if not os.path.lexists(path)]
+    return OwnFile(
+        [*ours, *free, *paths][0], hook, f"#!/bin/sh\n# {commands.MARK}\n{site.command(event)}\n", EXECUTABLE
+    )

@@ -1,0 +1,107 @@
+"""Aider has no hooks. Its start-up commands and its notification command keep up a file that it re-reads."""
+
+import os
+from typing import Any
+
+from outlast.base.errors import OutlastError
+from outlast.base.files import read_text
+from outlast.carry.restore.text import NOTHING_YET
+from outlast.formats.edit import settings
+from outlast.formats.edit.text import EditError
+from outlast.hooks.install import commands
+from outlast.hooks.install.locations import Site
+from outlast.hooks.install.targets.base import Entry, Target
+from outlast.hooks.install.targets.own_files import OwnFile
+from outlast.hooks.run import places
+
+_START_FILE = ".aider.outlast.load"
+_READ = "read"
+_LOAD = "load"
+_NOTIFY = "notifications"
+_NOTIFY_COMMAND = "notifications-command"
+_PROCESS_ID = " $PPID"
+
+
+def read_targets(site: Site) -> list[Target]:
+    config = _Config(site)
+    # The shell removes the last session's words, so that they are gone even if the hook can no longer run.
+    lines = [f"# {commands.MARK}", f"/test rm -f {site.route.read_file}; {_command(site, _LOAD)}"]
+    if not config.lists_file:
+        lines.append(f"/read-only {site.route.read_file}")
+    start_path = os.path.join(os.path.dirname(site.path), _START_FILE)
+    targets = [config, OwnFile(start_path, "restore", "\n".join(lines) + "\n")]
+    return [*targets, _ReadFile(os.path.join(site.root, str(site.route.read_file)))] if site.root else targets
+
+
+def _command(site: Site, key: str) -> str:
+    return site.command(next(event for event in site.route.events if event.name == key), _PROCESS_ID)
+
+
+def _is_ours(key: str, content: dict[str, Any]) -> bool:
+    if key == _LOAD:
+        return str(content.get(key)).endswith(_START_FILE)
+    return commands.owner(content.get(_NOTIFY_COMMAND)) is not None
+
+
+class _Config(Target):
+    def __init__(self, site: Site) -> None:
+        super().__init__(site.path)
+        self._site = site
+        self._user_path = site.in_home(site.route.user)
+        self._inherited = self._load(self._user_path) if site.root else {}
+        # A `read:` path is taken from the folder where Aider starts, and a project's list hides the user's.
+        self.lists_file = site.root is not None and (not self._inherited.get(_READ) or _READ in self._load(self.path))
+
+    def entries(self, text: str) -> list[Entry]:
+        content = settings.load(text, "yaml")
+        return [Entry("restore", content[_NOTIFY_COMMAND])] if _is_ours(_NOTIFY_COMMAND, content) else []
+
+    def add(self, text: str, hook: str) -> str:
+        for where, content in (("it", settings.load(text, "yaml")), (self._user_path, self._inherited)):
+            for key in (_LOAD, _NOTIFY_COMMAND, _NOTIFY):
+                if content.get(key) and not _is_ours(key, content):
+                    raise EditError(f"the hook needs `{key}`, which {where} already sets; remove that setting first")
+        if self.lists_file:
+            text = settings.append(text, "yaml", [_READ], self._site.route.read_file)
+        start_file = _START_FILE if self._site.root else os.path.join(os.path.dirname(self.path), _START_FILE)
+        values = {_LOAD: start_file, _NOTIFY: True, _NOTIFY_COMMAND: _command(self._site, _NOTIFY_COMMAND)}
+        for key, value in values.items():
+            text = settings.set_value(text, "yaml", [key], value)
+        return text
+
+    def strip(self, text: str, hook: str) -> str:
+        if hook != "restore":
+            return text
+        content = settings.load(text, "yaml")
+        for key in (_NOTIFY_COMMAND, _NOTIFY, _LOAD):
+            if _is_ours(key, content):
+                text = settings.remove(text, "yaml", [key])
+        listed, name = content.get(_READ), self._site.route.read_file
+        if listed in (name, [name]):
+            return settings.remove(text, "yaml", [_READ])
+        if isinstance(listed, list) and name in listed:
+            return settings.remove(text, "yaml", [_READ, listed.index(name)])
+        return text
+
+    @staticmethod
+    def _load(path: str) -> dict[str, Any]:
+        try:
+            return settings.load(read_text(path), "yaml") if os.path.exists(path) else {}
+        except EditError as error:
+            raise OutlastError(f"{path}: {error}") from error
+
+
+class _ReadFile(Target):
+    """Has to exist before Aider starts. From then on the hook writes it."""
+
+    shared = False
+    mode = places.PRIVATE
+
+    def entries(self, text: str) -> list[Entry]:
+        return []
+
+    def add(self, text: str, hook: str) -> str:
+        return text or NOTHING_YET
+
+    def strip(self, text: str, hook: str) -> str:
+        return "" if text == NOTHING_YET or text.startswith("[outlast:") else text

@@ -1,0 +1,198 @@
+"""What a hook does on each event. Each action first finds out, cheaply, whether there is anything to do."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from outlast.base.errors import OutlastError
+from outlast.hooks.run import journal, places, quick_json
+from outlast.hooks.run.call import Call
+from outlast.hooks.run.memory import Memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from outlast.carry.restore.compose import Restoration
+
+SAVING = ("precompact", "sessionend")
+WITHOUT_EVENT = ("reset", "refresh")
+
+_SAME_EVENT_SECONDS = 120
+_RESCANNED_BYTES = 1 << 20
+
+
+def perform(call: Call) -> str:
+    """The hook's answer; empty when it has none."""
+    if call.action not in _ACTIONS:
+        raise OutlastError(f"unknown action '{call.action}': run `outlast hook-install` again")
+    if call.unreadable and call.action != "sessionend":
+        raise OutlastError(call.unreadable)
+    return "" if call.is_subagent else _ACTIONS[call.action](call)
+
+
+def announce(call: Call, message: str) -> None:
+    """The line that scripts written for session-handover look for."""
+    from outlast.base.wording import one_line
+
+    print(one_line(f"session-handover {call.action}: {message}"), file=sys.stderr)
+
+
+def _inject(call: Call) -> str:
+    if call.event.get("source") != "compact" or _is_borrowed(call) or not _is_first_copy(call):
+        return ""
+    return _reply(call, _restoration(call).text)
+
+
+def _steer(call: Call) -> str:
+    if _is_borrowed(call) or not _is_first_copy(call):
+        return ""
+    from outlast.carry.restore.text import SUMMARY_REQUEST
+
+    return SUMMARY_REQUEST
+
+
+def _mark(call: Call) -> str:
+    with Memory.of(call) as memory:
+        memory.facts |= {"marked": True, "transcript": call.transcript}
+    return ""
+
+
+def _deliver(call: Call) -> str:
+    memory = Memory.of(call)
+    if not _is_due(call, memory):
+        return ""
+    with memory:
+        # Parallel tool calls and a second copy of the hook wait here, and then find nothing due.
+        if not _is_due(call, memory, advance=True):
+            return ""
+        restoration = _restoration(call, memory.facts.get("transcript", ""), memory.facts.get("compactions", -1))
+        if call.route.get("signs"):
+            memory.facts["compactions"] = restoration.compactions
+    return _reply(call, restoration.text)
+
+
+def _is_due(call: Call, memory: Memory, *, advance: bool = False) -> bool:
+    """Whether a compaction may have finished since the last delivery. `advance` records that it was seen."""
+    facts = memory.facts
+    if "watched" in call.route:
+        stamp = places.stamp(call.path("watched"))
+        due, seen = stamp not in ("", facts.get("stamp")), {"stamp": stamp}
+    elif not facts.get("marked"):
+        return False
+    elif "signs" in call.route:
+        return _has_new_sign(call, memory, facts["transcript"], advance=advance)
+    else:
+        due, seen = True, {"marked": ""}
+    if advance:
+        facts |= seen
+    return due
+
+
+def _has_new_sign(call: Call, memory: Memory, transcript: str, *, advance: bool) -> bool:
+    found, size = memory.finds_new(transcript, call.route["signs"])
+    if advance:
+        memory.facts["read"] = size
+        return found
+    # Without a sign, it is still worth taking the lock now and then, so as not to read the same bytes for ever.
+    return found or size - int(memory.facts.get("read", 0)) > _RESCANNED_BYTES
+
+
+def _repeat(call: Call) -> str:
+    return _restoration(call).text if Memory.of(call).facts.get("marked") else ""
+
+
+def _rewrite(call: Call) -> str:
+    request = call.event.get("llm_request")
+    messages = request.get("messages") if isinstance(request, dict) else None
+    if not messages:
+        return ""
+    opening = "".join(message["content"] for message in messages[:3])
+    if not any(sign in opening for sign in call.route["signs"]):
+        return ""
+    memory = Memory.of(call)
+    if _has_new_sign(call, memory, call.transcript, advance=False):
+        with memory:
+            if _has_new_sign(call, memory, call.transcript, advance=True):
+                memory.facts["text"] = _restoration(call).text
+    text = memory.facts.get("text")
+    if not text or text in opening:
+        return ""
+    # The first message holds the summary, and adding to it leaves the order of calls and results alone.
+    edited = [{**messages[0], "content": f"{messages[0]['content']}\n\n{text}"}, *messages[1:]]
+    output = {"hookEventName": call.event.get("hook_event_name"), "llm_request": {"messages": edited}}
+    return quick_json.dumps({"hookSpecificOutput": output})
+
+
+def _write_read_file(call: Call) -> str:
+    from outlast.hooks.run.read_file import rewrite_read_file
+
+    rewrite_read_file(call)
+    return ""
+
+
+def _write_handover(call: Call) -> str:
+    from outlast.hooks.run.saving import save_handover
+
+    return _report_saved(call, save_handover(call), None)
+
+
+def write_handoff(call: Call, *, markdown: bool = False, out: str | None = None) -> str:
+    from outlast.hooks.run.saving import save_handoff
+
+    return _report_saved(call, *save_handoff(call, markdown=markdown, out=out))
+
+
+def _report_saved(call: Call, path: str, problem: str | None) -> str:
+    journal.note(call, "failed" if problem else "wrote", problem or path)
+    announce(call, f"wrote {path}")
+    return ""
+
+
+def _restoration(call: Call, transcript: str = "", delivered: int = -1) -> Restoration:
+    from outlast.hooks.run.restoring import restoration
+
+    return restoration(call, transcript or call.transcript, delivered)
+
+
+def _reply(call: Call, text: str) -> str:
+    if not text or "reply" not in call.route:
+        return text
+    wrapper, _, key = call.route["reply"].rpartition(".")
+    event = next(event["name"] for event in call.route["events"] if event["action"] == call.action)
+    return quick_json.dumps({wrapper: {"hookEventName": event, key: text}} if wrapper else {key: text})
+
+
+def _is_borrowed(call: Call) -> bool:
+    """Cursor and Copilot CLI also run the hooks in Claude Code's settings, and have routes of their own."""
+    from_cursor = "cursor_version" in call.event or "conversation_id" in call.event
+    return from_cursor or os.path.basename(call.transcript) == "events.jsonl"
+
+
+def _is_first_copy(call: Call) -> bool:
+    """Installed for both the user and the project, a hook runs twice for one event. Only one copy answers."""
+    try:
+        with Memory.of(call) as memory:
+            scope, when = memory.facts.get(call.action, (call.scope, 0))
+            if scope != call.scope and abs(time.time() - when) < _SAME_EVENT_SECONDS:
+                return False
+            memory.facts[call.action] = (call.scope, time.time())
+    except OutlastError:
+        return True  # With nowhere to keep a claim, twice is better than never.
+    return True
+
+
+_ACTIONS: dict[str, Callable[[Call], str]] = {
+    "inject": _inject,
+    "steer": _steer,
+    "mark": _mark,
+    "deliver": _deliver,
+    "repeat": _repeat,
+    "rewrite": _rewrite,
+    "reset": _write_read_file,
+    "refresh": _write_read_file,
+    "precompact": _write_handover,
+    "sessionend": write_handoff,
+}

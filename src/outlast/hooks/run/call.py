@@ -1,0 +1,88 @@
+"""One run of a hook: its arguments, and the harness's event under common names."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from outlast.hooks.run import places, quick_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+HOOKS = ("restore", "precompact", "sessionend")
+PROJECT_FLAG = "--project"
+MAX_EVENT_BYTES = 256 * 1024 * 1024
+
+
+def hook_of(action: str) -> str:
+    return action if action in HOOKS else "restore"
+
+
+class Call:
+    """A plain class, because importing attrs would cost an idle hook more than all its work."""
+
+    def __init__(self, action: str, harness: str, options: list[str]) -> None:
+        self.action = action
+        self.harness = harness
+        self.options = options
+        self.event: dict[str, Any] = {}
+        self.unreadable = ""
+        self._route: dict[str, Any] | None = None
+
+    def read_event(self) -> None:
+        """Fill `event` from stdin, or say in `unreadable` why not."""
+        data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_EVENT_BYTES)
+        try:
+            event = quick_json.loads(data)
+        except (ValueError, RecursionError):
+            event = None
+        if isinstance(event, dict):
+            self.event = event
+        else:
+            self.unreadable = "the hook's input is not a JSON object"
+
+    @property
+    def route(self) -> dict[str, Any]:
+        if self._route is None:
+            self._route = places.route_table(self.harness)
+        return self._route
+
+    @property
+    def scope(self) -> str:
+        return "project" if PROJECT_FLAG in self.options else "user"
+
+    @property
+    def session(self) -> str:
+        context = self.event.get("sessionContext")
+        root = _text(context, "rootSessionId") if isinstance(context, dict) else ""
+        return root or _text(self.event, "conversation_id", "session_id", "sessionId")
+
+    @property
+    def cwd(self) -> str:
+        roots = self.event.get("workspaceRoots") or self.event.get("workspace_roots")
+        root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
+        return _text(self.event, "cwd") or root or os.getcwd()
+
+    @property
+    def transcript(self) -> str:
+        return os.path.expanduser(_text(self.event, "transcript_path", "transcriptPath")) or self.path("transcript")
+
+    @property
+    def is_subagent(self) -> bool:
+        """Such an event names the parent's session, whose words and compactions are not the subagent's."""
+        if "hookName" in self.event:
+            return bool(self.event.get("parent_agent_id"))
+        return bool(self.event.get("agent_id"))
+
+    def path(self, key: str) -> str:
+        """This session's file that the route names under `key`, if it names one."""
+        template: str = self.route.get(key, "")
+        if not template or not self.session or os.path.basename(self.session) != self.session:
+            return ""
+        return places.expand(template.replace("{id}", self.session), self.route["home_variables"])
+
+
+def _text(event: dict[str, Any], *names: str) -> str:
+    return next((value for name in names if isinstance(value := event.get(name), str) and value), "")

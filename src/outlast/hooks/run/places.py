@@ -1,0 +1,73 @@
+"""Where hooks keep their files, and a harness's route without the cost of parsing TOML."""
+
+from __future__ import annotations
+
+import os
+
+from outlast.base.errors import OutlastError
+from outlast.base.files import write_atomic
+from outlast.hooks.run import quick_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FORMAT_VERSION = 1
+PRIVATE = 0o600
+
+
+def state_path(*names: str) -> str:
+    base = os.environ.get("XDG_STATE_HOME", "")
+    return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "outlast", *names)
+
+
+def expand(path: str, home_variables: list[dict[str, str]]) -> str:
+    """A `~/` path, moved by the first of the harness's variables that is set and applies."""
+    for variable in home_variables:
+        value, replaced = os.environ.get(variable["name"]), variable["replaces"]
+        if value and path.startswith(f"{replaced}/"):
+            path = value + path[len(replaced) :]
+            break
+    return os.path.abspath(os.path.expanduser(path))
+
+
+def load(path: str) -> dict[str, Any]:
+    """One of our own small files. Missing, damaged or of another format version, it is as good as empty."""
+    try:
+        with open(path, "rb") as file:
+            stored = quick_json.loads(file.read())
+    except (OSError, ValueError):
+        return {}
+    return stored if isinstance(stored, dict) and stored.get("format_version") == FORMAT_VERSION else {}
+
+
+def save(path: str, content: dict[str, Any]) -> None:
+    write_atomic(path, quick_json.dumps({**content, "format_version": FORMAT_VERSION}), mode=PRIVATE)
+
+
+def route_table(harness: str) -> dict[str, Any]:
+    """`HARNESS/restore` with the harness's home variables, from a copy that lasts as long as the record."""
+    copy = state_path("routes", f"{harness}.json")
+    stored = load(copy)
+    if stored.get("reader") == __file__ and stored["stamp"] == stamp(stored["record"]):
+        table: dict[str, Any] = stored["route"]
+        return table
+    from outlast.catalogue.source import BUNDLED, bundled_behaviour
+
+    record = os.path.join(BUNDLED, harness, "restore.toml")
+    variables = bundled_behaviour(f"{harness}/harness").get("home_variables", [])
+    table = {**bundled_behaviour(f"{harness}/restore"), "home_variables": variables}
+    try:
+        save(copy, {"reader": __file__, "record": record, "stamp": stamp(record), "route": table})
+    except OutlastError:
+        return table  # A read-only home only makes the next run slower.
+    return table
+
+
+def stamp(path: str) -> str:
+    """Changes when the file does; empty while there is none."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_mtime_ns}:{status.st_size}"

@@ -1,0 +1,29 @@
+"""Reads a session for a hook, and records what came of it."""
+
+from outlast.base.errors import OutlastError
+from outlast.carry.restore.compose import Restoration, Terms, restore, restore_state
+from outlast.hooks.run import journal
+from outlast.hooks.run.call import Call
+from outlast.transcripts.reading import open_transcript
+
+
+def terms_of(call: Call) -> Terms:
+    return Terms(**{name: call.route[name] for name in Terms._fields if name in call.route})
+
+
+def restoration(call: Call, path: str, delivered: int = -1) -> Restoration:
+    """What to put back. It is empty unless the transcript has more compactions than were `delivered`."""
+    terms = terms_of(call)
+    try:
+        if not path:
+            raise OutlastError("the hook's input names no transcript")
+        transcript = open_transcript(path, call.session or None, call.harness)
+        # An event that itself announces a compaction is believed, whatever the transcript shows.
+        found = restore(transcript, call.cwd, terms, announced=call.action == "inject")
+    except OutlastError as error:
+        journal.note(call, "failed", str(error))
+        return restore_state(call.cwd, terms)
+    if found.compactions == delivered:
+        return found._replace(text="")
+    journal.note(call, "restored" if found.text else "nothing", found.account)
+    return found

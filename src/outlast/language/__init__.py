@@ -1,0 +1,1 @@
+"""Prose as sentences, words and cues, by the tables in languages/."""

@@ -1,0 +1,117 @@
+"""A message as sentences, each with the cues that it holds."""
+
+import re
+from collections.abc import Sequence, Set
+
+from outlast.language.prose import MAX_MESSAGE, MAX_SENTENCE, ends, prose_lines, split_line, unfenced_lines
+from outlast.language.words import Clause, Language, likely_languages
+
+MAX_SENTENCES = 2000
+
+# Code, and quotations of four words or more, are someone else's words: their cues do not count.
+_CODE = re.compile(r"`[^`]{1,300}`")
+_QUOTATION = re.compile(r"""["“«]\s*(?:[^\s"“”«»]{1,60}\s+){3,60}[^\s"“”«»]{1,60}\s*["”»]""")
+_CLOSERS = " *_\"'”’)»"
+_LONGEST_HEADING = 60
+_WORDS_PER_TERM = 3
+_NO_CUES: Set[str] = frozenset()
+
+
+class Sentence:
+    """Most sentences hold no cue that matters, so clauses and terms are worked out on demand."""
+
+    __slots__ = (
+        *("text", "language", "heading", "cues", "is_question", "opens_a_list"),
+        *("_own", "_terms", "_clauses", "_all_clauses"),
+    )
+
+    def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES) -> None:
+        self.text = text
+        self.language = language
+        self.heading = heading
+        """The cues of the heading whose list it is in."""
+        ending = text.rstrip(_CLOSERS)[-1:]
+        self.is_question, self.opens_a_list = ending == "?", ending == ":"
+        own = _CODE.sub("quoted", text) if "`" in text else text
+        if ('"' in own or "“" in own or "«" in own) and not _QUOTATION.fullmatch(own.rstrip(".")):
+            own = _QUOTATION.sub("quoted", own)
+        self._own = own
+        self.cues = language.cues(own)
+        self._terms: set[str] | None = None
+        self._clauses: list[Clause] | None = None
+        self._all_clauses: list[Clause] | None = None
+
+    @property
+    def terms(self) -> set[str]:
+        if self._terms is None:
+            self._terms = self.language.terms(self.text)
+        return self._terms
+
+    @property
+    def clauses(self) -> list[Clause]:
+        if self._clauses is None:
+            self._clauses = self.language.clauses(self._own)
+        return self._clauses
+
+    @property
+    def all_clauses(self) -> list[Clause]:
+        """With the code and quotations that `clauses` leaves out."""
+        if self._all_clauses is None:
+            self._all_clauses = self.clauses if self._own == self.text else self.language.clauses(self.text)
+        return self._all_clauses
+
+    def has_terms(self, count: int) -> bool:
+        """At least that many. A long sentence is taken to, which spares stemming it."""
+        enough = _WORDS_PER_TERM * count
+        return len(self.text.split(None, enough)) >= enough or len(self.terms) >= count
+
+    def count(self, cue: str) -> int:
+        """How many different phrases of this cue it has, at different places."""
+        hits = [(n, hit) for n, clause in enumerate(self.clauses) for hit in clause.hits if hit.cue == cue]
+        return min(len({hit.phrase for _, hit in hits}), len({(n, hit.start) for n, hit in hits}))
+
+
+def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[str] = _NO_CUES) -> Sentence:
+    """In whichever of the likely languages finds the most cues in it."""
+    candidates = candidates or likely_languages(text)
+    if len(candidates) == 1:
+        return Sentence(text, candidates[0], heading)
+    return max((Sentence(text, language, heading) for language in candidates), key=_cue_count)
+
+
+def _cue_count(sentence: Sentence) -> int:
+    return len(sentence.cues & sentence.language.cue_names)
+
+
+def read_message(text: str, role: str) -> list[Sentence]:
+    """The sentences of a message's own prose. An assistant does not paste, it fences."""
+    by_user, text = role == "user", ends(text)
+    lines = list(filter(None, map(str.strip, prose_lines(text) if by_user else unfenced_lines(text))))
+    usual = candidates = likely_languages("\n".join(lines))
+    message: list[Sentence] = []
+    heading = _NO_CUES
+    for line, (marker, parts) in _split(lines):
+        if by_user and len(lines) > 1:
+            # People change language from one line to the next.
+            candidates = own if len(own := likely_languages(line)) == 1 else usual
+        in_list = marker and marker[0] != "#"
+        heading = heading if in_list else _NO_CUES
+        for part in parts:
+            if len(part) <= MAX_SENTENCE:
+                message.append(read_sentence(part, candidates, heading))
+        if not in_list and parts and len(parts[-1]) < _LONGEST_HEADING:
+            heading = message[-1].cues if marker or line.startswith("**") or message[-1].opens_a_list else _NO_CUES
+    return message
+
+
+def is_shortened(text: str, message: Sequence[Sentence]) -> bool:
+    return len(text) > MAX_MESSAGE or len(message) == MAX_SENTENCES
+
+
+def _split(lines: list[str]) -> list[tuple[str, tuple[str, list[str]]]]:
+    """Each line with its marker and sentences, without the middle of a message that has too many."""
+    split = [(line, split_line(line)) for line in lines]
+    if sum(map(len, lines)) <= MAX_SENTENCES or sum([len(parts) for _, (_, parts) in split]) <= MAX_SENTENCES:
+        return split
+    each = [(line, (marker, [part])) for line, (marker, parts) in split for part in parts if len(part) <= MAX_SENTENCE]
+    return each if len(each) <= MAX_SENTENCES else each[: MAX_SENTENCES // 2] + each[-MAX_SENTENCES // 2 :]

@@ -1,0 +1,1 @@
+"""Which text of those files is sent, and by which route."""

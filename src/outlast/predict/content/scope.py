@@ -1,0 +1,71 @@
+"""When a file loads, given the paths that its front matter scopes it to."""
+
+from itertools import dropwhile
+
+from outlast.base.ranges import line_at
+from outlast.catalogue.kinds.content import Format
+from outlast.catalogue.records import Applied
+from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
+from outlast.formats.syntax import holds
+from outlast.predict.context.harness import Session
+from outlast.predict.discovery.discover import Candidate
+from outlast.predict.discovery.known_files import vocabulary
+from outlast.predict.loads import Trigger
+from outlast.project import paths
+from outlast.project.find import selects_any
+
+
+def scoped_trigger(session: Session, candidate: Candidate, text_format: Applied[Format] | None) -> Trigger | None:
+    """The trigger that the front matter sets, or None if the file loads as soon as it is found."""
+    if text_format is None:
+        return None
+    scope, values = text_format.behaviour.scope, candidate.front_matter.values
+    if scope and scope.always_by and holds(values, scope.always_by.name, scope.always_by.equals):
+        return None
+    key = next((key for key in scope.keys if split_globs(values.get(key))), None) if scope else None
+    if scope is None or key is None:
+        _report_foreign_key(session, candidate, text_format)
+        if scope and scope.without_scope == "on-request":
+            return Trigger("fired" if session.scenario.is_long else "waiting", "when the agent or the user asks for it")
+        return None
+    written = split_globs(values[key])
+    if set(written) <= set(scope.everything):
+        return None
+    found, file, line = candidate.found, candidate.load.file, _line_of(session, candidate, key)
+    try:
+        globs = compile_globs(written, scope.dialect)
+    except GlobTooLargeError as error:
+        session.report("unreadable", file, line, f"`{key}` was not evaluated: {error}")
+        return Trigger("waiting", f"when a file matching its `{key}` is read")
+    own = session.start if found.in_home else found.folder
+    base = {"root": session.snapshot.root, "start": session.start, "folder": own}[scope.relative_to]
+    trigger = session.read_matching(base, globs, scope.dialect, written)
+    if trigger.happens and not session.within(base, scope.reach):
+        trigger = session.read_matching_inside_start(base, globs, scope.dialect, trigger)
+    if trigger.happens and found.trigger.state == "fired" and not session.scenario.is_long:
+        # A read counts only once the file has been found.
+        since = dropwhile(lambda path: not paths.is_inside(path, found.folder), session.read)
+        if not selects_any(globs, since, base, scope.dialect):
+            trigger = trigger._replace(state="second-round")
+    if trigger.state == "unmatched" and not found.in_home:
+        session.report(
+            "glob-matches-nothing", file, line, f"`{key}: {', '.join(written)}` matches no file", text_format.id
+        )
+    return trigger if found.trigger.happens else found.trigger
+
+
+def _line_of(session: Session, candidate: Candidate, key: str) -> int:
+    return line_at(session.snapshot.content(candidate.load.file), candidate.front_matter.ranges.get(key, (0, 0))[0])
+
+
+def _report_foreign_key(session: Session, candidate: Candidate, text_format: Applied[Format]) -> None:
+    scope, values = text_format.behaviour.scope, candidate.front_matter.values
+    if candidate.found.record.behaviour.skills:
+        return
+    for key in sorted(vocabulary(session.catalogue, session.snapshot).scope_keys & values.keys()):
+        if split_globs(values[key]):
+            own = f"; its key is `{scope.keys[0]}`" if scope else ""
+            message = f"{session.release.harness.name} ignores `{key}`, so this file is not scoped{own}"
+            session.report(
+                "foreign-key", candidate.load.file, _line_of(session, candidate, key), message, text_format.id
+            )

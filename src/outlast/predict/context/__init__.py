@@ -1,0 +1,1 @@
+"""What one harness knows as it starts: its folders, settings and trust."""

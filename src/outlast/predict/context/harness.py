@@ -1,0 +1,133 @@
+"""A scenario as one harness lives it: with its trust, its settings, and the reads that succeed."""
+
+from collections.abc import Sequence
+
+from outlast.base.errors import OutlastError
+from outlast.base.ranges import Range
+from outlast.catalogue.kinds.content import GlobDialect
+from outlast.catalogue.kinds.discovery import Reads
+from outlast.catalogue.kinds.settings import Settings, Trust
+from outlast.catalogue.model import Catalogue
+from outlast.formats.globs import Glob, selects
+from outlast.predict.context.settings import MergedSettings, SettingsFile, settings_files
+from outlast.predict.context.site import Site
+from outlast.predict.context.trust import TrustState, allows, stored_trust
+from outlast.predict.loads import Load, Trigger
+from outlast.predict.scenario import Scenario
+from outlast.project import paths
+from outlast.project.find import files_in_scope, is_ignored, selects_any
+from outlast.project.snapshot import Snapshot
+
+
+class Session(Site):
+    searches_on_read = True
+
+    def __init__(self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> None:
+        start = snapshot.resolve(paths.join(snapshot.root, scenario.start))
+        if start is None or not snapshot.is_folder(start):
+            raise OutlastError(f"{scenario.start}: no such folder")
+        super().__init__(catalogue.release(scenario.harness), snapshot, start)
+        self.catalogue, self.scenario = catalogue, scenario
+        self.assumptions: list[str] = []
+        self._extents: dict[str, tuple[str, tuple[Range]]] = snapshot.derived("extents", dict)
+        self.trust_record = self.release.first(Trust)
+        self.top = self._marked_root() or self.top
+        self.trust = self._decide_trust(start)
+        self.settings = MergedSettings(
+            self,
+            [
+                file
+                for record in self.release.all(Settings)
+                for file in settings_files(self, record, lambda _: True)
+                if self.trusts(file)
+            ],
+        )
+        self.asked_to_read = [self._located(path) for path in scenario.read or ()]
+        self.read = [path for path in self.asked_to_read if self.why_unreadable(path) is None]
+
+    def _marked_root(self) -> str | None:
+        for record in self.release.all(Settings):
+            if name := record.behaviour.root_markers:
+                own = MergedSettings(self, settings_files(self, record, lambda needed: needed == "any"))
+                if own.value(name) is not None:
+                    marks = (paths.join(f, mark) for f in self.folders("ancestors") for mark in own.strings(name))
+                    return max(map(paths.parent, filter(self.snapshot.resolve, marks)), key=len, default=self.start)
+        return None
+
+    def trusts(self, file: SettingsFile) -> bool:
+        """A settings file goes by the trust in its own folder, which need not be the start folder's."""
+        holders = [folder for folder in paths.ancestors(self.start) if paths.is_inside(file.via, folder)]
+        if file.trust == "any" or holders[-1:] in ([], [self.start]):
+            return allows(self.trust, file.trust)
+        return allows(self._decide_trust(holders[-1]), file.trust)
+
+    def _decide_trust(self, folder: str) -> TrustState:
+        if self.trust_record is None:
+            return "granted"
+        if self.scenario.trusted is not None:
+            return "granted" if self.scenario.trusted else "refused"
+        state = stored_trust(self, self.trust_record.behaviour, folder)
+        if state == "undecided" and self.trust_record.behaviour.asks:
+            if folder == self.start:
+                self.assumptions.append("You trust the project when asked.")
+            return "granted"
+        return state
+
+    def _located(self, path: str) -> str:
+        """Real up to its last part: a harness looks for instructions around the link, not around its target."""
+        absolute = paths.join(self.snapshot.root, path)
+        folder = paths.parent(absolute)
+        return paths.child(self.snapshot.resolve(folder) or folder, paths.name_of(absolute))
+
+    def why_unreadable(self, path: str) -> str | None:
+        record = self.release.first(Reads)
+        if record is None:
+            return None
+        rule = record.behaviour
+        if not self.within(path, rule.reach):
+            return f"the agent cannot read outside the {'root' if rule.reach == 'inside-root' else 'start folder'}"
+        if rule.needs_git and not self.snapshot.has_git:
+            return "the agent can ask only for files that git tracks"
+        if not rule.allows_spaces and " " in paths.relative(path, self.snapshot.root):
+            return "the agent cannot ask for a path with a space"
+        kept_in = self.start if rule.ignore_files_at == "start" else self.snapshot.root
+        if rule.ignore_files and is_ignored(self.snapshot, path, rule.ignore_files, kept_in):
+            return f"the agent cannot read what {' or '.join(rule.ignore_files)} lists"
+        return None
+
+    def read_beneath(self, folder: str) -> Trigger:
+        happened = self.scenario.is_long or any(paths.is_inside(path, folder) for path in self.read)
+        return Trigger("fired" if happened else "waiting", f"when a file in {self.snapshot.display(folder)}/ is read")
+
+    def read_matching(self, base: str, globs: Sequence[Glob], dialect: GlobDialect, written: Sequence[str]) -> Trigger:
+        when = f"when a file matching {', '.join(written)} is read"
+        if selects_any(globs, self.read, base, dialect):
+            return Trigger("fired", when)
+        exists = self.snapshot.derived(
+            ("in scope", base, tuple(globs), dialect), lambda: any(files_in_scope(self.snapshot, base, globs, dialect))
+        )
+        return Trigger("unmatched" if not exists else "fired" if self.scenario.is_long else "waiting", when)
+
+    def read_matching_inside_start(
+        self, base: str, globs: Sequence[Glob], dialect: GlobDialect, anywhere: Trigger
+    ) -> Trigger:
+        """Narrows a trigger that `read_matching` found for a `base` above the start folder."""
+        inside = [path for path in self.read if paths.is_inside(path, self.start)]
+        happened = any(selects(globs, paths.relative(path, base), dialect) for path in inside) or (
+            self.scenario.is_long and any(files_in_scope(self.snapshot, base, globs, dialect, self.start))
+        )
+        return anywhere if happened else Trigger("waiting", f"{anywhere.when} inside the start folder")
+
+    def whole(self, via: str, *records: str) -> Load:
+        """All of the file that `via` leads to, not yet sent."""
+        if via not in self._extents:
+            file = self.snapshot.file_at(via) or via
+            self._extents[via] = file, ((0, len(self.snapshot.content(file))),)
+        file, ranges = self._extents[via]
+        return Load(file, via, records, ranges)
+
+    def untrusted(self, load: Load) -> Load:
+        state = "is marked untrusted" if self.trust == "refused" else "is not yet trusted"
+        return load.citing(self.trust_record.id if self.trust_record else None).absent(
+            "untrusted", f"the project {state}"
+        )

@@ -1,0 +1,46 @@
+"""Whether the harness trusts the project."""
+
+from typing import Literal
+
+from outlast.catalogue.kinds.settings import Settings, Trust, TrustNeeded
+from outlast.formats.syntax import lookup
+from outlast.predict.context.settings import MergedSettings, settings_files
+from outlast.predict.context.site import Site
+from outlast.project import paths
+
+TrustState = Literal["granted", "refused", "undecided"]
+
+
+def allows(state: TrustState, needed: TrustNeeded) -> bool:
+    return needed == "any" or state == "granted" or (needed == "not-refused" and state == "undecided")
+
+
+def stored_trust(site: Site, rule: Trust, folder: str | None = None) -> TrustState:
+    """What the user's own settings say of `folder`, by default the start. A project cannot vouch for itself."""
+    files = [
+        file
+        for record in site.release.all(Settings)
+        for file in settings_files(site, record, lambda needed: needed == "any")
+    ]
+    if rule.switched_off_by and MergedSettings(site, files).holds(rule.switched_off_by):
+        return "granted"
+    states: dict[str, TrustState] = {}
+    for file in files:
+        if file.record.id == rule.settings:
+            states |= _entries(site, rule, lookup(file.table, rule.table) if rule.table else file.table)
+    folder = folder or site.start
+    nearest_first = paths.ancestors(folder)[::-1] if rule.applies_to == "beneath" else [folder, site.snapshot.root]
+    nearest_first += site.folders("main-checkout") if rule.follows_worktree else []
+    return next((states[each] for each in nearest_first if each in states), "undecided")
+
+
+def _entries(site: Site, rule: Trust, table: object) -> dict[str, TrustState]:
+    states: dict[object, TrustState] = {}
+    if isinstance(table, list):
+        states = {path: "granted" for path in table if isinstance(path, str)}
+    for path, entry in table.items() if isinstance(table, dict) else ():
+        value = lookup(entry, rule.field) if rule.field else entry
+        if value in rule.granted or value in rule.refused:
+            states[path] = "granted" if value in rule.granted else "refused"
+    spelt = {paths.join(site.start, str(path).replace("\\", "/")): state for path, state in states.items()}
+    return {site.snapshot.resolve(path) or path: state for path, state in spelt.items()}

@@ -1,0 +1,1 @@
+"""Which files a harness finds, and why it passes over the others."""

@@ -1,0 +1,52 @@
+"""Says why a harness passes over a file that none of its routes reaches."""
+
+from outlast.catalogue.kinds.discovery import Discovery, Exclusion
+from outlast.predict.context.harness import Session
+from outlast.predict.context.site import PLACE_NAMES
+from outlast.predict.discovery.known_files import matching_anywhere
+from outlast.predict.loads import Load
+from outlast.predict.results import Cause
+from outlast.project import paths
+
+_Explanation = tuple[Cause, str, tuple[str, ...]]
+
+
+def passed_over(session: Session, vias: list[str]) -> list[Load]:
+    explanations = _explanations(session) if vias else {}
+    general = [record for record in session.release.all(Exclusion) if not record.behaviour.patterns]
+    otherwise: _Explanation = (
+        "not-searched",
+        general[0].behaviour.reason if general else "no record says that it looks for this file",
+        tuple(record.id for record in general),
+    )
+    loads = []
+    for via in vias:
+        cause, reason, records = explanations.get(via, otherwise)
+        loads.append(session.whole(via, *records).absent(cause, reason))
+    return loads
+
+
+def _explanations(session: Session) -> dict[str, _Explanation]:
+    explanations: dict[str, _Explanation] = {}
+    for exclusion in session.release.all(Exclusion):
+        cause: Cause = "misnamed" if exclusion.behaviour.suffix else "not-searched"
+        for pattern in exclusion.behaviour.patterns:
+            explanation = (cause, exclusion.behaviour.reason, (exclusion.id,))
+            explanations |= dict.fromkeys(matching_anywhere(session.snapshot, pattern), explanation)
+    searched: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
+    for record in session.release.all(Discovery):
+        rule = record.behaviour
+        own_places = dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place != "home")
+        for pattern in rule.patterns if rule.folders != ("home",) else ():
+            for via in matching_anywhere(session.snapshot, pattern):
+                if "/" not in pattern and not rule.ignore_case and paths.name_of(via) != pattern:
+                    # In a tool's folder, it is a command or a rule that happens to have this name.
+                    if "/." not in paths.parent(via).removeprefix(session.snapshot.root):
+                        explanations[via] = ("misnamed", f"the name must be spelt {pattern}", (record.id,))
+                    continue
+                places, records = searched.setdefault(via, ({}, {}))
+                places |= own_places
+                records[record.id] = None
+    for via, (places, records) in searched.items():
+        explanations[via] = ("out-of-reach", f"such a file loads only {' or '.join(places)}", tuple(records))
+    return explanations

@@ -1,0 +1,1 @@
+"""The scripted model server that a probed harness talks to."""

@@ -1,0 +1,1 @@
+"""Probing a real repository through a harmless copy of its instructions."""

@@ -1,0 +1,180 @@
+"""From a real repository to the files of a probe: its instructions, its loading settings, and nothing that runs."""
+
+import os
+
+from outlast.base.errors import OutlastError
+from outlast.base.files import StrPath
+from outlast.catalogue.kinds.content import Skills
+from outlast.catalogue.kinds.discovery import Reads
+from outlast.catalogue.kinds.settings import Settings
+from outlast.formats.syntax import MalformedError, parse
+from outlast.predict.context.harness import Session
+from outlast.predict.context.settings import settings_files
+from outlast.predict.discovery.discover import discover
+from outlast.predict.evaluate import predict_all
+from outlast.predict.scenario import Scenario
+from outlast.probe.repository.inert import blanked, inert_prose, is_prose, loading_keys, only_keys, settings_text
+from outlast.project import paths
+from outlast.project.snapshot import Snapshot, take_snapshot
+from outlast.project.sources import Disk, EntryKind, Listing
+
+MAX_FILES = 20_000
+
+_STAND_IN = b"{}\n"
+
+
+class _Confined(Disk):
+    """The disk with nothing on it but one folder, so that no link or import leads into the user's home."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+
+    def kind(self, path: str) -> EntryKind | None:
+        if paths.is_inside(path, self._root):
+            return super().kind(path)
+        return "folder" if paths.is_inside(self._root, path) else None
+
+    def listing(self, folder: str) -> Listing:
+        return super().listing(folder) if paths.is_inside(folder, self._root) else Listing([], [])
+
+
+def confined_snapshot(start: StrPath) -> Snapshot:
+    found = take_snapshot(start, home=False)
+    if paths.is_inside(paths.portable(os.path.expanduser("~")), found.root):
+        raise OutlastError(f"{found.root}: holds your home folder, which probe does not read. Give a project's folder.")
+    return Snapshot(_Confined(found.root), found.root, has_git=found.has_git, home=None)
+
+
+class Copy:
+    """`files` and `symlinks` are named as in a case. `marked` are the files that may get canaries."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._snapshot = session, session.snapshot
+        self._contents: dict[str, bytes] = {}
+        self._home: dict[str, bytes] = {}
+        self.symlinks: dict[str, str] = {}
+        self.marked: set[str] = set()
+        self.notes: list[str] = []
+        self._add_settings()
+        self._add_instructions()
+        self._add_trust()
+        self._unmark_races()
+
+    def name(self, path: str) -> str:
+        return paths.join("repo", paths.relative(path, self._snapshot.root))
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """Oldest first. A file that the repository lacks counts as newest."""
+
+        def age(path: str) -> tuple[float, str]:
+            return self._snapshot.source.modified(path) if self._snapshot.kind(path) else float("inf"), path
+
+        return self._home | {self.name(path): self._contents[path] for path in sorted(self._contents, key=age)}
+
+    def _add_settings(self) -> None:
+        session, keys = self._session, loading_keys(self._session.release)
+        if broken := session.settings.fatal():
+            raise OutlastError(f"{broken.file}: cannot be parsed, so {session.release.harness.name} would not start")
+        for record in session.release.all(Settings):
+            for file in settings_files(session, record, lambda _: True):
+                if file.table is None:
+                    self.notes.append(f"{self._snapshot.display(file.via)} cannot be parsed and was left out.")
+                else:
+                    self._contents[self._place(file.via)] = only_keys(file.table, keys, record.behaviour.syntax)
+
+    def _add_instructions(self) -> None:
+        """What any harness would meet, so that a file which this one should ignore is there to be ignored."""
+        catalogue, scenario = self._session.catalogue, self._session.scenario
+        others = [Scenario(harness, scenario.start) for harness in catalogue.harness_ids]
+        spans = [span for each in predict_all(catalogue, self._snapshot, [scenario, *others]) for span in each.spans]
+        routes = {(span.file, span.via) for span in spans if span.part not in ("hook", "setting", "read")}
+        if len(routes) > MAX_FILES:
+            raise OutlastError(f"{self._snapshot.root}: {len(routes):,} instruction files; the limit is {MAX_FILES:,}")
+        for file, via in sorted(routes):
+            if self._snapshot.kind(file) == "file":
+                self._add_instruction(file, paths.join(self._snapshot.root, via))
+        for path, cause in sorted(self._snapshot.unreadable.items()):
+            self.notes.append(f"{self._snapshot.display(path)} cannot be read and was left out: {cause}.")
+
+    def _add_instruction(self, file: str, via: str) -> None:
+        data = self._snapshot.read(file)
+        if data is None:
+            return
+        if file not in self._contents:
+            self._contents[file] = inert_prose(data) if is_prose(file) else blanked(data)
+            self.marked.add(self.name(file))
+            self._add_sidecars(paths.parent(file))
+        link = self._place(via)
+        while link != file and self._snapshot.kind(link) == "link" and link not in self._contents:
+            if not is_prose(link):  # Under a name such as .mcp.json, even prose could be taken for settings.
+                self._contents[link] = blanked(data)
+                self.marked.add(self.name(link))
+                return
+            link = self._link(link)
+
+    def _add_sidecars(self, folder: str) -> None:
+        for sidecar in filter(None, (record.behaviour.unlisted_by for record in self._session.release.all(Skills))):
+            via = paths.join(folder, sidecar.path)
+            if file := self._snapshot.file_at(via):
+                try:
+                    table = parse(self._snapshot.content(file).decode("utf-8-sig", "replace"), "yaml")
+                except MalformedError:
+                    continue
+                self._contents[self._place(via)] = only_keys(table, [sidecar.when.name], "yaml")
+
+    def _unmark_races(self) -> None:
+        rivals: dict[tuple[str | None, str], set[str]] = {}
+        for each in discover(self._session):
+            rule = each.found.record.behaviour
+            if rule.random_winner:
+                rivals.setdefault((rule.namespace, each.name.lower()), set()).add(self.name(each.load.file))
+        if contested := {name for files in rivals.values() if len(files) > 1 for name in files}:
+            self.marked -= contested
+            harness = self._session.release.harness.name
+            self.notes.append(f"{len(contested):,} files share names, and were not checked: {harness} picks by chance.")
+
+    def _add_trust(self) -> None:
+        """As the user's own answer would be stored. Drivers say yes to a harness that asks."""
+        session, trusted = self._session, self._session.scenario.trusted
+        rule = session.trust_record.behaviour if session.trust_record else None
+        if rule is None or trusted is None or (trusted and rule.asks):
+            return
+        store, values = session.release.get(Settings, rule.settings), rule.granted if trusted else rule.refused
+        layers = [layer for layer in store.behaviour.layers if layer.folder == "home"] if store else []
+        if store is None or not layers or not values:
+            raise OutlastError(f"{session.release.harness.name} stores no such answer, so probe cannot give --trust.")
+        entries = {"{{ROOT}}/repo": {rule.field: values[0]} if rule.field else values[0]}
+        table = {rule.table: entries} if rule.table else entries
+        self._home[f"home/{layers[0].path}"] = settings_text(table, store.behaviour.syntax)
+
+    def add_read(self, path: str) -> str:
+        """A stand-in for a file that the agent reads, and the ignore files that could stop it. Returns its name."""
+        place = self._place(path)
+        if self.name(place) not in self.symlinks and place not in self._contents:
+            self._contents[place] = _STAND_IN if not is_prose(place) else b"\n"
+        reads = self._session.release.first(Reads)
+        for folder in paths.ancestors(place)[:-1]:
+            for name in reads.behaviour.ignore_files if reads else ():
+                if file := self._snapshot.file_at(paths.child(folder, name)):
+                    self._contents[paths.child(folder, name)] = inert_prose(self._snapshot.content(file))
+        return self.name(path)
+
+    def _place(self, path: str) -> str:
+        """`path` with its folder made real, after copying the links that lead there."""
+        folder = self._snapshot.root
+        for part in paths.relative(paths.parent(path), folder).split("/"):
+            folder = paths.join(folder, part)
+            if self._snapshot.kind(folder) == "link":
+                real = self._snapshot.resolve(folder)
+                if real is None or not paths.is_inside(real, self._snapshot.root):
+                    raise OutlastError(f"{folder}: leads outside the repository, which is all that probe copies")
+                self.symlinks[self.name(folder)] = paths.relative(real, paths.parent(folder)) or "."
+                folder = real
+        return paths.child(folder, paths.name_of(path))
+
+    def _link(self, link: str) -> str:
+        """Copies one link to a file, as a relative one, and returns where it leads."""
+        target = self._place(paths.join(paths.parent(link), self._snapshot.source.link_target(link)))
+        self.symlinks[self.name(link)] = paths.relative(target, paths.parent(link))
+        return target

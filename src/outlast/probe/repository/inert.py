@@ -1,0 +1,74 @@
+"""Makes copies of a repository's files that load like the originals and can run nothing."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import tomli_w
+
+from outlast.catalogue.kinds.compaction import Budget
+from outlast.catalogue.kinds.content import Skills
+from outlast.catalogue.kinds.discovery import Discovery
+from outlast.catalogue.kinds.settings import SettingText
+from outlast.catalogue.model import Release
+from outlast.formats.syntax import Syntax, lookup
+
+_PROSE = re.compile(r"(\.(md|mdx|mdc|markdown|txt|rst)|/\.[a-z]+rules)$", re.IGNORECASE)
+_FRONT_MATTER = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*+---.*?^---", re.DOTALL | re.MULTILINE)
+# Some front matter parsers evaluate a block that opens with `---js`.
+_FRONT_MATTER_LANGUAGE = re.compile(rb"\A((?:\xef\xbb\xbf)?---[ \t]*+)([A-Za-z]++)")
+_COMMAND_KEYS = re.compile(rb"""(^[ \t]*+|[{,][ \t]*+)(["']?)(hooks|mcp[-_]?[sS]ervers)(?=\2[ \t]*+:)""", re.MULTILINE)
+_INLINE_COMMANDS = {b"!`": b".`", b"```!": b"``` "}
+
+
+def is_prose(path: str) -> bool:
+    return _PROSE.search(f"/{path}") is not None
+
+
+def inert_prose(data: bytes) -> bytes:
+    """The same length, without the markers that make a harness run part of a skill or a command."""
+    data = _FRONT_MATTER_LANGUAGE.sub(lambda found: found[1] + b" " * len(found[2]), data)
+    data = _FRONT_MATTER.sub(
+        lambda block: _COMMAND_KEYS.sub(lambda key: key[1] + key[2] + b"x" * len(key[3]), block[0]), data
+    )
+    for marker, harmless in _INLINE_COMMANDS.items():
+        data = data.replace(marker, harmless)
+    return b"# " + data[2:] if data.startswith(b"#!") else data
+
+
+def blanked(data: bytes) -> bytes:
+    """For an imported file that may be code or settings: its size and lines, each a comment without meaning."""
+    return b"\n".join((b"# " + b"text " * (len(line) // 5 + 1))[: len(line)] for line in data.split(b"\n"))
+
+
+def loading_keys(release: Release) -> list[str]:
+    """The settings that a record of this release reads. No other is copied."""
+    keys: list[str | None] = [record.behaviour.name for record in release.all(SettingText)]
+    keys += [record.behaviour.limit_setting for record in release.all(Budget)]
+    for rule in (record.behaviour for record in release.all(Discovery)):
+        keys += [rule.configured.name if rule.configured else None, rule.folder_setting, rule.excluded_by]
+        keys += [rule.selected_by, rule.switched_off_by.name if rule.switched_off_by else None]
+    for skills in (record.behaviour for record in release.all(Skills)):
+        keys += [skills.listed_when.name if skills.listed_when else None, skills.denied_by]
+        keys += [switch.name for switch in skills.switches]
+    return list(dict.fromkeys(filter(None, keys)))
+
+
+def only_keys(table: Mapping[Any, Any], keys: Iterable[str], syntax: Syntax) -> bytes:
+    """A settings file with just these dotted keys of `table`."""
+    kept: dict[str, Any] = {}
+    for key in keys:
+        if (value := lookup(table, key)) is not None:
+            *parents, name = key.split(".")
+            holder = kept
+            for parent in parents:
+                holder = holder.setdefault(parent, {})
+            holder[name] = value
+    return settings_text(kept, syntax)
+
+
+def settings_text(table: Mapping[str, Any], syntax: Syntax) -> bytes:
+    # JSON is YAML too.
+    text = tomli_w.dumps(table) if syntax == "toml" else json.dumps(table, indent=2, ensure_ascii=False, default=str)
+    return text.encode("utf-8", "replace")

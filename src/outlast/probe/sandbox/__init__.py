@@ -1,0 +1,1 @@
+"""Runs a harness with no network, an empty environment and a scratch home."""

@@ -1,0 +1,120 @@
+"""What the three forms of a compaction audit share."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from outlast.audit.compactions import Compaction, Finding
+from outlast.audit.instructions import Fate
+from outlast.audit.items import KINDS, Item, Kind
+from outlast.base.redact import redact
+from outlast.language.words import likely_languages
+from outlast.transcripts.events import Session
+
+NO_BOUNDARY = "No compaction boundary found in this transcript."
+SYMPTOMS = {"file-read-again": "read again", "failed-command-retried": "failed command retried"}
+STATUSES = {
+    "missing": "did not return",
+    "cut": "came back cut",
+    "reloaded": "had to be loaded again",
+    "returned": "returned",
+}
+
+_LEAD_INS: dict[Kind, str] = {
+    "constraint": "My rule still stands:",
+    "decision": "Already decided:",
+    "reason": "Bear in mind:",
+    "rejected": "Already ruled out:",
+    "hypothesis": "Not verified:",
+    "value": "Exact value:",
+    "todo": "Still open:",
+}
+_URGENCY: tuple[Kind, ...] = ("constraint", "rejected", "hypothesis", "todo", "decision", "reason", "value")
+_EXCERPT_WORDS = 24
+
+
+class AuditReport(NamedTuple):
+    session: Session
+    path: str
+    compactions: tuple[Compaction, ...]
+    skipped_lines: int = 0
+    caveats: tuple[str, ...] = ()
+    unauditable: str | None = None
+
+    @property
+    def has_loss(self) -> bool:
+        return any(losses(c) or any(fate.is_loss for fate in c.instructions) for c in self.compactions)
+
+    def narrowed(self, kinds: Collection[str]) -> "AuditReport":
+        """Only these kinds of item; `instructions` stands for instruction files and skills."""
+        compactions = (
+            compaction._replace(
+                findings=tuple(finding for finding in compaction.findings if finding.item.kind in kinds),
+                instructions=compaction.instructions if "instructions" in kinds else (),
+            )
+            for compaction in self.compactions
+        )
+        return self._replace(compactions=tuple(compactions))
+
+    def notes(self) -> list[str]:
+        """Whatever keeps the audit from being complete."""
+        notes = [f"This session cannot be audited. {self.unauditable}"] if self.unauditable else []
+        if self.skipped_lines:
+            notes.append(f"Skipped {self.skipped_lines} unreadable line(s); what they held was not audited.")
+        if shortened := sum(compaction.shortened for compaction in self.compactions):
+            notes.append(f"{shortened} message(s) were so long that only their start and end were searched.")
+        unknown = Counter(
+            f.judgement.how for c in self.compactions for f in c.findings if f.judgement.verdict == "unknown"
+        )
+        notes += [f"{count} item(s) could not be judged: {why}." for why, count in unknown.items()]
+        return [*notes, *self.caveats]
+
+
+def urgency(finding: Finding) -> tuple[int, bool, int]:
+    """The user's constraints first, in order. Of the agent's notes the latest, since early ones go stale."""
+    item = finding.item
+    return _URGENCY.index(item.kind), item.role != "user", item.turn if item.role == "user" else -item.turn
+
+
+def losses(compaction: Compaction) -> list[Finding]:
+    return sorted((finding for finding in compaction.findings if finding.judgement.is_loss), key=urgency)
+
+
+def counts(compaction: Compaction) -> dict[str, int]:
+    verdicts = Counter(finding.judgement.verdict for finding in compaction.findings)
+    return {
+        "extracted": len(compaction.findings),
+        "survived": verdicts["kept"],
+        "dropped": verdicts["dropped"],
+        "weakened": verdicts["weakened"],
+        "unknown": verdicts["unknown"],
+    }
+
+
+def by_kind(findings: Iterable[Finding]) -> str:
+    kinds = Counter(finding.item.kind for finding in findings)
+    return ", ".join(f"{kind} {kinds[kind]}" for kind in KINDS if kinds[kind])
+
+
+def absent_instructions(compaction: Compaction) -> list[Fate]:
+    return [fate for fate in compaction.instructions if fate.status != "returned"]
+
+
+def restore_line(item: Item) -> str:
+    """A line to paste back into the session."""
+    lead_in = "From earlier tool output:" if item.role == "tool" else _LEAD_INS[item.kind]
+    return f"{lead_in} {redact(item.text)}"
+
+
+def excerpt(finding: Finding) -> str:
+    """The nearest passage, or the stretch of a long one that shares most with the item."""
+    words = redact(finding.judgement.nearest).split()
+    if len(words) <= _EXCERPT_WORDS:
+        return " ".join(words)
+    language = likely_languages(finding.judgement.nearest)[0]
+    wanted = language.terms(finding.item.text)
+    shared = [len(wanted & language.terms(word)) for word in words]
+    starts = [at for at, count in enumerate(shared) if count] or [0]
+    start = max(0, max(starts, key=lambda at: sum(shared[at : at + _EXCERPT_WORDS - 3])) - 3)
+    end = start + _EXCERPT_WORDS
+    return ("... " if start else "") + " ".join(words[start:end]) + (" ..." if end < len(words) else "")

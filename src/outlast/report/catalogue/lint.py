@@ -1,0 +1,35 @@
+"""`catalogue lint`: each fault with its file, line and key."""
+
+import os
+
+from outlast.base.wording import one_line
+from outlast.contribute.lint import Outcome
+from outlast.report.common.document import json_document
+from outlast.report.common.terminal import Terminal
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def render_text(outcome: Outcome, terminal: Terminal) -> str:
+    lines = [one_line(f"Rewrote {file}") for file in outcome.rewritten]
+    for fault, line in outcome.faults:
+        place = terminal.paint(one_line(fault.file + (f":{line}" if line else "")), "bold")
+        said = one_line(f"{fault.key}: {fault.message}" if fault.key else fault.message)
+        lines.append(f"{place}: {said} {terminal.paint(f'[{fault.lint}]', 'dim')}")
+    verdict = counted(len(outcome.faults), "fault") if outcome.faults else "No faults"
+    replayed = "all" if outcome.replayed == outcome.cases else f"{outcome.replayed:,}"
+    extent = f"{counted(outcome.records, 'record')} and {counted(outcome.cases, 'case')} ({replayed} replayed)"
+    lines.append(f"{terminal.paint(verdict, 'red' if outcome.faults else 'green')} in {extent}.")
+    return "\n".join(lines) + "\n"
+
+
+def render_json(outcome: Outcome) -> str:
+    faults = [
+        {"lint": fault.lint, "file": fault.file, "line": line, "key": fault.key, "message": fault.message}
+        for fault, line in outcome.faults
+    ]
+    counts = {"records": outcome.records, "cases": outcome.cases, "replayed": outcome.replayed}
+    body = {"folder": os.path.abspath(outcome.folder), **counts, "rewritten": outcome.rewritten, "faults": faults}
+    return json_document("catalogue-lint", body)

@@ -1,0 +1,31 @@
+"""`catalogue pin`: what the lock now holds, beside what it held."""
+
+import attrs
+
+from outlast.base.wording import one_line
+from outlast.catalogue.pinning.lock import Lock
+from outlast.report.common.document import json_document
+
+
+def _now(value: str, earlier: str | None) -> str:
+    return value if earlier in (None, value) else f"{value} (was {earlier})"
+
+
+def render_text(file: str, lock: Lock, old: Lock | None) -> str:
+    pin = lock.catalogue
+    rows = {"catalogue": _now(pin.version, old.catalogue.version if old else None)}
+    rows |= {name: _now(version, old.harnesses.get(name) if old else None) for name, version in lock.harnesses.items()}
+    width = max(map(len, rows))
+    lines = [one_line(f"Wrote {file}"), *(f"  {name:{width}}  {value}" for name, value in rows.items())]
+    if pin.path:
+        lines.append(one_line(f"The catalogue is vendored in {pin.path}. Commit it with the lock."))
+    else:
+        lines.append("An outlast with another catalogue will refuse this lock; --vendor keeps a copy.")
+        if old and old.catalogue.path:
+            lines.append(one_line(f"{old.catalogue.path} is no longer used, and can be deleted."))
+    return "\n".join(lines) + "\n"
+
+
+def render_json(file: str, lock: Lock) -> str:
+    body = {"file": file, "catalogue": attrs.asdict(lock.catalogue), "harnesses": lock.harnesses}
+    return json_document("catalogue-pin", body)

@@ -1,0 +1,63 @@
+"""`check` as SARIF 2.1.0, for code scanning."""
+
+import hashlib
+import json
+import os
+import pathlib
+from collections import Counter
+from urllib.parse import quote
+
+from outlast.base.wording import one_line
+from outlast.findings.check import Checked
+from outlast.findings.model import CODES
+from outlast.report.check.items import MEANINGS, Item, assumptions, items
+from outlast.report.predict.json import catalogue_json
+from outlast.version import __version__
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_ROOT = "%SRCROOT%"
+# In a SARIF message, brackets make links and braces make placeholders.
+_PLAIN = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def render(checked: Checked, *, everything: bool = False) -> str:
+    outlook = checked.outlook
+    found = items(outlook, (finding for finding in checked.findings if everything or finding.severity != "note"))
+    codes = list(dict.fromkeys(item.finding.code for item in found))
+    rules = [
+        {"id": code, "shortDescription": {"text": MEANINGS[code]}, "defaultConfiguration": {"level": CODES[code]}}
+        for code in codes
+    ]
+    seen: Counter[str] = Counter()
+    run = {
+        "tool": {"driver": {"name": "outlast", "version": __version__, "rules": rules}},
+        "originalUriBaseIds": {_ROOT: {"uri": pathlib.Path(outlook.snapshot.root).as_uri().rstrip("/") + "/"}},
+        "results": [_result(item, codes.index(item.finding.code), seen) for item in found],
+        "properties": {
+            "catalogue": catalogue_json(outlook.team.catalogue),
+            "assumptions": assumptions(outlook, checked.ignored),
+        },
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+
+
+def _location(path: str, line: int) -> dict[str, object]:
+    artifact = {"uri": quote(os.fsencode(path)), "uriBaseId": _ROOT}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": max(line, 1)}}}
+
+
+def _result(item: Item, rule: int, seen: Counter[str]) -> dict[str, object]:
+    finding = item.finding
+    # Without the line, so that an alert stays the same alert when text above it changes.
+    identity = hashlib.sha256(ascii((finding.code, finding.path, finding.harness)).encode()).hexdigest()[:32]
+    seen[identity] += 1
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": rule,
+        "level": finding.severity,
+        "message": {"text": one_line(item.sentence).translate(_PLAIN)},
+        "locations": [_location(finding.path, finding.line)],
+        "relatedLocations": [_location(path, 1) for path in finding.related],
+        "partialFingerprints": {"outlast/v1": f"{identity}:{seen[identity]}"},
+        "properties": {"evidence": finding.evidence, "disputed": finding.disputed, "records": finding.records},
+    }

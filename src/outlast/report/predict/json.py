@@ -1,0 +1,86 @@
+"""`predict` as JSON: `schemas/predict.schema.json`."""
+
+from outlast.catalogue.model import Catalogue
+from outlast.findings.model import Finding, findings_of
+from outlast.predict.results import Prediction, Span
+from outlast.predict.survey import Survey
+from outlast.report.common.document import json_document
+from outlast.report.predict.matrix import assumptions
+
+
+def catalogue_json(catalogue: Catalogue) -> dict[str, str]:
+    return {"version": catalogue.version, "digest": catalogue.digest}
+
+
+def span_json(span: Span) -> dict[str, object]:
+    return {
+        "path": span.path,
+        "bytes": span.bytes,
+        "lines": span.lines,
+        "verdict": span.verdict,
+        "present": span.present._asdict(),
+        "evidence": span.evidence,
+        "disputed": span.disputed,
+        "extrapolated": span.extrapolated,
+        "records": span.records,
+        "part": span.part,
+        "via": span.via,
+        "route": span.route,
+        "trigger": span.trigger,
+        "cause": span.cause,
+        "reason": span.reason,
+    }
+
+
+def finding_json(finding: Finding) -> dict[str, object]:
+    return {
+        "id": finding.code,
+        "severity": finding.severity,
+        "harness": finding.harness,
+        "path": finding.path,
+        "line": finding.line,
+        "text": finding.text,
+        "message": finding.message,
+        "remedy": finding.remedy,
+        "evidence": finding.evidence,
+        "disputed": finding.disputed,
+        "records": finding.records,
+    }
+
+
+def _harness_json(survey: Survey, prediction: Prediction) -> dict[str, object]:
+    release = prediction.release
+    return {
+        "id": release.id,
+        "version": release.version,
+        "name": release.harness.name,
+        "in_use": release.id in survey.in_use,
+        "start_tokens": prediction.start_tokens,
+        "budgets": [
+            {"record": use.record, "unit": use.unit, "limit": use.limit, "wanted": use.wanted}
+            for use in prediction.budgets
+        ],
+        "warnings": [
+            {
+                "id": each.code,
+                "path": survey.snapshot.display(each.file),
+                "line": each.line,
+                "message": each.message,
+            }
+            for each in prediction.problems
+        ],
+        "spans": [span_json(span) for span in prediction.spans],
+    }
+
+
+def render(survey: Survey) -> str:
+    return json_document(
+        "predict",
+        {
+            "root": survey.snapshot.root,
+            "catalogue": catalogue_json(survey.catalogue),
+            "assumptions": assumptions(survey),
+            "harnesses": [_harness_json(survey, prediction) for prediction in survey.predictions],
+            "findings": [finding_json(finding) for finding in findings_of(survey)],
+        },
+    )

@@ -1,0 +1,185 @@
+"""A survey as a table of files against harnesses, and the words that go around it, for every format."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from outlast.base.ranges import is_blank
+from outlast.catalogue.model import Release
+from outlast.catalogue.records import GRADES
+from outlast.findings.model import Finding, findings_of
+from outlast.predict.results import Prediction, Span, Verdict, best_routes
+from outlast.predict.spans import support
+from outlast.predict.survey import Survey
+from outlast.project import paths
+
+MEANINGS: dict[Verdict, str] = {
+    "survives": "there after a compaction",
+    "returns": "gone until triggered again",
+    "lost": "gone for good",
+    "cut": "past a size limit",
+    "dormant": "not triggered",
+    "unknown": "no evidence",
+    "ignored": "never loaded",
+}
+WORST_FIRST: tuple[Verdict, ...] = ("cut", "lost", "unknown", "returns", "survives", "dormant", "ignored")
+_SMALLEST_GROUP = 3
+_ROWS_BEFORE_GROUPING = 10
+_TOOL_FOLDER = re.compile(r"(?:^|/)\.[^/]+/[^/]+/")
+
+
+class Row(NamedTuple):
+    """One file, or several with a place and their verdicts in common. `spans` decide the first file's verdicts."""
+
+    label: str
+    files: tuple[str, ...]
+    spans: tuple[Span | None, ...]
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        return tuple([span.verdict if span else "ignored" for span in self.spans])
+
+
+def deciding_span(survey: Survey, spans: Sequence[Span]) -> Span:
+    """The span that sums a file up: the worst that befalls any of its text."""
+    if len(spans) == 1:
+        return spans[0]
+    data = survey.snapshot.content(spans[0].file)
+    telling = [span for within, span in best_routes(spans) if not span.is_markup and not is_blank(data, within)]
+    return min(telling or spans, key=lambda span: WORST_FIRST.index(span.verdict))
+
+
+def file_rows(survey: Survey) -> list[Row]:
+    """A row for each file: the project's from the root down, then the user's."""
+    by_file = [prediction.by_file() for prediction in survey.predictions]
+    rows = [
+        Row(
+            survey.snapshot.display(file),
+            (file,),
+            tuple(deciding_span(survey, spans[file]) if file in spans else None for spans in by_file),
+        )
+        for file in {file for spans in by_file for file in spans}
+    ]
+    return sorted(rows, key=lambda row: _place(row.label))
+
+
+def _place(label: str) -> tuple[bool, bool, bool, list[str], str]:
+    folder, _, name = label.rpartition("/")
+    return label.startswith(("~", "..")), bool(folder), label.startswith("."), folder.split("/"), name
+
+
+def _family(label: str) -> str:
+    """A pattern for files of one sort: those in one tool's folder, or of one name."""
+    name = paths.name_of(label)
+    if found := _TOOL_FOLDER.search(label):
+        above = "" if found.start() == 0 else "~/" if label[: found.start()] == "~" else "**/"
+        return f"{above}{found[0].lstrip('/')}*"
+    return f"**/{name}" if "/" in label else label
+
+
+def _neighbours(label: str) -> str:
+    return f"{label.rpartition('/')[0]}/*" if "/" in label else label
+
+
+def grouped_rows(rows: list[Row]) -> list[Row]:
+    """`file_rows` with look-alikes folded together once there are too many to read."""
+    if len(rows) <= _ROWS_BEFORE_GROUPING:
+        return rows
+    return _folded(_folded(rows, _family), _neighbours)
+
+
+def _folded(rows: list[Row], family_of: Callable[[str], str]) -> list[Row]:
+    groups: dict[tuple[str, tuple[Verdict, ...]], list[Row]] = {}
+    for row in rows:
+        groups.setdefault((family_of(row.label) if len(row.files) == 1 else row.label, row.verdicts), []).append(row)
+    folded = []
+    for (family, _), members in groups.items():
+        files = tuple(row.files[0] for row in members)
+        folded += (
+            members if len(members) < _SMALLEST_GROUP else [Row(f"{family} ({len(files)})", files, members[0].spans)]
+        )
+    return folded
+
+
+def release_name(release: Release) -> str:
+    """A harness whose sources name no release has the release 0, which is not shown."""
+    return release.harness.name + ("" if release.version == "0" else f" {release.version}")
+
+
+def usual_evidence(prediction: Prediction) -> str:
+    """The tag of most of the prediction, with what qualifies it."""
+    spans = prediction.spans
+    grades = Counter(span.evidence for span in spans if span.verdict != "unknown")
+    whole = support(prediction.release, [f"{prediction.release.id}/harness"])
+    grade = min(grades, key=lambda grade: (-grades[grade], GRADES.index(grade))) if grades else whole.grade
+    extrapolated = any(span.extrapolated for span in spans) if spans else whole.extrapolated
+    return f"{grade}, extrapolated" if extrapolated else grade
+
+
+def assumptions(survey: Survey) -> list[str]:
+    scenario, snapshot = survey.predictions[0].scenario, survey.snapshot
+    start = snapshot.display(paths.join(snapshot.root, scenario.start))
+    lines = [f"The agent starts {'at the root' if start == '.' else f'in {start}'}."]
+    if scenario.is_long:
+        lines.append("A long session: all that can load on demand has, and other files hold any slots that restore it.")
+    else:
+        read = ", ".join(snapshot.display(paths.join(snapshot.root, path)) for path in scenario.read or ())
+        lines.append(f"It invokes {', '.join(scenario.skills or ()) or 'no skill'}, then reads {read or 'no file'}.")
+    lines.append("What only the summary could carry counts as gone.")
+    if snapshot.home is None:
+        lines.append("User-level files are left out.")
+    for prediction in survey.predictions:
+        name = prediction.release.harness.name
+        lines += (line if name in line else f"{name}: {line}" for line in prediction.assumptions)
+    return lines
+
+
+class Concern(NamedTuple):
+    """Findings of one code, told by the first of them. `names` are the harnesses that it reads the same for."""
+
+    first: Finding
+    others: int
+    names: str
+
+
+def concerns(survey: Survey, *, everything: bool = False) -> list[Concern]:
+    groups: dict[object, list[Finding]] = {}
+    for index, finding in enumerate(findings_of(survey)):
+        groups.setdefault(index if everything else (finding.code, finding.severity, finding.harness), []).append(
+            finding
+        )
+    told: dict[object, Concern] = {}
+    for first, *rest in groups.values():
+        others = len({finding.file for finding in rest} - {first.file})
+        name = survey.catalogue.release(first.harness).harness.name
+        wording = (first.file, first.line, first.message, first.remedy, first.evidence, first.disputed, others)
+        earlier = told.get(wording)
+        if earlier is None:
+            told[wording] = Concern(first, others, name)
+        elif name not in earlier.names.split(", "):
+            told[wording] = earlier._replace(names=f"{earlier.names}, {name}")
+    return list(told.values())
+
+
+class Omission(NamedTuple):
+    """The files that one harness ignores for one kind of reason."""
+
+    release: Release
+    reason: str
+    paths: list[str]
+
+
+def omissions(survey: Survey, rows: Sequence[Row]) -> list[Omission]:
+    found: list[Omission] = []
+    for column, prediction in enumerate(survey.predictions):
+        reasons: dict[tuple[object, ...], Omission] = {}
+        for row in rows:
+            span = row.spans[column]
+            if span and span.verdict == "ignored":
+                kind = (span.cause, span.reason if span.cause in ("not-searched", "out-of-reach") else None)
+                if kind not in reasons:
+                    reasons[kind] = Omission(prediction.release, span.reason, [])
+                reasons[kind].paths.append(row.label)
+        found += reasons.values()
+    return found

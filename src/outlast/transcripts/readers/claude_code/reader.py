@@ -1,0 +1,297 @@
+"""Reads Claude Code's JSONL transcripts."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from outlast.transcripts.events import (
+    Boundary,
+    Content,
+    Event,
+    HookContext,
+    Instructions,
+    Message,
+    Session,
+    Timing,
+    Todo,
+    ToolCall,
+    ToolResult,
+    Usage,
+    Via,
+)
+from outlast.transcripts.lines import (
+    Table,
+    between,
+    count,
+    joined,
+    live_lines,
+    string,
+    strings,
+    table,
+    tables,
+)
+from outlast.transcripts.readers.claude_code.lines import UNREAD, needed_part
+from outlast.transcripts.readers.claude_code.rewinds import abandoned_lines
+from outlast.transcripts.readers.claude_code.tail import Tail
+from outlast.transcripts.tools import todo
+from outlast.transcripts.transcript import Transcript, head_records
+
+_UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_QUEUE_LENGTH = 100
+
+
+class Reader(Transcript):
+    harness = "claude-code"
+
+    def _read_session(self) -> Session:
+        name = os.path.splitext(os.path.basename(self.path))[0]
+        first = next((record for record in head_records(self.path) if "cwd" in record or "message" in record), {})
+        subagent = first.get("isSidechain") is True
+        return Session(
+            self.harness,
+            # A resumed session may begin with records that carry the id of the one it continues.
+            name if subagent or _UUID.fullmatch(name) else string(first.get("sessionId")) or name,
+            string(first.get("version")),
+            string(first.get("cwd")),
+            string(first.get("timestamp")),
+            subagent,
+        )
+
+    def _read_events(self) -> Iterator[Event]:
+        self._tail = Tail(tool_output=self._tool_output, subagent=self.session.subagent)
+        self._queued: deque[str] = deque(maxlen=_QUEUE_LENGTH)
+        self._delivered: deque[tuple[str, bool]] = deque(maxlen=_QUEUE_LENGTH)
+        self._tasks: dict[str, Todo] = {}
+        self._reattaching = False
+        self._loaded: set[str] = set()
+        awaited: Boundary | None = None
+        held: list[Content] = []  # Attachments can be written between a boundary and its summary.
+        reported: object = None
+        for record in self._live_records():
+            kind = record.get("type")
+            if record.get("isCompactSummary") is True:
+                summary = self._summary(joined(table(record.get("message")).get("content")))
+                yield (awaited or self._boundary({}))._replace(summary=summary, unreadable="" if summary else "missing")
+                yield from held
+                awaited, held = None, []
+                continue
+            opens = kind == "system" and record.get("subtype") == "compact_boundary"
+            if awaited and (opens or kind == "assistant"):
+                yield from (awaited, *held)
+                awaited, held = None, []
+            if opens:
+                awaited = self._boundary(table(record.get("compactMetadata")))
+                continue
+            content = self._content(kind, record)
+            self._tail.add(string(record.get("uuid")), content)
+            if awaited:
+                held += content
+            else:
+                yield from content
+            # Each block of a reply is a record of its own, and repeats the usage.
+            if self._counts_tokens and (tokens := table(record.get("message")).get("usage", reported)) != reported:
+                reported = tokens
+                yield from _usage(table(tokens))
+        if awaited:
+            yield from (awaited, *held)
+
+    def _live_records(self) -> Iterator[Table]:
+        subagent = self.session.subagent
+        for line in live_lines(self.path, abandoned_lines(self.path)):
+            record = needed_part(line, self._tool_output, self._file_output)
+            if record is None:
+                record = self._parse(line)
+            elif record is UNREAD:
+                self._tail.add_unread(line, self._turn)
+            if record and (subagent or not record.get("isSidechain")):
+                yield record
+
+    def _content(self, kind: object, record: Table) -> Sequence[Content]:
+        if kind == "assistant":
+            return self._assistant(record)
+        if kind == "user":
+            return self._user(record)
+        if kind == "attachment":
+            return self._attachment(table(record.get("attachment")))
+        return self._queue(record) if kind == "queue-operation" else ()
+
+    def _assistant(self, record: Table) -> list[Content]:
+        # A fork repeats the messages that were kept, between the summary and what is put back.
+        self._reattaching = self._reattaching and string(record.get("uuid")) in self._tail.kept
+        message = table(record.get("message"))
+        if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            return []
+        content = message.get("content")
+        said, calls = string(content), []
+        for block in tables(content):
+            kind = block.get("type")
+            if kind == "tool_use":
+                calls.append(block)
+            elif kind == "text":
+                said += "\n" + string(block.get("text"))
+        events: list[Content] = [*self._say("assistant", said)] if said else []
+        events += map(self._call, calls)
+        return events
+
+    def _call(self, block: Table) -> ToolCall:
+        given = table(block.get("input"))
+        call = self._tools.call(string(block.get("id")), string(block.get("name")), given, self._turn)
+        if call.kind != "todo" or "todos" in given:
+            return call
+        # The task tools change one item at a time, and number items in order of creation.
+        key = str(given.get("taskId", len(self._tasks) + 1))
+        old = self._tasks.get(key, Todo("", "pending"))
+        if text := string(given.get("subject")) or old.text:
+            self._tasks[key] = todo(text, given.get("status", old.status))
+        return call._replace(todos=tuple(self._tasks.values())[-_QUEUE_LENGTH:])
+
+    def _user(self, record: Table) -> list[Content]:
+        content = table(record.get("message")).get("content")
+        events: list[Content] = []
+        blocks = [content] if isinstance(content, str) else []
+        for block in content if isinstance(content, list) else ():
+            kind = table(block).get("type")
+            if kind == "tool_result":
+                events += self._result(block, table(record.get("toolUseResult")))
+            elif kind == "text":
+                blocks.append(string(block.get("text")))
+        if not blocks:
+            return events
+        if record.get("isMeta"):
+            return events + self._skill("\n".join(blocks), "demand")
+        if table(record.get("origin")).get("kind", "human") != "human":
+            return events
+        if blocks[0] in self._queued:
+            self._queued.remove(blocks[0])
+        return events + self._prompt(blocks, "plan" if record.get("planContent") else "text")
+
+    def _result(self, block: Table, details: Table) -> list[Content]:
+        text, failed = joined(block.get("content")), block.get("is_error") is True
+        if failed and text.startswith(self._markers("refusal")):
+            said = next((text.partition(m)[2] for m in self._markers("refusal_words") if m in text), "")
+            # The tool never ran, so this is not a failure to learn from.
+            return [*self._prompt([self._without_trailer(said)], "refusal")]
+        events: list[Content] = [ToolResult(string(block.get("tool_use_id")), failed, text, self._turn)]
+        for question, answer in table(details.get("answers")).items():
+            events += self._say("user", string(answer) or ", ".join(strings(answer)), "answer", question)
+        if text.startswith(self._markers("plan_approved")):
+            plan = next((text.partition(m)[2] for m in self._markers("plan_text") if m in text), "")
+            events += self._say("user", plan.partition("\n")[2], "plan")
+        return events
+
+    def _prompt(self, blocks: Sequence[str], via: Via) -> list[Message]:
+        own = (_without_reminders(block).strip() for block in blocks)
+        text = "\n\n".join(block for block in own if block and not block.startswith(self._injected))
+        if text.startswith(("<command-name>", "<command-message>")):
+            name = between(text, "<command-name>", "</command-name>")
+            arguments = between(text, "<command-args>", "</command-args>").strip()
+            if not arguments or name in self._markers("local_commands"):
+                return []
+            return self._say("user", f"{name} {arguments}", "command")
+        if text.partition(" ")[0] in self._markers("local_commands"):
+            return []
+        if text.startswith(self._markers("plan")):
+            return self._say("user", self._without_trailer(text), "plan")
+        return self._say("user", text, via)
+
+    def _queue(self, record: Table) -> list[Message]:
+        """A prompt typed mid-turn is queued, then removed when it is given to the model. It gets no user record."""
+        operation, text = record.get("operation"), joined(record.get("content"))
+        if operation == "enqueue":
+            self._queued.append(text)
+        elif operation == "popAll":
+            self._queued.clear()
+        elif self._queued:
+            text = text if text in self._queued and text else self._queued[0]
+            self._queued.remove(text)
+            if operation == "remove":
+                return self._mid_turn(text, queued=True)
+        return []
+
+    def _mid_turn(self, text: str, *, queued: bool) -> list[Message]:
+        """Newer releases record the prompt twice, in the queue and as an attachment."""
+        if (text, not queued) in self._delivered:
+            self._delivered.remove((text, not queued))
+            return []
+        self._delivered.append((text, queued))
+        return self._prompt([text], "queued")
+
+    def _attachment(self, attachment: Table) -> Sequence[Content]:
+        kind = attachment.get("type")
+        if kind == "instructions":
+            return [self._file(file, "start") for file in tables(attachment.get("files"))]
+        if kind == "nested_memory":
+            file = {"path": attachment.get("path"), **table(attachment.get("content"))}
+            return [self._file(file, "reattached" if self._reattaching else "demand")]
+        if kind == "file" and self._reattaching:
+            path = string(attachment.get("filename"))
+            text = string(table(table(attachment.get("content")).get("file")).get("content"))
+            known = Instructions("file", path, text, "reattached", self._turn)
+            return [known if path in self._loaded else ToolResult("", False, text, self._turn)]
+        if kind == "plan_file_reference":
+            plan = {"path": attachment.get("planFilePath"), "content": attachment.get("planContent")}
+            return [self._file(plan, "reattached")]
+        if kind == "invoked_skills":
+            return [self._invoked(skill) for skill in tables(attachment.get("skills"))]
+        if kind in ("hook_success", "hook_additional_context"):
+            content = attachment.get("content")
+            text = "\n".join(strings(content)) or string(content)
+            return [HookContext(string(attachment.get("hookEvent")), text, self._turn)] if text.strip() else []
+        if kind == "queued_command" and attachment.get("commandMode", "prompt") == "prompt":
+            return self._mid_turn(joined(attachment.get("prompt")), queued=False)
+        return ()
+
+    def _file(self, file: Table, timing: Timing) -> Instructions:
+        self._loaded.add(string(file.get("path")))
+        return Instructions("file", string(file.get("path")), string(file.get("content")), timing, self._turn)
+
+    def _skill(self, text: str, timing: Timing) -> list[Instructions]:
+        if (rest := self._after("skill", text)) is None:
+            return []
+        folder, _, body = rest.partition("\n")
+        name = folder.replace("\\", "/").rpartition("/")[2]
+        return [Instructions("skill", f"{folder}/SKILL.md", body.lstrip("\n"), timing, self._turn, name)]
+
+    def _invoked(self, skill: Table) -> Instructions:
+        text = string(skill.get("content"))
+        command = Instructions("skill", "", text, "reattached", self._turn, string(skill.get("name")))
+        return next(iter(self._skill(text, "reattached")), command)
+
+    def _boundary(self, metadata: Table) -> Boundary:
+        self._reattaching = True
+        retained = tuple(event for _, events in self._tail.compact(metadata) for event in events)
+        if not self._turn:
+            self.caveats.append("The turns that the first compaction replaced are in another session's file.")
+        trigger = metadata.get("trigger")
+        return Boundary(
+            "manual" if trigger == "manual" else "auto" if trigger == "auto" else "unknown",
+            "",
+            self._turn,
+            retained,
+            "missing",
+        )
+
+    def _summary(self, text: str) -> str:
+        if text.startswith(self._markers("summary")):
+            text = text.partition("\n")[2] or self._after("summary", text) or ""
+        return self._without_trailer(_without_reminders(text)).strip().removeprefix("Summary:").strip()
+
+    def _without_trailer(self, text: str) -> str:
+        for marker in self._markers("trailer"):
+            text = text.rpartition(f"\n{marker}")[0] or text
+        return text
+
+
+def _without_reminders(text: str) -> str:
+    kept, *rest = text.split("<system-reminder>")
+    for part in rest:
+        _, closed, after = part.partition("</system-reminder>")
+        kept += after if closed else f"<system-reminder>{part}"
+    return kept
+
+
+def _usage(usage: Table) -> list[Usage]:
+    cached = count(usage.get("cache_read_input_tokens")) + count(usage.get("cache_creation_input_tokens"))
+    context = count(usage.get("input_tokens")) + cached
+    return [Usage(context, count(usage.get("output_tokens")))] if context else []

@@ -1,1 +1,0 @@
-"""What a team does with predictions: gate changes on them, and mend what they find."""
