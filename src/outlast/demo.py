@@ -1,7 +1,7 @@
 """A small made-up project, held in memory, that shows each way of losing an instruction."""
 
 from outlast.project.snapshot import Snapshot
-from outlast.project.sources import Memory
+from outlast.project.sources import InMemory
 
 ROOT = "/srv/shop"
 
@@ -27,5 +27,5 @@ _FILES = {
 
 
 def demo_snapshot() -> Snapshot:
-    source = Memory({f"{ROOT}/{name}": text.encode() for name, text in _FILES.items()})
+    source = InMemory({f"{ROOT}/{name}": text.encode() for name, text in _FILES.items()})
     return Snapshot(source, ROOT, has_git=True, home=None)

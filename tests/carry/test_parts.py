@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from outlast.carry.digest.test_runs import checks_in, error_line
-from outlast.carry.digest.uncommitted import Change, read_worktree
+from outlast.carry.digest.uncommitted import UncommittedFile, read_worktree
 from outlast.carry.markup import block, inline
 from outlast.carry.ready.lifespans import lifespan
 from tests.carry.sessions import commit_all, git
@@ -107,7 +107,11 @@ def test_git_status_runs_nothing_that_the_repository_names(repo, tmp_path):
     worktree = read_worktree(str(repo))
     assert not (tmp_path / "ran").exists()
     assert worktree.branch == "main"
-    assert worktree.changes == (Change("modified", "a"), Change("modified", "b"), Change("untracked", "é n.txt"))
+    assert worktree.changes == (
+        UncommittedFile("modified", "a"),
+        UncommittedFile("modified", "b"),
+        UncommittedFile("untracked", "é n.txt"),
+    )
 
 
 def test_without_git_the_changes_are_unknown_and_not_none(tmp_path, monkeypatch):

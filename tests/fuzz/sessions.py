@@ -72,13 +72,13 @@ def snapshot(data, folder):
 
 def event(data, _):
     from outlast.hooks.run import quick_json
-    from outlast.hooks.run.call import Call
+    from outlast.hooks.run.call import HookCall
 
     try:
         expected = json.loads(data)
     except (ValueError, RecursionError):
         return
-    call = Call("inject", "claude-code", [])
+    call = HookCall("inject", "claude-code", [])
     call.event = quick_json.loads(data)
     assert repr(call.event) == repr(expected) or not data.isascii()
     if isinstance(call.event, dict):

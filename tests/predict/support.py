@@ -6,7 +6,7 @@ from outlast.predict.results import best_routes
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.sources import Memory
+from outlast.project.sources import InMemory
 
 ROOT = "/top/repo"
 HOME = "/top/home"
@@ -18,7 +18,7 @@ def located(name):
 
 def snapshot_of(files, links=None, environ=None, home=HOME):
     contents = {located(name): text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
-    source = Memory(contents, {located(name): target for name, target in (links or {}).items()}, (ROOT, HOME))
+    source = InMemory(contents, {located(name): target for name, target in (links or {}).items()}, (ROOT, HOME))
     return Snapshot(source, ROOT, has_git=True, home=home, environ=environ)
 
 

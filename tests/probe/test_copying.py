@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from outlast.base.errors import OutlastError
 from outlast.catalogue.loading import load_catalogue
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.scenario import Scenario
 from outlast.probe.repository.copying import Copy, confined_snapshot
 from outlast.probe.repository.inert import blanked, inert_prose
@@ -24,7 +24,7 @@ COMMAND = "touch ran"
 
 
 def copy_of(repo, harness, **scenario):
-    return Copy(Session(load_catalogue(), confined_snapshot(repo), Scenario(harness, **scenario)))
+    return Copy(HarnessContext(load_catalogue(), confined_snapshot(repo), Scenario(harness, **scenario)))
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlast.probe.drivers.registry import DRIVERS
-from outlast.probe.model.protocols import Call, Reply, strings
+from outlast.probe.model.protocols import Reply, ScriptedCall, strings
 from outlast.probe.model.server import Request, ScriptedModel, serving
 
-READ = Call("read", {"path": "é.md"})
+READ = ScriptedCall("read", {"path": "é.md"})
 PATHS = ["/v1/messages", "/v1/responses", "/v1/chat/completions", "/v1beta/models/m:streamGenerateContent"]
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from outlast.formats.globs import compile_globs, selects
 from outlast.project.find import files_in_scope, find_files, is_ignored
 from outlast.project.snapshot import Snapshot, take_snapshot
-from outlast.project.sources import Disk, Memory
+from outlast.project.sources import Disk, InMemory
 from tests.support import write_files
 
 
@@ -31,7 +31,7 @@ def test_a_file_is_read_once_so_its_answer_never_changes(tmp_path):
 
 def test_memory_lies_over_the_disk(tmp_path):
     write_files(tmp_path, {"kept.md": "a", "removed.md": "b"})
-    source = Memory({f"{tmp_path}/removed.md": None, f"{tmp_path}/new/added.md": b"c"}, base=Disk())
+    source = InMemory({f"{tmp_path}/removed.md": None, f"{tmp_path}/new/added.md": b"c"}, base=Disk())
     snapshot = Snapshot(source, str(tmp_path), has_git=False, home=None)
     assert [snapshot.read(path) for path in find_files(snapshot, str(tmp_path), "**/*.md")] == [b"a", b"c"]
 
@@ -61,7 +61,7 @@ NAMES = st.sampled_from(["a", "B", "src", "x.ts"])
 def test_the_search_for_a_file_in_scope_misses_none(folders, pattern, dialect):
     files = ["/".join([*names, "file.ts"]) for names in folders]
     snapshot = Snapshot(
-        Memory({f"/src/{file}": b"" for file in files}, folders=("/src",)), "/src", has_git=True, home=None
+        InMemory({f"/src/{file}": b"" for file in files}, folders=("/src",)), "/src", has_git=True, home=None
     )
     globs = compile_globs([pattern], dialect)
     assert any(files_in_scope(snapshot, "/src", globs, dialect)) == any(selects(globs, f, dialect) for f in files)
@@ -69,7 +69,7 @@ def test_the_search_for_a_file_in_scope_misses_none(folders, pattern, dialect):
 
 def test_a_scoped_rule_opens_only_the_folders_that_it_names():
     files = {f"/r/packages/p{n}/src/main.ts": b"" for n in range(50)}
-    snapshot = Snapshot(Memory(files), "/r", has_git=True, home=None)
+    snapshot = Snapshot(InMemory(files), "/r", has_git=True, home=None)
     snapshot.folders_named("p7")
     searched, listing = [], snapshot.listing
     snapshot.listing = lambda folder: searched.append(folder) or listing(folder)

@@ -6,7 +6,7 @@ import stat
 import pytest
 
 from outlast.base.errors import OutlastError
-from outlast.fix.pending import Change, write_changes
+from outlast.fix.pending import FileChange, write_changes
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, scoped
 
 HIDDEN = {"AGENTS.md": RULE, "CLAUDE.md": OTHER}
@@ -222,7 +222,7 @@ def test_one_file_that_cannot_be_written_stops_all(tmp_path, monkeypatch, obstac
     second.write_text("old" if obstacle == "read-only" else "edited")
     # Permissions do not bind the superuser, who runs many a CI job.
     monkeypatch.setattr(os, "access", lambda path, _: obstacle != "read-only" or path != str(second))
-    changes = [Change(str(first), str(first), None, b"new"), Change(str(second), str(second), b"old", b"new")]
+    changes = [FileChange(str(first), str(first), None, b"new"), FileChange(str(second), str(second), b"old", b"new")]
     with pytest.raises(OutlastError, match=obstacle):
         write_changes(changes)
     assert not first.exists()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from outlast.catalogue.loading import load_catalogue
 from outlast.findings.check import check
 from outlast.findings.config import Config, MustSurvive
-from outlast.findings.repository import Outlook, Team
+from outlast.findings.repository import CheckSettings, RepositoryPredictions
 from outlast.findings.since import made_worse
 from outlast.fix.plan import plan_fix
 from outlast.fix.regressions import unchanged_ends
@@ -63,11 +63,11 @@ def teams(draw):
     required = draw(st.lists(st.sampled_from(["db", ".*/rules", ".github"]), max_size=2, unique=True))
     texts = [MustSurvive(text="Keep this")] * draw(st.booleans())
     config = Config(must_survive=(*(MustSurvive(path=path) for path in required), *texts))
-    return Team(CATALOGUE, config, tuple(f"{each}@{CATALOGUE.release(each).version}" for each in ids))
+    return CheckSettings(CATALOGUE, config, tuple(f"{each}@{CATALOGUE.release(each).version}" for each in ids))
 
 
 def outlook_of(team, files):
-    return Outlook(team, snapshot_of(files, home=None))
+    return RepositoryPredictions(team, snapshot_of(files, home=None))
 
 
 def presences(team, files):
@@ -138,5 +138,5 @@ SENTENCES = st.lists(st.lists(WORDS, min_size=1, max_size=9), min_size=1, max_si
 def test_copies_that_differ_only_in_order_and_layout_have_not_drifted(sentences, bullet, space):
     original = "".join(f"- {' '.join(words)}.\n" for words in sentences)
     copy = "".join(f"{bullet}{space.join(words)}\n\n" for words in reversed(sentences))
-    team = Team(CATALOGUE, Config(), ("codex-cli", "gemini-cli"))
+    team = CheckSettings(CATALOGUE, Config(), ("codex-cli", "gemini-cli"))
     assert check(outlook_of(team, {"AGENTS.md": original, "GEMINI.md": copy})).findings == ()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from outlast.audit.detect.collect import Collector
-from outlast.audit.instructions import Fate, fate, identity
+from outlast.audit.instructions import InstructionFate, fate, identity
 from outlast.audit.items import Item, Judgement
 from outlast.audit.judge.verdicts import Context
 from outlast.audit.symptoms import Symptom, Symptoms
@@ -26,7 +26,7 @@ _EVENT_CHARACTERS = 200
 _PROSE_FILES = (".md", ".mdc", ".mdx", ".txt", ".rst")
 
 
-class Finding(NamedTuple):
+class JudgedItem(NamedTuple):
     item: Item
     judgement: Judgement
 
@@ -37,9 +37,9 @@ class Compaction(NamedTuple):
     trigger: str
     turn: int
     unreadable: str
-    findings: tuple[Finding, ...]
+    findings: tuple[JudgedItem, ...]
     revoked: tuple[Item, ...]
-    instructions: tuple[Fate, ...] = ()
+    instructions: tuple[InstructionFate, ...] = ()
     symptoms: tuple[Symptom, ...] = ()
     shortened: int = 0
     """How many messages before it were so long that only their ends were searched."""
@@ -145,7 +145,7 @@ class _Auditor:
             if not _was_put_back(event):
                 self._follow(event)
 
-    def _findings(self, boundary: Boundary, held: list[Content]) -> tuple[Finding, ...]:
+    def _findings(self, boundary: Boundary, held: list[Content]) -> tuple[JudgedItem, ...]:
         context = Context(
             boundary.summary,
             *(text_of(event) for event in held if _is_prose(event)),
@@ -154,15 +154,15 @@ class _Auditor:
         findings = []
         for item in self._collector.shortlist():
             if not boundary.unreadable:
-                findings.append(Finding(item, context.judge(item, self._collector.sentence(item))))
+                findings.append(JudgedItem(item, context.judge(item, self._collector.sentence(item))))
             elif context.quotes(item):
-                findings.append(Finding(item, Judgement("kept")))
+                findings.append(JudgedItem(item, Judgement("kept")))
             else:
-                findings.append(Finding(item, Judgement("unknown", f"summary {boundary.unreadable}")))
+                findings.append(JudgedItem(item, Judgement("unknown", f"summary {boundary.unreadable}")))
         self._collector.forget(_not_to_follow(findings))
         return tuple(findings)
 
-    def _fates(self, held: list[Content]) -> tuple[Fate, ...]:
+    def _fates(self, held: list[Content]) -> tuple[InstructionFate, ...]:
         back = [event for event in held if isinstance(event, Instructions)]
         texts = [text_of(event) for event in held]
         fates = {key: fate(loaded, back, texts) for key, loaded in self._loaded.items()}
@@ -170,7 +170,7 @@ class _Auditor:
         return tuple(fates.values())
 
 
-def _not_to_follow(findings: list[Finding]) -> Iterator[Item]:
+def _not_to_follow(findings: list[JudgedItem]) -> Iterator[Item]:
     """What is gone, and all but the latest of the items that the summary has merged into one statement."""
     statements = set()
     for finding in reversed(findings):
@@ -194,5 +194,5 @@ def _is_prose(event: Content) -> bool:
     return isinstance(event, Message | HookContext)
 
 
-def _later(fate: Fate, reloaded: set[tuple[str, str]]) -> Fate:
+def _later(fate: InstructionFate, reloaded: set[tuple[str, str]]) -> InstructionFate:
     return fate._replace(status="reloaded") if fate.is_loss and (fate.kind, fate.name) in reloaded else fate

@@ -12,7 +12,7 @@ _WHOLE = 0.9
 _PROBE_CHARACTERS = 300
 
 
-class Fate(NamedTuple):
+class InstructionFate(NamedTuple):
     """`reloaded`: missing at first, then loaded again when its trigger fired."""
 
     kind: Literal["file", "skill"]
@@ -29,7 +29,7 @@ def identity(instructions: Instructions) -> tuple[str, str]:
     return instructions.kind, instructions.name or instructions.path
 
 
-def fate(loaded: Instructions, back: Iterable[Instructions], texts: Iterable[str]) -> Fate:
+def fate(loaded: Instructions, back: Iterable[Instructions], texts: Iterable[str]) -> InstructionFate:
     """Of instructions that were loaded on demand, given those that came `back` and all the `texts` that remain."""
     copy = next((other for other in back if identity(other) == identity(loaded)), None)
     body = (loaded.text or "").strip()
@@ -43,4 +43,4 @@ def fate(loaded: Instructions, back: Iterable[Instructions], texts: Iterable[str
         status = "cut" if is_cut else "returned"
     elif body and any(body[-_PROBE_CHARACTERS:] in text for text in texts):
         status = "returned"
-    return Fate(loaded.kind, identity(loaded)[1], status, loaded.turn)
+    return InstructionFate(loaded.kind, identity(loaded)[1], status, loaded.turn)

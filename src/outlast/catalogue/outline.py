@@ -22,7 +22,7 @@ _HINT = "#:schema"
 
 
 @attrs.frozen
-class Line:
+class TomlLine:
     """One line, with any multi-line string in it whole. `path` is the key, table or array item that it starts."""
 
     number: int
@@ -61,8 +61,8 @@ def _table_path(tokens: list[str], lengths: dict[KeyPath, int]) -> KeyPath:
     return path
 
 
-def outline(text: str) -> list[Line]:
-    lines: list[Line] = []
+def outline(text: str) -> list[TomlLine]:
+    lines: list[TomlLine] = []
     lengths: dict[KeyPath, int] = {}
     table: KeyPath = ()
     key: KeyPath = ()
@@ -80,12 +80,12 @@ def outline(text: str) -> list[Line]:
         for token in tokens:
             depth += (token in ("[", "{")) - (token in ("]", "}"))
             item += token == "," and depth == 1
-        lines.append(Line(number, code, comment, path))
+        lines.append(TomlLine(number, code, comment, path))
         number += 1 + code.count("\n")
     return lines
 
 
-def nearest(lines: list[Line], path: KeyPath) -> Line | None:
+def nearest(lines: list[TomlLine], path: KeyPath) -> TomlLine | None:
     """The line of `path`; else the first inside it; else that of the closest thing around it."""
     for size in range(len(path), 0, -1):
         inside = [line for line in lines if line.path and line.path[:size] == path[:size]]
@@ -97,8 +97,8 @@ def nearest(lines: list[Line], path: KeyPath) -> Line | None:
 def with_comments(fresh: str, original: str) -> str:
     """`fresh`, with the line ends of `original`, and each of its comments as near to its key as can be."""
     lines = outline(fresh)
-    above: dict[Line | None, list[str]] = {}
-    beside: dict[Line | None, str] = {}
+    above: dict[TomlLine | None, list[str]] = {}
+    beside: dict[TomlLine | None, str] = {}
     waiting: list[str] = []
     for old in outline(original):
         if old.path is None:

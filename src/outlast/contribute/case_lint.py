@@ -8,7 +8,7 @@ from outlast.base.errors import OutlastError
 from outlast.catalogue.cases import CHECKPOINTS, Case, expand
 from outlast.catalogue.source import harness_folders
 from outlast.catalogue.validation import Fault
-from outlast.contribute.draft import Draft
+from outlast.contribute.draft import DraftCatalogue
 from outlast.predict.replay import ROOT, replay
 
 _NEARLY_A_CANARY = re.compile(r"\{\{[YyN.?]{1,9}\}\}")
@@ -31,7 +31,7 @@ def _own_faults(file: str, case: Case) -> Iterator[tuple[str, str]]:
         yield "files", "no canary has been observed: run `outlast probe --harness ID --case FILE --record`"
 
 
-def cases(draft: Draft) -> Iterator[Fault]:
+def cases(draft: DraftCatalogue) -> Iterator[Fault]:
     profiles = [name for name in harness_folders(draft.folder) if os.path.exists(f"{draft.folder}/{name}/harness.toml")]
     for file, case in draft.cases.items():
         if case:
@@ -40,7 +40,7 @@ def cases(draft: Draft) -> Iterator[Fault]:
                 yield Fault(file, "id", f"the catalogue has no harness '{case.harness}'")
 
 
-def replayable(draft: Draft) -> dict[str, Case]:
+def replayable(draft: DraftCatalogue) -> dict[str, Case]:
     harnesses = draft.catalogue.harness_ids
     return {file: case for file, case in draft.cases.items() if case and case.harness in harnesses}
 
@@ -49,7 +49,7 @@ def _in_words(marks: str) -> str:
     return ", ".join(name for name, mark in zip(CHECKPOINTS, marks, strict=True) if mark == "Y") or "never"
 
 
-def replays(draft: Draft) -> Iterator[Fault]:
+def replays(draft: DraftCatalogue) -> Iterator[Fault]:
     for file, case in replayable(draft).items():
         try:
             predicted = replay(draft.catalogue, case)

@@ -14,7 +14,7 @@ from outlast.catalogue.validation import Fault, InvalidFilesError, read_checked,
 
 
 @attrs.frozen
-class Draft:
+class DraftCatalogue:
     """`records` and `cases` are by file; a case is None where its file is invalid. `version` is None likewise.
 
     `catalogue` has only the harnesses whose records are all valid, and `is_whole` says whether that is all of them.
@@ -29,7 +29,7 @@ class Draft:
     is_whole: bool
 
 
-def read_draft(folder: str) -> Draft:
+def read_draft(folder: str) -> DraftCatalogue:
     faults: list[Fault] = []
     try:
         version = read_manifest(folder)["version"]
@@ -45,4 +45,6 @@ def read_draft(folder: str) -> Draft:
     sound = [table for file, table in tables.items() if os.path.dirname(file) not in unsound]
     records = {file: structure(table, Record) for file, table in tables.items()}
     catalogue = assemble(version or "0", sound, folder)
-    return Draft(folder, version, records, cases, catalogue, faults + record_faults, is_whole=not record_faults)
+    return DraftCatalogue(
+        folder, version, records, cases, catalogue, faults + record_faults, is_whole=not record_faults
+    )

@@ -11,14 +11,14 @@ from outlast.catalogue.stamp import stamped_on
 from outlast.catalogue.validation import Fault
 from outlast.catalogue.versions import version_key
 from outlast.catalogue.writing import case_path
-from outlast.contribute.draft import Draft
+from outlast.contribute.draft import DraftCatalogue
 
 ONE_OFF_RUNS = "docs/evidence.md#one-off-runs"
 
 _Faults = Iterator[tuple[str, str]]
 
 
-def evidence(draft: Draft) -> Iterator[Fault]:
+def evidence(draft: DraftCatalogue) -> Iterator[Fault]:
     # A day's grace for time zones; and a clock may be behind the one that stamped the catalogue.
     latest = max(datetime.date.today(), stamped_on(draft.version or "") or datetime.date.min)
     for file, record in draft.records.items():
@@ -35,7 +35,7 @@ def _is_own_run(source: str) -> bool:
     return source == ONE_OFF_RUNS or source.startswith("tests/")
 
 
-def _origin(draft: Draft, record: Record, item: Evidence) -> _Faults:
+def _origin(draft: DraftCatalogue, record: Record, item: Evidence) -> _Faults:
     source = (item.source or "").strip()
     if not item.observed.strip():
         yield "observed", "is blank: say what was seen or stated"
@@ -47,7 +47,7 @@ def _origin(draft: Draft, record: Record, item: Evidence) -> _Faults:
         yield "", f"{item.tag} evidence needs a `source`: the page or file that you opened"
 
 
-def _run(draft: Draft, item: Evidence, source: str) -> _Faults:
+def _run(draft: DraftCatalogue, item: Evidence, source: str) -> _Faults:
     project = os.path.dirname(os.path.realpath(draft.folder))
     if not _is_own_run(source):
         if not source.startswith(("https://", "http://")):
@@ -62,7 +62,7 @@ def _run(draft: Draft, item: Evidence, source: str) -> _Faults:
         yield "source", f"there is no {source} in this repository"
 
 
-def _case(draft: Draft, record: Record, item: Evidence, name: str) -> _Faults:
+def _case(draft: DraftCatalogue, record: Record, item: Evidence, name: str) -> _Faults:
     file = os.path.join(draft.folder, *case_path(name).split("/"))
     if not name.startswith(f"{record.harness}/"):
         yield "case", f"'{name}' is a case of another harness"

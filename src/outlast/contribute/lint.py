@@ -8,13 +8,13 @@ import attrs
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import read_text, write_atomic
-from outlast.catalogue.outline import Line, outline, with_comments
+from outlast.catalogue.outline import TomlLine, outline, with_comments
 from outlast.catalogue.source import CASES, MANIFEST
 from outlast.catalogue.stamp import is_stamped
 from outlast.catalogue.validation import Fault, key_path
 from outlast.catalogue.writing import case_toml, record_toml
 from outlast.contribute import case_lint, evidence_lint
-from outlast.contribute.draft import Draft, read_draft
+from outlast.contribute.draft import DraftCatalogue, read_draft
 from outlast.contribute.templates import PLACEHOLDER
 
 # A value or comment that starts with it, in capitals; text that merely mentions a TODO list is fine.
@@ -22,7 +22,7 @@ _UNFILLED = re.compile(rf"""(^#\s*|["']\s*){PLACEHOLDER}\b(?![.\w-]\w)""")
 
 
 @attrs.frozen
-class Outcome:
+class LintResult:
     """Each fault comes with its line, where it has one."""
 
     folder: str
@@ -33,11 +33,11 @@ class Outcome:
     rewritten: list[str]
 
 
-def _from_reading(name: str) -> Callable[[Draft], Iterable[Fault]]:
+def _from_reading(name: str) -> Callable[[DraftCatalogue], Iterable[Fault]]:
     return lambda draft: [fault for fault in draft.faults if fault.lint == name]
 
 
-def _placeholders(draft: Draft) -> Iterator[Fault]:
+def _placeholders(draft: DraftCatalogue) -> Iterator[Fault]:
     for file in (*draft.records, *(file for file, case in draft.cases.items() if case)):
         if PLACEHOLDER not in (text := read_text(file)):
             continue
@@ -49,7 +49,7 @@ def _placeholders(draft: Draft) -> Iterator[Fault]:
                 yield Fault(file, key_path(line.path or ()), f"settle this, then delete the comment: {line.comment}")
 
 
-def _stray_files(draft: Draft) -> Iterator[Fault]:
+def _stray_files(draft: DraftCatalogue) -> Iterator[Fault]:
     """Files that look like records and would be passed over in silence."""
     known = {os.path.join(draft.folder, MANIFEST), *draft.records, *draft.cases, *(each.file for each in draft.faults)}
     for folder, subfolders, names in os.walk(draft.folder):
@@ -59,7 +59,7 @@ def _stray_files(draft: Draft) -> Iterator[Fault]:
                 yield Fault(file, "", f"is never read: use HARNESS/NAME.toml or HARNESS/{CASES}/NAME.toml")
 
 
-def _uncanonical(draft: Draft) -> Iterator[tuple[str, str]]:
+def _uncanonical(draft: DraftCatalogue) -> Iterator[tuple[str, str]]:
     """Each file that is not in canonical form, and that form. Line ends and encoding are not judged."""
     forms = {file: record_toml(record) for file, record in draft.records.items()}
     forms |= {file: case_toml(case) for file, case in draft.cases.items() if case}
@@ -69,18 +69,18 @@ def _uncanonical(draft: Draft) -> Iterator[tuple[str, str]]:
             yield file, with_comments(form, text)
 
 
-def _canonical(draft: Draft) -> Iterator[Fault]:
+def _canonical(draft: DraftCatalogue) -> Iterator[Fault]:
     advice = "is not in canonical form: `outlast catalogue lint --fix` rewrites it and keeps its comments"
     return (Fault(file, "", advice) for file, _ in _uncanonical(draft))
 
 
-def _version(draft: Draft) -> Iterator[Fault]:
+def _version(draft: DraftCatalogue) -> Iterator[Fault]:
     if draft.version and draft.is_whole and not is_stamped(draft.version, draft.catalogue.digest):
         message = f"these are not the records of version {draft.version}: run `outlast catalogue stamp`"
         yield Fault(os.path.join(draft.folder, MANIFEST), "version", message)
 
 
-LINTS: dict[str, Callable[[Draft], Iterable[Fault]]] = {
+LINTS: dict[str, Callable[[DraftCatalogue], Iterable[Fault]]] = {
     **{name: _from_reading(name) for name in ("schema", "id", "reference", "eras")},
     "stray": _stray_files,
     "placeholder": _placeholders,
@@ -92,7 +92,7 @@ LINTS: dict[str, Callable[[Draft], Iterable[Fault]]] = {
 }
 
 
-def lint(folder: str, *, skip: Collection[str] = (), fix: bool = False) -> Outcome:
+def lint(folder: str, *, skip: Collection[str] = (), fix: bool = False) -> LintResult:
     if unknown := sorted(set(skip) - LINTS.keys()):
         raise OutlastError(f"There is no lint '{unknown[0]}'. The lints: {', '.join(LINTS)}.")
     draft = read_draft(folder)
@@ -103,17 +103,17 @@ def lint(folder: str, *, skip: Collection[str] = (), fix: bool = False) -> Outco
     located = [(fault, _line_of(outlines[fault.file], fault.key) if fault.key else None) for fault in faults]
     located.sort(key=lambda pair: (pair[0].file, pair[1] or 0, pair[0]))
     replayed = 0 if "replay" in skip else len(case_lint.replayable(draft))
-    return Outcome(folder, located, len(draft.records), len(draft.cases), replayed, rewritten)
+    return LintResult(folder, located, len(draft.records), len(draft.cases), replayed, rewritten)
 
 
-def _rewrite(draft: Draft) -> list[str]:
+def _rewrite(draft: DraftCatalogue) -> list[str]:
     changes = dict(_uncanonical(draft))
     for file, form in changes.items():
         write_atomic(file, form)
     return list(changes)
 
 
-def _line_of(lines: list[Line], key: str) -> int | None:
+def _line_of(lines: list[TomlLine], key: str) -> int | None:
     """The line of a key path, or of the closest thing around it."""
     numbers: dict[str, int] = {}
     for line in lines:

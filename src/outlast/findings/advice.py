@@ -4,12 +4,12 @@ import attrs
 
 from outlast.catalogue.kinds.fix import Fix
 from outlast.findings.model import Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.links import stands_for, takes_imports
 from outlast.project import paths
 
 
-def advised(outlook: Outlook, finding: Finding) -> Finding:
+def advised(outlook: RepositoryPredictions, finding: Finding) -> Finding:
     """An import is not to be added to a symlink: that would edit some other document."""
     if finding.code not in ("hidden-file", "must-survive") or "`@" not in finding.remedy:
         return finding

@@ -12,7 +12,7 @@ from outlast.findings.advice import advised
 from outlast.findings.config import Config
 from outlast.findings.lines import prose_of
 from outlast.findings.model import Finding, Severity, harness_findings, span_finding, without_moot, worst_first
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.drift import drifted_rules
 from outlast.findings.rules.links import broken_links
 from outlast.findings.rules.required import unmet_requirements
@@ -32,7 +32,7 @@ _IMPORTED = re.compile(rb"(?<!\S)@([^\s,;)]*[^\s,;).])")
 class Checked:
     """`ignored` counts what `outlast.toml` left out. `since` is the revision compared with, and `known` what it had."""
 
-    outlook: Outlook
+    outlook: RepositoryPredictions
     findings: tuple[Finding, ...]
     ignored: int
     since: str | None = None
@@ -43,7 +43,7 @@ class Checked:
         return sum(finding.severity == severity for finding in self.findings)
 
 
-def check(outlook: Outlook) -> Checked:
+def check(outlook: RepositoryPredictions) -> Checked:
     config = outlook.team.config
     seen = [*_predicted(outlook), *broken_links(outlook)]
     found = [quieter for finding in seen if (quieter := _quietened(outlook, finding))]
@@ -58,7 +58,7 @@ def check(outlook: Outlook) -> Checked:
     return Checked(outlook, tuple(worst_first(kept)), len(found) - len(kept))
 
 
-def _predicted(outlook: Outlook) -> list[Finding]:
+def _predicted(outlook: RepositoryPredictions) -> list[Finding]:
     sightings: dict[object, list[tuple[Prediction, Finding]]] = {}
     for prediction in outlook.predictions:
         for finding in harness_findings(outlook.survey, prediction):
@@ -78,7 +78,7 @@ def _predicted(outlook: Outlook) -> list[Finding]:
     return without_moot(found, outlook.predictions)
 
 
-def _as_one(outlook: Outlook, seen: list[tuple[Prediction, Finding]]) -> Finding:
+def _as_one(outlook: RepositoryPredictions, seen: list[tuple[Prediction, Finding]]) -> Finding:
     """The worst of what several start folders show, with the folders that show it."""
     prediction, worst = min(seen, key=lambda sighting: sighting[1].bytes or (0, 0))
     starts = [each.scenario.start for each, finding in seen if finding.bytes == worst.bytes]
@@ -101,7 +101,7 @@ def _sharing_budget(prediction: Prediction, finding: Finding) -> tuple[str, ...]
     return tuple(sorted(others, key=len)) if len(others) <= _MOST_RELATED else ()
 
 
-def _quietened(outlook: Outlook, finding: Finding) -> Finding | None:
+def _quietened(outlook: RepositoryPredictions, finding: Finding) -> Finding | None:
     """None where nothing is lost; a note where the loss is likely to be meant."""
     if finding.code in _AFTER_COMPACTION and not prose_of(outlook.snapshot, finding.file):
         return None
@@ -122,7 +122,7 @@ def _quietened(outlook: Outlook, finding: Finding) -> Finding | None:
     return attrs.evolve(finding, severity="note") if is_meant else finding
 
 
-def _says_always(outlook: Outlook, file: str) -> bool:
+def _says_always(outlook: RepositoryPredictions, file: str) -> bool:
     """Whether the file has some harness's switch for loading always, so that no scope was meant."""
     catalogue, values = outlook.team.catalogue, read_front_matter(outlook.snapshot.content(file), "lines").values
     formats = (
@@ -132,7 +132,7 @@ def _says_always(outlook: Outlook, file: str) -> bool:
     return any(values.get(switch.name) == str(switch.equals).lower() for switch in switches)
 
 
-def _is_mirrored(outlook: Outlook, finding: Finding) -> bool:
+def _is_mirrored(outlook: RepositoryPredictions, finding: Finding) -> bool:
     """Whether the file's text, or a skill of its name, arrives from another file."""
     if not outlook.survey.may_quote(finding.file) or _is_inherited(outlook, finding):
         return False
@@ -145,7 +145,7 @@ def _is_mirrored(outlook: Outlook, finding: Finding) -> bool:
     return outlook.sends_all(harness, owner, prose_of(outlook.snapshot, finding.file))
 
 
-def _is_wrapper(outlook: Outlook, finding: Finding) -> bool:
+def _is_wrapper(outlook: RepositoryPredictions, finding: Finding) -> bool:
     """One harness's additions to a shared file, which it imports. The others are not meant to get them."""
     owner = outlook.territory.owner(finding.file)
     if finding.file not in outlook.delivered.get(owner, ()) or not outlook.survey.may_quote(finding.file):
@@ -158,7 +158,7 @@ def _is_wrapper(outlook: Outlook, finding: Finding) -> bool:
     return any(finding.harness in outlook.delivered[owner].get(file, ()) for file in files)
 
 
-def _may_be_a_document(outlook: Outlook, finding: Finding) -> bool:
+def _may_be_a_document(outlook: RepositoryPredictions, finding: Finding) -> bool:
     """A README among rules, a nested page such as docs/agents.md, or a name that projects use for other things."""
     name, folder = paths.name_of(finding.file), paths.parent(finding.file)
     if name.lower().startswith("readme."):
@@ -171,13 +171,13 @@ def _may_be_a_document(outlook: Outlook, finding: Finding) -> bool:
     return not any(name in catalogue.release(harness).harness.configured_by for harness in catalogue.harness_ids)
 
 
-def _is_inherited(outlook: Outlook, finding: Finding) -> bool:
+def _is_inherited(outlook: RepositoryPredictions, finding: Finding) -> bool:
     """Whether it only shows when the agent starts in a folder that the file is not in."""
     starts = [paths.join(outlook.snapshot.root, start) for start in finding.starts]
     return bool(starts) and not any(paths.is_inside(finding.file, start) for start in starts)
 
 
-def _is_optional(outlook: Outlook, finding: Finding) -> bool:
+def _is_optional(outlook: RepositoryPredictions, finding: Finding) -> bool:
     """An import of what each person may or may not have: a file that git ignores, or a submodule's."""
     snapshot, target = outlook.snapshot, paths.join(paths.parent(finding.file), finding.target)
     if not finding.target or not paths.is_inside(target, snapshot.root):
@@ -186,12 +186,12 @@ def _is_optional(outlook: Outlook, finding: Finding) -> bool:
     return is_private(snapshot, target, tracked) or is_in_absent_submodule(snapshot, target, tracked)
 
 
-def _left_without_instructions(outlook: Outlook, found: Iterable[Finding]) -> list[Finding]:
+def _left_without_instructions(outlook: RepositoryPredictions, found: Iterable[Finding]) -> list[Finding]:
     explained = {finding.harness for finding in found if finding.code in ("hidden-file", "malformed-settings")}
     return [finding for finding in _source_missed(outlook) if finding.harness not in explained]
 
 
-def _source_missed(outlook: Outlook) -> Iterator[Finding]:
+def _source_missed(outlook: RepositoryPredictions) -> Iterator[Finding]:
     source = outlook.snapshot.file_at(outlook.source) if outlook.source else None
     for prediction in outlook.survey.predictions if source else ():
         if not any(span.present.start and span.part in ("text", "setting") for span in prediction.spans):

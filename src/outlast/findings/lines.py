@@ -17,7 +17,7 @@ _WORDED = re.compile(rb"[A-Za-z0-9\x80-\xff]")
 _IMPORT = re.compile(rb"(?:[-*] )?@\S+")
 
 
-class Line(NamedTuple):
+class WordedLine(NamedTuple):
     """`begin` and `end` leave out the white space around it, and `words` has its white space folded."""
 
     begin: int
@@ -30,10 +30,10 @@ class Line(NamedTuple):
         return _IMPORT.fullmatch(self.words) is not None
 
 
-def lines_of(snapshot: Snapshot, file: str) -> list[Line]:
+def lines_of(snapshot: Snapshot, file: str) -> list[WordedLine]:
     """What is past the limits counts as one last line, so that its loss or a change in it still shows."""
 
-    def split() -> list[Line]:
+    def split() -> list[WordedLine]:
         data = snapshot.content(file)
         lines, offset = [], len(BOM) if data.startswith(BOM) else 0
         pieces = data[offset:MAX_PARSED_BYTES].split(b"\n", MAX_LINES)
@@ -42,26 +42,26 @@ def lines_of(snapshot: Snapshot, file: str) -> list[Line]:
         for number, line in enumerate(pieces, 1):
             if _WORDED.search(line):
                 begin = offset + len(line) - len(line.lstrip())
-                lines.append(Line(begin, offset + len(line.rstrip()), number, b" ".join(line.split())))
+                lines.append(WordedLine(begin, offset + len(line.rstrip()), number, b" ".join(line.split())))
             offset += len(line) + 1
         if _WORDED.search(data, offset):
             digest = hashlib.sha256(data[offset:]).hexdigest().encode()
-            lines.append(Line(offset, len(data.rstrip()), len(pieces) + 1, digest))
+            lines.append(WordedLine(offset, len(data.rstrip()), len(pieces) + 1, digest))
         return lines
 
     return snapshot.derived(("lines", file), split)
 
 
-def touching(snapshot: Snapshot, file: str, ranges: Iterable[Range]) -> list[Line]:
+def touching(snapshot: Snapshot, file: str, ranges: Iterable[Range]) -> list[WordedLine]:
     """The lines of which some part lies in `ranges`."""
-    lines, found = lines_of(snapshot, file), list[Line]()
+    lines, found = lines_of(snapshot, file), list[WordedLine]()
     for begin, end in merged(ranges):
         first = bisect.bisect_right(lines, begin, key=lambda line: line.end)
         found += lines[first : bisect.bisect_left(lines, end, key=lambda line: line.begin)]
     return list(dict.fromkeys(found))
 
 
-def within(snapshot: Snapshot, file: str, ranges: Iterable[Range]) -> list[Line]:
+def within(snapshot: Snapshot, file: str, ranges: Iterable[Range]) -> list[WordedLine]:
     """The lines that lie wholly in `ranges`."""
     return [
         line
@@ -75,7 +75,7 @@ def body_start(snapshot: Snapshot, file: str) -> int:
     return snapshot.derived(("body", file), lambda: read_front_matter(snapshot.content(file), "lines").end)
 
 
-def prose_of(snapshot: Snapshot, file: str) -> list[Line]:
+def prose_of(snapshot: Snapshot, file: str) -> list[WordedLine]:
     """Without front matter, and without lines that only import another file."""
     body = body_start(snapshot, file)
     return [line for line in lines_of(snapshot, file) if line.begin >= body and not line.is_import]

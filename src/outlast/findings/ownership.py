@@ -6,7 +6,7 @@ from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.kinds.settings import Settings
 from outlast.catalogue.model import Catalogue, Release
 from outlast.formats.globs import escape, has_wildcard
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.known_files import vocabulary
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
@@ -15,7 +15,7 @@ from outlast.project.snapshot import Snapshot
 from outlast.project.tracked import Tracked, is_private
 
 
-class Territory:
+class Ownership:
     """`starts` has the patterns that match in each folder. `left_out` are instruction files that are someone else's."""
 
     def __init__(
@@ -103,7 +103,7 @@ def _skill_names(catalogue: Catalogue) -> frozenset[str]:
 
 def _added_names(catalogue: Catalogue, snapshot: Snapshot, harness: str) -> set[str]:
     """The names that the root's settings make the harness look for, besides its own."""
-    session = Session(catalogue, snapshot, Scenario(harness, trusted=True))
+    session = HarnessContext(catalogue, snapshot, Scenario(harness, trusted=True))
     added = (record.behaviour.configured for record in session.release.all(Discovery))
     keys = (each.name for each in added if each and each.dialect == "name")
     return {escape(name) for setting in keys for name in session.settings.strings(setting) if "/" not in name}

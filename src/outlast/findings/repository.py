@@ -11,8 +11,8 @@ from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.model import Catalogue, Release
 from outlast.findings.config import Config
-from outlast.findings.lines import Line, prose_of, within
-from outlast.findings.ownership import Territory, nested_settings
+from outlast.findings.lines import WordedLine, prose_of, within
+from outlast.findings.ownership import Ownership, nested_settings
 from outlast.formats.globs import has_wildcard
 from outlast.predict.evaluate import predict_start
 from outlast.predict.results import Prediction
@@ -24,7 +24,7 @@ from outlast.project.tracked import Tracked
 
 
 @attrs.frozen
-class Team:
+class CheckSettings:
     """What stays the same when a repository is looked at before and after a change. `harnesses` are `ID@VERSION`."""
 
     catalogue: Catalogue
@@ -45,16 +45,18 @@ def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Confi
         return [each.id for each in releases if any(is_configured(each, snapshot, folder) for folder in folders)]
 
     return configured_in([snapshot.root]) or configured_in(
-        Territory(catalogue, snapshot, (), config.sample_folders, tracked).starts
+        Ownership(catalogue, snapshot, (), config.sample_folders, tracked).starts
     )
 
 
-class Outlook:
+class RepositoryPredictions:
     """The root's predictions cover the whole tree. Another folder's cover only what starting there can change."""
 
-    def __init__(self, team: Team, snapshot: Snapshot, progress: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(
+        self, team: CheckSettings, snapshot: Snapshot, progress: Callable[[str], None] = lambda _: None
+    ) -> None:
         self.team, self.snapshot, self.progress = team, snapshot, progress
-        self.territory = Territory(team.catalogue, snapshot, team.harnesses, team.config.sample_folders, team.tracked)
+        self.territory = Ownership(team.catalogue, snapshot, team.harnesses, team.config.sample_folders, team.tracked)
         self._surveys: dict[str, Survey] = {}
         self._narrowed: dict[tuple[str, frozenset[str]], Release | None] = {}
         self._whole: dict[tuple[str, str], Prediction] = {}
@@ -140,7 +142,7 @@ class Outlook:
         """Skills, and the commands and subagents that load like them."""
         return {span.file for prediction in self.predictions for span in prediction.spans if span.part == "body"}
 
-    def sends_all(self, harness: str | None, folder: str, lines: Iterable[Line]) -> bool:
+    def sends_all(self, harness: str | None, folder: str, lines: Iterable[WordedLine]) -> bool:
         """Whether one harness, or any, can get each of these lines from a folder's instructions."""
         unsplit, sent = dict(self.delivered.get(folder, {})), set[bytes]()
         for line in lines:

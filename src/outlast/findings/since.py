@@ -11,9 +11,9 @@ from outlast.base.errors import OutlastError
 from outlast.base.git import Git, MissingObjectError
 from outlast.findings.check import Checked, check
 from outlast.findings.config import Config, read_config
-from outlast.findings.lines import Line, lines_of, touching
+from outlast.findings.lines import WordedLine, lines_of, touching
 from outlast.findings.model import Finding, worst_first
-from outlast.findings.repository import Outlook, Team
+from outlast.findings.repository import CheckSettings, RepositoryPredictions
 from outlast.project import paths
 from outlast.project.revision import snapshot_at
 from outlast.project.snapshot import Snapshot
@@ -32,7 +32,7 @@ _STAGE = {code: stage for stage, codes in enumerate(_STAGES) for code in codes}
 _NUMBER = re.compile(r"(?<=:)\d+|(?<=line )\d+|(?<=column )\d+")
 
 
-def check_since(outlook: Outlook, ref: str) -> Checked:
+def check_since(outlook: RepositoryPredictions, ref: str) -> Checked:
     team, snapshot = outlook.team, outlook.snapshot
     if not snapshot.has_git:
         raise OutlastError(f"--since {ref}: {snapshot.root} is not in a git repository")
@@ -43,14 +43,16 @@ def check_since(outlook: Outlook, ref: str) -> Checked:
         return attrs.evolve(now, since=ref)
     try:
         then = snapshot_at(snapshot, git, commit)
-        before = check(Outlook(attrs.evolve(team, config=_config_then(team, then)), then, outlook.progress))
+        before = check(
+            RepositoryPredictions(attrs.evolve(team, config=_config_then(team, then)), then, outlook.progress)
+        )
         worse = worst_first(made_worse(before, now))
     except MissingObjectError as error:
         raise OutlastError(str(error)) from error
     return attrs.evolve(now, findings=tuple(worse), since=ref, commit=commit, known=len(now.findings) - len(worse))
 
 
-def _config_then(team: Team, then: Snapshot) -> Config:
+def _config_then(team: CheckSettings, then: Snapshot) -> Config:
     """Today's settings with that commit's requirements, so that a new requirement has to hold."""
     try:
         required = read_config(team.catalogue, then).must_survive
@@ -101,14 +103,14 @@ def _by_kind(checked: Checked) -> dict[tuple[str, str], list[Finding]]:
     return kinds
 
 
-def _affected(outlook: Outlook, findings: list[Finding]) -> dict[str, list[Line]]:
+def _affected(outlook: RepositoryPredictions, findings: list[Finding]) -> dict[str, list[WordedLine]]:
     ranges: dict[str, list[tuple[int, int]]] = {}
     for finding in findings:
         ranges.setdefault(finding.file, []).extend(finding.ranges)
     return {file: touching(outlook.snapshot, file, found) for file, found in ranges.items()}
 
 
-def _tally(lines: Iterable[Line]) -> Counter[bytes]:
+def _tally(lines: Iterable[WordedLine]) -> Counter[bytes]:
     return Counter(line.words for line in lines)
 
 
@@ -119,7 +121,9 @@ def _word_count(lines: Iterable[bytes]) -> int:
 class _Losses:
     """The lines that one kind of finding affects, before and after."""
 
-    def __init__(self, then: Outlook, before: list[Finding], now: Outlook, after: list[Finding]) -> None:
+    def __init__(
+        self, then: RepositoryPredictions, before: list[Finding], now: RepositoryPredictions, after: list[Finding]
+    ) -> None:
         self._then, self._now = then, now
         self._before = {file: _tally(lines) for file, lines in _affected(then, before).items()}
         self._after = _affected(now, after)
@@ -151,12 +155,12 @@ class _Losses:
             return None
         return self._blamed(self._pointing_at(finding, pushed_out or fresh))
 
-    def _renamed_from(self, lines: list[Line]) -> str | None:
+    def _renamed_from(self, lines: list[WordedLine]) -> str | None:
         """The file, no longer affected, that had at least half of these lines."""
         votes = Counter(self._left[line.words] for line in lines if line.words in self._left)
         return next((file for file, count in votes.most_common(1) if 2 * count >= len(lines)), None)
 
-    def _pointing_at(self, finding: Finding, lines: list[Line]) -> Finding:
+    def _pointing_at(self, finding: Finding, lines: list[WordedLine]) -> Finding:
         line = next((line for line in lines if not line.words.startswith(b"#")), lines[0])
         number, text = self._now.survey.first_instruction(finding.file, (line.begin, line.end))
         return attrs.evolve(finding, line=number, text=text)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from outlast.base.files import sniff_encoding
 from outlast.base.ranges import BOM, is_blank, is_utf16
 from outlast.catalogue.kinds.settings import Settings
-from outlast.fix.pending import Draft, RefusedError
+from outlast.fix.pending import PendingChanges, RefusedError
 from outlast.formats.edit import settings
 from outlast.formats.edit.text import EditError
 from outlast.formats.front_matter import read_front_matter
@@ -19,7 +19,7 @@ def _line_end(data: bytes) -> bytes:
     return b"\r\n" if data.partition(b"\n")[0].endswith(b"\r") else b"\n"
 
 
-def _text_at(draft: Draft, path: str) -> tuple[str, bytes]:
+def _text_at(draft: PendingChanges, path: str) -> tuple[str, bytes]:
     file = draft.place(path)
     data = draft.read(file) or b""
     if is_utf16(data):
@@ -29,7 +29,7 @@ def _text_at(draft: Draft, path: str) -> tuple[str, bytes]:
     return file, data
 
 
-def add_import(importer: str, imported: str, draft: Draft) -> None:
+def add_import(importer: str, imported: str, draft: PendingChanges) -> None:
     """At the top, where no open code fence or comment can swallow it."""
     file, data = _text_at(draft, importer)
     if not (written := paths.relative(imported, paths.parent(importer))).isprintable():
@@ -47,7 +47,7 @@ def add_import(importer: str, imported: str, draft: Draft) -> None:
     draft.write(file, head + line + gap + rest)
 
 
-def set_front_matter(path: str, key: str, value: str, draft: Draft) -> None:
+def set_front_matter(path: str, key: str, value: str, draft: PendingChanges) -> None:
     """`value` is as it is to be written. An old value stays as a comment, unless it is a mere switch."""
     file, data = _text_at(draft, path)
     front_matter, end = read_front_matter(data, "lines"), _line_end(data)
@@ -69,7 +69,7 @@ def _commented(line: bytes) -> bytes:
     return line if line.lstrip()[:1] in (b"", b"#") else b"# " + line
 
 
-def replace_globs(path: str, key: str, corrections: Mapping[str, str], draft: Draft) -> None:
+def replace_globs(path: str, key: str, corrections: Mapping[str, str], draft: PendingChanges) -> None:
     file, data = _text_at(draft, path)
     begin, stop = read_front_matter(data, "lines").ranges.get(key, (0, 0))
     position, pieces = begin, [data[:begin]]
@@ -87,11 +87,11 @@ def written_globs(globs: Sequence[str], *, quoted: bool) -> str:
     return json.dumps(",".join(globs), ensure_ascii=False) if quoted else ",".join(globs)
 
 
-def rename(path: str, name: str, draft: Draft) -> None:
+def rename(path: str, name: str, draft: PendingChanges) -> None:
     draft.rename(draft.place(path), name)
 
 
-def add_to_list(path: str, rule: Settings, key: str, defaults: Sequence[str], item: str, draft: Draft) -> None:
+def add_to_list(path: str, rule: Settings, key: str, defaults: Sequence[str], item: str, draft: PendingChanges) -> None:
     def change(text: str, syntax: settings.Syntax) -> str:
         if _value(text, syntax, key) is None:
             return settings.set_value(text, syntax, key.split("."), list(dict.fromkeys([*defaults, item])))
@@ -100,7 +100,7 @@ def add_to_list(path: str, rule: Settings, key: str, defaults: Sequence[str], it
     _edit_settings(draft, path, rule, change)
 
 
-def raise_limit(path: str, rule: Settings, key: str, limit: int, draft: Draft) -> None:
+def raise_limit(path: str, rule: Settings, key: str, limit: int, draft: PendingChanges) -> None:
     def change(text: str, syntax: settings.Syntax) -> str:
         current = _value(text, syntax, key)
         if type(current) is int and current >= limit:
@@ -117,7 +117,9 @@ def _value(text: str, syntax: settings.Syntax, key: str) -> object:
     return value
 
 
-def _edit_settings(draft: Draft, path: str, rule: Settings, change: Callable[[str, settings.Syntax], str]) -> None:
+def _edit_settings(
+    draft: PendingChanges, path: str, rule: Settings, change: Callable[[str, settings.Syntax], str]
+) -> None:
     file, data = _text_at(draft, path)
     mark, encoding = sniff_encoding(data)
     syntax: settings.Syntax = rule.syntax if rule.syntax in ("toml", "yaml") else "json"

@@ -9,14 +9,14 @@ from outlast.base.errors import OutlastError, cause
 from outlast.base.files import read_bytes, write_atomic
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.sources import EntryKind, Listing, Memory
+from outlast.project.sources import EntryKind, FolderListing, InMemory
 
 
 class RefusedError(OutlastError):
     """A change that is left to a person. The message is a clause that says why."""
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """`origin` is where the file was, which differs from `path` for a rename. `before` is None for a new file."""
 
     origin: str
@@ -34,7 +34,7 @@ class _Remembered:
     def kind(self, path: str) -> EntryKind | None:
         return self._snapshot.kind(path)
 
-    def listing(self, folder: str) -> Listing:
+    def listing(self, folder: str) -> FolderListing:
         listing = self._snapshot.listing(folder)
         return self._snapshot.source.listing(folder) if folder in self._snapshot.unreadable else listing
 
@@ -49,7 +49,7 @@ class _Remembered:
         return self._snapshot.source.modified(path)
 
 
-class Draft:
+class PendingChanges:
     """Paths are real ones, as `place` gives them."""
 
     def __init__(self, base: Snapshot) -> None:
@@ -57,14 +57,14 @@ class Draft:
         self._files: dict[str, bytes | None] = {}
         self.origins: dict[str, str] = {}
 
-    def copy(self) -> "Draft":
-        other = Draft(self.base)
+    def copy(self) -> "PendingChanges":
+        other = PendingChanges(self.base)
         other._files, other.origins = dict(self._files), dict(self.origins)
         return other
 
     def snapshot(self) -> Snapshot:
         base = self.base
-        source = Memory(self._files, base=_Remembered(base))
+        source = InMemory(self._files, base=_Remembered(base))
         return Snapshot(source, base.root, has_git=base.has_git, home=None, left_out=base.left_out)
 
     def place(self, path: str) -> str:
@@ -100,10 +100,10 @@ class Draft:
         self._files |= {file: None, target: content}
         self.origins[target] = self.origins.pop(file, file)
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[FileChange]:
         changed = ((self.origins.get(path, path), path, after) for path, after in sorted(self._files.items()))
         return [
-            Change(origin, path, self.base.read(origin) if self.base.kind(origin) else None, after)
+            FileChange(origin, path, self.base.read(origin) if self.base.kind(origin) else None, after)
             for origin, path, after in changed
             if after is not None
         ]
@@ -114,7 +114,7 @@ def _entries(snapshot: Snapshot, folder: str) -> list[str]:
     return listing.folders + listing.others
 
 
-def write_changes(changes: list[Change]) -> None:
+def write_changes(changes: list[FileChange]) -> None:
     """Nothing is written if any file has changed meanwhile or is read-only. Each step leaves every file whole."""
     for origin, path, before, _ in changes:
         is_taken = path != origin and os.path.lexists(path) and not os.path.samefile(path, origin)
@@ -134,7 +134,7 @@ def write_changes(changes: list[Change]) -> None:
             raise OutlastError(f"{error}. {done} of {len(changes)} files were changed; run it again.") from error
 
 
-def _sweep(change: Change) -> None:
+def _sweep(change: FileChange) -> None:
     """Removes the scratch copy of this very change that a killed run left beside its file."""
     for scratch in pathlib.Path(change.origin).parent.glob(".outlast-*.tmp"):
         with contextlib.suppress(OSError, OutlastError):
@@ -142,7 +142,7 @@ def _sweep(change: Change) -> None:
                 scratch.unlink()
 
 
-def _write(change: Change) -> None:
+def _write(change: FileChange) -> None:
     if change.after != change.before:
         _sweep(change)
         write_atomic(change.origin, change.after)

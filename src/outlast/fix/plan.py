@@ -9,9 +9,9 @@ from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.model import Release
 from outlast.findings.check import Checked, check
 from outlast.findings.model import Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.fix import repairs, rule_repairs
-from outlast.fix.pending import Change, Draft, RefusedError
+from outlast.fix.pending import FileChange, PendingChanges, RefusedError
 from outlast.fix.regressions import Cost, costs, first_harm
 from outlast.fix.repairs import Repair
 from outlast.project import paths
@@ -36,7 +36,7 @@ class Plan:
     """`refused` has the reason for each repair that is left to a person. `after` is what `check` would then say."""
 
     repairs: tuple[Repair, ...]
-    changes: tuple[Change, ...]
+    changes: tuple[FileChange, ...]
     costs: tuple[Cost, ...]
     refused: dict[Repair, str]
     after: Checked
@@ -48,7 +48,7 @@ class Plan:
         return [each.path for each in self.changes if is_private(outlook.snapshot, each.path, outlook.team.tracked)]
 
 
-def plan_fix(outlook: Outlook, *, narrow: bool = False) -> Plan:
+def plan_fix(outlook: RepositoryPredictions, *, narrow: bool = False) -> Plan:
     planner = _Planner(outlook, narrow)
     for _ in range(MAX_ROUNDS):
         if not planner.advance():
@@ -70,7 +70,7 @@ def _needs(checked: Checked) -> list[list[Repair]]:
     return [ways for ways in open_ways if ways]
 
 
-def _ways(outlook: Outlook, finding: Finding) -> Iterator[list[Repair]]:
+def _ways(outlook: RepositoryPredictions, finding: Finding) -> Iterator[list[Repair]]:
     snapshot = outlook.snapshot
     for release in outlook.team.releases:
         if release.id != finding.harness or not paths.is_inside(finding.file, snapshot.root):
@@ -109,8 +109,8 @@ def _parts(batch: list[Repair]) -> list[list[Repair]]:
 
 
 class _Planner:
-    def __init__(self, outlook: Outlook, narrow: bool) -> None:
-        self.draft, self.checked, self.narrow = Draft(outlook.snapshot), check(outlook), narrow
+    def __init__(self, outlook: RepositoryPredictions, narrow: bool) -> None:
+        self.draft, self.checked, self.narrow = PendingChanges(outlook.snapshot), check(outlook), narrow
         self.made: list[Repair] = []
         self.refusals: dict[Repair, str] = {}
 
@@ -134,7 +134,7 @@ class _Planner:
             return
         before = self.checked.outlook
         before.progress(f"Trying {len(batch):,} changes")
-        outlook = Outlook(before.team, draft.snapshot(), before.progress)
+        outlook = RepositoryPredictions(before.team, draft.snapshot(), before.progress)
         if harm := self._harm(batch, draft, outlook):
             if len(batch) == 1:
                 self.refusals[batch[0]] = harm
@@ -150,7 +150,7 @@ class _Planner:
             self.draft, self.checked, self.refusals = draft, after, {}
             self.made += batch
 
-    def _apply(self, repair: Repair, draft: Draft) -> bool:
+    def _apply(self, repair: Repair, draft: PendingChanges) -> bool:
         try:
             if repair.narrows and not self.narrow:
                 raise RefusedError("the rule loads always now, and would then be gone after a compaction; see --narrow")
@@ -160,7 +160,7 @@ class _Planner:
             return False
         return True
 
-    def _harm(self, batch: list[Repair], draft: Draft, after: Outlook) -> str | None:
+    def _harm(self, batch: list[Repair], draft: PendingChanges, after: RepositoryPredictions) -> str | None:
         earlier = {origin: path for path, origin in self.draft.origins.items()}
         renamed = {earlier.get(origin, origin): path for path, origin in draft.origins.items()}
         harm = first_harm(self.checked.outlook, after, renamed, {repair.file for repair in batch if repair.narrows})

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from outlast.base.ranges import Range, is_blank, merged, without
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.predict.results import Prediction, Span
 
 # What each of a span's marks stands for, as the end of a sentence.
@@ -28,13 +28,15 @@ class Cost(NamedTuple):
     after: int
 
 
-def _pairs(before: Outlook, after: Outlook) -> Iterator[tuple[Prediction, Prediction]]:
+def _pairs(before: RepositoryPredictions, after: RepositoryPredictions) -> Iterator[tuple[Prediction, Prediction]]:
     for start in sorted(before.territory.starts.keys() | after.territory.starts.keys()):
         for harness in before.team.harnesses:
             yield before.whole_at(harness, start), after.whole_at(harness, start)
 
 
-def first_harm(before: Outlook, after: Outlook, renamed: Mapping[str, str], exempt: Collection[str]) -> Harm | None:
+def first_harm(
+    before: RepositoryPredictions, after: RepositoryPredictions, renamed: Mapping[str, str], exempt: Collection[str]
+) -> Harm | None:
     """`renamed` maps a file's earlier path to its later one."""
     for earlier, later in _pairs(before, after):
         now = later.by_file()
@@ -93,7 +95,7 @@ def _carried(ranges: list[Range], edit_begin: int, edit_end: int, shift: int) ->
     )
 
 
-def costs(before: Outlook, after: Outlook) -> list[Cost]:
+def costs(before: RepositoryPredictions, after: RepositoryPredictions) -> list[Cost]:
     """For each harness, from the root, and from the folder where the cost rises most if that is more."""
     found: dict[str, list[Cost]] = {}
     for earlier, later in _pairs(before, after):

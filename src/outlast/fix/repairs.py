@@ -13,10 +13,10 @@ from outlast.catalogue.model import Release
 from outlast.findings.check import Checked
 from outlast.findings.lines import prose_of, within
 from outlast.findings.model import Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.links import takes_imports
 from outlast.fix import file_edits as edits
-from outlast.fix.pending import Draft, RefusedError
+from outlast.fix.pending import PendingChanges, RefusedError
 from outlast.formats.globs import escape
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
@@ -39,7 +39,7 @@ class Repair:
     harness: str
     file: str
     summary: str
-    edit: Callable[[Draft], None] = attrs.field(eq=False)
+    edit: Callable[[PendingChanges], None] = attrs.field(eq=False)
     achieved: Callable[[Checked], bool] = attrs.field(eq=False)
     caveat: str = attrs.field(default="", eq=False)
     narrows: bool = False
@@ -49,7 +49,7 @@ def name_of(release: Release) -> str:
     return f"{release.id}@{release.version}"
 
 
-def sharing(outlook: Outlook) -> Iterator[list[Repair]]:
+def sharing(outlook: RepositoryPredictions) -> Iterator[list[Repair]]:
     """Gets the source of truth to each harness that lacks it."""
     snapshot, source = outlook.snapshot, outlook.source
     file = snapshot.file_at(source) if source else None
@@ -72,13 +72,13 @@ def sharing(outlook: Outlook) -> Iterator[list[Repair]]:
 
 
 def _impossible(snapshot: Snapshot, release: Release, source: str) -> Repair:
-    def refuse(_: Draft) -> None:
+    def refuse(_: PendingChanges) -> None:
         raise RefusedError("it has no import or setting for that, so the text must move to a file that it reads")
 
     return Repair("list", name_of(release), source, f"Load {snapshot.display(source)}", refuse, lambda _: False)
 
 
-def unhiding(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+def unhiding(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     """An import in the folder that the hidden file is for. The source of truth is left to `sharing`."""
     snapshot = outlook.snapshot
     if outlook.source and finding.file == snapshot.file_at(outlook.source):
@@ -160,7 +160,7 @@ def raising(checked: Checked, release: Release) -> list[Repair]:
     fix, rule, file = found
     limit, unit = (max(wanted) // LIMIT_STEP + 1) * LIMIT_STEP, budget.behaviour.unit
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: PendingChanges) -> None:
         if limit > MAX_LIMIT_FACTOR * budget.behaviour.limit:
             raise RefusedError(f"{max(wanted):,} {unit} in every request is too much: shorten the files")
         edits.raise_limit(file, rule, key, limit, draft)

@@ -9,9 +9,9 @@ from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.model import Release
 from outlast.findings.check import Checked
 from outlast.findings.model import Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.fix import file_edits as edits
-from outlast.fix.pending import Draft, RefusedError
+from outlast.fix.pending import PendingChanges, RefusedError
 from outlast.fix.repairs import Repair, name_of
 from outlast.formats.front_matter import read_front_matter
 from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
@@ -31,12 +31,12 @@ def _scoped_format(release: Release, finding: Finding) -> tuple[Format, Scope] |
     return next(((each, each.scope) for each in formats if each.scope), None)
 
 
-def _globs_by_key(outlook: Outlook, finding: Finding, text_format: Format) -> dict[str, list[str]]:
+def _globs_by_key(outlook: RepositoryPredictions, finding: Finding, text_format: Format) -> dict[str, list[str]]:
     values = read_front_matter(outlook.snapshot.content(finding.file), text_format.front_matter).values
     return {key: globs for key, value in values.items() if (globs := split_globs(value))}
 
 
-def unscoping(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+def unscoping(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     if (found := _scoped_format(release, finding)) is None:
         return []
     text_format, scope = found
@@ -54,7 +54,7 @@ def unscoping(outlook: Outlook, release: Release, finding: Finding) -> list[Repa
     ]
 
 
-def rekeying(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+def rekeying(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     """Adds the harness's own key. The other one stays, for the tool that it was written for."""
     if (found := _scoped_format(release, finding)) is None:
         return []
@@ -71,7 +71,7 @@ def rekeying(outlook: Outlook, release: Release, finding: Finding) -> list[Repai
     return [Repair("key", name_of(release), finding.file, summary, edit, achieved, narrows=narrows)]
 
 
-def reglobbing(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+def reglobbing(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     if (found := _scoped_format(release, finding)) is None:
         return []
     text_format, scope = found
@@ -103,7 +103,7 @@ def _respellings(glob: str) -> Iterator[str]:
         yield plain if "/" in plain else f"**/{plain}"
 
 
-def renaming(outlook: Outlook, release: Release, finding: Finding) -> list[Repair]:
+def renaming(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     name, snapshot = paths.name_of(finding.file), outlook.snapshot
     exclusion = release.get(Exclusion, finding.records[-1]) if finding.records else None
     if exclusion and exclusion.behaviour.suffix:
@@ -115,7 +115,7 @@ def renaming(outlook: Outlook, release: Release, finding: Finding) -> list[Repai
         return []
     target = paths.child(paths.parent(finding.file), right)
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: PendingChanges) -> None:
         mention = "/".join(finding.path.split("/")[-2:] if name.lower() == right.lower() else [name]).encode(
             errors="replace"
         )

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.loads import Load
 from outlast.predict.results import BudgetUse, Cause, Presence
 
 
-def apply_budgets(session: Session, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
+def apply_budgets(session: HarnessContext, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
     uses = []
     records = session.release.all(Budget)
     for record in sorted(records, key=lambda r: (r.behaviour.stage != "load", r.behaviour.per != "member")):
@@ -27,7 +27,7 @@ def apply_budgets(session: Session, loads: list[Load]) -> tuple[list[Load], list
 class _Limit:
     """One budget, spent once. Tokens are counted as characters, `scale` to each."""
 
-    def __init__(self, session: Session, record: Applied[Budget]) -> None:
+    def __init__(self, session: HarnessContext, record: Applied[Budget]) -> None:
         self.session, self.record, self.rule = session, record, record.behaviour
         configured = session.settings.value(self.rule.limit_setting)
         self.stated = configured if type(configured) is int and configured >= 0 else self.rule.limit

@@ -7,7 +7,7 @@ from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.model import Catalogue, Release
 from outlast.predict.budget import apply_budgets
 from outlast.predict.content.routes import all_loads
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.ignored import passed_over
 from outlast.predict.discovery.known_files import instruction_files
 from outlast.predict.loads import Load
@@ -26,7 +26,7 @@ def predict_all(
     catalogue: Catalogue, snapshot: Snapshot, scenarios: Sequence[Scenario], *, also: Iterable[str] = ()
 ) -> list[Prediction]:
     """Predictions that all cover the same files: those that any of them meets, and the absolute paths in `also`."""
-    sessions = [Session(catalogue, snapshot, scenario) for scenario in scenarios]
+    sessions = [HarnessContext(catalogue, snapshot, scenario) for scenario in scenarios]
     evaluated = [apply_budgets(session, all_loads(session)) for session in sessions]
     met = {load.file for loads, _ in evaluated for load in loads if load.part not in ("hook", "setting", "read")}
     files = {
@@ -37,12 +37,12 @@ def predict_all(
 
 def predict_start(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, release: Release) -> Prediction:
     """Only what the records in `release` find in the start folder and above, so the tree's size does not matter."""
-    session = Session(catalogue, snapshot, scenario)
+    session = HarnessContext(catalogue, snapshot, scenario)
     session.release, session.searches_on_read = release, False
     return _prediction(session, *apply_budgets(session, all_loads(session)), {})
 
 
-def _prediction(session: Session, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
+def _prediction(session: HarnessContext, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
     snapshot = session.snapshot
     loads = [load if session.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
     covered = {load.file for load in loads if load.ranges and load.part != "read"}

@@ -7,7 +7,7 @@ from outlast.predict.results import Prediction, presence_at
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.sources import Memory
+from outlast.project.sources import InMemory
 
 ROOT = "/case"
 
@@ -25,7 +25,7 @@ def predict_layout(catalogue: Catalogue, case: Case, layout: Layout, root: str) 
     links = {paths.join(root, name): target for name, target in case.symlinks.items()}
     inner = [folder for folder in paths.ancestors(start) if paths.child(folder, ".git") in files]
     top = inner[-1] if inner else repo if case.git else start
-    snapshot = Snapshot(Memory(files, links, (start, home, repo)), top, has_git=case.git or bool(inner), home=home)
+    snapshot = Snapshot(InMemory(files, links, (start, home, repo)), top, has_git=case.git or bool(inner), home=home)
     read = tuple(paths.join(root, name) for name in case.read)
     scenario = Scenario(f"{case.harness}@{case.version}", start, read=read, skills=case.skills)
     return predict(catalogue, snapshot, scenario)

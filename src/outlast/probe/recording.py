@@ -18,7 +18,7 @@ from outlast.catalogue.structure import structure
 from outlast.catalogue.writing import case_toml, record_toml
 from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
-from outlast.probe.results import Finding, Measurement, Trial, supported_by, suspects
+from outlast.probe.results import CanaryResult, Measurement, Trial, supported_by, suspects
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.script import run_case
 from outlast.probe.shrinking import isolate, shrink
@@ -106,8 +106,8 @@ def _observed_case(catalogue: Catalogue, trial: Trial) -> Case:
     return attrs.evolve(case, id=f"{case.id}-{_slug(case.version, mode)}")
 
 
-def _distinct_surprises(measurement: Measurement, say: Say) -> Iterator[tuple[Trial, Finding]]:
-    kinds: dict[object, tuple[Trial, Finding]] = {}
+def _distinct_surprises(measurement: Measurement, say: Say) -> Iterator[tuple[Trial, CanaryResult]]:
+    kinds: dict[object, tuple[Trial, CanaryResult]] = {}
     for trial in measurement.trials:
         for finding in (finding for finding in trial.findings if not finding.as_predicted):
             kind = (*suspects(measurement.catalogue, finding), finding.predicted.marks, finding.seen)
@@ -120,7 +120,7 @@ def _distinct_surprises(measurement: Measurement, say: Say) -> Iterator[tuple[Tr
 class _Witness:
     """Says whether a smaller case still shows one wrong prediction, until its time is up."""
 
-    def __init__(self, measurement: Measurement, installation: Installation, finding: Finding) -> None:
+    def __init__(self, measurement: Measurement, installation: Installation, finding: CanaryResult) -> None:
         self.finding, self._catalogue, self._installation = finding, measurement.catalogue, installation
         self._arguments = installation.driver.inert_arguments if measurement.subject == "repository" else ()
         self._deadline = time.monotonic() + MAX_SHRINKING_SECONDS

@@ -15,7 +15,7 @@ Subject = Literal["repository", "catalogue", "case-files"]
 
 
 @attrs.frozen
-class Finding:
+class CanaryResult:
     """One canary. `expected` is what it was held to: its case's marks, or for a repository the prediction."""
 
     case: str
@@ -44,15 +44,17 @@ class Trial:
 
     case: Case
     layout: Layout = attrs.field(repr=False)
-    findings: tuple[Finding, ...]
+    findings: tuple[CanaryResult, ...]
 
     @property
-    def disagreements(self) -> list[Finding]:
+    def disagreements(self) -> list[CanaryResult]:
         return [finding for finding in self.findings if not finding.agrees]
 
 
-def finding_of(case: Case, layout: Layout, canary: Canary, expected: str, seen: str, predicted: Expectation) -> Finding:
-    return Finding(case.id, canary, line_at(layout.files[canary.path], canary.offset), expected, seen, predicted)
+def finding_of(
+    case: Case, layout: Layout, canary: Canary, expected: str, seen: str, predicted: Expectation
+) -> CanaryResult:
+    return CanaryResult(case.id, canary, line_at(layout.files[canary.path], canary.offset), expected, seen, predicted)
 
 
 @attrs.frozen
@@ -67,11 +69,11 @@ class Measurement:
     notes: tuple[str, ...] = ()
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[CanaryResult]:
         return [finding for trial in self.trials for finding in trial.findings]
 
     @property
-    def disagreements(self) -> list[Finding]:
+    def disagreements(self) -> list[CanaryResult]:
         return [finding for finding in self.findings if not finding.agrees]
 
     @property
@@ -84,7 +86,7 @@ class Measurement:
         return sorted(supported.difference(self.contradicted))
 
 
-def suspects(catalogue: Catalogue, finding: Finding) -> list[str]:
+def suspects(catalogue: Catalogue, finding: CanaryResult) -> list[str]:
     """The records behind a wrong prediction that bear on the first checkpoint at which it went wrong."""
     if finding.as_predicted:
         return []

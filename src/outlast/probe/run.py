@@ -22,7 +22,7 @@ _IDENTITY = {
 }
 
 
-class Session:
+class HarnessRun:
     """Get one from `open_session`. `model.requests` has every request so far; set `model.summary` at any time."""
 
     def __init__(
@@ -145,9 +145,9 @@ def open_session(
     mounts: Iterable[Path] = (),
     arguments: Sequence[str] = (),
     environment: Mapping[str, str] | None = None,
-) -> Iterator[Session]:
+) -> Iterator[HarnessRun]:
     """Starts the harness on a workspace that is laid out. `mounts` are further paths for it to see, read-only."""
-    session = Session(installation, Sandbox(workspace, installation.runtime, mounts), arguments, environment or {})
+    session = HarnessRun(installation, Sandbox(workspace, installation.runtime, mounts), arguments, environment or {})
     with contextlib.closing(session):
         if git:
             for step in ("init -q -b main", *session.driver.git_steps):

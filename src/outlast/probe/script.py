@@ -7,7 +7,7 @@ import attrs
 from outlast.catalogue.cases import Canary, Case, Compaction, Layout, expand, marks
 from outlast.probe.installation import Installation
 from outlast.probe.model.server import Request
-from outlast.probe.run import Session, open_session
+from outlast.probe.run import HarnessRun, open_session
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import Workspace, open_workspace
 
@@ -53,7 +53,7 @@ def check_compaction(installation: Installation, compaction: Compaction) -> None
         raise ProbeError(f"probe cannot measure '{compaction}' compaction on {installation.harness}.")
 
 
-def play(session: Session, read: Sequence[str], skills: Sequence[str], compaction: Compaction) -> list[Request]:
+def play(session: HarnessRun, read: Sequence[str], skills: Sequence[str], compaction: Compaction) -> list[Request]:
     """The request at each checkpoint."""
     start = session.say("Hello.")[0]
     touched = session.touch(read, skills)[-1]
@@ -69,7 +69,7 @@ def play(session: Session, read: Sequence[str], skills: Sequence[str], compactio
     return [start, touched, compacted, retouched]
 
 
-def _compact(session: Session, compaction: Compaction) -> Request:
+def _compact(session: HarnessRun, compaction: Compaction) -> Request:
     if compaction == "auto":
         return session.compact_automatically()
     if compaction == "resume":

@@ -8,7 +8,7 @@ from typing import TypeVar
 import attrs
 
 from outlast.catalogue.cases import Case, expand
-from outlast.probe.results import Finding, Trial
+from outlast.probe.results import CanaryResult, Trial
 
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ _PLANTED = re.compile(r"CNRY-[0-9A-Za-z]{6}")
 _SAME_SIZE = "Some words."
 
 
-def isolate(trial: Trial, finding: Finding) -> Case:
+def isolate(trial: Trial, finding: CanaryResult) -> Case:
     """The trial as a case whose only canary is this one. Every other byte stays where it was."""
     target = finding.canary
     if trial.case.files:

@@ -9,7 +9,7 @@ from outlast.base.files import MAX_FILE_BYTES
 from outlast.base.git import Git
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.sources import EntryKind, Listing
+from outlast.project.sources import EntryKind, FolderListing
 
 _FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
 _SHA1_DIGITS = 40
@@ -25,7 +25,7 @@ class Revision:
     def __init__(self, now: Snapshot, git: Git, commit: str) -> None:
         self._now, self._git = now, git
         self._entries: dict[str, str] = {}
-        self._listings = {now.root: Listing([], [])}
+        self._listings = {now.root: FolderListing([], [])}
         self._as_now: set[str] = set()
         prefix = paths.child(now.root, "")
         tagged = os.fsdecode(git.output("ls-files", "-z", "-t", "--cached")).split("\0")
@@ -46,7 +46,7 @@ class Revision:
             self._add(folder, _FOLDER)
         self._entries[path] = details
         if details.startswith(_FOLDER):
-            self._listings[path] = Listing([], [])
+            self._listings[path] = FolderListing([], [])
             self._listings[folder].folders.append(name)
         else:
             self._listings[folder].others.append(name)
@@ -74,7 +74,7 @@ class Revision:
             return "link" if self._has_links else "file"
         return "folder" if details.startswith(_FOLDER) else "file"
 
-    def listing(self, folder: str) -> Listing:
+    def listing(self, folder: str) -> FolderListing:
         return self._now.listing(folder) if self._is_as_now(folder) else self._listings[folder]
 
     def read(self, path: str) -> bytes:

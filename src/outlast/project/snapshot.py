@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from outlast.base.errors import OutlastError, cause
 from outlast.base.files import StrPath
 from outlast.project import paths
-from outlast.project.sources import Disk, EntryKind, Listing, Source
+from outlast.project.sources import Disk, EntryKind, FolderListing, Source
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Snapshot:
         self.read_in_part: dict[str, str] = {}
         self.on_open: Callable[[str], None] = lambda path: None
         self._root_prefix = paths.child(root, "")
-        self._listings: dict[str, Listing] = {}
+        self._listings: dict[str, FolderListing] = {}
         self._kinds: dict[str, EntryKind | None] = {}
         self._resolved: dict[str, str | None] = {}
         self._contents: dict[str, bytes | None] = {}
@@ -94,14 +94,14 @@ class Snapshot:
         real = self.resolve(path)
         return None if real is None or self.kind(real) == "folder" else real
 
-    def listing(self, folder: str) -> Listing:
+    def listing(self, folder: str) -> FolderListing:
         """The entries of a real folder. One that cannot be listed is empty, and noted in `unreadable`."""
         if folder not in self._listings:
             self.on_open(folder)
             try:
                 self._listings[folder] = self.source.listing(folder)
             except OSError as error:
-                self._listings[folder] = Listing([], [])
+                self._listings[folder] = FolderListing([], [])
                 self.unreadable[folder] = cause(error)
         return self._listings[folder]
 

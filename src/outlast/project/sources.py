@@ -12,7 +12,7 @@ from outlast.project import paths
 EntryKind = Literal["file", "folder", "link", "other"]
 
 
-class Listing(NamedTuple):
+class FolderListing(NamedTuple):
     """`others` are all entries but real folders, so symlinks too."""
 
     folders: list[str]
@@ -24,7 +24,7 @@ class Source(Protocol):
 
     def kind(self, path: str) -> EntryKind | None: ...
 
-    def listing(self, folder: str) -> Listing:
+    def listing(self, folder: str) -> FolderListing:
         """Raises OSError if the folder cannot be listed."""
 
     def read(self, path: str) -> bytes:
@@ -45,13 +45,13 @@ class Disk:
             return "file"
         return "folder" if stat.S_ISDIR(mode) else "link" if stat.S_ISLNK(mode) else "other"
 
-    def listing(self, folder: str) -> Listing:
+    def listing(self, folder: str) -> FolderListing:
         folders: list[str] = []
         others: list[str] = []
         with os.scandir(folder) as entries:
             for entry in entries:
                 (folders if entry.is_dir(follow_symlinks=False) else others).append(entry.name)
-        return Listing(folders, others)
+        return FolderListing(folders, others)
 
     def read(self, path: str) -> bytes:
         return read_bytes(path)
@@ -63,7 +63,7 @@ class Disk:
         return os.lstat(path).st_mtime
 
 
-class Memory:
+class InMemory:
     """Files given as a mapping, later ones newer. With `base`, they lie over it, and None removes a file."""
 
     def __init__(
@@ -89,10 +89,10 @@ class Memory:
             return "folder"
         return self._base.kind(path) if self._base else None
 
-    def listing(self, folder: str) -> Listing:
-        beneath = self._base.listing(folder) if self._base and self._base.kind(folder) else Listing([], [])
+    def listing(self, folder: str) -> FolderListing:
+        beneath = self._base.listing(folder) if self._base and self._base.kind(folder) else FolderListing([], [])
         own = {name: self.kind(paths.child(folder, name)) for name in self._children.get(folder, ())}
-        return Listing(
+        return FolderListing(
             [name for name in beneath.folders if name not in own] + [n for n, kind in own.items() if kind == "folder"],
             [name for name in beneath.others if name not in own]
             + [name for name, kind in own.items() if kind in ("file", "link")],

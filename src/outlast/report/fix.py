@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from outlast.base.files import decode
 from outlast.base.wording import printable
-from outlast.fix.pending import Change
+from outlast.fix.pending import FileChange
 from outlast.fix.plan import Plan
 from outlast.fix.regressions import Cost, unchanged_ends
 from outlast.fix.repairs import Repair
@@ -44,7 +44,7 @@ def _quoted(path: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def _diff(plan: Plan, change: Change) -> str:
+def _diff(plan: Plan, change: FileChange) -> str:
     origin, path = map(plan.after.outlook.snapshot.display, (change.origin, change.path))
     old_name, new_name = _quoted(f"a/{origin}"), _quoted(f"b/{path}")
     header = f"diff --git {old_name} {new_name}\n"

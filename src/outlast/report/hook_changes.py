@@ -5,7 +5,7 @@ import difflib
 from outlast.base.redact import redact
 from outlast.base.wording import printable
 from outlast.hooks.install.commands import is_legacy
-from outlast.hooks.install.installer import Change, Outcome
+from outlast.hooks.install.installer import InstallResult, SettingsChange
 from outlast.hooks.install.locations import DEFAULT_HARNESS
 from outlast.hooks.install.status import obstacles
 from outlast.report.common.document import json_document
@@ -13,7 +13,7 @@ from outlast.report.common.document import json_document
 _TITLES = {"restore": "restore", "precompact": "PreCompact", "sessionend": "SessionEnd"}
 
 
-def install_text(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
+def install_text(hook: str, outcomes: list[InstallResult], dry_run: bool) -> str:
     blocks = []
     for outcome in outcomes:
         lines = [f"{'Would install' if dry_run else 'Installed'} {_title(hook, outcome)}:"]
@@ -24,7 +24,7 @@ def install_text(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
     return printable("\n".join(blocks))
 
 
-def uninstall_text(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
+def uninstall_text(hook: str, outcomes: list[InstallResult], dry_run: bool) -> str:
     blocks = [
         f"Would remove {_title(hook, outcome)}.\n{''.join(map(_diff, outcome.changes))}"
         if dry_run
@@ -35,7 +35,7 @@ def uninstall_text(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
     return printable("".join(blocks)) or f"{_TITLES[hook]} hook was not installed; nothing to do.\n"
 
 
-def changes_json(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
+def changes_json(hook: str, outcomes: list[InstallResult], dry_run: bool) -> str:
     harnesses = [
         {
             "id": outcome.site.harness,
@@ -50,17 +50,17 @@ def changes_json(hook: str, outcomes: list[Outcome], dry_run: bool) -> str:
     return json_document("hook-changes", {"hook": hook, "dry_run": dry_run, "harnesses": harnesses})
 
 
-def _title(hook: str, outcome: Outcome) -> str:
+def _title(hook: str, outcome: InstallResult) -> str:
     """Scripts match session-handover's lines, which named no harness."""
     as_before = hook != "restore" and outcome.site.harness == DEFAULT_HARNESS
     return f"{_TITLES[hook]} hook" + ("" if as_before else f" for {outcome.site.name}")
 
 
-def _commands(hook: str, outcome: Outcome) -> list[str]:
+def _commands(hook: str, outcome: InstallResult) -> list[str]:
     return list({entry.command: 0 for change in outcome.changes for entry in change.left if entry.hook == hook})
 
 
-def _notes(hook: str, outcome: Outcome) -> list[str]:
+def _notes(hook: str, outcome: InstallResult) -> list[str]:
     site, settings = outcome.site, outcome.changes[0]
     notes = [] if outcome.changed else ["It was already installed; nothing changed."]
     if any(entry.hook == hook and is_legacy(entry.command) for entry in settings.found):
@@ -74,7 +74,7 @@ def _notes(hook: str, outcome: Outcome) -> list[str]:
     return [*notes, *site.route.advice, *(f"Warning: {obstacle}" for obstacle in obstacles(site))]
 
 
-def _diff(change: Change) -> str:
+def _diff(change: SettingsChange) -> str:
     before, after = ((text or "").splitlines() for text in (change.before, change.after))
     old, new = ("/dev/null" if text is None else change.target.path for text in (change.before, change.after))
     return redact("".join(f"{line}\n" for line in difflib.unified_diff(before, after, old, new, n=2, lineterm="")))

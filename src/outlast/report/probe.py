@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from outlast.base.wording import one_line
 from outlast.catalogue.cases import CHECKPOINTS
-from outlast.probe.results import Finding, Measurement, Trial, suspects
+from outlast.probe.results import CanaryResult, Measurement, Trial, suspects
 from outlast.report.common.document import json_document
 from outlast.report.common.terminal import Terminal
 
@@ -21,7 +21,7 @@ def _presence(marks: str) -> dict[str, bool | None]:
 
 
 def probe_json(measurement: Measurement, recorded: Sequence[str]) -> str:
-    def canary(finding: Finding) -> dict[str, object]:
+    def canary(finding: CanaryResult) -> dict[str, object]:
         return {
             "case": finding.case,
             "path": _path(measurement, finding.canary.path),

@@ -4,7 +4,7 @@ import datetime
 
 from outlast.base.wording import one_line, printable
 from outlast.report.common.document import json_document
-from outlast.transcripts.listing import Listing, Row
+from outlast.transcripts.listing import SessionList, SessionRow
 
 _ID_WIDTH = 24
 
@@ -14,7 +14,7 @@ def tool_name(harness: str) -> str:
     return "codex" if harness == "codex-cli" else harness or "?"
 
 
-def sessions_text(listing: Listing) -> str:
+def sessions_text(listing: SessionList) -> str:
     if not listing.rows:
         return printable(
             "".join(["No sessions found.\nLooked in:\n", *(f"  {folder}\n" for folder in listing.folders)])
@@ -25,11 +25,11 @@ def sessions_text(listing: Listing) -> str:
     )
 
 
-def _cells(row: Row) -> tuple[str, str, str, str]:
+def _cells(row: SessionRow) -> tuple[str, str, str, str]:
     return tool_name(row.session.harness), one_line(row.session.id)[:_ID_WIDTH], _local_start(row), str(row.messages)
 
 
-def _local_start(row: Row) -> str:
+def _local_start(row: SessionRow) -> str:
     """The file's time stands in where the store records no start."""
     try:
         started = datetime.datetime.fromisoformat(row.session.started).astimezone()
@@ -38,11 +38,11 @@ def _local_start(row: Row) -> str:
     return f"{started:%Y-%m-%d %H:%M}"
 
 
-def _modified(row: Row) -> datetime.datetime:
+def _modified(row: SessionRow) -> datetime.datetime:
     return datetime.datetime.fromtimestamp(int(min(max(row.stored.modified, 86_400), 2**35)), datetime.UTC)
 
 
-def sessions_json(listing: Listing) -> str:
+def sessions_json(listing: SessionList) -> str:
     sessions = [
         {
             "harness": row.session.harness,

@@ -4,7 +4,7 @@ import attrs
 
 from outlast.base.wording import one_line
 from outlast.carry.markup import block, code, inline, section
-from outlast.carry.saved_files.audit import Problem, SnapshotAudit
+from outlast.carry.saved_files.audit import SavedFileProblem, SnapshotAudit
 from outlast.report.common.document import json_document
 from outlast.report.common.terminal import Terminal
 
@@ -12,7 +12,7 @@ _SHOWN_LINES = 8
 _QUOTED_CHARACTERS = 8000
 
 
-def _label(problem: Problem) -> str:
+def _label(problem: SavedFileProblem) -> str:
     return problem.category if problem.confirmed else f"{problem.category} (unconfirmed)"
 
 

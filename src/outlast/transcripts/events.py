@@ -9,7 +9,7 @@ Trigger = Literal["manual", "auto", "unknown"]
 Timing = Literal["start", "demand", "reattached"]
 
 
-class Session(NamedTuple):
+class SessionInfo(NamedTuple):
     """What a store says about a session. What it does not record is empty."""
 
     harness: str

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
-from outlast.transcripts.events import Boundary, Message, Session
+from outlast.transcripts.events import Boundary, Message, SessionInfo
 from outlast.transcripts.stores import Stored, store_folder, stored_sessions, top_level
 from outlast.transcripts.transcript import Transcript, project_root
 
 
-class Row(NamedTuple):
-    session: Session
+class SessionRow(NamedTuple):
+    session: SessionInfo
     stored: Stored
     messages: int
     compactions: int | None
@@ -19,16 +19,16 @@ class Row(NamedTuple):
     skipped_lines: int
 
 
-class Listing(NamedTuple):
-    rows: list[Row]
+class SessionList(NamedTuple):
+    rows: list[SessionRow]
     folders: list[str]
     problems: list[str]
 
 
-def list_sessions(harnesses: Sequence[str], limit: int, cwd: str, *, here: bool) -> Listing:
+def list_sessions(harnesses: Sequence[str], limit: int, cwd: str, *, here: bool) -> SessionList:
     stored, problems = stored_sessions(harnesses, cwd)
     root = project_root(cwd)
-    rows: list[Row] = []
+    rows: list[SessionRow] = []
     for entry, transcript in top_level(stored if limit else (), problems):
         if here and not transcript.started_in(root):
             continue
@@ -38,10 +38,10 @@ def list_sessions(harnesses: Sequence[str], limit: int, cwd: str, *, here: bool)
             problems.append(str(error))
         if len(rows) == limit:
             break
-    return Listing(rows, [store_folder(harness, cwd) for harness in harnesses], problems)
+    return SessionList(rows, [store_folder(harness, cwd) for harness in harnesses], problems)
 
 
-def _row(entry: Stored, transcript: Transcript) -> Row:
+def _row(entry: Stored, transcript: Transcript) -> SessionRow:
     counts = Counter(map(type, transcript.events(tool_output=False, usage=False)))
     compactions = None if transcript.unauditable else counts[Boundary]
-    return Row(transcript.session, entry, counts[Message], compactions, transcript.skipped_lines)
+    return SessionRow(transcript.session, entry, counts[Message], compactions, transcript.skipped_lines)

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from outlast.base.errors import OutlastError
 from outlast.catalogue.source import bundled_behaviour
-from outlast.transcripts.events import Event, Message, Role, Session, Via
+from outlast.transcripts.events import Event, Message, Role, SessionInfo, Via
 from outlast.transcripts.lines import Table, parse, read_lines
 from outlast.transcripts.tools import Tools
 
@@ -51,7 +51,7 @@ class Transcript(abc.ABC):
         self._injected = self._markers("injected")
 
     @functools.cached_property
-    def session(self) -> Session:
+    def session(self) -> SessionInfo:
         return self._read_session()
 
     @property
@@ -90,7 +90,7 @@ class Transcript(abc.ABC):
         return []
 
     @abc.abstractmethod
-    def _read_session(self) -> Session: ...
+    def _read_session(self) -> SessionInfo: ...
 
     @abc.abstractmethod
     def _read_events(self) -> Iterator[Event]: ...

@@ -3,7 +3,7 @@
 import re
 
 from outlast.audit.items import Kind
-from outlast.audit.judge.passages import Part, Passage
+from outlast.audit.judge.passages import ClosePassage, Part
 from outlast.language.message import Sentence
 from outlast.language.opposites import has_other_unit, takes_other_side
 from outlast.language.phrases import BREAK
@@ -28,7 +28,7 @@ _PATH = re.compile(r"(?<![\w.@~/-])(?:[\w.@~-]*+(?:/[\w.@-]++)+|[\w-]{2,}+\.[a-z
 _COUNTING_WORDS = {"0", "1", "2"}
 
 
-def change(kind: Kind, said: Sentence, passage: Passage) -> str:
+def change(kind: Kind, said: Sentence, passage: ClosePassage) -> str:
     """The gravest way in which the passage fails the item, or nothing."""
     if kind == "constraint" and (how := _rule_change(said, passage.main.sentence)):
         return how
@@ -61,7 +61,7 @@ def _rule_change(rule: Sentence, other: Sentence) -> str:
     return WORD_CHANGED if takes_other_side(rule, other) else ""
 
 
-def _number_change(kind: Kind, said: Sentence, passage: Passage) -> str:
+def _number_change(kind: Kind, said: Sentence, passage: ClosePassage) -> str:
     terms, main = said.terms, passage.main.terms
     unmatched = terms - main
     if not (missing := numbers(unmatched)):
@@ -81,7 +81,7 @@ def _ruled_out_in_passing(rule: Sentence) -> set[str]:
     return rule.language.terms_of(word for clause in asides for word in clause.words)
 
 
-def _path_change(kind: Kind, said: Sentence, passage: Passage) -> str:
+def _path_change(kind: Kind, said: Sentence, passage: ClosePassage) -> str:
     if "/" not in said.text and "." not in said.text[:-1]:
         return ""
     own, text = fold(said.text), fold(passage.text)
@@ -114,7 +114,7 @@ def _has_other_word(said: Sentence, part: Part) -> bool:
     )
 
 
-def _has_cue(passage: Passage, *cues: str) -> bool:
+def _has_cue(passage: ClosePassage, *cues: str) -> bool:
     return any(not part.sentence.cues.isdisjoint(cues) for part in passage.parts)
 
 

@@ -30,7 +30,7 @@ class Part:
         return read_sentence(self.text)
 
 
-class Passage(NamedTuple):
+class ClosePassage(NamedTuple):
     """A sentence, with a neighbour if that adds anything. `coverage` is the share of the terms' weight in them."""
 
     coverage: float
@@ -67,7 +67,7 @@ class Passages:
     def __len__(self) -> int:
         return len(self._parts)
 
-    def nearest(self, terms: Set[str], light: Set[str], least: float) -> list[Passage]:
+    def nearest(self, terms: Set[str], light: Set[str], least: float) -> list[ClosePassage]:
         """The few best passages with a coverage of `least` or more, best first. A rarer term weighs more."""
         weights = {term: self._rarity[term] for term in sorted(self.terms & terms)}
         absent = float(len(terms) - len(weights))
@@ -97,7 +97,7 @@ class Passages:
                 scores[number] = scores[number] + weight if number in scores else weight
         return scores
 
-    def _widened(self, number: int, scores: dict[int, float], weights: dict[str, float], total: float) -> Passage:
+    def _widened(self, number: int, scores: dict[int, float], weights: dict[str, float], total: float) -> ClosePassage:
         main = self._parts[number]
         parts: tuple[Part, ...] = (main,)
         most = 0.0
@@ -107,7 +107,7 @@ class Passages:
                 added = math.fsum(map(weights.__getitem__, (weights.keys() & neighbour.terms) - main.terms))
                 if added > most:
                     most, parts = added, (main, neighbour) if other > number else (neighbour, main)
-        return Passage((scores[number] + _NEIGHBOUR_SHARE * most) / total, main, parts)
+        return ClosePassage((scores[number] + _NEIGHBOUR_SHARE * most) / total, main, parts)
 
 
 def _pieces(text: str) -> Iterator[tuple[str, Language]]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from outlast.audit.items import Item, Judgement
 from outlast.audit.judge import changes
 from outlast.audit.judge.literal import Literal
-from outlast.audit.judge.passages import Passage, Passages
+from outlast.audit.judge.passages import ClosePassage, Passages
 from outlast.language.message import Sentence, read_sentence
 from outlast.language.stance import stance
 from outlast.language.words import Language, languages_in, likely_languages
@@ -119,7 +119,7 @@ def _judge_meaning(
     return Judgement("weakened", gravest, about[0].text)
 
 
-def _is_no_accident(item: Item, said: Sentence, passage: Passage) -> bool:
+def _is_no_accident(item: Item, said: Sentence, passage: ClosePassage) -> bool:
     """One word in common is chance, unless it is all that the item is about: "pnpm" for "Use pnpm, not npm"."""
     shared = said.terms & passage.main.terms
     light = said.language.light

@@ -14,7 +14,7 @@ _STATUS = ("status", "--porcelain", "-z", "--branch", "--no-renames", "--ignore-
 _STATES = {"?": "untracked", "A": "added", "D": "deleted", "U": "in conflict"}
 
 
-class Change(NamedTuple):
+class UncommittedFile(NamedTuple):
     """`path` is relative to the git root."""
 
     state: str
@@ -25,7 +25,7 @@ class Worktree(NamedTuple):
     """`unknown` says why git could not tell, and is empty when it could."""
 
     branch: str = ""
-    changes: tuple[Change, ...] = ()
+    changes: tuple[UncommittedFile, ...] = ()
     unknown: str = ""
 
 
@@ -47,7 +47,7 @@ def read_worktree(folder: str | None) -> Worktree:
         return Worktree(unknown="not a git repository" if "not a git" in complaint else f"git says: {complaint}")
     head, *entries = status.stdout.decode(errors="replace").rstrip("\0").split("\0")
     branch = head.removeprefix("## ").removeprefix("No commits yet on ").partition("...")[0]
-    return Worktree(branch, tuple(Change(_state(entry[:2]), entry[3:]) for entry in entries))
+    return Worktree(branch, tuple(UncommittedFile(_state(entry[:2]), entry[3:]) for entry in entries))
 
 
 def _filters_off(git: str, folder: str) -> list[str]:

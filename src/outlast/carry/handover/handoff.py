@@ -23,7 +23,7 @@ _SECTION_ITEMS = 25
 
 
 @attrs.frozen
-class Entry:
+class HandoffEntry:
     kind: str
     text: str
     turn: int
@@ -37,9 +37,9 @@ class Handoff:
     ended_at: str = attrs.field(factory=lambda: datetime.datetime.now(datetime.UTC).isoformat())
     transcript: str
     goal: str = ""
-    unfinished_tasks: tuple[Entry, ...] = ()
-    key_decisions: tuple[Entry, ...] = ()
-    follow_ups: tuple[Entry, ...] = ()
+    unfinished_tasks: tuple[HandoffEntry, ...] = ()
+    key_decisions: tuple[HandoffEntry, ...] = ()
+    follow_ups: tuple[HandoffEntry, ...] = ()
     turns_scanned: int = 0
     note: str | None = None
 
@@ -69,7 +69,9 @@ def read_handoff(transcript: Transcript, session_id: str | None = None) -> Hando
     """Raises OutlastError for a transcript that cannot be read; `failed_handoff` is then what to write."""
     digest = read_digest(transcript, Window.from_variable(WINDOW_VARIABLE, _WINDOW_TURNS))
     notes = gather_notes(digest)
-    unfinished = [Entry("todo", plain(item.text, _ITEM_CHARACTERS), item.turn) for item in open_items(digest, notes)]
+    unfinished = [
+        HandoffEntry("todo", plain(item.text, _ITEM_CHARACTERS), item.turn) for item in open_items(digest, notes)
+    ]
     decided = sorted((*notes.decisions, *notes.rejected), key=lambda item: item.turn)
     rules = notes.constraints
     if len(rules) > _SECTION_ITEMS:
@@ -91,9 +93,9 @@ def failed_handoff(session_id: str, transcript_path: str, reason: str) -> Handof
     return Handoff(session_id=session_id, transcript=transcript_path, note=plain(reason, _ITEM_CHARACTERS))
 
 
-def _entries(kind: str, items: list[Item]) -> tuple[Entry, ...]:
-    return tuple(Entry(kind, plain(item.text, _ITEM_CHARACTERS), item.turn) for item in items)
+def _entries(kind: str, items: list[Item]) -> tuple[HandoffEntry, ...]:
+    return tuple(HandoffEntry(kind, plain(item.text, _ITEM_CHARACTERS), item.turn) for item in items)
 
 
-def _listed(entries: tuple[Entry, ...], bullet: str) -> list[str]:
+def _listed(entries: tuple[HandoffEntry, ...], bullet: str) -> list[str]:
     return [f"{bullet} **[{entry.kind}]** (turn {entry.turn}) {inline(entry.text)}" for entry in entries]

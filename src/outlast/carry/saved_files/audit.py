@@ -10,7 +10,7 @@ import attrs
 from outlast.audit.items import Item
 from outlast.base.errors import OutlastError
 from outlast.base.redact import redact
-from outlast.carry.saved_files.snapshot import SavedFile, Snapshot, default_skills_dirs, find_skills, save_file
+from outlast.carry.saved_files.snapshot import SavedFile, SavedFiles, default_skills_dirs, find_skills, save_file
 from outlast.carry.state.written import Written
 from outlast.transcripts.events import Boundary, HookContext, Instructions, Message
 from outlast.transcripts.transcript import Transcript
@@ -24,7 +24,7 @@ _GUTTED_BYTES = 64
 
 
 @attrs.frozen
-class Problem:
+class SavedFileProblem:
     """`lines` are those that the model lacks. One that is not `confirmed` could not be seen in a transcript."""
 
     category: Category
@@ -39,7 +39,7 @@ class Problem:
 class SnapshotAudit:
     taken_at: str
     session: str | None = None
-    problems: list[Problem] = attrs.Factory(list)
+    problems: list[SavedFileProblem] = attrs.Factory(list)
     sound: list[tuple[str, str]] = attrs.Factory(list)
     """The path and state of each file without a problem."""
     notes: list[str] = attrs.Factory(list)
@@ -88,7 +88,7 @@ def body_lines(text: str) -> list[str]:
 
 
 def audit_snapshot(
-    snapshot: Snapshot,
+    snapshot: SavedFiles,
     transcript: Transcript | None = None,
     *,
     skills_dirs: Sequence[str] | None = None,
@@ -139,7 +139,7 @@ def _was_cut(text: str, earlier: Instructions | None) -> bool:
 @attrs.frozen
 class _Auditor:
     audit: SnapshotAudit
-    snapshot: Snapshot
+    snapshot: SavedFiles
     returned: Returned | None
 
     def current(self, saved: SavedFile, path: str | None, category: Category) -> SavedFile | None:
@@ -244,4 +244,4 @@ class _Auditor:
         self, category: Category, path: str, detail: str, fix: str, lines: Sequence[str] = (), *, confirmed: bool = True
     ) -> None:
         shown = tuple(redact("\n".join(lines)).splitlines())
-        self.audit.problems.append(Problem(category, os.path.abspath(path), detail, fix, shown, confirmed))
+        self.audit.problems.append(SavedFileProblem(category, os.path.abspath(path), detail, fix, shown, confirmed))

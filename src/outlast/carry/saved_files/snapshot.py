@@ -33,7 +33,7 @@ class SavedFile:
 
 
 @attrs.frozen
-class Snapshot:
+class SavedFiles:
     taken_at: str
     cwd: str
     skills_dirs: tuple[str, ...]
@@ -47,14 +47,16 @@ class Snapshot:
         return json.dumps(document, indent=2, ensure_ascii=ascii_only) + "\n"
 
 
-def take_snapshot(skills_dirs: Sequence[str] | None, claude_md: str | None, memory: str | None, warn: Warn) -> Snapshot:
+def take_snapshot(
+    skills_dirs: Sequence[str] | None, claude_md: str | None, memory: str | None, warn: Warn
+) -> SavedFiles:
     """Each argument that is None stands for the usual places. What cannot be read is left out, with a warning."""
     folders = list(dict.fromkeys(map(os.path.abspath, skills_dirs))) if skills_dirs else default_skills_dirs()
     skills = [_try_saving(path, name, warn) for name, path in find_skills(folders, warn)]
     paths = (claude_md or _first_found("CLAUDE.md"), memory or _first_found("MEMORY.md"))
     instructions, memories = (_try_saving(path, None, warn) if path else None for path in paths)
     now = datetime.datetime.now(datetime.UTC).isoformat()
-    return Snapshot(now, os.getcwd(), tuple(folders), tuple(filter(None, skills)), instructions, memories)
+    return SavedFiles(now, os.getcwd(), tuple(folders), tuple(filter(None, skills)), instructions, memories)
 
 
 def default_skills_dirs() -> list[str]:
@@ -109,13 +111,13 @@ def _try_saving(path: str, name: str | None, warn: Warn) -> SavedFile | None:
         return None
 
 
-def load_snapshot(path: str) -> Snapshot:
+def load_snapshot(path: str) -> SavedFiles:
     """Only `format` is required, as in session-handover; a key that is there must hold the right type."""
     try:
         document = json.loads(read_text(path, MAX_SNAPSHOT_BYTES))
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise ValueError(f"its `format` is not {FORMAT}")
-        return Snapshot(
+        return SavedFiles(
             _typed(document, "taken_at", ""),
             _typed(document, "cwd", ""),
             tuple(map(str, _typed(document, "skills_dirs", []))),

@@ -65,20 +65,20 @@ _BULLET = re.compile(r"^(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
 _LABEL_LEVEL = 7
 
 
-class Entry(NamedTuple):
+class StateEntry(NamedTuple):
     """A line of text under a heading, without its bullet. `line` counts from 1."""
 
     line: int
     text: str
 
 
-class Section(NamedTuple):
+class StateSection(NamedTuple):
     """`end` is the number of its last line before any subheading: new entries go after it."""
 
     title: str
     level: int
     end: int
-    entries: list[Entry]
+    entries: list[StateEntry]
 
 
 class Ledger(NamedTuple):
@@ -104,10 +104,10 @@ class StateFile(NamedTuple):
 
     path: str
     lines: list[str]
-    sections: dict[str, Section]
+    sections: dict[str, StateSection]
     ledger: Ledger
 
-    def entries(self, section: str) -> list[Entry]:
+    def entries(self, section: str) -> list[StateEntry]:
         return self.sections[section].entries if section in self.sections else []
 
     @property
@@ -205,8 +205,8 @@ def _ledger(lines: list[str]) -> Ledger:
     return ledger
 
 
-def _sections(lines: list[str]) -> dict[str, Section]:
-    sections: dict[str, Section] = {}
+def _sections(lines: list[str]) -> dict[str, StateSection]:
+    sections: dict[str, StateSection] = {}
     current, level, extending = None, 0, False
     for number, role, text, depth in _outline(lines):
         if role == "heading":
@@ -217,10 +217,10 @@ def _sections(lines: list[str]) -> dict[str, Section]:
                 continue
             current, level, extending = named, depth, named not in sections
             if named and extending:
-                sections[named] = Section(text, depth, number, [])
+                sections[named] = StateSection(text, depth, number, [])
         elif current:
             if role == "text":
-                sections[current].entries.append(Entry(number, _BULLET.sub("", text)))
+                sections[current].entries.append(StateEntry(number, _BULLET.sub("", text)))
             if extending:
                 sections[current] = sections[current]._replace(end=number)
     return sections

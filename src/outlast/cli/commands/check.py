@@ -12,7 +12,7 @@ import argparse
 from outlast.cli.options.check_settings import add_repository, choose_team, open_repository
 from outlast.cli.output import add_format, deliver
 from outlast.findings.check import Checked, check
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.report.common.terminal import Progress, Terminal
 
 
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     snapshot = open_repository(args.dir)
     team = choose_team(args, snapshot)
     with Progress() as progress:
-        outlook = Outlook(team, snapshot, progress)
+        outlook = RepositoryPredictions(team, snapshot, progress)
         if args.since is None:
             checked = check(outlook)
         else:

@@ -14,7 +14,7 @@ from outlast.base.files import FolderLock
 from outlast.cli.options.check_settings import add_repository, choose_team, open_repository
 from outlast.cli.output import add_format, deliver
 from outlast.findings.config import FILE_NAME
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.fix.pending import write_changes
 from outlast.fix.plan import plan_fix
 from outlast.report.common.terminal import Progress, Terminal
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     snapshot = open_repository(args.dir)
     lock = FolderLock(f"{snapshot.root}/.{FILE_NAME}") if args.write else contextlib.nullcontext()
     with lock, Progress() as progress:
-        plan = plan_fix(Outlook(choose_team(args, snapshot), snapshot, progress), narrow=args.narrow)
+        plan = plan_fix(RepositoryPredictions(choose_team(args, snapshot), snapshot, progress), narrow=args.narrow)
         if args.write:
             write_changes(list(plan.changes))
     if args.format == "json":

@@ -21,10 +21,11 @@ def run(args: argparse.Namespace) -> int:
     if not args.session_end:
         raise OutlastError("outlast hook: give --session-end.")
     from outlast.hooks.run import actions, entry
-    from outlast.hooks.run.call import Call
+    from outlast.hooks.run.call import HookCall
 
     markdown = args.format == "markdown"
     entry.run(
-        Call("sessionend", "claude-code", []), lambda call: actions.write_handoff(call, markdown=markdown, out=args.out)
+        HookCall("sessionend", "claude-code", []),
+        lambda call: actions.write_handoff(call, markdown=markdown, out=args.out),
     )
     return 0

@@ -5,7 +5,7 @@ import argparse
 from outlast.base.errors import OutlastError
 from outlast.cli.options.catalogues import add_catalogue, add_harness, choose_catalogue
 from outlast.findings.config import FILE_NAME, read_config
-from outlast.findings.repository import Team, configured_harnesses
+from outlast.findings.repository import CheckSettings, configured_harnesses
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.tracked import Tracked
 
@@ -21,7 +21,7 @@ def open_repository(folder: str) -> Snapshot:
     return take_snapshot(folder, home=False, above_root=False)
 
 
-def choose_team(args: argparse.Namespace, snapshot: Snapshot) -> Team:
+def choose_team(args: argparse.Namespace, snapshot: Snapshot) -> CheckSettings:
     choice = choose_catalogue(args.catalogue, snapshot.root)
     config = read_config(choice.catalogue, snapshot)
     tracked = Tracked(snapshot.root if snapshot.has_git else None)
@@ -33,4 +33,4 @@ def choose_team(args: argparse.Namespace, snapshot: Snapshot) -> Team:
         raise OutlastError(
             f"{FILE_NAME}: `must_survive` needs a harness, but none is configured. List yours under `harnesses`."
         )
-    return Team(choice.catalogue, config, tuple(choice.harnesses(asked)) if asked else (), tracked)
+    return CheckSettings(choice.catalogue, config, tuple(choice.harnesses(asked)) if asked else (), tracked)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from outlast.base.ranges import Range
 from outlast.base.wording import one_line
-from outlast.findings.lines import Line, body_start, lines_of
+from outlast.findings.lines import WordedLine, body_start, lines_of
 from outlast.findings.model import CODES, Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.predict.context.limits import MAX_PARSED_BYTES
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
@@ -37,7 +37,7 @@ class _Sentence(NamedTuple):
     words: tuple[str, ...]
 
 
-def drifted_rules(outlook: Outlook) -> Iterator[Finding]:
+def drifted_rules(outlook: RepositoryPredictions) -> Iterator[Finding]:
     """One finding for each sentence, in the copy that fewer harnesses get."""
     own_names = _own_names(outlook)
     for folder, files in outlook.delivered.items():
@@ -53,7 +53,7 @@ def drifted_rules(outlook: Outlook) -> Iterator[Finding]:
                     yield _finding(outlook, copy, original, min(readers - audiences[original.file] or readers))
 
 
-def _own_names(outlook: Outlook) -> frozenset[str]:
+def _own_names(outlook: RepositoryPredictions) -> frozenset[str]:
     """Words that each copy rightly has its own form of."""
     catalogue = outlook.team.catalogue
     harnesses = [catalogue.release(harness).harness for harness in catalogue.harness_ids]
@@ -62,7 +62,7 @@ def _own_names(outlook: Outlook) -> frozenset[str]:
     )
 
 
-def _counterparts(outlook: Outlook, folder: str, files: list[str]) -> Iterator[list[str]]:
+def _counterparts(outlook: RepositoryPredictions, folder: str, files: list[str]) -> Iterator[list[str]]:
     """A folder's main files, and its rules of one name. Skills are ported, not copied, so they are left alone."""
     groups: dict[str, list[str]] = {}
     for file in files:
@@ -128,11 +128,11 @@ def _sentences(snapshot: Snapshot, file: str, own_names: frozenset[str]) -> Iter
                 yield _Sentence(file, line.number, (line.begin, line.end), sentence, words)
 
 
-def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[Line]]:
+def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[WordedLine]]:
     """Paragraphs and list items, however they are wrapped. Headings, tables and code are not rules."""
     fences = iter([found.start() for found in _FENCE.finditer(snapshot.content(file), 0, MAX_PARSED_BYTES)])
     fence, in_code, body = next(fences, None), False, body_start(snapshot, file)
-    block: list[Line] = []
+    block: list[WordedLine] = []
     for line in lines_of(snapshot, file):
         while fence is not None and fence <= line.begin:
             fence, in_code = next(fences, None), not in_code
@@ -146,7 +146,7 @@ def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[Line]]:
         yield block
 
 
-def _finding(outlook: Outlook, copy: _Sentence, original: _Sentence, harness: str) -> Finding:
+def _finding(outlook: RepositoryPredictions, copy: _Sentence, original: _Sentence, harness: str) -> Finding:
     other = outlook.snapshot.display(original.file)
     return Finding(
         code="drifted-rule",

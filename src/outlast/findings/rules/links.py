@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.findings.model import CODES, Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.formats.globs import has_wildcard
 from outlast.predict.discovery.known_files import vocabulary
 from outlast.project import paths
@@ -27,7 +27,7 @@ def takes_imports(snapshot: Snapshot, path: str) -> bool:
     return snapshot.kind(path) in ("file", None) and stands_for(snapshot, path) is None
 
 
-def broken_links(outlook: Outlook) -> Iterator[Finding]:
+def broken_links(outlook: RepositoryPredictions) -> Iterator[Finding]:
     snapshot = outlook.snapshot
     for link in sorted({path for path in _places(outlook) if snapshot.kind(path) == "link"}):
         if snapshot.resolve(link) is None and outlook.territory.is_ours(link):
@@ -50,7 +50,7 @@ def broken_links(outlook: Outlook) -> Iterator[Finding]:
             )
 
 
-def _places(outlook: Outlook) -> Iterator[str]:
+def _places(outlook: RepositoryPredictions) -> Iterator[str]:
     """Each step of each place where the team's harnesses look, as far as its first wildcard."""
     snapshot, team = outlook.snapshot, outlook.team
     patterns = vocabulary(team.catalogue, snapshot).patterns

@@ -10,7 +10,7 @@ from outlast.base.wording import one_line
 from outlast.findings.config import FILE_NAME, MustSurvive, path_matches
 from outlast.findings.lines import prose_of, touching, within
 from outlast.findings.model import CODES, Finding, span_finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.predict.locate import Passage, passages_saying
 from outlast.predict.results import BEST_FIRST, Prediction, Span, best_routes
 from outlast.predict.survey import Survey
@@ -19,7 +19,7 @@ from outlast.project import paths
 _Losses = list[tuple[Range, Span]]
 
 
-def unmet_requirements(outlook: Outlook) -> Iterator[Finding]:
+def unmet_requirements(outlook: RepositoryPredictions) -> Iterator[Finding]:
     snapshot = outlook.snapshot
     for entry in outlook.team.config.must_survive:
         start = snapshot.resolve(paths.join(snapshot.root, entry.start))
@@ -38,7 +38,7 @@ def unmet_requirements(outlook: Outlook) -> Iterator[Finding]:
                     yield attrs.evolve(_finding(survey, prediction, losses), starts=starts)
 
 
-def _passages(outlook: Outlook, survey: Survey, entry: MustSurvive) -> list[Passage]:
+def _passages(outlook: RepositoryPredictions, survey: Survey, entry: MustSurvive) -> list[Passage]:
     snapshot = outlook.snapshot
     spans = [span for prediction in survey.predictions for span in prediction.spans]
     at_start = {span.file for span in spans if span.present.start}
@@ -92,7 +92,7 @@ def _finding(survey: Survey, prediction: Prediction, losses: _Losses) -> Finding
     return attrs.evolve(finding, line=line, text=text, message=f"must survive, but {finding.message}", remedy=remedy)
 
 
-def _missing(outlook: Outlook, entry: MustSurvive) -> Finding:
+def _missing(outlook: RepositoryPredictions, entry: MustSurvive) -> Finding:
     file = paths.child(outlook.snapshot.root, FILE_NAME)
     data = decode(outlook.snapshot.content(outlook.snapshot.file_at(file) or file)).encode()
     where = f" that matches `{entry.path}`" if entry.path else ""

@@ -10,40 +10,40 @@ from outlast.base.errors import OutlastError
 from outlast.base.files import FolderLock, read_bytes, sniff_encoding, write_atomic
 from outlast.formats.edit.text import EditError
 from outlast.hooks.install import commands
-from outlast.hooks.install.locations import DEFAULT_HARNESS, Site, sites
+from outlast.hooks.install.locations import DEFAULT_HARNESS, InstallLocation, sites
 from outlast.hooks.install.receipts import Receipt, load_receipt, save_receipt
-from outlast.hooks.install.targets.base import Entry, Target
+from outlast.hooks.install.targets.base import HookEntry, Target
 from outlast.hooks.install.targets.json_settings import JsonTarget
 from outlast.hooks.install.targets.own_files import EXECUTABLE, Plugin, script
 from outlast.hooks.install.targets.read_files import read_targets
 
 
 @attrs.frozen
-class Change:
+class SettingsChange:
     """One file's text before and after, None where there is no file, and every hook's entries in each."""
 
     target: Target
     before: str | None
     after: str | None
-    found: list[Entry]
-    left: list[Entry]
+    found: list[HookEntry]
+    left: list[HookEntry]
     data: bytes
     receipt: Receipt | None
 
 
 @attrs.frozen
-class Outcome:
+class InstallResult:
     """What happens at one site. The first change is to the file that a user would open."""
 
-    site: Site
-    changes: list[Change]
+    site: InstallLocation
+    changes: list[SettingsChange]
 
     @property
     def changed(self) -> bool:
         return any(change.before != change.after for change in self.changes)
 
 
-def targets(site: Site, hook: str) -> list[Target]:
+def targets(site: InstallLocation, hook: str) -> list[Target]:
     if site.route.layout == "plugin":
         return [Plugin(site, hook)]
     if site.route.layout == "script":
@@ -51,7 +51,7 @@ def targets(site: Site, hook: str) -> list[Target]:
     return read_targets(site) if site.route.layout == "read-file" else [JsonTarget(site)]
 
 
-def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[Outcome]:
+def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[InstallResult]:
     chosen = _choose(hook, harnesses, project=project)
     outcomes = _carry_out(chosen, hook, adding=True, dry_run=dry_run)
     if not dry_run and (project or os.path.exists(commands.launcher_path())):
@@ -59,7 +59,7 @@ def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: b
     return outcomes
 
 
-def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[Outcome]:
+def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[InstallResult]:
     """Without named harnesses: wherever the hook is."""
     chosen = [site for site in sites(harnesses, project=project) if site.events(hook)]
     if not harnesses:
@@ -67,7 +67,7 @@ def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run:
     return _carry_out(chosen, hook, adding=False, dry_run=dry_run)
 
 
-def _choose(hook: str, harnesses: list[str] | None, *, project: bool) -> list[Site]:
+def _choose(hook: str, harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
     candidates = sites(harnesses, project=project)
     if harnesses:
         if lacking := [site.name for site in candidates if not site.events(hook)]:
@@ -78,19 +78,19 @@ def _choose(hook: str, harnesses: list[str] | None, *, project: bool) -> list[Si
     return in_use or [site for site in candidates if site.harness == DEFAULT_HARNESS]
 
 
-def _mentions_a_hook(site: Site) -> bool:
+def _mentions_a_hook(site: InstallLocation) -> bool:
     """So that another harness's broken settings do not stand in the way."""
     return os.path.isdir(site.path) or (os.path.isfile(site.path) and "outlast" in str(read_settings(site.path)[0]))
 
 
-def _carry_out(chosen: list[Site], hook: str, *, adding: bool, dry_run: bool) -> list[Outcome]:
-    planned = [Outcome(site, [plan(target, hook, adding) for target in targets(site, hook)]) for site in chosen]
+def _carry_out(chosen: list[InstallLocation], hook: str, *, adding: bool, dry_run: bool) -> list[InstallResult]:
+    planned = [InstallResult(site, [plan(target, hook, adding) for target in targets(site, hook)]) for site in chosen]
     if dry_run:
         return planned
     # Settings are written last and removed first, so that they never name a file that is missing.
     order = -1 if adding else 1
     return [
-        Outcome(outcome.site, [_apply(change, hook, adding) for change in outcome.changes[::order]][::order])
+        InstallResult(outcome.site, [_apply(change, hook, adding) for change in outcome.changes[::order]][::order])
         for outcome in planned
     ]
 
@@ -114,21 +114,21 @@ def read_settings(path: str) -> tuple[str | None, bytes, str]:
     return data[len(mark) :].decode(encoding), mark, encoding
 
 
-def plan(target: Target, hook: str, adding: bool) -> Change:
+def plan(target: Target, hook: str, adding: bool) -> SettingsChange:
     before, mark, encoding = read_settings(target.path)
     text = before or ""
     with naming(target.path):
         found = target.entries(text)
         edited = target.add(text, hook) if adding else target.strip(text, hook)
         if edited == text:
-            return Change(target, before, before, found, found, b"", None)
+            return SettingsChange(target, before, before, found, found, b"", None)
         earlier = load_receipt(target.path) if found or not target.shared else None
         original = _original(target, text, earlier) if found or not adding else before
         left = target.entries(edited)
         after = edited if left or adding else original
         folders = earlier.folders if earlier else _missing_folders(target.path)
         receipt = Receipt.between(target.strip_all(edited), original, folders)
-        return Change(target, before, after, found, left, mark + (after or "").encode(encoding), receipt)
+        return SettingsChange(target, before, after, found, left, mark + (after or "").encode(encoding), receipt)
 
 
 def _original(target: Target, text: str, receipt: Receipt | None) -> str | None:
@@ -144,7 +144,7 @@ def _missing_folders(path: str) -> list[str]:
     return [] if os.path.exists(folder) else [folder, *_missing_folders(folder)]
 
 
-def _apply(planned: Change, hook: str, adding: bool) -> Change:
+def _apply(planned: SettingsChange, hook: str, adding: bool) -> SettingsChange:
     if planned.receipt is None:
         return planned
     target = planned.target

@@ -18,7 +18,7 @@ DEFAULT_HARNESS = "claude-code"
 
 
 @attrs.frozen
-class Site:
+class InstallLocation:
     """`root` is the project's folder, or None for the user's own settings."""
 
     harness: str
@@ -57,7 +57,7 @@ class Site:
         return commands.shell_command(self.arguments(event), self.route.windows_shell, suffix)
 
 
-def sites(harnesses: list[str] | None, *, project: bool) -> list[Site]:
+def sites(harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
     """For the named harnesses, or for all that have a route."""
     catalogue = load_catalogue()
     root = project_root(os.getcwd()) if project else None
@@ -68,7 +68,7 @@ def sites(harnesses: list[str] | None, *, project: bool) -> list[Site]:
             raise OutlastError(f"The catalogue has no hooks for {release.harness.name}.")
         if route is not None:
             variables = [unstructure(variable) for variable in release.harness.home_variables]
-            found[release.id] = Site(
+            found[release.id] = InstallLocation(
                 release.id, release.harness.name, route.behaviour, route.era.grade(), root, variables
             )
     return list(found.values())

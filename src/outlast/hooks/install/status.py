@@ -12,8 +12,8 @@ from outlast.catalogue.source import read_table
 from outlast.formats.edit import json_tree, settings
 from outlast.hooks.install import commands
 from outlast.hooks.install.installer import naming, read_settings, targets
-from outlast.hooks.install.locations import Site, sites
-from outlast.hooks.install.targets.base import Entry
+from outlast.hooks.install.locations import InstallLocation, sites
+from outlast.hooks.install.targets.base import HookEntry
 from outlast.hooks.run import journal
 from outlast.hooks.run.call import HOOKS
 
@@ -58,7 +58,7 @@ def hook_status(harnesses: list[str] | None) -> Status:
     return Status(hooks, list(unreadable), journal.journal_path())
 
 
-def _inspect(site: Site, hook: str, last: dict[str, str] | None) -> Installed | None:
+def _inspect(site: InstallLocation, hook: str, last: dict[str, str] | None) -> Installed | None:
     files = targets(site, hook)
     entries = []
     for target in files:
@@ -88,7 +88,7 @@ def _inspect(site: Site, hook: str, last: dict[str, str] | None) -> Installed | 
     )
 
 
-def _why_not_running(site: Site, command: str) -> str | None:
+def _why_not_running(site: InstallLocation, command: str) -> str | None:
     """A project's command is never run here, since anybody may have written it; only the program that it needs."""
     if site.root is None:
         start = commands.program_in(command)
@@ -100,7 +100,7 @@ def _why_not_running(site: Site, command: str) -> str | None:
 _checked = functools.cache(commands.why_not_running)
 
 
-def obstacles(site: Site) -> list[str]:
+def obstacles(site: InstallLocation) -> list[str]:
     """What in the settings file itself keeps the harness from running any hook."""
     if site.route.layout not in ("grouped", "flat"):
         return []
@@ -119,7 +119,7 @@ def obstacles(site: Site) -> list[str]:
     return problems
 
 
-def _unapproved(site: Site, entries: list[Entry]) -> list[str]:
+def _unapproved(site: InstallLocation, entries: list[HookEntry]) -> list[str]:
     """An approval is stored under the file, the event and the entry's two positions."""
     if site.route.approvals is None:
         return []

@@ -8,8 +8,8 @@ import time
 
 from outlast.base.errors import OutlastError
 from outlast.hooks.run import journal, places, quick_json
-from outlast.hooks.run.call import Call
-from outlast.hooks.run.memory import Memory
+from outlast.hooks.run.call import HookCall
+from outlast.hooks.run.memory import SessionMemory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _SAME_EVENT_SECONDS = 120
 _RESCANNED_BYTES = 1 << 20
 
 
-def perform(call: Call) -> str:
+def perform(call: HookCall) -> str:
     """The hook's answer; empty when it has none."""
     if call.action not in _ACTIONS:
         raise OutlastError(f"unknown action '{call.action}': run `outlast hook-install` again")
@@ -33,20 +33,20 @@ def perform(call: Call) -> str:
     return "" if call.is_subagent else _ACTIONS[call.action](call)
 
 
-def announce(call: Call, message: str) -> None:
+def announce(call: HookCall, message: str) -> None:
     """The line that scripts written for session-handover look for."""
     from outlast.base.wording import one_line
 
     print(one_line(f"session-handover {call.action}: {message}"), file=sys.stderr)
 
 
-def _inject(call: Call) -> str:
+def _inject(call: HookCall) -> str:
     if call.event.get("source") != "compact" or _is_borrowed(call) or not _is_first_copy(call):
         return ""
     return _reply(call, _restoration(call).text)
 
 
-def _steer(call: Call) -> str:
+def _steer(call: HookCall) -> str:
     if _is_borrowed(call) or not _is_first_copy(call):
         return ""
     from outlast.carry.restore.text import SUMMARY_REQUEST
@@ -54,14 +54,14 @@ def _steer(call: Call) -> str:
     return SUMMARY_REQUEST
 
 
-def _mark(call: Call) -> str:
-    with Memory.of(call) as memory:
+def _mark(call: HookCall) -> str:
+    with SessionMemory.of(call) as memory:
         memory.facts |= {"marked": True, "transcript": call.transcript}
     return ""
 
 
-def _deliver(call: Call) -> str:
-    memory = Memory.of(call)
+def _deliver(call: HookCall) -> str:
+    memory = SessionMemory.of(call)
     if not _is_due(call, memory):
         return ""
     with memory:
@@ -74,7 +74,7 @@ def _deliver(call: Call) -> str:
     return _reply(call, restoration.text)
 
 
-def _is_due(call: Call, memory: Memory, *, advance: bool = False) -> bool:
+def _is_due(call: HookCall, memory: SessionMemory, *, advance: bool = False) -> bool:
     """Whether a compaction may have finished since the last delivery. `advance` records that it was seen."""
     facts = memory.facts
     if "watched" in call.route:
@@ -91,7 +91,7 @@ def _is_due(call: Call, memory: Memory, *, advance: bool = False) -> bool:
     return due
 
 
-def _has_new_sign(call: Call, memory: Memory, transcript: str, *, advance: bool) -> bool:
+def _has_new_sign(call: HookCall, memory: SessionMemory, transcript: str, *, advance: bool) -> bool:
     found, size = memory.finds_new(transcript, call.route["signs"])
     if advance:
         memory.facts["read"] = size
@@ -100,11 +100,11 @@ def _has_new_sign(call: Call, memory: Memory, transcript: str, *, advance: bool)
     return found or size - int(memory.facts.get("read", 0)) > _RESCANNED_BYTES
 
 
-def _repeat(call: Call) -> str:
-    return _restoration(call).text if Memory.of(call).facts.get("marked") else ""
+def _repeat(call: HookCall) -> str:
+    return _restoration(call).text if SessionMemory.of(call).facts.get("marked") else ""
 
 
-def _rewrite(call: Call) -> str:
+def _rewrite(call: HookCall) -> str:
     request = call.event.get("llm_request")
     messages = request.get("messages") if isinstance(request, dict) else None
     if not messages:
@@ -112,7 +112,7 @@ def _rewrite(call: Call) -> str:
     opening = "".join(message["content"] for message in messages[:3])
     if not any(sign in opening for sign in call.route["signs"]):
         return ""
-    memory = Memory.of(call)
+    memory = SessionMemory.of(call)
     if _has_new_sign(call, memory, call.transcript, advance=False):
         with memory:
             if _has_new_sign(call, memory, call.transcript, advance=True):
@@ -126,38 +126,38 @@ def _rewrite(call: Call) -> str:
     return quick_json.dumps({"hookSpecificOutput": output})
 
 
-def _write_read_file(call: Call) -> str:
+def _write_read_file(call: HookCall) -> str:
     from outlast.hooks.run.read_file import rewrite_read_file
 
     rewrite_read_file(call)
     return ""
 
 
-def _write_handover(call: Call) -> str:
+def _write_handover(call: HookCall) -> str:
     from outlast.hooks.run.saving import save_handover
 
     return _report_saved(call, save_handover(call), None)
 
 
-def write_handoff(call: Call, *, markdown: bool = False, out: str | None = None) -> str:
+def write_handoff(call: HookCall, *, markdown: bool = False, out: str | None = None) -> str:
     from outlast.hooks.run.saving import save_handoff
 
     return _report_saved(call, *save_handoff(call, markdown=markdown, out=out))
 
 
-def _report_saved(call: Call, path: str, problem: str | None) -> str:
+def _report_saved(call: HookCall, path: str, problem: str | None) -> str:
     journal.note(call, "failed" if problem else "wrote", problem or path)
     announce(call, f"wrote {path}")
     return ""
 
 
-def _restoration(call: Call, transcript: str = "", delivered: int = -1) -> Restoration:
+def _restoration(call: HookCall, transcript: str = "", delivered: int = -1) -> Restoration:
     from outlast.hooks.run.restoring import restoration
 
     return restoration(call, transcript or call.transcript, delivered)
 
 
-def _reply(call: Call, text: str) -> str:
+def _reply(call: HookCall, text: str) -> str:
     if not text or "reply" not in call.route:
         return text
     wrapper, _, key = call.route["reply"].rpartition(".")
@@ -165,16 +165,16 @@ def _reply(call: Call, text: str) -> str:
     return quick_json.dumps({wrapper: {"hookEventName": event, key: text}} if wrapper else {key: text})
 
 
-def _is_borrowed(call: Call) -> bool:
+def _is_borrowed(call: HookCall) -> bool:
     """Cursor and Copilot CLI also run the hooks in Claude Code's settings, and have routes of their own."""
     from_cursor = "cursor_version" in call.event or "conversation_id" in call.event
     return from_cursor or os.path.basename(call.transcript) == "events.jsonl"
 
 
-def _is_first_copy(call: Call) -> bool:
+def _is_first_copy(call: HookCall) -> bool:
     """Installed for both the user and the project, a hook runs twice for one event. Only one copy answers."""
     try:
-        with Memory.of(call) as memory:
+        with SessionMemory.of(call) as memory:
             scope, when = memory.facts.get(call.action, (call.scope, 0))
             if scope != call.scope and abs(time.time() - when) < _SAME_EVENT_SECONDS:
                 return False
@@ -184,7 +184,7 @@ def _is_first_copy(call: Call) -> bool:
     return True
 
 
-_ACTIONS: dict[str, Callable[[Call], str]] = {
+_ACTIONS: dict[str, Callable[[HookCall], str]] = {
     "inject": _inject,
     "steer": _steer,
     "mark": _mark,

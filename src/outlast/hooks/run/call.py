@@ -20,7 +20,7 @@ def hook_of(action: str) -> str:
     return action if action in HOOKS else "restore"
 
 
-class Call:
+class HookCall:
     """A plain class, because importing attrs would cost an idle hook more than all its work."""
 
     def __init__(self, action: str, harness: str, options: list[str]) -> None:

@@ -9,7 +9,7 @@ import sys
 
 from outlast.base.errors import OutlastError
 from outlast.hooks.run import actions, journal
-from outlast.hooks.run.call import Call
+from outlast.hooks.run.call import HookCall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,12 +26,12 @@ def main(argv: list[str] | None = None) -> int:
     if len(arguments) < 2:
         print("usage: outlast-hook ACTION HARNESS; harnesses run this, see `outlast hook-install`", file=sys.stderr)
         return 0
-    call = Call(arguments[0], arguments[1], arguments[2:])
+    call = HookCall(arguments[0], arguments[1], arguments[2:])
     run(call, actions.perform)
     return 0
 
 
-def run(call: Call, perform: "Callable[[Call], str]") -> None:
+def run(call: HookCall, perform: "Callable[[HookCall], str]") -> None:
     """Read the event, perform the action and send its answer. A failure is logged and goes no further."""
     try:
         if call.action not in actions.WITHOUT_EVENT:

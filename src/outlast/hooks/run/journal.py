@@ -6,7 +6,7 @@ import os
 import time
 
 from outlast.hooks.run import places, quick_json
-from outlast.hooks.run.call import Call, hook_of
+from outlast.hooks.run.call import HookCall, hook_of
 
 _ROTATE_BYTES = 256 * 1024
 _DETAIL_CHARACTERS = 1000
@@ -17,7 +17,7 @@ def journal_path() -> str:
     return places.state_path("hooks.log")
 
 
-def note(call: Call, outcome: str, detail: str) -> None:
+def note(call: HookCall, outcome: str, detail: str) -> None:
     now = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime())
     values = (now, call.harness, hook_of(call.action), call.session[:100], outcome, detail[:_DETAIL_CHARACTERS])
     line = quick_json.dumps({"format_version": places.FORMAT_VERSION, **dict(zip(_FIELDS, values, strict=True))})

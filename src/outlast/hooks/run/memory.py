@@ -8,7 +8,7 @@ import time
 from outlast.base.errors import OutlastError
 from outlast.base.files import FolderLock
 from outlast.hooks.run import places
-from outlast.hooks.run.call import Call
+from outlast.hooks.run.call import HookCall
 
 KEPT_DAYS = 90
 
@@ -17,7 +17,7 @@ _CHUNK_BYTES = 1 << 20
 _LONGEST_NAME = 200
 
 
-class Memory:
+class SessionMemory:
     """`facts` can be read at any time. Change them inside `with`, which reloads, locks and saves."""
 
     def __init__(self, harness: str, session: str) -> None:
@@ -28,10 +28,10 @@ class Memory:
         self.facts = places.load(self._path)
 
     @classmethod
-    def of(cls, call: Call) -> Memory:
+    def of(cls, call: HookCall) -> SessionMemory:
         return cls(call.harness, call.session)
 
-    def __enter__(self) -> Memory:
+    def __enter__(self) -> SessionMemory:
         self._lock.__enter__()
         self.facts = places.load(self._path)
         if not self.facts:

@@ -9,20 +9,20 @@ from outlast.carry.restore.compose import restore_state
 from outlast.carry.restore.text import NOTHING_YET
 from outlast.carry.state.file import project_root
 from outlast.hooks.run import journal, places
-from outlast.hooks.run.call import Call
-from outlast.hooks.run.memory import Memory
+from outlast.hooks.run.call import HookCall
+from outlast.hooks.run.memory import SessionMemory
 from outlast.hooks.run.restoring import restoration, terms_of
 
 _FRESH_SECONDS = 120
 
 
-def rewrite_read_file(call: Call) -> None:
+def rewrite_read_file(call: HookCall) -> None:
     """`reset` runs as a session starts and `refresh` after each reply; both are given the harness's process id."""
     root = project_root(call.cwd)
     path, history = os.path.join(root, call.route["read_file"]), os.path.join(root, call.route["transcript"])
     if os.path.islink(path):
         raise OutlastError(f"{path}: is a symbolic link, so it was left alone")
-    with Memory(call.harness, root) as memory:
+    with SessionMemory(call.harness, root) as memory:
         own = {int(option) for option in call.options if option.isdigit()}
         others = {pid for pid in memory.facts.get("processes", ()) if pid not in own and _is_running(pid)}
         shared = bool(others) or (call.action == "refresh" and memory.facts.get("shared", False))

@@ -3,15 +3,15 @@
 from outlast.base.errors import OutlastError
 from outlast.carry.restore.compose import Restoration, Terms, restore, restore_state
 from outlast.hooks.run import journal
-from outlast.hooks.run.call import Call
+from outlast.hooks.run.call import HookCall
 from outlast.transcripts.reading import open_transcript
 
 
-def terms_of(call: Call) -> Terms:
+def terms_of(call: HookCall) -> Terms:
     return Terms(**{name: call.route[name] for name in Terms._fields if name in call.route})
 
 
-def restoration(call: Call, path: str, delivered: int = -1) -> Restoration:
+def restoration(call: HookCall, path: str, delivered: int = -1) -> Restoration:
     """What to put back. It is empty unless the transcript has more compactions than were `delivered`."""
     terms = terms_of(call)
     try:

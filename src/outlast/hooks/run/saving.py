@@ -7,7 +7,7 @@ from outlast.base.errors import OutlastError
 from outlast.base.files import write_atomic
 from outlast.carry.handover.handoff import failed_handoff, read_handoff
 from outlast.carry.handover.page import handover_markdown
-from outlast.hooks.run.call import Call
+from outlast.hooks.run.call import HookCall
 from outlast.hooks.run.places import PRIVATE
 from outlast.transcripts.reading import open_transcript
 from outlast.transcripts.transcript import Transcript
@@ -16,14 +16,14 @@ _FOLDER_VARIABLES = {"precompact": "SESSION_HANDOVER_DIR", "sessionend": "SESSIO
 _LONGEST_ID = 64
 
 
-def save_handover(call: Call) -> str:
+def save_handover(call: HookCall) -> str:
     transcript = _open(call)
     path = os.path.join(_folder("precompact"), f"HANDOVER.{_file_id(call.session)}.md")
     write_atomic(path, handover_markdown(transcript, durable_items=True), mode=PRIVATE)
     return path
 
 
-def save_handoff(call: Call, *, markdown: bool = False, out: str | None = None) -> tuple[str, str | None]:
+def save_handoff(call: HookCall, *, markdown: bool = False, out: str | None = None) -> tuple[str, str | None]:
     """The file that was written, and why it holds only a note if it does. `out` is a file or a folder."""
     path = os.path.expanduser(out or _folder("sessionend"))
     in_folder = out is None or os.path.isdir(path) or path.endswith(("/", os.sep))
@@ -41,7 +41,7 @@ def save_handoff(call: Call, *, markdown: bool = False, out: str | None = None) 
     return path, problem
 
 
-def _open(call: Call) -> Transcript:
+def _open(call: HookCall) -> Transcript:
     """The format is detected, because other harnesses also run the hooks in Claude Code's settings."""
     if call.unreadable or not call.transcript:
         raise OutlastError(call.unreadable or "the hook's input names no transcript")

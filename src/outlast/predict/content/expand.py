@@ -12,13 +12,13 @@ from outlast.formats.syntax import holds
 from outlast.predict.compact import sent
 from outlast.predict.content.imports import imported, not_followed
 from outlast.predict.content.scope import scoped_trigger
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_COMMENTS, MAX_IMPORTS, at_most, may_parse
 from outlast.predict.discovery.discover import Candidate, front_matter_of, invalidity
 from outlast.predict.loads import Load, Trigger
 
 
-def usable(session: Session, candidate: Candidate) -> Candidate:
+def usable(session: HarnessContext, candidate: Candidate) -> Candidate:
     """The candidate, ruled out if its front matter is fatal to it or switches it off."""
     rule, front_matter = candidate.found.record.behaviour, candidate.front_matter
     text_format = session.release.get(Format, rule.format)
@@ -38,7 +38,7 @@ def usable(session: Session, candidate: Candidate) -> Candidate:
     return candidate._replace(load=load)
 
 
-def send(session: Session, candidate: Candidate, load: Load, trigger: Trigger) -> Load:
+def send(session: HarnessContext, candidate: Candidate, load: Load, trigger: Trigger) -> Load:
     """`load` with the fate that the candidate's record gives to text that arrives on `trigger`."""
     rule = candidate.found.record.behaviour
     return sent(
@@ -46,7 +46,7 @@ def send(session: Session, candidate: Candidate, load: Load, trigger: Trigger) -
     )
 
 
-def value_ranges(session: Session, candidate: Candidate, keys: tuple[str, ...]) -> list[Range]:
+def value_ranges(session: HarnessContext, candidate: Candidate, keys: tuple[str, ...]) -> list[Range]:
     """Where the front matter's values for `keys` are written."""
     data, front_matter = session.snapshot.content(candidate.load.file), candidate.front_matter
     ranges = []
@@ -60,7 +60,7 @@ def value_ranges(session: Session, candidate: Candidate, keys: tuple[str, ...]) 
     return sorted(ranges)
 
 
-def expand(session: Session, candidate: Candidate) -> Iterator[Load]:
+def expand(session: HarnessContext, candidate: Candidate) -> Iterator[Load]:
     text_format = session.release.get(Format, candidate.found.record.behaviour.format)
     scoped = scoped_trigger(session, candidate, text_format)
     trigger = scoped or candidate.found.trigger
@@ -81,7 +81,11 @@ def expand(session: Session, candidate: Candidate) -> Iterator[Load]:
 
 
 def _with_imports(
-    session: Session, top: Candidate, text_format: Applied[Format] | None, imports: Applied[Imports], trigger: Trigger
+    session: HarnessContext,
+    top: Candidate,
+    text_format: Applied[Format] | None,
+    imports: Applied[Imports],
+    trigger: Trigger,
 ) -> Iterator[Load]:
     """Breadth first, so that each file is met at its fewest hops, and only once however imports loop."""
     seen, pending = {top.load.file}, deque([(top.load, top.front_matter, 0)])
@@ -105,7 +109,11 @@ def _with_imports(
 
 
 def _stripped(
-    session: Session, load: Load, front_matter: FrontMatter, text_format: Applied[Format] | None, listed: list[Range]
+    session: HarnessContext,
+    load: Load,
+    front_matter: FrontMatter,
+    text_format: Applied[Format] | None,
+    listed: list[Range],
 ) -> list[Load]:
     """What is sent of a file, followed by what is removed from it."""
     if text_format is None:

@@ -10,7 +10,7 @@ from outlast.catalogue.kinds.hooks import Approval, Hooks
 from outlast.catalogue.kinds.settings import Settings
 from outlast.catalogue.records import Applied
 from outlast.formats.syntax import lookup
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most
 from outlast.predict.context.settings import SettingsFile, settings_files
 from outlast.predict.loads import Load
@@ -33,7 +33,7 @@ class _Entry(NamedTuple):
     handler: dict[Any, Any]
 
 
-def defined_hooks(session: Session, record: Applied[Hooks]) -> Iterator[Hook]:
+def defined_hooks(session: HarnessContext, record: Applied[Hooks]) -> Iterator[Hook]:
     for layer in record.behaviour.scripts:
         for via in session.layer_files(layer):
             load = session.whole(via, record.id)._replace(part="hook")
@@ -57,7 +57,7 @@ def _entries(events: object) -> Iterator[_Entry]:
                 yield _Entry(str(event), (group_index, index), matcher if isinstance(matcher, str) else None, handler)
 
 
-def _hooks_in(session: Session, record: Applied[Hooks], file: SettingsFile) -> Iterator[Hook]:
+def _hooks_in(session: HarnessContext, record: Applied[Hooks], file: SettingsFile) -> Iterator[Hook]:
     data, rule, position = session.snapshot.content(file.file), record.behaviour, 0
     for entry in at_most(MAX_SETTING_ENTRIES, _entries(lookup(file.table, "hooks")), session, file.file, "hooks"):
         command = next((entry.handler[key] for key in rule.command_keys if key in entry.handler), None)
@@ -72,7 +72,7 @@ def _hooks_in(session: Session, record: Applied[Hooks], file: SettingsFile) -> I
         yield Hook(entry.event, entry.matcher or "", command, load)
 
 
-def _is_approved(session: Session, approval: Approval, file: SettingsFile, entry: _Entry) -> bool:
+def _is_approved(session: HarnessContext, approval: Approval, file: SettingsFile, entry: _Entry) -> bool:
     import hashlib
 
     event = re.sub(r"(?<!^)(?=[A-Z])", "_", entry.event).lower()

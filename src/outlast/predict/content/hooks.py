@@ -8,7 +8,7 @@ from outlast.catalogue.records import Applied
 from outlast.formats.globs import part_matcher
 from outlast.formats.shell import Effects, effects
 from outlast.predict.content.hook_definitions import Hook, defined_hooks
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.loads import Load
 from outlast.predict.results import Presence
 from outlast.project import paths
@@ -22,7 +22,7 @@ _PRESENCE: dict[Moment, Presence] = {
 }
 
 
-def hook_loads(session: Session) -> Iterator[Load]:
+def hook_loads(session: HarnessContext) -> Iterator[Load]:
     outputs = {event: record for record in session.release.all(HookOutput) for event in record.behaviour.events}
     for record in session.release.all(Hooks):
         hooks = [(hook, effects(hook.command)) for hook in defined_hooks(session, record) if hook.event in outputs]
@@ -38,7 +38,7 @@ def hook_loads(session: Session) -> Iterator[Load]:
             yield from _output(session, hook, does, shown, outputs[hook.event], after_compaction_only)
 
 
-def _shown_files(session: Session, rule: Hooks, hook: Hook, does: Effects) -> Iterator[Load]:
+def _shown_files(session: HarnessContext, rule: Hooks, hook: Hook, does: Effects) -> Iterator[Load]:
     folder = session.start if rule.runs_in == "start" else session.snapshot.root
     for written in does.shows:
         spelt = re.sub(r"^\$\{?HOME\}?/", "~/", written)
@@ -50,7 +50,7 @@ def _shown_files(session: Session, rule: Hooks, hook: Hook, does: Effects) -> It
 
 
 def _output(
-    session: Session, hook: Hook, does: Effects, shown: list[Load], record: Applied[HookOutput], after_only: bool
+    session: HarnessContext, hook: Hook, does: Effects, shown: list[Load], record: Applied[HookOutput], after_only: bool
 ) -> Iterator[Load]:
     rule = record.behaviour
     printed = "".join(does.prints) + "".join(session.snapshot.content(s.file).decode("utf-8", "replace") for s in shown)
@@ -76,7 +76,7 @@ def _output(
             yield load._replace(present=present)
 
 
-def _fires(session: Session, matcher: str, firing: Firing) -> bool:
+def _fires(session: HarnessContext, matcher: str, firing: Firing) -> bool:
     if firing.moment == "tool" and (session.scenario.is_long or not (session.read or session.scenario.skills)):
         return session.scenario.is_long
     if not matcher or firing.matches is None:

@@ -7,7 +7,7 @@ from outlast.base.ranges import line_at
 from outlast.catalogue.kinds.content import ImportDialect, Imports
 from outlast.catalogue.records import Applied
 from outlast.formats.markdown import Reference, find_imports, possible_imports, without_punctuation
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_IMPORTS, at_most, may_parse
 from outlast.predict.discovery.discover import is_excluded, unreadable
 from outlast.predict.discovery.search import Found
@@ -22,7 +22,7 @@ def _is_meant_as_file(path: str) -> bool:
     return path.rstrip(".,;:)").endswith(_PROSE_ENDINGS) and not any(mark in path for mark in "<>{}[]*$")
 
 
-def _references(session: Session, file: str, folder: str, body: int, dialect: ImportDialect) -> list[Reference]:
+def _references(session: HarnessContext, file: str, folder: str, body: int, dialect: ImportDialect) -> list[Reference]:
     def parse() -> list[Reference]:
         data = session.snapshot.content(file)
         text = data[body:].decode("utf-8", "replace")
@@ -42,7 +42,7 @@ def _references(session: Session, file: str, folder: str, body: int, dialect: Im
 
 
 def imported(
-    session: Session, found: Found, importer: Load, body: int, imports: Applied[Imports], hop: int
+    session: HarnessContext, found: Found, importer: Load, body: int, imports: Applied[Imports], hop: int
 ) -> Iterator[Load]:
     """Each file that `importer` names, with a cause if the harness will not follow the reference."""
     rule, snapshot = imports.behaviour, session.snapshot
@@ -69,7 +69,7 @@ def imported(
             yield unreadable(session, load) or load
 
 
-def _refusal(session: Session, found: Found, load: Load, written: str, rule: Imports, hop: int) -> str | None:
+def _refusal(session: HarnessContext, found: Found, load: Load, written: str, rule: Imports, hop: int) -> str | None:
     extension = posixpath.splitext(load.via)[1].lower()
     if written.startswith("~/") and not rule.tilde:
         return "`~/` is not expanded"
@@ -88,7 +88,7 @@ def _refusal(session: Session, found: Found, load: Load, written: str, rule: Imp
     return None
 
 
-def not_followed(session: Session, importer: Load) -> Iterator[Load]:
+def not_followed(session: HarnessContext, importer: Load) -> Iterator[Load]:
     """The documents that a file names as imports, where the harness sends the reference and nothing more."""
     folder = paths.parent(importer.via)
     for path, line in _references(session, importer.file, folder, 0, "outside-code"):

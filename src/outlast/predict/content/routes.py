@@ -10,13 +10,13 @@ from outlast.predict.compact import sent
 from outlast.predict.content.expand import expand, usable
 from outlast.predict.content.hooks import hook_loads
 from outlast.predict.content.skills import invocations, mentioned_files, skill_loads
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.settings import MergedSettings, SettingsFile, settings_files
 from outlast.predict.discovery.discover import Candidate, discover
 from outlast.predict.loads import AT_START, Load, Trigger
 
 
-def all_loads(session: Session) -> list[Load]:
+def all_loads(session: HarnessContext) -> list[Load]:
     loads = [*_file_loads(session), *_setting_loads(session), *hook_loads(session), *_read_loads(session)]
     if broken := session.settings.fatal():
         reason = f"the harness does not start until {session.snapshot.display(broken.file)} is mended"
@@ -24,11 +24,11 @@ def all_loads(session: Session) -> list[Load]:
     return loads
 
 
-def _candidates(session: Session) -> list[Candidate]:
+def _candidates(session: HarnessContext) -> list[Candidate]:
     return [usable(session, candidate) for candidate in discover(session)]
 
 
-def _file_loads(session: Session) -> Iterator[Load]:
+def _file_loads(session: HarnessContext) -> Iterator[Load]:
     candidates = _candidates(session)
     skilled = (each for each in candidates if each.stands and each.found.record.behaviour.skills)
     used = invocations(session, [each for each in skilled if not each.listed_only])
@@ -47,7 +47,7 @@ def _file_loads(session: Session) -> Iterator[Load]:
             yield from expand(session, candidate)
 
 
-def _untrusted_settings(session: Session) -> list[SettingsFile]:
+def _untrusted_settings(session: HarnessContext) -> list[SettingsFile]:
     read = {file.via for file in session.settings.files}
     files = [
         file
@@ -63,7 +63,7 @@ def _untrusted_settings(session: Session) -> list[SettingsFile]:
     return files
 
 
-def _setting_loads(session: Session) -> Iterator[Load]:
+def _setting_loads(session: HarnessContext) -> Iterator[Load]:
     untrusted = MergedSettings(session, _untrusted_settings(session))
     for record in session.release.all(SettingText):
         for settings in (session.settings, untrusted):
@@ -77,7 +77,7 @@ def _setting_loads(session: Session) -> Iterator[Load]:
                 )
 
 
-def _read_loads(session: Session) -> Iterator[Load]:
+def _read_loads(session: HarnessContext) -> Iterator[Load]:
     record = session.release.first(Reads)
     if record is None:
         return

@@ -7,7 +7,7 @@ from outlast.catalogue.kinds.content import Format
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
 from outlast.formats.syntax import holds
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.discover import Candidate
 from outlast.predict.discovery.known_files import vocabulary
 from outlast.predict.loads import Trigger
@@ -15,7 +15,9 @@ from outlast.project import paths
 from outlast.project.find import selects_any
 
 
-def scoped_trigger(session: Session, candidate: Candidate, text_format: Applied[Format] | None) -> Trigger | None:
+def scoped_trigger(
+    session: HarnessContext, candidate: Candidate, text_format: Applied[Format] | None
+) -> Trigger | None:
     """The trigger that the front matter sets, or None if the file loads as soon as it is found."""
     if text_format is None:
         return None
@@ -54,11 +56,11 @@ def scoped_trigger(session: Session, candidate: Candidate, text_format: Applied[
     return trigger if found.trigger.happens else found.trigger
 
 
-def _line_of(session: Session, candidate: Candidate, key: str) -> int:
+def _line_of(session: HarnessContext, candidate: Candidate, key: str) -> int:
     return line_at(session.snapshot.content(candidate.load.file), candidate.front_matter.ranges.get(key, (0, 0))[0])
 
 
-def _report_foreign_key(session: Session, candidate: Candidate, text_format: Applied[Format]) -> None:
+def _report_foreign_key(session: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> None:
     scope, values = text_format.behaviour.scope, candidate.front_matter.values
     if candidate.found.record.behaviour.skills:
         return

@@ -14,7 +14,7 @@ from outlast.formats.syntax import MalformedError, holds, lookup, parse
 from outlast.predict.compact import sent
 from outlast.predict.content.expand import send, value_ranges
 from outlast.predict.content.scope import scoped_trigger
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_IMPORTS, at_most, may_parse
 from outlast.predict.discovery.discover import Candidate, is_user_only
 from outlast.predict.loads import Load, Trigger
@@ -27,7 +27,7 @@ _LONGEST_TITLE = 100
 _LISTING_PUNCTUATION = len("- : \n")
 
 
-def invocations(session: Session, skills: Sequence[Candidate]) -> dict[str, int]:
+def invocations(session: HarnessContext, skills: Sequence[Candidate]) -> dict[str, int]:
     """By path, each skill that the scenario names, with the position of its last use."""
     if session.scenario.is_long:
         return {each.found.via: position for position, each in enumerate(skills)}
@@ -47,13 +47,13 @@ def invocations(session: Session, skills: Sequence[Candidate]) -> dict[str, int]
     return used
 
 
-def _has_body(session: Session, skill: Candidate) -> bool:
+def _has_body(session: HarnessContext, skill: Candidate) -> bool:
     """A subagent is listed like a skill, and may share a skill's name."""
     record = session.release.get(Skills, skill.found.record.behaviour.skills)
     return record is not None and record.behaviour.invoked != "nothing"
 
 
-def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], used: int | None) -> Iterator[Load]:
+def skill_loads(session: HarnessContext, skill: Candidate, record: Applied[Skills], used: int | None) -> Iterator[Load]:
     rule, load = record.behaviour, skill.load.citing(record.id)
     if _is_denied(session, rule, skill.name):
         yield load.absent("disabled", f"`{rule.denied_by}` denies it")
@@ -92,7 +92,7 @@ def skill_loads(session: Session, skill: Candidate, record: Applied[Skills], use
         yield unsent.absent("front-matter", "this part is not sent")
 
 
-def mentioned_files(session: Session, skill: Candidate) -> Iterator[Load]:
+def mentioned_files(session: HarnessContext, skill: Candidate) -> Iterator[Load]:
     """What invoking a skill tries to read, with no ranges where there is no such file.
 
     Like other reads, these are named only where the scenario says what happened.
@@ -113,7 +113,7 @@ def mentioned_files(session: Session, skill: Candidate) -> Iterator[Load]:
             yield Load(via, via, ())
 
 
-def _listed(session: Session, skill: Candidate, rule: Skills) -> list[Range]:
+def _listed(session: HarnessContext, skill: Candidate, rule: Skills) -> list[Range]:
     if rule.listed_when and not session.settings.holds(rule.listed_when):
         return []
     if rule.unlisted_by and _sidecar_holds(session, skill, rule.unlisted_by):
@@ -135,7 +135,7 @@ def _first_words(line: re.Match[bytes]) -> Range:
     return line.start(1), line.start(1) + kept
 
 
-def _sidecar_holds(session: Session, skill: Candidate, sidecar: Sidecar) -> bool:
+def _sidecar_holds(session: HarnessContext, skill: Candidate, sidecar: Sidecar) -> bool:
     file = session.snapshot.file_at(paths.join(paths.parent(skill.found.via), sidecar.path))
     if file is None or not may_parse(session, file, "settings"):
         return False
@@ -147,7 +147,7 @@ def _sidecar_holds(session: Session, skill: Candidate, sidecar: Sidecar) -> bool
     return holds(table, sidecar.when.name, sidecar.when.equals)
 
 
-def _is_denied(session: Session, rule: Skills, name: str) -> bool:
+def _is_denied(session: HarnessContext, rule: Skills, name: str) -> bool:
     """The last entry that matches decides."""
     for _, permissions in session.settings.setting(rule.denied_by) if rule.denied_by else ():
         entries = permissions if isinstance(permissions, dict) else {"*": permissions}
@@ -157,7 +157,7 @@ def _is_denied(session: Session, rule: Skills, name: str) -> bool:
     return False
 
 
-def _is_switched(session: Session, switch: Switch, skill: Candidate) -> bool:
+def _is_switched(session: HarnessContext, switch: Switch, skill: Candidate) -> bool:
     """The strongest file that names the skill decides."""
     for _, value in session.settings.setting(switch.name):
         if isinstance(value, dict) and skill.name in value:
@@ -170,7 +170,7 @@ def _is_switched(session: Session, switch: Switch, skill: Candidate) -> bool:
     return False
 
 
-def _names_skill(session: Session, entry: object, skill: Candidate) -> bool:
+def _names_skill(session: HarnessContext, entry: object, skill: Candidate) -> bool:
     written = lookup(entry, "path")
     path = session.with_tilde(written) if isinstance(written, str) else None
     file = session.snapshot.file_at(paths.join(session.start, path)) if path else None

@@ -19,7 +19,7 @@ from outlast.project.find import files_in_scope, is_ignored, selects_any
 from outlast.project.snapshot import Snapshot
 
 
-class Session(Site):
+class HarnessContext(Site):
     searches_on_read = True
 
     def __init__(self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> None:

@@ -11,7 +11,7 @@ from outlast.formats.front_matter import NO_FRONT_MATTER, FrontMatter, read_fron
 from outlast.formats.globs import GlobTooLargeError, compile_globs, has_wildcard, selects, split_globs
 from outlast.formats.markdown import block_comments
 from outlast.formats.syntax import holds
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import may_parse
 from outlast.predict.context.trust import allows
 from outlast.predict.discovery.search import Found, search
@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
         return self.load.cause is None
 
 
-def discover(session: Session) -> list[Candidate]:
+def discover(session: HarnessContext) -> list[Candidate]:
     records = sorted(session.release.all(Discovery), key=lambda record: record.behaviour.rank)
     found = [item for record in records for item in search(session, record)]
     # A project inside the home would otherwise meet the user's own files again among its ancestors.
@@ -50,7 +50,7 @@ def discover(session: Session) -> list[Candidate]:
     return _settle_clashes(session, [_hide(session, each, with_text) for group in picked.values() for each in group])
 
 
-def front_matter_of(session: Session, file: str, text_format: Applied[Format] | None) -> FrontMatter:
+def front_matter_of(session: HarnessContext, file: str, text_format: Applied[Format] | None) -> FrontMatter:
     if text_format is None:
         return NO_FRONT_MATTER
     dialect, skip_bom = text_format.behaviour.front_matter, text_format.behaviour.bom == "skipped"
@@ -59,7 +59,7 @@ def front_matter_of(session: Session, file: str, text_format: Applied[Format] | 
     )
 
 
-def unreadable(session: Session, load: Load) -> Load | None:
+def unreadable(session: HarnessContext, load: Load) -> Load | None:
     """`load` with the reason, if nothing can be said about its file."""
     data = session.snapshot.read(load.file)
     if data is not None and not is_utf16(data):
@@ -73,7 +73,7 @@ def unreadable(session: Session, load: Load) -> Load | None:
     return load.absent("unreadable", reason)._replace(fate_known=False)
 
 
-def _examine(session: Session, found: Found) -> Candidate:
+def _examine(session: HarnessContext, found: Found) -> Candidate:
     rule = found.record.behaviour
     load = session.whole(found.via, found.record.id)
     text_format = session.release.get(Format, rule.format)
@@ -82,7 +82,7 @@ def _examine(session: Session, found: Found) -> Candidate:
     return Candidate(found, _refusal(session, found, load, name) or load, front_matter, name)
 
 
-def _name(session: Session, found: Found, front_matter: FrontMatter) -> str:
+def _name(session: HarnessContext, found: Found, front_matter: FrontMatter) -> str:
     skills = session.release.get(Skills, found.record.behaviour.skills)
     named_by = skills.behaviour.named_by if skills else "front-matter"
     declared = front_matter.values.get("name")
@@ -98,7 +98,7 @@ def _name(session: Session, found: Found, front_matter: FrontMatter) -> str:
     return paths.name_of(paths.parent(found.via)) if by_folder else paths.stem_of(found.via)
 
 
-def _refusal(session: Session, found: Found, load: Load, name: str) -> Load | None:
+def _refusal(session: HarnessContext, found: Found, load: Load, name: str) -> Load | None:
     rule = found.record.behaviour
     if not found.in_home and not allows(session.trust, rule.trust):
         return session.untrusted(load)
@@ -123,7 +123,7 @@ def _refusal(session: Session, found: Found, load: Load, name: str) -> Load | No
     return _undecodable(session, rule, load) or unreadable(session, load)
 
 
-def _undecodable(session: Session, rule: Discovery, load: Load) -> Load | None:
+def _undecodable(session: HarnessContext, rule: Discovery, load: Load) -> Load | None:
     text_format = session.release.get(Format, rule.format)
     if text_format is None or text_format.behaviour.not_utf8 == "sent" or is_utf8(session.snapshot.content(load.file)):
         return None
@@ -132,17 +132,17 @@ def _undecodable(session: Session, rule: Discovery, load: Load) -> Load | None:
     return load.citing(text_format.id).absent("unreadable", reason)
 
 
-def _is_selected(session: Session, rule: Discovery, name: str) -> bool:
+def _is_selected(session: HarnessContext, rule: Discovery, name: str) -> bool:
     chosen = session.settings.value(rule.selected_by)
     return chosen == name or (rule.selected_in_any_case and isinstance(chosen, str) and chosen.lower() == name.lower())
 
 
-def _last_step(session: Session, via: str) -> str:
+def _last_step(session: HarnessContext, via: str) -> str:
     """`via` with the links in its folders resolved."""
     return paths.child(session.snapshot.resolve(paths.parent(via)) or paths.parent(via), paths.name_of(via))
 
 
-def is_excluded(session: Session, rule: Discovery, load: Load) -> bool:
+def is_excluded(session: HarnessContext, rule: Discovery, load: Load) -> bool:
     for pattern, file in session.settings.strings(rule.excluded_by).items():
         try:
             globs = compile_globs([pattern], "rooted")
@@ -154,7 +154,7 @@ def is_excluded(session: Session, rule: Discovery, load: Load) -> bool:
     return False
 
 
-def _has_text(session: Session, candidate: Candidate) -> bool:
+def _has_text(session: HarnessContext, candidate: Candidate) -> bool:
     """Whether anything is left once the harness has removed what it does not send."""
     data = session.snapshot.content(candidate.load.file)
     text_format = session.release.get(Format, candidate.found.record.behaviour.format)
@@ -171,12 +171,12 @@ def _has_text(session: Session, candidate: Candidate) -> bool:
     return not is_blank(bare)
 
 
-def _with_text(session: Session, candidates: list[Candidate]) -> dict[str, Candidate]:
+def _with_text(session: HarnessContext, candidates: list[Candidate]) -> dict[str, Candidate]:
     """By folder, a file that loads with some text in it."""
     return {each.found.folder: each for each in reversed(candidates) if each.stands and _has_text(session, each)}
 
 
-def _hidden(session: Session, candidate: Candidate, winner: Candidate, cause: Cause = "hidden") -> Candidate:
+def _hidden(session: HarnessContext, candidate: Candidate, winner: Candidate, cause: Cause = "hidden") -> Candidate:
     if not candidate.stands:
         return candidate
     empty = "" if _has_text(session, winner) else "the empty "
@@ -194,7 +194,7 @@ def _one_spelling(candidates: list[Candidate]) -> dict[str, Candidate]:
     return {each.found.via.lower(): each for each in exact_last}
 
 
-def _pick(session: Session, candidates: list[Candidate]) -> Iterator[Candidate]:
+def _pick(session: HarnessContext, candidates: list[Candidate]) -> Iterator[Candidate]:
     pick = candidates[0].found.record.behaviour.pick
     first = min(candidates, key=lambda each: each.found.pattern_index)
     winners: dict[str, Candidate] = {}
@@ -211,7 +211,7 @@ def _pick(session: Session, candidates: list[Candidate]) -> Iterator[Candidate]:
         yield each if winner is each else _hidden(session, each, winner)
 
 
-def _hide(session: Session, candidate: Candidate, with_text: dict[str, dict[str, Candidate]]) -> Candidate:
+def _hide(session: HarnessContext, candidate: Candidate, with_text: dict[str, dict[str, Candidate]]) -> Candidate:
     for hider in candidate.found.record.behaviour.hidden_by:
         if hider.unless and session.settings.holds(hider.unless):
             continue
@@ -229,7 +229,7 @@ def is_user_only(candidate: Candidate, rule: Skills) -> bool:
     return condition is not None and holds(candidate.front_matter.values, condition.name, condition.equals)
 
 
-def _is_held_back(session: Session, candidate: Candidate) -> bool:
+def _is_held_back(session: HarnessContext, candidate: Candidate) -> bool:
     rule = candidate.found.record.behaviour
     text_format, skills = session.release.get(Format, rule.format), session.release.get(Skills, rule.skills)
     scope = text_format.behaviour.scope if text_format else None
@@ -237,7 +237,7 @@ def _is_held_back(session: Session, candidate: Candidate) -> bool:
     return is_scoped or (skills is not None and is_user_only(candidate, skills.behaviour))
 
 
-def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candidate]:
+def _settle_clashes(session: HarnessContext, candidates: list[Candidate]) -> list[Candidate]:
     def precedence(position: int) -> tuple[int, ...]:
         found = candidates[position].found
         rule = found.record.behaviour
@@ -261,7 +261,7 @@ def _settle_clashes(session: Session, candidates: list[Candidate]) -> list[Candi
     return settled
 
 
-def invalidity(session: Session, candidate: Candidate) -> str | None:
+def invalidity(session: HarnessContext, candidate: Candidate) -> str | None:
     """Why the harness throws the file away after reading it, if it does."""
     rule, front_matter = candidate.found.record.behaviour, candidate.front_matter
     text_format, skills = session.release.get(Format, rule.format), session.release.get(Skills, rule.skills)

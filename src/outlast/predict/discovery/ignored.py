@@ -1,7 +1,7 @@
 """Says why a harness passes over a file that none of its routes reaches."""
 
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.site import PLACE_NAMES
 from outlast.predict.discovery.known_files import matching_anywhere
 from outlast.predict.loads import Load
@@ -11,7 +11,7 @@ from outlast.project import paths
 _Explanation = tuple[Cause, str, tuple[str, ...]]
 
 
-def passed_over(session: Session, vias: list[str]) -> list[Load]:
+def passed_over(session: HarnessContext, vias: list[str]) -> list[Load]:
     explanations = _explanations(session) if vias else {}
     general = [record for record in session.release.all(Exclusion) if not record.behaviour.patterns]
     otherwise: _Explanation = (
@@ -26,7 +26,7 @@ def passed_over(session: Session, vias: list[str]) -> list[Load]:
     return loads
 
 
-def _explanations(session: Session) -> dict[str, _Explanation]:
+def _explanations(session: HarnessContext) -> dict[str, _Explanation]:
     explanations: dict[str, _Explanation] = {}
     for exclusion in session.release.all(Exclusion):
         cause: Cause = "misnamed" if exclusion.behaviour.suffix else "not-searched"

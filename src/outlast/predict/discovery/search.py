@@ -8,7 +8,7 @@ from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.kinds.settings import Place
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import GlobTooLargeError, escape, expand_braces, has_wildcard
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.settings import SettingsFile
 from outlast.predict.context.site import ON_READ
 from outlast.predict.loads import AT_START, Trigger
@@ -28,7 +28,7 @@ class Found(NamedTuple):
     trigger: Trigger
 
 
-def search(session: Session, record: Applied[Discovery]) -> list[Found]:
+def search(session: HarnessContext, record: Applied[Discovery]) -> list[Found]:
     """In the order of loading: by place, outer folders first, then by pattern and name."""
     rule = record.behaviour
     configured = _configured(session, rule)
@@ -52,7 +52,7 @@ def search(session: Session, record: Applied[Discovery]) -> list[Found]:
     return list(found.values())
 
 
-def _is_passed_over(session: Session, main: str, rule: Discovery, folder: str, pattern: str) -> bool:
+def _is_passed_over(session: HarnessContext, main: str, rule: Discovery, folder: str, pattern: str) -> bool:
     """Whether a worktree does without what its main checkout has."""
     root = session.snapshot.root
     if not paths.is_inside(folder, main) or paths.is_inside(folder, root):
@@ -61,12 +61,12 @@ def _is_passed_over(session: Session, main: str, rule: Discovery, folder: str, p
     return pattern in rule.skipped_in_main or (rule.main_as_fallback and session.snapshot.is_folder(own))
 
 
-def _placed(session: Session, rule: Discovery, pattern: str) -> str:
+def _placed(session: HarnessContext, rule: Discovery, pattern: str) -> str:
     folder = session.settings.value(rule.folder_setting)
     return paths.child(escape(folder), paths.name_of(pattern)) if isinstance(folder, str) else session.fill(pattern)
 
 
-def _configured(session: Session, rule: Discovery) -> dict[str, tuple[str, SettingsFile]]:
+def _configured(session: HarnessContext, rule: Discovery) -> dict[str, tuple[str, SettingsFile]]:
     """Each pattern that a setting adds, with the entry and the file that it came from."""
     if rule.configured is None:
         return {}
@@ -92,7 +92,7 @@ def _configured(session: Session, rule: Discovery) -> dict[str, tuple[str, Setti
     return patterns
 
 
-def _folders(session: Session, place: Place, patterns: list[str]) -> list[tuple[str, Trigger]]:
+def _folders(session: HarnessContext, place: Place, patterns: list[str]) -> list[tuple[str, Trigger]]:
     if place == "home":
         return [("~", AT_START)]
     if place not in ON_READ:
@@ -105,7 +105,7 @@ def _folders(session: Session, place: Place, patterns: list[str]) -> list[tuple[
     return [(folder, session.read_beneath(folder)) for folder in sorted(filter(session.covers(place), folders))]
 
 
-def _matches(session: Session, rule: Discovery, folder: str, pattern: str) -> list[str]:
+def _matches(session: HarnessContext, rule: Discovery, folder: str, pattern: str) -> list[str]:
     located: tuple[str, str] | None = (folder, pattern)
     if pattern.startswith("~/"):
         located = (session.snapshot.home, pattern[2:]) if session.snapshot.home else None
@@ -119,7 +119,7 @@ def _matches(session: Session, rule: Discovery, folder: str, pattern: str) -> li
     return find_files(session.snapshot, *located, ignore_case=rule.ignore_case, hidden_names=rule.hidden_names)
 
 
-def _report_missing(session: Session, record: Applied[Discovery], entries: dict[str, SettingsFile]) -> None:
+def _report_missing(session: HarnessContext, record: Applied[Discovery], entries: dict[str, SettingsFile]) -> None:
     for entry, file in entries.items():
         if "://" not in entry and (session.snapshot.home or not entry.startswith("~")):
             data = session.snapshot.content(file.file)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
-from outlast.probe.model.protocols import Call, Reply, strings
+from outlast.probe.model.protocols import Reply, ScriptedCall, strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -63,6 +63,6 @@ class ClaudeCode(Driver):
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
         parameter = "command" if self.model.requests and not self.offers("skill") else "skill"
-        calls = [Call("Skill", {parameter: name}) for name in skills]
-        calls += [Call("Read", {"file_path": str(file)}) for file in files]
+        calls = [ScriptedCall("Skill", {parameter: name}) for name in skills]
+        calls += [ScriptedCall("Read", {"file_path": str(file)}) for file in files]
         return [Reply(calls=(call,)) for call in calls]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, PROXIED, TerminalDriver
-from outlast.probe.model.protocols import Call, Reply
+from outlast.probe.model.protocols import Reply, ScriptedCall
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -65,6 +65,6 @@ class Cline(TerminalDriver):
         self.settle(0.8)
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        calls = [Call("read_files", {"files": [{"path": str(file)} for file in files]})] if files else []
-        calls += [Call("skills", {"skill": name}) for name in skills]
-        return [Reply(calls=tuple(calls) or (Call("run_commands", {"commands": ["true"]}),))]
+        calls = [ScriptedCall("read_files", {"files": [{"path": str(file)} for file in files]})] if files else []
+        calls += [ScriptedCall("skills", {"skill": name}) for name in skills]
+        return [Reply(calls=tuple(calls) or (ScriptedCall("run_commands", {"commands": ["true"]}),))]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
-from outlast.probe.model.protocols import Call, Json, Reply, strings
+from outlast.probe.model.protocols import Json, Reply, ScriptedCall, strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -104,9 +104,9 @@ class CodexCli(Driver):
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
         return [Reply(calls=(self._shell(["cat", str(file)]),)) for file in files]
 
-    def _shell(self, command: list[str]) -> Call:
+    def _shell(self, command: list[str]) -> ScriptedCall:
         if self.offers("exec_command"):
-            return Call("exec_command", {"cmd": shlex.join(command), "login": False})
+            return ScriptedCall("exec_command", {"cmd": shlex.join(command), "login": False})
         if self.offers("shell_command"):
-            return Call("shell_command", {"command": shlex.join(command), "login": False})
-        return Call("shell", {"command": command})
+            return ScriptedCall("shell_command", {"command": shlex.join(command), "login": False})
+        return ScriptedCall("shell", {"command": command})

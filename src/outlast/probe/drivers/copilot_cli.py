@@ -6,7 +6,7 @@ from pathlib import Path
 
 from outlast.base.files import read_bytes
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
-from outlast.probe.model.protocols import Call, Reply
+from outlast.probe.model.protocols import Reply, ScriptedCall
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import Workspace
@@ -69,6 +69,6 @@ class CopilotCli(TerminalDriver):
         self.settle()
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        calls = [Call("view", {"path": str(file)}) for file in files]
-        calls += [Call("skill", {"skill": name}) for name in skills]
+        calls = [ScriptedCall("view", {"path": str(file)}) for file in files]
+        calls += [ScriptedCall("skill", {"skill": name}) for name in skills]
         return [Reply(calls=(call,)) for call in calls]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
-from outlast.probe.model.protocols import Call, Reply, strings
+from outlast.probe.model.protocols import Reply, ScriptedCall, strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -58,6 +58,6 @@ class GeminiCli(TerminalDriver):
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
         parameter = "absolute_path" if self.offers("absolute_path") else "file_path"
-        calls = [Call("read_file", {parameter: str(file)}) for file in files]
-        calls += [Call("activate_skill", {"name": name}) for name in skills]
+        calls = [ScriptedCall("read_file", {parameter: str(file)}) for file in files]
+        calls += [ScriptedCall("activate_skill", {"name": name}) for name in skills]
         return [Reply(calls=(call,)) for call in calls]

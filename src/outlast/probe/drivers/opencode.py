@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_PORT, MODEL_URL, Driver
-from outlast.probe.model.protocols import Call, Json, Reply, strings
+from outlast.probe.model.protocols import Json, Reply, ScriptedCall, strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -79,8 +79,8 @@ class OpenCode(Driver):
         self._post(f"{self._session}/summarize", {"providerID": "local", "modelID": "scripted"})
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        calls = [Call("read", {"filePath": str(file)}) for file in files]
-        calls += [Call("skill", {"name": name}) for name in skills]
+        calls = [ScriptedCall("read", {"filePath": str(file)}) for file in files]
+        calls += [ScriptedCall("skill", {"name": name}) for name in skills]
         return [Reply(calls=(call,)) for call in calls]
 
     def leave(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
-from outlast.probe.model.protocols import Call, Reply, strings
+from outlast.probe.model.protocols import Reply, ScriptedCall, strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -51,6 +51,6 @@ class QwenCode(Driver):
         self.say("/compress")
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        calls = [Call("skill", {"skill": name}) for name in skills]
-        calls += [Call("read_file", {"file_path": str(file)}) for file in files]
+        calls = [ScriptedCall("skill", {"skill": name}) for name in skills]
+        calls += [ScriptedCall("read_file", {"file_path": str(file)}) for file in files]
         return [Reply(calls=(call,)) for call in calls]

@@ -10,7 +10,7 @@ Json = dict[str, Any]
 
 
 @attrs.frozen
-class Call:
+class ScriptedCall:
     """A tool call for the harness to carry out."""
 
     tool: str
@@ -22,7 +22,7 @@ class Reply:
     """What the model answers. `tokens` is the size of the prompt that it reports."""
 
     text: str = ""
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ScriptedCall, ...] = ()
     tokens: int | None = None
 
 
@@ -104,7 +104,7 @@ def _openai_responses(request: Json, reply: Reply, serial: int) -> Response:
     return _stream([*events, {"type": "response.completed", "response": {**identity, "usage": usage}}], named=True)
 
 
-def _function(call: Call) -> Json:
+def _function(call: ScriptedCall) -> Json:
     return {"name": call.tool, "arguments": json.dumps(call.arguments)}
 
 

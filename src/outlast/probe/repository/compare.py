@@ -8,7 +8,7 @@ import attrs
 from outlast.base.errors import OutlastError
 from outlast.catalogue.cases import Case, Compaction, Layout
 from outlast.catalogue.model import Catalogue
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.replay import predict_layout
 from outlast.predict.scenario import Scenario
 from outlast.probe.expectation import expectations
@@ -50,7 +50,7 @@ def _measure(
     most_reads: int,
 ) -> Measurement:
     whole = attrs.evolve(scenario, read=None, skills=None)
-    session = Session(catalogue, snapshot, whole)
+    session = HarnessContext(catalogue, snapshot, whole)
     copy = Copy(session)
     read, skills = scenario.read or (), scenario.skills or ()
     if scenario.is_long:

@@ -8,7 +8,7 @@ from outlast.catalogue.kinds.content import Skills
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.settings import Settings
 from outlast.formats.syntax import MalformedError, parse
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.settings import settings_files
 from outlast.predict.discovery.discover import discover
 from outlast.predict.evaluate import predict_all
@@ -16,7 +16,7 @@ from outlast.predict.scenario import Scenario
 from outlast.probe.repository.inert import blanked, inert_prose, is_prose, loading_keys, only_keys, settings_text
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot, take_snapshot
-from outlast.project.sources import Disk, EntryKind, Listing
+from outlast.project.sources import Disk, EntryKind, FolderListing
 
 MAX_FILES = 20_000
 
@@ -34,8 +34,8 @@ class _Confined(Disk):
             return super().kind(path)
         return "folder" if paths.is_inside(self._root, path) else None
 
-    def listing(self, folder: str) -> Listing:
-        return super().listing(folder) if paths.is_inside(folder, self._root) else Listing([], [])
+    def listing(self, folder: str) -> FolderListing:
+        return super().listing(folder) if paths.is_inside(folder, self._root) else FolderListing([], [])
 
 
 def confined_snapshot(start: StrPath) -> Snapshot:
@@ -48,7 +48,7 @@ def confined_snapshot(start: StrPath) -> Snapshot:
 class Copy:
     """`files` and `symlinks` are named as in a case. `marked` are the files that may get canaries."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: HarnessContext) -> None:
         self._session, self._snapshot = session, session.snapshot
         self._contents: dict[str, bytes] = {}
         self._home: dict[str, bytes] = {}

@@ -9,7 +9,7 @@ from outlast.catalogue.model import Catalogue
 from outlast.formats.globs import Glob
 from outlast.predict.content.expand import usable
 from outlast.predict.content.routes import all_loads
-from outlast.predict.context.harness import Session
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.discover import discover
 from outlast.predict.loads import Trigger
 from outlast.predict.scenario import Scenario
@@ -25,7 +25,7 @@ _CANDIDATES = 200
 _UNSUITABLE = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf", ".ipynb", ".json", ".jsonc"})
 
 
-class _Listener(Session):
+class _Listener(HarnessContext):
     """A long session that notes what each trigger waits for."""
 
     def __init__(self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> None:

@@ -1,6 +1,6 @@
 """A whole compaction audit as JSON: schemas/audit-compact.schema.json."""
 
-from outlast.audit.compactions import Compaction, Finding
+from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.audit.items import Item
 from outlast.base.redact import redact
 from outlast.report.audit.model import AuditReport, counts, restore_line
@@ -37,7 +37,7 @@ def _item(item: Item) -> dict[str, object]:
     return {"kind": item.kind, "text": redact(item.text), "role": item.role, "turn": item.turn}
 
 
-def _finding(finding: Finding) -> dict[str, object]:
+def _finding(finding: JudgedItem) -> dict[str, object]:
     judgement = finding.judgement
     entry = _item(finding.item) | {"verdict": judgement.verdict}
     if judgement.how:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outlast.audit.compactions import Compaction, Finding
+from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.audit.items import Item
 from outlast.base.redact import redact
 from outlast.base.wording import code_span, markdown
@@ -58,7 +58,7 @@ def _item(item: Item) -> str:
     return f"- **{item.kind}** (turn {item.turn}): {markdown(redact(item.text))}"
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: JudgedItem) -> str:
     lines = [_item(finding.item)]
     if finding.judgement.is_loss:
         if finding.judgement.nearest:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from outlast.audit.compactions import Compaction, Finding
-from outlast.audit.instructions import Fate
+from outlast.audit.compactions import Compaction, JudgedItem
+from outlast.audit.instructions import InstructionFate
 from outlast.audit.items import KINDS, Item, Kind
 from outlast.base.redact import redact
 from outlast.language.words import likely_languages
-from outlast.transcripts.events import Session
+from outlast.transcripts.events import SessionInfo
 
 NO_BOUNDARY = "No compaction boundary found in this transcript."
 SYMPTOMS = {"file-read-again": "read again", "failed-command-retried": "failed command retried"}
@@ -34,7 +34,7 @@ _EXCERPT_WORDS = 24
 
 
 class AuditReport(NamedTuple):
-    session: Session
+    session: SessionInfo
     path: str
     compactions: tuple[Compaction, ...]
     skipped_lines: int = 0
@@ -70,13 +70,13 @@ class AuditReport(NamedTuple):
         return [*notes, *self.caveats]
 
 
-def urgency(finding: Finding) -> tuple[int, bool, int]:
+def urgency(finding: JudgedItem) -> tuple[int, bool, int]:
     """The user's constraints first, in order. Of the agent's notes the latest, since early ones go stale."""
     item = finding.item
     return _URGENCY.index(item.kind), item.role != "user", item.turn if item.role == "user" else -item.turn
 
 
-def losses(compaction: Compaction) -> list[Finding]:
+def losses(compaction: Compaction) -> list[JudgedItem]:
     return sorted((finding for finding in compaction.findings if finding.judgement.is_loss), key=urgency)
 
 
@@ -91,12 +91,12 @@ def counts(compaction: Compaction) -> dict[str, int]:
     }
 
 
-def by_kind(findings: Iterable[Finding]) -> str:
+def by_kind(findings: Iterable[JudgedItem]) -> str:
     kinds = Counter(finding.item.kind for finding in findings)
     return ", ".join(f"{kind} {kinds[kind]}" for kind in KINDS if kinds[kind])
 
 
-def absent_instructions(compaction: Compaction) -> list[Fate]:
+def absent_instructions(compaction: Compaction) -> list[InstructionFate]:
     return [fate for fate in compaction.instructions if fate.status != "returned"]
 
 
@@ -106,7 +106,7 @@ def restore_line(item: Item) -> str:
     return f"{lead_in} {redact(item.text)}"
 
 
-def excerpt(finding: Finding) -> str:
+def excerpt(finding: JudgedItem) -> str:
     """The nearest passage, or the stretch of a long one that shares most with the item."""
     words = redact(finding.judgement.nearest).split()
     if len(words) <= _EXCERPT_WORDS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outlast.audit.compactions import Compaction, Finding
+from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.base.redact import redact
 from outlast.base.wording import one_line
 from outlast.report.audit.model import (
@@ -61,7 +61,7 @@ def _screen(report: AuditReport, terminal: Terminal, rows: int) -> list[str]:
     heads = {number: _boundary_line(number, numbered[number]) for number in shown}
     tails = {number: _aftermath_in_brief(numbered[number], terminal) for number in shown}
     rows -= sum(_rows([heads[number], *tails[number]], terminal) for number in shown) + 1
-    chosen: dict[int, list[Finding]] = {number: [] for number in shown}
+    chosen: dict[int, list[JudgedItem]] = {number: [] for number in shown}
     for number, finding in sorted(((n, f) for n in reversed(shown) for f in lost[n]), key=lambda e: urgency(e[1])):
         rows -= _rows(_finding(finding, Terminal(width=terminal.width)), terminal)
         if rows < 0 and any(chosen.values()):
@@ -74,7 +74,7 @@ def _screen(report: AuditReport, terminal: Terminal, rows: int) -> list[str]:
     return lines + _footer(rest, len(numbered) - len(shown), terminal)
 
 
-def _footer(rest: list[Finding], other_boundaries: int, terminal: Terminal) -> list[str]:
+def _footer(rest: list[JudgedItem], other_boundaries: int, terminal: Terminal) -> list[str]:
     parts = [f"{len(rest)} more loss(es) ({by_kind(rest)})"] if rest else []
     parts += [f"{other_boundaries} other compaction(s)"] if other_boundaries else []
     return ["", terminal.wrap(f"Not shown: {' and '.join(parts)}. --all lists everything.")] if parts else []
@@ -90,7 +90,7 @@ def _boundary_line(number: int, compaction: Compaction) -> str:
     return f"boundary {number}: {figures} ({trigger}turn {compaction.turn})"
 
 
-def _finding(finding: Finding, terminal: Terminal) -> list[str]:
+def _finding(finding: JudgedItem, terminal: Terminal) -> list[str]:
     item, judgement = finding.item, finding.judgement
     label = terminal.paint(judgement.verdict.upper(), _COLOURS[judgement.verdict])
     lines = [f"  {label} [{item.kind}] (turn {item.turn}): {one_line(redact(item.text))}"]

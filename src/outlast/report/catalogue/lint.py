@@ -3,7 +3,7 @@
 import os
 
 from outlast.base.wording import one_line
-from outlast.contribute.lint import Outcome
+from outlast.contribute.lint import LintResult
 from outlast.report.common.document import json_document
 from outlast.report.common.terminal import Terminal
 
@@ -12,7 +12,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def render_text(outcome: Outcome, terminal: Terminal) -> str:
+def render_text(outcome: LintResult, terminal: Terminal) -> str:
     lines = [one_line(f"Rewrote {file}") for file in outcome.rewritten]
     for fault, line in outcome.faults:
         place = terminal.paint(one_line(fault.file + (f":{line}" if line else "")), "bold")
@@ -25,7 +25,7 @@ def render_text(outcome: Outcome, terminal: Terminal) -> str:
     return "\n".join(lines) + "\n"
 
 
-def render_json(outcome: Outcome) -> str:
+def render_json(outcome: LintResult) -> str:
     faults = [
         {"lint": fault.lint, "file": fault.file, "line": line, "key": fault.key, "message": fault.message}
         for fault, line in outcome.faults

@@ -2,7 +2,7 @@
 
 from outlast.base.wording import one_line, printable
 from outlast.findings.check import Checked
-from outlast.report.check.items import Item, assumptions, items, title, totals
+from outlast.report.check.items import JoinedFinding, assumptions, items, title, totals
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _PROPERTY = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A", ":": "%3A", ",": "%2C"})
@@ -18,7 +18,7 @@ def render(checked: Checked, *, everything: bool = False) -> str:
     return "\n".join([*lines, f"outlast check: {one_line(summary).replace('##[', '## [')}"]) + "\n"
 
 
-def _annotation(item: Item) -> str:
+def _annotation(item: JoinedFinding) -> str:
     finding = item.finding
     path = printable(finding.path.translate(_PROPERTY))
     place = f"file={path},line={max(finding.line, 1)},title=outlast {finding.code}"

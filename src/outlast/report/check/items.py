@@ -6,7 +6,7 @@ from typing import NamedTuple
 from outlast.findings.check import Checked
 from outlast.findings.config import FILE_NAME
 from outlast.findings.model import Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.report.predict.matrix import release_name
 
 MEANINGS = {
@@ -42,7 +42,7 @@ MEANINGS = {
 }
 
 
-class Item(NamedTuple):
+class JoinedFinding(NamedTuple):
     """A finding, with the names of all the harnesses that have the same one."""
 
     finding: Finding
@@ -59,14 +59,14 @@ class Item(NamedTuple):
         return f"{who}{subject} {finding.message}{started(finding)}.{quote} {finding.remedy}".rstrip() + tag
 
 
-def items(outlook: Outlook, findings: Iterable[Finding]) -> list[Item]:
+def items(outlook: RepositoryPredictions, findings: Iterable[Finding]) -> list[JoinedFinding]:
     joined: dict[object, tuple[Finding, dict[str, None]]] = {}
     for each in findings:
         same = (each.code, each.severity, each.path, each.line, each.message, each.remedy, evidence(each))
         names = joined.setdefault(same, (each, {}))[1]
         if each.harness:
             names[outlook.team.catalogue.release(each.harness).harness.name] = None
-    return [Item(finding, tuple(names)) for finding, names in joined.values()]
+    return [JoinedFinding(finding, tuple(names)) for finding, names in joined.values()]
 
 
 def evidence(finding: Finding) -> str:
@@ -84,12 +84,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def title(outlook: Outlook) -> str:
+def title(outlook: RepositoryPredictions) -> str:
     names = ", ".join(map(release_name, outlook.team.releases)) or "no harness is configured"
     return f"{outlook.snapshot.root}: {names} (catalogue {outlook.team.catalogue.version})"
 
 
-def totals(checked: Checked, found: list[Item]) -> str:
+def totals(checked: Checked, found: list[JoinedFinding]) -> str:
     counts = {level: sum(item.finding.severity == level for item in found) for level in ("error", "warning", "note")}
     summary = ", ".join(counted(count, level) for level, count in counts.items() if count)
     if checked.since is None:
@@ -99,7 +99,7 @@ def totals(checked: Checked, found: list[Item]) -> str:
     return (f"{summary} {since}." if summary else f"Nothing is worse {since}.") + known
 
 
-def assumptions(outlook: Outlook, ignored: int = 0) -> list[str]:
+def assumptions(outlook: RepositoryPredictions, ignored: int = 0) -> list[str]:
     others, left_out = len(outlook.territory.starts) - 1, len(outlook.territory.left_out)
     starts = "the root" + f" and {counted(others, 'folder')} with instructions" * bool(others)
     foreign = f"{counted(left_out, 'file')} in samples, skills' folders, ignored paths or other repositories"

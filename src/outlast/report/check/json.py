@@ -2,7 +2,7 @@
 
 from outlast.findings.check import Checked
 from outlast.findings.model import SEVERITIES, Finding
-from outlast.findings.repository import Outlook
+from outlast.findings.repository import RepositoryPredictions
 from outlast.report.check.items import assumptions
 from outlast.report.common.document import json_document
 from outlast.report.predict.json import catalogue_json, finding_json
@@ -13,7 +13,7 @@ def located_json(finding: Finding) -> dict[str, object]:
     return finding_json(finding) | places | {"ranges": finding.ranges}
 
 
-def subject_json(outlook: Outlook) -> dict[str, object]:
+def subject_json(outlook: RepositoryPredictions) -> dict[str, object]:
     return {
         "root": outlook.snapshot.root,
         "catalogue": catalogue_json(outlook.team.catalogue),

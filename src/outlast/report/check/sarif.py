@@ -10,7 +10,7 @@ from urllib.parse import quote
 from outlast.base.wording import one_line
 from outlast.findings.check import Checked
 from outlast.findings.model import CODES
-from outlast.report.check.items import MEANINGS, Item, assumptions, items
+from outlast.report.check.items import MEANINGS, JoinedFinding, assumptions, items
 from outlast.report.predict.json import catalogue_json
 from outlast.version import __version__
 
@@ -46,7 +46,7 @@ def _location(path: str, line: int) -> dict[str, object]:
     return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": max(line, 1)}}}
 
 
-def _result(item: Item, rule: int, seen: Counter[str]) -> dict[str, object]:
+def _result(item: JoinedFinding, rule: int, seen: Counter[str]) -> dict[str, object]:
     finding = item.finding
     # Without the line, so that an alert stays the same alert when text above it changes.
     identity = hashlib.sha256(ascii((finding.code, finding.path, finding.harness)).encode()).hexdigest()[:32]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from outlast.base.wording import one_line
 from outlast.findings.check import Checked
-from outlast.report.check.items import Item, assumptions, evidence, items, started, title, totals
+from outlast.report.check.items import JoinedFinding, assumptions, evidence, items, started, title, totals
 from outlast.report.common.terminal import Terminal
 from outlast.report.predict.text import SEVERITY_COLOURS
 
@@ -39,9 +39,9 @@ def render(checked: Checked, terminal: Terminal, *, everything: bool = False) ->
 
 
 def finding_sections(
-    found: list[Item], terminal: Terminal, *, everything: bool = False, each_in_full: bool = False
-) -> Iterator["Section"]:
-    kinds: dict[object, list[Item]] = {}
+    found: list[JoinedFinding], terminal: Terminal, *, everything: bool = False, each_in_full: bool = False
+) -> Iterator["FindingGroup"]:
+    kinds: dict[object, list[JoinedFinding]] = {}
     for item in found:
         finding = item.finding
         kinds.setdefault((finding.severity, finding.code, item.harnesses, evidence(finding)), []).append(item)
@@ -49,20 +49,20 @@ def finding_sections(
         severity, told, named = kind[0].finding.severity, len(kind), len(kind)
         if not everything and len(found) > _FEW:
             told, named = (_TOLD_OF_A_CHANGE if each_in_full else _TOLD)[severity], _NAMED[severity]
-        yield Section(kind, terminal, told, named, repeat=everything or each_in_full)
+        yield FindingGroup(kind, terminal, told, named, repeat=everything or each_in_full)
 
 
-class Section:
+class FindingGroup:
     """One kind of finding. Unless asked to `repeat` it, a message is told once, and other files are only counted."""
 
-    def __init__(self, kind: list[Item], terminal: Terminal, told: int, named: int, *, repeat: bool) -> None:
+    def __init__(self, kind: list[JoinedFinding], terminal: Terminal, told: int, named: int, *, repeat: bool) -> None:
         self._terminal, self._told, self._named, self._repeat = terminal, told, named, repeat
         self.is_abridged = False
         first = kind[0].finding
         heading = terminal.paint(f"{first.severity} {first.code}", SEVERITY_COLOURS[first.severity])
         about = one_line(", ".join(kind[0].harnesses) + f" [{evidence(first)}]" * bool(first.records))
         self._lines = [f"{heading}: {about}" if about else heading]
-        by_remedy: dict[str, list[Item]] = {}
+        by_remedy: dict[str, list[JoinedFinding]] = {}
         for item in kind:
             by_remedy.setdefault(item.finding.remedy, []).append(item)
         for remedy, same in by_remedy.items():
@@ -71,8 +71,8 @@ class Section:
     def __str__(self) -> str:
         return "\n".join(self._lines)
 
-    def _places(self, same: list[Item]) -> Iterator[str]:
-        alike: dict[object, list[Item]] = {}
+    def _places(self, same: list[JoinedFinding]) -> Iterator[str]:
+        alike: dict[object, list[JoinedFinding]] = {}
         for position, item in enumerate(same):
             finding = item.finding
             is_own_story = self._repeat or (finding.severity == "error" and finding.bytes and finding.bytes[0])
@@ -92,7 +92,7 @@ class Section:
         if untold:
             yield terminal.wrap(f"and {self._listed(untold, 0)}", "  ", "    ")
 
-    def _listed(self, others: list[Item], most: int) -> str:
+    def _listed(self, others: list[JoinedFinding], most: int) -> str:
         places = [f"{item.finding.path}:{item.finding.line}" for item in others]
         if len(places) <= most + 1:
             return ", ".join(places)

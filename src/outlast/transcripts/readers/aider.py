@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
-from outlast.transcripts.events import Event, Instructions, Session, ToolCall, Usage
+from outlast.transcripts.events import Event, Instructions, SessionInfo, ToolCall, Usage
 from outlast.transcripts.lines import decoded, read_lines
 from outlast.transcripts.transcript import Transcript
 
@@ -67,10 +67,10 @@ class Reader(Transcript):
         lines = islice(read_lines(self.path), self._run.lines.start, self._run.lines.stop)
         return (decoded(line).rstrip("\r\n") for line in lines)
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         version = next((found[1] for line in islice(self._lines(), 30) if (found := _VERSION.match(line))), "")
         folder = os.path.dirname(os.path.abspath(self.path))
-        return Session(self.harness, self._run.id, version, folder, self._run.started.isoformat())
+        return SessionInfo(self.harness, self._run.id, version, folder, self._run.started.isoformat())
 
     def _read_events(self) -> Iterator[Event]:
         # Aider ends its own lines and the user's with two spaces, unless an editor has trimmed them since.

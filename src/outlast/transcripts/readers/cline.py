@@ -10,7 +10,7 @@ from outlast.transcripts.events import (
     Event,
     HookContext,
     Instructions,
-    Session,
+    SessionInfo,
     ToolResult,
     Trigger,
     Usage,
@@ -35,17 +35,17 @@ class Reader(Transcript):
         alone = "messages" in given and "source_message_count" not in given
         return given if alone else read_document(self._file(".messages"))
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         name = os.path.basename(self._file("")).removesuffix(".json")
         manifest = read_document(self._file("")) if os.path.exists(self._file("")) else {}
         if "session_id" in manifest:
             version = string(table(table(manifest.get("metadata")).get("sessionHistoryOrigin")).get("version"))
             name, cwd, started = (string(manifest.get(key)) for key in ("session_id", "cwd", "started_at"))
-            return Session(self.harness, name, version, cwd, started)
+            return SessionInfo(self.harness, name, version, cwd, started)
         stored = self._conversation()
         started = iso_time(next(iter(tables(stored.get("messages"))), {}).get("ts"))
         version, subagent = string(table(stored.get("origin")).get("version")), stored.get("agent", "lead") != "lead"
-        return Session(self.harness, string(stored.get("sessionId")) or name, version, "", started, subagent)
+        return SessionInfo(self.harness, string(stored.get("sessionId")) or name, version, "", started, subagent)
 
     def _read_events(self) -> Iterator[Event]:
         self._skills: dict[str, str] = {}

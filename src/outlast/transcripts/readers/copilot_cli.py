@@ -12,7 +12,7 @@ from outlast.transcripts.events import (
     HookContext,
     Instructions,
     Message,
-    Session,
+    SessionInfo,
     ToolResult,
     Trigger,
     Usage,
@@ -29,10 +29,10 @@ _UNSUMMARISED_EVENTS = 1000
 class Reader(Transcript):
     harness = "copilot-cli"
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         first = next(head_records(self.path))
         data = table(first.get("data"))
-        return Session(
+        return SessionInfo(
             self.harness,
             string(data.get("sessionId")) or os.path.basename(os.path.dirname(os.path.abspath(self.path))),
             string(data.get("copilotVersion")),

@@ -5,7 +5,7 @@ import pathlib
 import re
 from collections.abc import Iterator
 
-from outlast.transcripts.events import Event, Session
+from outlast.transcripts.events import Event, SessionInfo
 from outlast.transcripts.lines import joined, string, table, tables
 from outlast.transcripts.transcript import Transcript, head_records
 
@@ -13,10 +13,10 @@ from outlast.transcripts.transcript import Transcript, head_records
 class Reader(Transcript):
     harness = "cursor"
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         head_records(self.path)  # Nothing in them is about the session, but there must be some.
         path = pathlib.PurePath(os.path.abspath(self.path))
-        return Session(self.harness, path.stem, subagent=path.parent.name == "subagents")
+        return SessionInfo(self.harness, path.stem, subagent=path.parent.name == "subagents")
 
     def started_in(self, root: str) -> bool:
         """The workspace is recorded only in a folder's name, with dashes for all but letters and digits."""

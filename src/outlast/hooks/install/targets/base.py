@@ -8,7 +8,7 @@ from outlast.hooks.run.call import HOOKS
 
 
 @attrs.frozen
-class Entry:
+class HookEntry:
     """A command in a file that belongs to one of the hooks."""
 
     hook: str
@@ -25,7 +25,7 @@ class Target(abc.ABC):
         self.path = path
 
     @abc.abstractmethod
-    def entries(self, text: str) -> list[Entry]: ...
+    def entries(self, text: str) -> list[HookEntry]: ...
 
     @abc.abstractmethod
     def add(self, text: str, hook: str) -> str:

@@ -6,20 +6,20 @@ from typing import Any
 from outlast.catalogue.kinds.restore import HookEvent
 from outlast.formats.edit import settings
 from outlast.hooks.install.commands import owner
-from outlast.hooks.install.locations import Site
-from outlast.hooks.install.targets.base import Entry, Target
+from outlast.hooks.install.locations import InstallLocation
+from outlast.hooks.install.targets.base import HookEntry, Target
 
 
 class JsonTarget(Target):
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: InstallLocation) -> None:
         super().__init__(site.path)
         self._site = site
         self._key = site.route.command_key
         self._grouped = site.route.layout == "grouped"
 
-    def entries(self, text: str) -> list[Entry]:
+    def entries(self, text: str) -> list[HookEntry]:
         return [
-            Entry(hook, handler[self._key], path)
+            HookEntry(hook, handler[self._key], path)
             for path, handler in self._handlers(settings.load(text, "json"))
             if (hook := owner(handler.get(self._key)))
         ]
@@ -46,7 +46,7 @@ class JsonTarget(Target):
             text = self._remove(text, entry)
         return text
 
-    def _of(self, text: str, hook: str) -> list[Entry]:
+    def _of(self, text: str, hook: str) -> list[HookEntry]:
         return [entry for entry in self.entries(text) if entry.hook == hook]
 
     def _handlers(self, content: dict[str, Any]) -> Iterator[tuple[tuple[str | int, ...], dict[str, Any]]]:
@@ -63,7 +63,7 @@ class JsonTarget(Target):
         matcher = {"matcher": event.matcher} if event.matcher else {}
         return {**matcher, "hooks": [handler]} if self._grouped else handler | matcher
 
-    def _remove(self, text: str, entry: Entry) -> str:
+    def _remove(self, text: str, entry: HookEntry) -> str:
         _, event, position, *_ = entry.path
         alone = self._grouped and len(settings.load(text, "json")["hooks"][event][position]["hooks"]) == 1
         return settings.remove(text, "json", entry.path[:3] if alone else entry.path, prune=True)

@@ -8,8 +8,8 @@ from outlast.base.files import read_text
 from outlast.carry.restore.text import OPENING
 from outlast.formats.edit.text import EditError
 from outlast.hooks.install import commands
-from outlast.hooks.install.locations import Site
-from outlast.hooks.install.targets.base import Entry, Target
+from outlast.hooks.install.locations import InstallLocation
+from outlast.hooks.install.targets.base import HookEntry, Target
 
 EXECUTABLE = 0o755
 
@@ -28,10 +28,10 @@ class OwnFile(Target):
         self._content = content
         self.mode = mode
 
-    def entries(self, text: str) -> list[Entry]:
+    def entries(self, text: str) -> list[HookEntry]:
         if commands.MARK not in text:
             return []
-        return [Entry(self._hook, command) for command in self._commands(text) or [""]]
+        return [HookEntry(self._hook, command) for command in self._commands(text) or [""]]
 
     def add(self, text: str, hook: str) -> str:
         if text.strip() and commands.MARK not in text:
@@ -46,7 +46,7 @@ class OwnFile(Target):
 
 
 class Plugin(OwnFile):
-    def __init__(self, site: Site, hook: str) -> None:
+    def __init__(self, site: InstallLocation, hook: str) -> None:
         events: dict[str, list[list[str]]] = {}
         for event in site.events(hook):
             events.setdefault(event.name, []).append(site.arguments(event))
@@ -63,7 +63,7 @@ class Plugin(OwnFile):
             raise EditError("was changed by hand: delete it and install again") from error
 
 
-def script(site: Site, hook: str) -> OwnFile:
+def script(site: InstallLocation, hook: str) -> OwnFile:
     """The harness runs every script with the event's name, so a suffix sets ours apart from the user's."""
     (event,) = site.events(hook)
     paths = [os.path.join(site.path, event.name + suffix) for suffix in _SCRIPT_SUFFIXES]

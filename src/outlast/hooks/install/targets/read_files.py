@@ -9,8 +9,8 @@ from outlast.carry.restore.text import NOTHING_YET
 from outlast.formats.edit import settings
 from outlast.formats.edit.text import EditError
 from outlast.hooks.install import commands
-from outlast.hooks.install.locations import Site
-from outlast.hooks.install.targets.base import Entry, Target
+from outlast.hooks.install.locations import InstallLocation
+from outlast.hooks.install.targets.base import HookEntry, Target
 from outlast.hooks.install.targets.own_files import OwnFile
 from outlast.hooks.run import places
 
@@ -22,7 +22,7 @@ _NOTIFY_COMMAND = "notifications-command"
 _PROCESS_ID = " $PPID"
 
 
-def read_targets(site: Site) -> list[Target]:
+def read_targets(site: InstallLocation) -> list[Target]:
     config = _Config(site)
     # The shell removes the last session's words, so that they are gone even if the hook can no longer run.
     lines = [f"# {commands.MARK}", f"/test rm -f {site.route.read_file}; {_command(site, _LOAD)}"]
@@ -33,7 +33,7 @@ def read_targets(site: Site) -> list[Target]:
     return [*targets, _ReadFile(os.path.join(site.root, str(site.route.read_file)))] if site.root else targets
 
 
-def _command(site: Site, key: str) -> str:
+def _command(site: InstallLocation, key: str) -> str:
     return site.command(next(event for event in site.route.events if event.name == key), _PROCESS_ID)
 
 
@@ -44,7 +44,7 @@ def _is_ours(key: str, content: dict[str, Any]) -> bool:
 
 
 class _Config(Target):
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: InstallLocation) -> None:
         super().__init__(site.path)
         self._site = site
         self._user_path = site.in_home(site.route.user)
@@ -52,9 +52,9 @@ class _Config(Target):
         # A `read:` path is taken from the folder where Aider starts, and a project's list hides the user's.
         self.lists_file = site.root is not None and (not self._inherited.get(_READ) or _READ in self._load(self.path))
 
-    def entries(self, text: str) -> list[Entry]:
+    def entries(self, text: str) -> list[HookEntry]:
         content = settings.load(text, "yaml")
-        return [Entry("restore", content[_NOTIFY_COMMAND])] if _is_ours(_NOTIFY_COMMAND, content) else []
+        return [HookEntry("restore", content[_NOTIFY_COMMAND])] if _is_ours(_NOTIFY_COMMAND, content) else []
 
     def add(self, text: str, hook: str) -> str:
         for where, content in (("it", settings.load(text, "yaml")), (self._user_path, self._inherited)):
@@ -97,7 +97,7 @@ class _ReadFile(Target):
     shared = False
     mode = places.PRIVATE
 
-    def entries(self, text: str) -> list[Entry]:
+    def entries(self, text: str) -> list[HookEntry]:
         return []
 
     def add(self, text: str, hook: str) -> str:

@@ -12,7 +12,7 @@ from outlast.transcripts.events import (
     HookContext,
     Instructions,
     Message,
-    Session,
+    SessionInfo,
     Timing,
     Todo,
     ToolCall,
@@ -44,11 +44,11 @@ _QUEUE_LENGTH = 100
 class Reader(Transcript):
     harness = "claude-code"
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         name = os.path.splitext(os.path.basename(self.path))[0]
         first = next((record for record in head_records(self.path) if "cwd" in record or "message" in record), {})
         subagent = first.get("isSidechain") is True
-        return Session(
+        return SessionInfo(
             self.harness,
             # A resumed session may begin with records that carry the id of the one it continues.
             name if subagent or _UUID.fullmatch(name) else string(first.get("sessionId")) or name,

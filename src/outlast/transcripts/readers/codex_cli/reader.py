@@ -12,7 +12,7 @@ from outlast.transcripts.events import (
     HookContext,
     Instructions,
     Message,
-    Session,
+    SessionInfo,
     ToolResult,
     Usage,
 )
@@ -54,10 +54,10 @@ class Reader(Transcript):
     harness = "codex-cli"
     recalls_turns = True
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         first = next(head_records(self.path))
         meta = table(first.get("payload")) if first.get("type") == "session_meta" else {} if "type" in first else first
-        return Session(
+        return SessionInfo(
             self.harness,
             string(meta.get("id")) or os.path.splitext(os.path.basename(self.path))[0],
             string(meta.get("cli_version")),

@@ -18,7 +18,7 @@ from outlast.transcripts.events import (
     Event,
     HookContext,
     Instructions,
-    Session,
+    SessionInfo,
     Timing,
     ToolResult,
     Usage,
@@ -51,10 +51,10 @@ class Reader(Transcript):
         hashed = hashlib.sha256(os.fsencode(root)).hexdigest()
         return self._header.get("projectHash") == hashed or super().started_in(root)
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         header = self._header
         name = string(header.get("sessionId")) or os.path.splitext(os.path.basename(self.path))[0]
-        return Session(
+        return SessionInfo(
             self.harness, name, "", self._cwd(), string(header.get("startTime")), header.get("kind") == "subagent"
         )
 

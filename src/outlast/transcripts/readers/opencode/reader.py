@@ -7,7 +7,7 @@ from itertools import groupby
 
 from outlast.base.errors import OutlastError
 from outlast.transcripts.documents import read_document
-from outlast.transcripts.events import Boundary, Content, Event, Instructions, Session, ToolResult, Usage
+from outlast.transcripts.events import Boundary, Content, Event, Instructions, SessionInfo, ToolResult, Usage
 from outlast.transcripts.lines import Table, between, count, is_sqlite, parse, string, strings, table, tables
 from outlast.transcripts.readers.opencode.store import connect
 from outlast.transcripts.transcript import Transcript, iso_time
@@ -47,10 +47,10 @@ class Reader(Transcript):
         with connect(self.path) as store:
             return [(string(name), count(updated) / 1000) for name, updated in store.execute(_SESSIONS)]
 
-    def _read_session(self) -> Session:
+    def _read_session(self) -> SessionInfo:
         name, version, cwd = (string(self._info.get(key)) for key in ("id", "version", "directory"))
         started = iso_time(table(self._info.get("time")).get("created"))
-        return Session(self.harness, name, version, cwd, started, bool(self._info.get("parentID")))
+        return SessionInfo(self.harness, name, version, cwd, started, bool(self._info.get("parentID")))
 
     def _stored(self) -> Iterator[tuple[Table, list[Table]]]:
         if self._export is not None:
