@@ -29,7 +29,7 @@ _QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
 _PUNCTUATION = ".,;:!?()*\"'"
 _NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,19}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PIECE = re.compile(r"\w++(?:[./'-]\w++|,(?<=\d,)\d\w*+)*+|[,;:()!?.|—–→]|^-+$")
+_PIECE = re.compile(r"\w++(?:[./'-]\w++|,(?<=\d,)\d\w*+)*|[,;:()!?.|—–→]|^-+$")
 # The digits of a name such as `i2c` are no number, but those of `v2` are.
 _PART = re.compile(r"0x\w+|\d+k\b|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")

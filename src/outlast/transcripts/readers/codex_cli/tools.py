@@ -7,7 +7,7 @@ from outlast.transcripts.events import ToolCall
 from outlast.transcripts.lines import Table, parse, string, table
 from outlast.transcripts.tools import Tools
 
-_SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?("(?:[^"\\\n]|\\.)*+")')
+_SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?("[^"\\\n]*+(?:\\.[^"\\\n]*+)*")')
 _SCRIPTED_PATCH = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ((?:[^\\\n\"`]|\\\\)+)")
 _PLAIN_READ = re.compile(
     r"(?:cat|nl -ba|(?:head|tail)(?: -n ?\+?\d+| -\d+)?|sed -n ['\"]?[\d,;$]+p['\"]?)"
