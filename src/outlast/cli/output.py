@@ -5,6 +5,34 @@ import sys
 
 from outlast.base.files import write_atomic
 from outlast.base.wording import printable
+from outlast.report.common.formats import Formats, Result, View
+from outlast.report.common.terminal import Terminal
+
+_OWNER_ONLY = 0o600
+
+
+def add_report_options(
+    parser: argparse.ArgumentParser, formats: Formats[Result], *, out: bool = False, file_format: str | None = None
+) -> None:
+    """Add `--format`, and `--out` if asked. The default is the first of `formats`, or `file_format` with `--out`."""
+    usual = next(iter(formats))
+    about = f"default: {usual}, or {file_format} with --out" if file_format else f"default: {usual}"
+    parser.add_argument("--format", choices=list(formats), help=about)
+    parser.set_defaults(usual_format=usual, file_format=file_format or usual, out=None)
+    if out:
+        parser.add_argument("--out", metavar="FILE", help="write the report to a file")
+
+
+def emit(
+    formats: Formats[Result], result: Result, args: argparse.Namespace, *, detail: str = "", private: bool = False
+) -> None:
+    """Render a result as `--format` and `--all` ask, and print it or write it to `--out`.
+
+    `detail` goes into the line `Wrote PATH (detail)`. Only its owner can read a `private` file.
+    """
+    name = args.format or (args.file_format if args.out else args.usual_format)
+    view = View(Terminal() if args.out else Terminal.detect(), getattr(args, "all", False))
+    deliver(formats[name](result, view), args.out, detail, mode=_OWNER_ONLY if private else None)
 
 
 def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:

@@ -2,8 +2,16 @@
 
 import json
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from outlast.catalogue.model import Catalogue
 
 
 def json_document(name: str, body: Mapping[str, object], format_version: int = 1) -> str:
     """ASCII-only JSON, so that no locale or lone surrogate can spoil it."""
     return json.dumps({"format": f"outlast-{name}", "format_version": format_version, **body}) + "\n"
+
+
+def catalogue_json(catalogue: "Catalogue") -> dict[str, str]:
+    return {"version": catalogue.version, "digest": catalogue.digest}

@@ -1,4 +1,4 @@
-"""A record's evidence, in words and as JSON."""
+"""Releases and a record's evidence, in words and as JSON."""
 
 import attrs
 
@@ -6,9 +6,19 @@ from outlast.catalogue.model import Release
 from outlast.catalogue.records import Era, Evidence, Record
 
 
+def release_name(release: Release) -> str:
+    """A harness whose sources name no release has the release 0, which is not shown."""
+    return release.harness.name + ("" if release.version == "0" else f" {release.version}")
+
+
 def tag_of(era: Era, version: str) -> str:
     """Such as `measured` or `documented, disputed, extrapolated`."""
-    return era.grade() + ", disputed" * bool(era.disputes()) + ", extrapolated" * (not era.covers(version))
+    words: list[str] = [era.grade()]
+    if era.disputes():
+        words.append("disputed")
+    if not era.covers(version):
+        words.append("extrapolated")
+    return ", ".join(words)
 
 
 def citation(item: Evidence) -> str:
