@@ -6,6 +6,7 @@ Hooks import this, so it keeps to modules that the interpreter has already loade
 import os
 import stat
 
+from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError, cause
 
 StrPath = str | os.PathLike[str]
@@ -33,8 +34,30 @@ def decode(data: bytes) -> str:
     return data[len(mark) :].decode(encoding)
 
 
+class TextFile:
+    """A file's `text`, with what it takes to write it back unchanged: its byte order mark and encoding."""
+
+    def __init__(self, data: bytes = b"") -> None:
+        self.bom, self.encoding = sniff_encoding(data)
+        self.text = data[len(self.bom) :].decode(self.encoding)
+
+    @property
+    def line_end(self) -> str:
+        return "\r\n" if "\r\n" in self.text else "\n"
+
+    def encode(self, text: str, errors: str = "strict") -> bytes:
+        """An edited `text`, saved as the file was. Raises UnicodeEncodeError if the encoding cannot hold it."""
+        return self.bom + text.encode(self.encoding, errors)
+
+
 def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A regular file's content. A FIFO or a device is refused instead of waited for."""
+    """A file's content, unless a repository's symlink leads out of it."""
+    refuse_escape(path)
+    return read_regular_file(path, limit)
+
+
+def read_regular_file(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
+    """Wherever `path` leads. A FIFO or a device is refused instead of waited for."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
@@ -52,7 +75,11 @@ def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def write_atomic(path: StrPath, content: str | bytes, *, mode: int | None = None) -> None:
-    """Replace a file in one step, through any symlink, keeping its permissions unless `mode` is given."""
+    """Replace a file in one step, keeping its owner, and its permissions unless `mode` is given.
+
+    A symlink is followed, unless it is a repository's and leads out of it.
+    """
+    refuse_escape(path)
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     try:
         existing = os.stat(path) if os.path.exists(path) else None
@@ -61,13 +88,14 @@ def write_atomic(path: StrPath, content: str | bytes, *, mode: int | None = None
             with open(path, "wb") as stream:
                 stream.write(data)
         else:
-            kept_mode = stat.S_IMODE(existing.st_mode) if existing else None
-            _replace(os.path.realpath(path), data, kept_mode if mode is None else mode)
+            _replace(os.path.realpath(path), data, mode, existing)
     except OSError as error:
         raise OutlastError(f"{os.fspath(path)}: cannot write: {cause(error)}") from error
 
 
-def _replace(target: str, data: bytes, mode: int | None) -> None:
+def _replace(target: str, data: bytes, mode: int | None, existing: os.stat_result | None) -> None:
+    if mode is None and existing:
+        mode = stat.S_IMODE(existing.st_mode)
     folder = os.path.dirname(target)
     os.makedirs(folder, exist_ok=True)
     scratch = os.path.join(folder, f".outlast-{os.urandom(6).hex()}.tmp")
@@ -77,6 +105,8 @@ def _replace(target: str, data: bytes, mode: int | None) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if existing:
+            keep_owner(scratch, existing)
         if mode is not None:
             os.chmod(scratch, mode)
         os.replace(scratch, target)
@@ -85,10 +115,21 @@ def _replace(target: str, data: bytes, mode: int | None) -> None:
             os.unlink(scratch)
 
 
+def keep_owner(replacement: StrPath, original: os.stat_result) -> None:
+    """As far as the system allows: only root can give a file away, but anyone can keep a group of their own."""
+    for user in (original.st_uid, -1) if hasattr(os, "chown") else ():
+        try:
+            return os.chown(replacement, user, original.st_gid)
+        except OSError:
+            continue
+    return None
+
+
 class FolderLock:
     """Makes read-modify-write cycles on `path` take turns. It locks the folder, so no lock file is left."""
 
     def __init__(self, path: StrPath) -> None:
+        refuse_escape(path)
         self._folder = os.path.dirname(os.path.realpath(path))
         self._descriptor: int | None = None
 

@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any, Literal
 
+from outlast.base.values import lookup as lookup
+
 Syntax = Literal["json", "json-comments", "jsonc", "toml", "yaml"]
 
 MAX_NESTING = 100
@@ -98,13 +100,6 @@ _PARSERS: dict[Syntax, Any] = {
     "toml": _toml,
     "yaml": _yaml,
 }
-
-
-def lookup(table: object, name: str) -> object:
-    """The value at a dotted key, or None."""
-    for part in name.split("."):
-        table = table.get(part) if isinstance(table, dict) else None
-    return table
 
 
 def holds(table: object, name: str, wanted: object) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from outlast.base.errors import OutlastError, cause
 from outlast.base.files import StrPath
+from outlast.base.locations import is_git_root, project_root
 from outlast.project import paths
 from outlast.project.sources import Disk, EntryKind, FolderListing, Source
 
@@ -185,14 +186,13 @@ def take_snapshot(start: StrPath = ".", *, home: bool = True, above_root: bool =
     folder = paths.portable(start)
     if not os.path.isdir(folder):
         raise OutlastError(f"{os.fspath(start)}: {'not a folder' if os.path.exists(folder) else 'no such folder'}")
-    # In a worktree or a submodule, .git is a file.
-    root = next((above for above in reversed(paths.ancestors(folder)) if os.path.exists(f"{above}/.git")), None)
+    root = paths.portable(project_root(folder))
     user_home = paths.portable(os.path.expanduser("~"))
     return Snapshot(
         Disk(),
-        root or folder,
-        has_git=root is not None,
+        root,
+        has_git=is_git_root(root),
         home=user_home if home else None,
         environ=os.environ if home else {},
-        left_out=([] if home else [user_home]) + ([] if above_root else paths.ancestors(root or folder)),
+        left_out=([] if home else [user_home]) + ([] if above_root else paths.ancestors(root)),
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 
 from outlast.base.errors import OutlastError
-from outlast.base.files import read_bytes
+from outlast.base.files import read_regular_file
 from outlast.project import paths
 
 EntryKind = Literal["file", "folder", "link", "other"]
@@ -54,7 +54,7 @@ class Disk:
         return FolderListing(folders, others)
 
     def read(self, path: str) -> bytes:
-        return read_bytes(path)
+        return read_regular_file(path)
 
     def link_target(self, path: str) -> str:
         return os.readlink(path).replace(os.sep, "/")

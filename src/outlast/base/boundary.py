@@ -1,0 +1,46 @@
+"""Keeps a repository's symlinks from leading a read or a write out of it. The user's own links are followed."""
+
+import os
+
+from outlast.base.errors import OutlastError
+from outlast.base.locations import is_git_root, is_within, project_root
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+
+
+def refuse_escape(path: str | os.PathLike[str]) -> None:
+    """Raises if a repository's symlink takes `path` out of that repository, or into its `.git`."""
+    step = os.fspath(path) if os.path.isabs(path) else os.path.join(os.getcwd(), path)
+    if is_within(step, _PACKAGE):
+        return  # A project's `.venv` may be a link.
+    while (parent := os.path.dirname(step)) != step:
+        if os.path.islink(step) and (root := _repository_holding(step)):
+            target = os.path.realpath(step)
+            if not is_within(target, root) or is_in_git_folder(os.path.realpath(path), root):
+                where = "into .git" if is_within(target, root) else "out of the project"
+                raise OutlastError(
+                    f"{os.fspath(path)}: a symlink leads {where}, so it was left alone. "
+                    "Remove the link, or name the real path."
+                )
+        step = parent
+
+
+def is_in_git_folder(path: str, root: str) -> bool:
+    """In any letter case, because many disks ignore it."""
+    return ".git" in path[len(root) :].lower().replace(os.sep, "/").split("/")
+
+
+def _repository_holding(link: str) -> str | None:
+    """The root of the git repository or current project that has `link`. None for a link of the user's own."""
+    root, current = project_root(os.path.dirname(link)), project_root()
+    if not is_git_root(root):
+        if not is_within(root, current):
+            return None
+        root = current
+    home = os.path.expanduser("~")
+    real_home = os.path.realpath(home)
+    # Many people keep their home, or a harness's folder in it, in git.
+    is_dotfile = link.startswith((os.path.join(home, "."), os.path.join(real_home, ".")))
+    if is_within(real_home, root) or (is_dotfile and (root != current or os.path.dirname(root) == real_home)):
+        return None
+    return root
