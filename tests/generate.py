@@ -15,6 +15,7 @@ from outlast.catalogue.stamp import Manifest
 from outlast.cli.main import main
 from outlast.findings.config import Config
 from tests.generated import pages, promises
+from tests.generated.report_schemas import report_schemas
 from tests.support import PROJECT
 
 
@@ -25,6 +26,7 @@ def generated_schemas():
         "manifest": model_schema(Manifest, "outlast catalogue manifest"),
         "config": model_schema(Config, "outlast.toml"),
         "lock": model_schema(Lock, "outlast lock"),
+        **report_schemas(),
     }
     return {f"schemas/{name}.schema.json": json.dumps(schema, indent=2) + "\n" for name, schema in schemas.items()}
 

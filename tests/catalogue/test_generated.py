@@ -9,6 +9,7 @@ from outlast.catalogue.pinning.vendoring import catalogue_files
 from outlast.catalogue.schema import record_schema
 from tests.generate import generated_pages, generated_schemas
 from tests.generated import promises
+from tests.generated.report_schemas import report_schema
 from tests.support import PROJECT
 
 
@@ -35,3 +36,25 @@ def test_every_file_hints_at_a_schema_that_an_editor_finds():
         # Editors hand dates to the validator as strings.
         table = json.loads(json.dumps(tomllib.loads(file.read_text(encoding="utf-8")), default=str))
         jsonschema.validate(table, json.loads(schema.read_text()))
+
+
+def _narrowings(old, new, path):
+    """Where the schema `new` refuses a value that `old` accepted."""
+    for keyword, rule in new.items():
+        if keyword == "properties":
+            for name in rule.keys() & old.get(keyword, {}).keys():
+                yield from _narrowings(old[keyword][name], rule[name], f"{path}.{name}")
+        elif keyword in ("items", "additionalProperties"):
+            yield from _narrowings(old.get(keyword, {}), rule, f"{path}[]")
+        elif keyword == "required":
+            yield from (f"{path}.{name} must be optional" for name in set(rule) - set(old.get(keyword, ())))
+        elif keyword in ("type", "enum") and keyword in old:
+            was, now = (set(each) if isinstance(each, list) else {each} for each in (old[keyword], rule))
+            yield from (f"{path} must accept {value}" for value in was - now)
+        elif keyword not in ("$schema", "title", "description", "format") and old.get(keyword) != rule:
+            yield f"{path} has a new {keyword}"
+
+
+def test_report_schemas_accept_what_the_released_ones_accepted():
+    released = json.loads((PROJECT / "tests/catalogue/fixtures/report-schemas-0.1.0.json").read_text())
+    assert [fault for name, old in released.items() for fault in _narrowings(old, report_schema(name), name)] == []

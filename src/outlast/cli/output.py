@@ -1,14 +1,17 @@
 """Where a command's report and diagnostics go."""
 
 import argparse
+import re
 import sys
 
 from outlast.base.files import write_atomic
-from outlast.base.wording import printable
+from outlast.base.wording import printable, without_log_commands
 from outlast.report.common.formats import Formats, Result, View
 from outlast.report.common.terminal import Terminal
 
 _OWNER_ONLY = 0o600
+_HASH_OF_LOG_COMMAND = re.compile(r"(?i)#(?=(?:vso|teamcity)?\[)(?<=##)")
+_ESCAPED_HASH = {"json": "\\u0023", "sarif": "\\u0023", "html": "&#35;"}
 
 
 def add_report_options(
@@ -32,7 +35,16 @@ def emit(
     """
     name = args.format or (args.file_format if args.out else args.usual_format)
     view = View(Terminal() if args.out else Terminal.detect(), getattr(args, "all", False))
-    deliver(formats[name](result, view), args.out, detail, mode=_OWNER_ONLY if private else None)
+    report = formats[name](result, view)
+    deliver(report if args.out else _safe_in_ci(report, name), args.out, detail, mode=_OWNER_ONLY if private else None)
+
+
+def _safe_in_ci(report: str, format_name: str) -> str:
+    """The report without the commands that a CI system obeys in its log. A format with escapes keeps its value."""
+    if format_name in _ESCAPED_HASH:
+        return _HASH_OF_LOG_COMMAND.sub(lambda _: _ESCAPED_HASH[format_name], report)
+    # Annotations are such commands, so that format guards its own messages.
+    return report if format_name == "github" else without_log_commands(report)
 
 
 def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:
@@ -50,4 +62,4 @@ def deliver(report: str, out: str | None, detail: str = "", *, mode: int | None 
 
 
 def warn(message: str) -> None:
-    print(printable(f"warning: {message}"), file=sys.stderr)
+    print(without_log_commands(printable(f"warning: {message}")), file=sys.stderr)

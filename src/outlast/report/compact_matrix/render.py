@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from outlast.base.wording import markdown, one_line
+from outlast.base.wording import markdown, markdown_prose, one_line
 from outlast.report.common.document import catalogue_json, json_document
 from outlast.report.common.evidence import record_json, release_name
 from outlast.report.common.formats import Formats, View
 from outlast.report.common.html import render_page
-from outlast.report.common.markdown import prose, table
+from outlast.report.common.markdown import table
 from outlast.report.common.terminal import Colour, Terminal
 from outlast.report.compact_matrix.model import TOPICS, CompactionMatrix, Fact, heading
 
@@ -82,7 +82,7 @@ def _markdown(matrix: CompactionMatrix, _: View) -> str:
     )
     for title, facts in _sections(matrix):
         lines += ["", f"## {markdown(title)}", ""]
-        lines += (f"- **{markdown(label)}**: {prose(text)}" for label, text in facts)
+        lines += (f"- **{markdown(label)}**: {markdown_prose(text)}" for label, text in facts)
     return "\n".join(lines) + "\n"
 
 

@@ -1,0 +1,30 @@
+from tests.generated.schema_parts import (
+    CATALOGUE,
+    EVIDENCE,
+    FLAG,
+    OBJECT,
+    TAG,
+    TEXT,
+    about,
+    list_of,
+    nullable,
+    optional,
+    report,
+    table,
+)
+
+ERA = table(
+    since=TEXT,
+    behaviour=about("As in record.schema.json.", nullable(OBJECT)),
+    tag=TAG,
+    disputed=FLAG,
+    evidence=list_of(table(EVIDENCE, tag=TEXT)),
+    extrapolated=optional(about("Whether the release that was asked for lies outside its evidence.", FLAG)),
+)
+
+SCHEMA = report(
+    "outlast-catalogue-show",
+    "outlast catalogue show",
+    catalogue=CATALOGUE,
+    records=list_of(table(id=TEXT, kind=TEXT, title=TEXT, withdrawn=nullable(TEXT), eras=list_of(ERA))),
+)

@@ -1,0 +1,67 @@
+from tests.generated.schema_parts import (
+    CATALOGUE,
+    COUNT,
+    FLAG,
+    SEVERITY,
+    TAG,
+    TEXT,
+    TEXTS,
+    VERDICT,
+    about,
+    list_of,
+    nullable,
+    pair,
+    report,
+    table,
+)
+
+SPAN = table(
+    path=about("The file that holds the text: relative to `root`, or starting `~/`.", TEXT),
+    bytes=about("A half-open range of that file.", pair(COUNT)),
+    lines=about("The first and the last line, from 1.", pair(COUNT)),
+    verdict=VERDICT,
+    present=table(start=FLAG, touched=FLAG, compacted=FLAG, retouched=FLAG),
+    evidence=TAG,
+    disputed=FLAG,
+    extrapolated=FLAG,
+    records=TEXTS,
+    part=about("text, listing, body, setting, hook or read.", TEXT),
+    via=about("The path that the harness found: a symlink, or the file that imports this one.", TEXT),
+    route=about("Spans of one file with the same route never overlap.", TEXT),
+    trigger=TEXT,
+    cause=about("Why the text is absent. More may be added.", nullable(TEXT)),
+    reason=TEXT,
+)
+FINDING = table(
+    id=TEXT,
+    severity=SEVERITY,
+    harness=TEXT,
+    path=TEXT,
+    line=COUNT,
+    text=nullable(TEXT),
+    message=TEXT,
+    remedy=TEXT,
+    evidence=TAG,
+    disputed=FLAG,
+    records=TEXTS,
+)
+HARNESS = table(
+    id=TEXT,
+    version=about("0 where the sources name no release.", TEXT),
+    name=TEXT,
+    in_use=FLAG,
+    start_tokens=COUNT,
+    budgets=list_of(table(record=TEXT, unit=TEXT, limit=COUNT, wanted=COUNT)),
+    warnings=list_of(table(id=TEXT, path=TEXT, line=COUNT, message=TEXT)),
+    spans=list_of(SPAN),
+)
+
+SCHEMA = report(
+    "outlast-predict",
+    "outlast predict --format json",
+    root=about("Absolute: the git root, else the start folder.", TEXT),
+    catalogue=CATALOGUE,
+    assumptions=TEXTS,
+    harnesses=list_of(HARNESS),
+    findings=list_of(FINDING),
+)
