@@ -12,11 +12,11 @@ from outlast.catalogue.structure import structure
 from outlast.catalogue.writing import case_toml
 from outlast.probe.expectation import expectations
 from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.sandbox.workspace import SAMPLE_ROOT
 from outlast.probe.script import run_case
-from outlast.probe.shrinking import shrink
+from outlast.probe.shrinking import isolate_in_case, shrink
 
-# As long as a real scratch folder's path, because a skill's path counts against its size limit.
-ROOT = "/tmp/outlast-00000000/run"
+ROOT = SAMPLE_ROOT
 
 
 def observed(case, installation):
@@ -68,10 +68,4 @@ def shrunk(catalogue, case, installation):
         except ProbeError:
             return False
 
-    return observed(shrink(_alone(catalogue, case, target), still_shows), installation)
-
-
-def _alone(catalogue, case, target):
-    """The case with words of the same size in place of every other canary."""
-    marked = with_observations(case, {c.token: "????" if c == target else "...." for c in expand(case, ROOT).canaries})
-    return attrs.evolve(marked, files={p: text.replace("{{....}}", "Some words.") for p, text in marked.files.items()})
+    return observed(shrink(isolate_in_case(case, target.token), still_shows), installation)

@@ -1,4 +1,4 @@
-"""Cases: small projects with canaries, and where a real harness was seen to send each one."""
+"""Cases: small projects with canaries (unique tokens), and when a real harness was seen to send each one."""
 
 import datetime
 import hashlib
@@ -19,7 +19,7 @@ CHECKPOINTS = ("start", "touched", "compacted", "retouched")
 
 Compaction = Literal["manual", "auto", "resume"]
 
-_PLACEHOLDER = re.compile(
+PLACEHOLDER = re.compile(
     r"\{\{(?:(?P<canary>[Y.?]{4})|(?P<style>pad|words) (?P<pad>\d{1,7})|lines (?P<lines>\d{1,5})|ROOT)\}\}"
 )
 _FILLER = "Keep functions short and name things for what they do.\n"
@@ -55,7 +55,7 @@ class Case:
 
 @attrs.frozen
 class Canary:
-    """`offset` is in bytes. `expected` has `Y`, `.` or `?` for each checkpoint."""
+    """A unique token in a file, `offset` bytes in. `expected` has `Y`, `.` or `?` for each checkpoint."""
 
     token: str
     path: str
@@ -63,7 +63,7 @@ class Canary:
     expected: str
 
     def agrees(self, seen: str) -> bool:
-        return all(want == got or "?" in (want, got) for want, got in zip(self.expected, seen, strict=True))
+        return marks_agree(self.expected, seen)
 
 
 @attrs.frozen
@@ -79,6 +79,14 @@ def marks(present: Iterable[bool | None]) -> str:
     return "".join({True: "Y", False: ".", None: "?"}[value] for value in present)
 
 
+def marks_agree(one: str, other: str) -> bool:
+    return all(a == b or "?" in (a, b) for a, b in zip(one, other, strict=True))
+
+
+def marks_in_words(seen: str) -> str:
+    return ", ".join(name for name, mark in zip(CHECKPOINTS, seen, strict=True) if mark == "Y") or "never"
+
+
 def canary_token(path: str, position: int) -> str:
     """In base 62, because six hexadecimal digits would collide in one large repository out of three."""
     digest = hashlib.sha256(f"{path}:{position}".encode(errors="replace")).digest()
@@ -90,7 +98,7 @@ def expand(case: Case, root: str) -> Layout:
     canaries: list[Canary] = []
     for path, template in case.files.items():
         content, done = bytearray(), 0
-        for found in _PLACEHOLDER.finditer(template):
+        for found in PLACEHOLDER.finditer(template):
             content += template[done : found.start()].encode()
             done = found.end()
             if found["canary"]:
@@ -113,7 +121,7 @@ def with_observations(case: Case, seen: Mapping[str, str]) -> Case:
     """The case with each canary's marks replaced by those seen for its token."""
 
     def observed(path: str, template: str) -> str:
-        return _PLACEHOLDER.sub(
+        return PLACEHOLDER.sub(
             lambda found: "{{" + seen[canary_token(path, found.start())] + "}}" if found["canary"] else found[0],
             template,
         )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from outlast.base.errors import OutlastError
-from outlast.catalogue.cases import CHECKPOINTS, Case, expand
+from outlast.catalogue.cases import Case, expand, marks_in_words
 from outlast.catalogue.source import harness_folders
 from outlast.catalogue.validation import Fault
 from outlast.contribute.draft import DraftCatalogue
@@ -45,10 +45,6 @@ def replayable(draft: DraftCatalogue) -> dict[str, Case]:
     return {file: case for file, case in draft.cases.items() if case and case.harness in harnesses}
 
 
-def _in_words(marks: str) -> str:
-    return ", ".join(name for name, mark in zip(CHECKPOINTS, marks, strict=True) if mark == "Y") or "never"
-
-
 def replays(draft: DraftCatalogue) -> Iterator[Fault]:
     for file, case in replayable(draft).items():
         try:
@@ -60,7 +56,7 @@ def replays(draft: DraftCatalogue) -> Iterator[Fault]:
             if not canary.agrees(marks):
                 position = [each for each in predicted if each.path == canary.path].index(canary) + 1
                 message = (
-                    f"canary {position} was seen {canary.expected} (present: {_in_words(canary.expected)}), but the "
-                    f"records predict {marks} (present: {_in_words(marks)}). Correct a record, or add an era"
+                    f"canary {position} was seen {canary.expected} (present: {marks_in_words(canary.expected)}), but "
+                    f"the records predict {marks} (present: {marks_in_words(marks)}). Correct a record, or add an era"
                 )
                 yield Fault(file, f"files.{canary.path}", message)

@@ -22,7 +22,7 @@ _VERSION = re.compile(r"(?<![\w.])v?(\d{1,12}\.\d{1,12}\.\d{1,12}(?:-[0-9A-Za-z.
 
 @attrs.frozen
 class Installation:
-    """`timeout` limits each step of a session, in seconds. `cache` is a folder that its sessions share."""
+    """An installed harness. `timeout` limits each step, in seconds. `cache` is a folder that its sessions share."""
 
     harness: str
     version: str

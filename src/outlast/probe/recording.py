@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import attrs
 
 from outlast.base.files import write_atomic
-from outlast.catalogue.cases import CHECKPOINTS, Case, expand, with_observations
+from outlast.catalogue.cases import Case, expand, marks_in_words, with_observations
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.records import Evidence, Outcome, Record
@@ -20,6 +20,7 @@ from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
 from outlast.probe.results import CanaryResult, Measurement, Trial, supported_by, suspects
 from outlast.probe.sandbox.process import ProbeError
+from outlast.probe.sandbox.workspace import SAMPLE_ROOT
 from outlast.probe.script import run_case
 from outlast.probe.shrinking import isolate, shrink
 
@@ -27,13 +28,14 @@ MAX_MINIMAL_CASES = 5
 MAX_SHRINKING_SECONDS = 180
 
 _CONDITIONS = {"manual": None, "auto": "after automatic compaction", "resume": "after resume"}
-_ROOT = "/tmp/outlast-00000000/run"
 
 Say = Callable[[str], None]
 
 
 @attrs.define
 class _Recording:
+    """The cases and changed records that are to be written."""
+
     catalogue: Catalogue
     cases: dict[str, Case] = attrs.Factory(dict)
     records: dict[str, Record] = attrs.Factory(dict)
@@ -75,13 +77,13 @@ def record(measurement: Measurement, installation: Installation, folder: str, sa
         recording.cases[case.id] = case
         for record_id in sorted(confirmed.intersection(supported_by(measurement.catalogue, trial))):
             recording.add_evidence(record_id, case, "This release did as the record says.", None, True)
-    for trial, finding in _distinct_surprises(measurement, say):
+    for trial, result in _distinct_surprises(measurement, say):
         recording.write(folder)  # Shrinking is slow, and may be interrupted.
-        if minimal := _minimal(_Witness(measurement, installation, finding), trial, say):
+        if minimal := _minimal(_Reproducer(measurement, installation, result), trial, say):
             recording.cases[minimal.id] = minimal
-            observed = f"Present {_in_words(finding.seen)}; predicted {_in_words(finding.predicted.marks)}."
-            for record_id in suspects(measurement.catalogue, finding):
-                recording.add_evidence(record_id, minimal, observed, _outcome(finding.seen), False)
+            observed = f"Present: {marks_in_words(result.seen)}. Predicted: {marks_in_words(result.predicted.marks)}."
+            for record_id in suspects(measurement.catalogue, result):
+                recording.add_evidence(record_id, minimal, observed, _outcome(result.seen), False)
     return recording.write(folder)
 
 
@@ -95,7 +97,7 @@ def _slug(*words: str) -> str:
 
 def _observed_case(catalogue: Catalogue, trial: Trial) -> Case:
     """Evidence names its case, so one that the catalogue has is replaced only by the same release's session."""
-    case = with_observations(trial.case, {finding.canary.token: finding.seen for finding in trial.findings})
+    case = with_observations(trial.case, {result.canary.token: result.seen for result in trial.results})
     file = os.path.join(catalogue.folder, _case_file(case.id))
     known = structure(read_table(file), Case) if os.path.isfile(file) else case
     if (known.version, known.compaction) == (case.version, case.compaction):
@@ -109,19 +111,19 @@ def _observed_case(catalogue: Catalogue, trial: Trial) -> Case:
 def _distinct_surprises(measurement: Measurement, say: Say) -> Iterator[tuple[Trial, CanaryResult]]:
     kinds: dict[object, tuple[Trial, CanaryResult]] = {}
     for trial in measurement.trials:
-        for finding in (finding for finding in trial.findings if not finding.as_predicted):
-            kind = (*suspects(measurement.catalogue, finding), finding.predicted.marks, finding.seen)
-            kinds.setdefault(kind, (trial, finding))
+        for result in (result for result in trial.results if not result.as_predicted):
+            kind = (*suspects(measurement.catalogue, result), result.predicted.marks, result.seen)
+            kinds.setdefault(kind, (trial, result))
     if len(kinds) > MAX_MINIMAL_CASES:
         say(f"Of {len(kinds)} kinds of disagreement, the first {MAX_MINIMAL_CASES} become cases.")
     yield from list(kinds.values())[:MAX_MINIMAL_CASES]
 
 
-class _Witness:
-    """Says whether a smaller case still shows one wrong prediction, until its time is up."""
+class _Reproducer:
+    """A test of whether a smaller case still shows one wrong prediction. It fails once its time is up."""
 
-    def __init__(self, measurement: Measurement, installation: Installation, finding: CanaryResult) -> None:
-        self.finding, self._catalogue, self._installation = finding, measurement.catalogue, installation
+    def __init__(self, measurement: Measurement, installation: Installation, result: CanaryResult) -> None:
+        self.result, self._catalogue, self._installation = result, measurement.catalogue, installation
         self._arguments = installation.driver.inert_arguments if measurement.subject == "repository" else ()
         self._deadline = time.monotonic() + MAX_SHRINKING_SECONDS
 
@@ -132,12 +134,12 @@ class _Witness:
     def predicts(self, case: Case) -> bool:
         if self.out_of_time:
             return False
-        predicted = expectations(self._catalogue, case, expand(case, _ROOT), _ROOT)
-        return list(predicted.values()) == [self.finding.predicted]
+        predicted = expectations(self._catalogue, case, expand(case, SAMPLE_ROOT), SAMPLE_ROOT)
+        return list(predicted.values()) == [self.result.predicted]
 
     def observes(self, case: Case) -> bool:
         try:
-            return list(run_case(case, self._installation, self._arguments).seen.values()) == [self.finding.seen]
+            return list(run_case(case, self._installation, self._arguments).seen.values()) == [self.result.seen]
         except ProbeError:
             return False  # What was cut is needed for the session to run.
 
@@ -145,29 +147,24 @@ class _Witness:
         return self.predicts(case) and self.observes(case)
 
 
-def _minimal(witness: _Witness, trial: Trial, say: Say) -> Case | None:
-    finding = witness.finding
-    where = f"{finding.canary.path.removeprefix('repo/')}:{finding.line}"
+def _minimal(reproducer: _Reproducer, trial: Trial, say: Say) -> Case | None:
+    result = reproducer.result
+    where = f"{result.canary.path.removeprefix('repo/')}:{result.line}"
     say(f"Shrinking the disagreement at {where} (for at most {MAX_SHRINKING_SECONDS} s)")
-    whole = isolate(trial, finding)
-    if not witness.shows(whole):
+    whole = isolate(trial, result)
+    if not reproducer.shows(whole):
         say(f"{where} did not disagree again, so it is not recorded.")
         return None
     # The evaluator is far quicker than a harness, and the least that it needs is often enough.
-    case = shrink(whole, witness.predicts)
-    if not witness.observes(case):
-        case = shrink(whole, witness.shows)
-    if witness.out_of_time:
+    case = shrink(whole, reproducer.predicts)
+    if not reproducer.observes(case):
+        case = shrink(whole, reproducer.shows)
+    if reproducer.out_of_time:
         say(f"Out of time: the case for {where} may not be minimal, and may hold much of the original text.")
-    case = with_observations(case, {expand(case, _ROOT).canaries[0].token: finding.seen})
+    case = with_observations(case, {expand(case, SAMPLE_ROOT).canaries[0].token: result.seen})
     digest = hashlib.sha256(repr((case.files, case.symlinks, case.cwd, case.compaction)).encode()).hexdigest()[:6]
-    name = _slug(os.path.basename(finding.canary.path), case.version, digest)
+    name = _slug(os.path.basename(result.canary.path), case.version, digest)
     return attrs.evolve(case, id=f"{case.harness}/{name}")
-
-
-def _in_words(marks: str) -> str:
-    present = [checkpoint for checkpoint, mark in zip(CHECKPOINTS, marks, strict=True) if mark == "Y"]
-    return f"at {', '.join(present)}" if present else "at no checkpoint"
 
 
 def _outcome(seen: str) -> Outcome | None:

@@ -14,7 +14,7 @@ from outlast.catalogue.structure import structure
 from outlast.catalogue.validation import InvalidFilesError, read_checked
 from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
-from outlast.probe.results import Trial, finding_of
+from outlast.probe.results import Trial, result_of
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.script import run_case
 
@@ -61,9 +61,9 @@ def replay_case(catalogue: Catalogue, case: Case, installation: Installation, co
     layout = expand(case, observation.root)
     predicted = expectations(catalogue, now, layout, observation.root)
     then = predicted if case.version == now.version else expectations(catalogue, case, layout, observation.root)
-    findings = []
+    results = []
     for canary in layout.canaries:
         changes = zip(canary.expected, then[canary].marks, predicted[canary].marks, strict=True)
         expected = "".join(marked if old == new or marked == "?" else new for marked, old, new in changes)
-        findings.append(finding_of(now, layout, canary, expected, observation.seen[canary.token], predicted[canary]))
-    return Trial(now, layout, tuple(findings))
+        results.append(result_of(now, layout, canary, expected, observation.seen[canary.token], predicted[canary]))
+    return Trial(now, layout, tuple(results))

@@ -6,7 +6,7 @@ from typing import Literal
 import attrs
 
 from outlast.base.ranges import line_at
-from outlast.catalogue.cases import Canary, Case, Layout
+from outlast.catalogue.cases import Canary, Case, Layout, marks_agree
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.model import Catalogue
 from outlast.probe.expectation import Expectation
@@ -16,7 +16,7 @@ Subject = Literal["repository", "catalogue", "case-files"]
 
 @attrs.frozen
 class CanaryResult:
-    """One canary. `expected` is what it was held to: its case's marks, or for a repository the prediction."""
+    """What happened to one canary. `expected` is its case's marks or, for a repository, the prediction."""
 
     case: str
     canary: Canary
@@ -27,15 +27,11 @@ class CanaryResult:
 
     @property
     def agrees(self) -> bool:
-        return alike(self.expected, self.seen)
+        return marks_agree(self.expected, self.seen)
 
     @property
     def as_predicted(self) -> bool:
-        return alike(self.predicted.marks, self.seen)
-
-
-def alike(one: str, other: str) -> bool:
-    return all(a == b or "?" in (a, b) for a, b in zip(one, other, strict=True))
+        return marks_agree(self.predicted.marks, self.seen)
 
 
 @attrs.frozen
@@ -44,22 +40,20 @@ class Trial:
 
     case: Case
     layout: Layout = attrs.field(repr=False)
-    findings: tuple[CanaryResult, ...]
+    results: tuple[CanaryResult, ...]
 
     @property
     def disagreements(self) -> list[CanaryResult]:
-        return [finding for finding in self.findings if not finding.agrees]
+        return [result for result in self.results if not result.agrees]
 
 
-def finding_of(
-    case: Case, layout: Layout, canary: Canary, expected: str, seen: str, predicted: Expectation
-) -> CanaryResult:
-    return CanaryResult(case.id, canary, line_at(layout.files[canary.path], canary.offset), expected, seen, predicted)
+def result_of(case: Case, layout: Layout, canary: Canary, held_to: str, seen: str, said: Expectation) -> CanaryResult:
+    return CanaryResult(case.id, canary, line_at(layout.files[canary.path], canary.offset), held_to, seen, said)
 
 
 @attrs.frozen
 class Measurement:
-    """All the sessions of one command. `notes` say what was left out."""
+    """All the sessions of one command. `notes` say what was left out, and `recorded` which files were written."""
 
     catalogue: Catalogue = attrs.field(repr=False)
     subject: Subject
@@ -67,18 +61,19 @@ class Measurement:
     version: str
     trials: tuple[Trial, ...]
     notes: tuple[str, ...] = ()
+    recorded: tuple[str, ...] = ()
 
     @property
-    def findings(self) -> list[CanaryResult]:
-        return [finding for trial in self.trials for finding in trial.findings]
+    def results(self) -> list[CanaryResult]:
+        return [result for trial in self.trials for result in trial.results]
 
     @property
     def disagreements(self) -> list[CanaryResult]:
-        return [finding for finding in self.findings if not finding.agrees]
+        return [result for result in self.results if not result.agrees]
 
     @property
     def contradicted(self) -> list[str]:
-        return sorted({record for finding in self.findings for record in suspects(self.catalogue, finding)})
+        return sorted({record for result in self.results for record in suspects(self.catalogue, result)})
 
     @property
     def confirmed(self) -> list[str]:
@@ -86,12 +81,12 @@ class Measurement:
         return sorted(supported.difference(self.contradicted))
 
 
-def suspects(catalogue: Catalogue, finding: CanaryResult) -> list[str]:
+def suspects(catalogue: Catalogue, result: CanaryResult) -> list[str]:
     """The records behind a wrong prediction that bear on the first checkpoint at which it went wrong."""
-    if finding.as_predicted:
+    if result.as_predicted:
         return []
-    loaded_as_predicted = alike(finding.predicted.marks[:2], finding.seen[:2])
-    records = finding.predicted.records
+    loaded_as_predicted = marks_agree(result.predicted.marks[:2], result.seen[:2])
+    records = result.predicted.records
     return [r for r in records if _concerns_compaction(catalogue, r) == loaded_as_predicted] or list(records)
 
 
@@ -102,10 +97,10 @@ def _concerns_compaction(catalogue: Catalogue, record_id: str) -> bool:
 
 def supported_by(catalogue: Catalogue, trial: Trial) -> Iterator[str]:
     """The records behind its right predictions and, if all of it held, those that give it as their evidence."""
-    for finding in trial.findings:
-        if finding.as_predicted and "?" not in finding.predicted.marks:
-            yield from finding.predicted.records
-    if all(finding.agrees and finding.as_predicted for finding in trial.findings):
+    for result in trial.results:
+        if result.as_predicted and "?" not in result.predicted.marks:
+            yield from result.predicted.records
+    if all(result.agrees and result.as_predicted for result in trial.results):
         for record in catalogue.release(trial.case.harness).records:
             if any(item.case == trial.case.id and item.agrees for item in record.era_at(trial.case.version).evidence):
                 yield record.id

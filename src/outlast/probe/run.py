@@ -23,7 +23,7 @@ _IDENTITY = {
 
 
 class HarnessRun:
-    """Get one from `open_session`. `model.requests` has every request so far; set `model.summary` at any time."""
+    """One conversation with a real harness, from `open_session`. `model.requests` has every request so far."""
 
     def __init__(
         self, installation: Installation, sandbox: Sandbox, arguments: Sequence[str], environment: Mapping[str, str]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from outlast.catalogue.cases import Canary, Case, Compaction, Layout, expand, marks
+from outlast.catalogue.cases import Case, Compaction, Layout, expand, marks
 from outlast.probe.installation import Installation
 from outlast.probe.model.server import Request
 from outlast.probe.run import HarnessRun, open_session
@@ -18,15 +18,10 @@ class ContextFullError(ProbeError):
 
 @attrs.frozen
 class Observation:
-    """`seen` has the marks for each canary's token. `root` is what `{{ROOT}}` stood for."""
+    """What one session showed: the marks for each canary's token. `root` is what `{{ROOT}}` stood for."""
 
     root: str
-    canaries: tuple[Canary, ...]
     seen: dict[str, str]
-
-    @property
-    def disagreements(self) -> list[Canary]:
-        return [canary for canary in self.canaries if not canary.agrees(self.seen[canary.token])]
 
 
 def run_case(case: Case, installation: Installation, arguments: Sequence[str] = ()) -> Observation:
@@ -41,10 +36,10 @@ def run_layout(
     """As `run_case`, with `layout` in place of the case's files."""
     check_compaction(installation, case.compaction)
     workspace.lay_out(layout.files, case.symlinks)
-    with open_session(installation, workspace, git=case.git, arguments=arguments) as session:
-        texts = [request.text for request in play(session, case.read, case.skills, case.compaction)]
+    with open_session(installation, workspace, git=case.git, arguments=arguments) as run:
+        texts = [request.text for request in play(run, case.read, case.skills, case.compaction)]
     seen = {canary.token: marks(canary.token in text for text in texts) for canary in layout.canaries}
-    return Observation(str(workspace.root), layout.canaries, seen)
+    return Observation(str(workspace.root), seen)
 
 
 def check_compaction(installation: Installation, compaction: Compaction) -> None:
@@ -53,28 +48,26 @@ def check_compaction(installation: Installation, compaction: Compaction) -> None
         raise ProbeError(f"probe cannot measure '{compaction}' compaction on {installation.harness}.")
 
 
-def play(session: HarnessRun, read: Sequence[str], skills: Sequence[str], compaction: Compaction) -> list[Request]:
+def play(run: HarnessRun, read: Sequence[str], skills: Sequence[str], compaction: Compaction) -> list[Request]:
     """The request at each checkpoint."""
-    start = session.say("Hello.")[0]
-    touched = session.touch(read, skills)[-1]
-    if session.driver.has_compacted(touched):
-        raise ContextFullError(
-            f"{session.installation.harness} compacted before it was asked to: the files are too large."
-        )
-    session.fill()
-    compacted = _compact(session, compaction)
-    if not session.driver.has_compacted(compacted):
-        raise session.driver.process.failure("did not compact")
-    retouched = session.touch(read, skills if session.driver.invokes_skills_again else ())[-1]
+    start = run.say("Hello.")[0]
+    touched = run.touch(read, skills)[-1]
+    if run.driver.has_compacted(touched):
+        raise ContextFullError(f"{run.installation.harness} compacted before it was asked to: the files are too large.")
+    run.fill()
+    compacted = _compact(run, compaction)
+    if not run.driver.has_compacted(compacted):
+        raise run.driver.process.failure("did not compact")
+    retouched = run.touch(read, skills if run.driver.invokes_skills_again else ())[-1]
     return [start, touched, compacted, retouched]
 
 
-def _compact(session: HarnessRun, compaction: Compaction) -> Request:
+def _compact(run: HarnessRun, compaction: Compaction) -> Request:
     if compaction == "auto":
-        return session.compact_automatically()
+        return run.compact_automatically()
     if compaction == "resume":
-        session.resume()
-    session.compact()
+        run.resume()
+    run.compact()
     if compaction == "resume":
-        session.resume()
-    return session.say("Carry on.")[0]
+        run.resume()
+    return run.say("Carry on.")[0]

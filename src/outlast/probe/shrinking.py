@@ -2,34 +2,28 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import attrs
 
-from outlast.catalogue.cases import Case, expand
+from outlast.base.redact import redact
+from outlast.catalogue.cases import PLACEHOLDER, Case, expand, with_observations
 from outlast.probe.results import CanaryResult, Trial
 
 T = TypeVar("T")
 
 _CANARY = "{{????}}"
-_MARKED = re.compile(r"\{\{[Y.?]{4}\}\}")
-_PLACEHOLDER_START = re.compile(r"\{\{(?=[Y.?]{4}\}\}|pad \d|lines \d|ROOT\}\})")
 _PLANTED = re.compile(r"CNRY-[0-9A-Za-z]{6}")
 _SAME_SIZE = "Some words."
 
 
-def isolate(trial: Trial, finding: CanaryResult) -> Case:
+def isolate(trial: Trial, result: CanaryResult) -> Case:
     """The trial as a case whose only canary is this one. Every other byte stays where it was."""
-    target = finding.canary
+    target = result.canary
     if trial.case.files:
-        position = [canary for canary in trial.layout.canaries if canary.path == target.path].index(target)
-        files = {path: _MARKED.sub(_SAME_SIZE, text) for path, text in trial.case.files.items()}
-        counter = itertools.count()
-        files[target.path] = _MARKED.sub(
-            lambda _: _CANARY if next(counter) == position else _SAME_SIZE, trial.case.files[target.path]
-        )
-        return attrs.evolve(trial.case, files=files)
+        return isolate_in_case(trial.case, target.token)
     files = {path: _template(path, data) for path, data in trial.layout.files.items()}
     data = trial.layout.files[target.path]
     before, after = data[: target.offset], data[target.offset + len(target.token.encode()) :]
@@ -37,9 +31,16 @@ def isolate(trial: Trial, finding: CanaryResult) -> Case:
     return attrs.evolve(trial.case, files=files)
 
 
+def isolate_in_case(case: Case, token: str) -> Case:
+    """The case with words of the same size in place of every other canary."""
+    marked = with_observations(case, defaultdict(lambda: "....", {token: "????"}))
+    files = {path: text.replace("{{....}}", _SAME_SIZE) for path, text in marked.files.items()}
+    return attrs.evolve(case, files=files)
+
+
 def _template(path: str, data: bytes) -> str:
-    text = _PLANTED.sub(_SAME_SIZE, data.decode(errors="replace"))
-    return text if path.startswith("home/") else _PLACEHOLDER_START.sub("{(", text)
+    text = _PLANTED.sub(_SAME_SIZE, redact(data.decode(errors="replace")))
+    return text if path.startswith("home/") else PLACEHOLDER.sub(lambda found: "{(" + found[0][2:], text)
 
 
 def shrink(case: Case, still_shows: Callable[[Case], bool]) -> Case:

@@ -1,14 +1,18 @@
 """What a real harness did with each canary, as text or JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from outlast.base.wording import one_line
+from outlast.base.wording import counted, one_line
 from outlast.catalogue.cases import CHECKPOINTS
 from outlast.probe.results import CanaryResult, Measurement, Trial, suspects
 from outlast.report.common.document import json_document
+from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Terminal
 
-_LEGEND = "Marks: Y if in the request at start, after reads and skills, after compaction, after repeating them."
+_LEGEND = (
+    "Each passage has four marks: at the start, after reads and skills, after a compaction, and after the same reads "
+    "again. Y means that it was in the model's request, and a dot that it was not."
+)
 _SHOWN = 40
 
 
@@ -20,17 +24,17 @@ def _presence(marks: str) -> dict[str, bool | None]:
     return {name: None if mark == "?" else mark == "Y" for name, mark in zip(CHECKPOINTS, marks, strict=True)}
 
 
-def probe_json(measurement: Measurement, recorded: Sequence[str]) -> str:
-    def canary(finding: CanaryResult) -> dict[str, object]:
+def _json(measurement: Measurement, _: View) -> str:
+    def canary(result: CanaryResult) -> dict[str, object]:
         return {
-            "case": finding.case,
-            "path": _path(measurement, finding.canary.path),
-            "line": finding.line,
-            "offset": finding.canary.offset,
-            "expected": _presence(finding.expected),
-            "predicted": _presence(finding.predicted.marks),
-            "observed": _presence(finding.seen),
-            "records": finding.predicted.records,
+            "case": result.case,
+            "path": _path(measurement, result.canary.path),
+            "line": result.line,
+            "offset": result.canary.offset,
+            "expected": _presence(result.expected),
+            "predicted": _presence(result.predicted.marks),
+            "observed": _presence(result.seen),
+            "records": result.predicted.records,
         }
 
     def session(trial: Trial) -> dict[str, object]:
@@ -39,7 +43,7 @@ def probe_json(measurement: Measurement, recorded: Sequence[str]) -> str:
             "compaction": trial.case.compaction,
             "read": [_path(measurement, name) for name in trial.case.read],
             "skills": trial.case.skills,
-            "checked": len(trial.findings),
+            "checked": len(trial.results),
             "agrees": not trial.disagreements,
         }
 
@@ -48,40 +52,37 @@ def probe_json(measurement: Measurement, recorded: Sequence[str]) -> str:
         "version": measurement.version,
         "subject": measurement.subject,
         "catalogue": {"version": measurement.catalogue.version, "digest": measurement.catalogue.digest},
-        "checked": len(measurement.findings),
+        "checked": len(measurement.results),
         "disagreements": list(map(canary, measurement.disagreements)),
         "confirmed": measurement.confirmed,
         "contradicted": measurement.contradicted,
         "cases": list(map(session, measurement.trials)),
-        "canaries": list(map(canary, measurement.findings)),
+        "canaries": list(map(canary, measurement.results)),
         "notes": measurement.notes,
-        "recorded": list(recorded),
+        "recorded": measurement.recorded,
     }
     return json_document("probe", body)
 
 
-def _count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def trial_line(trial: Trial) -> str:
     wrong = len(trial.disagreements)
-    checked = _count(len(trial.findings), "canary", "canaries")
-    return f"{trial.case.id}: {checked}, {_count(wrong, 'disagreement') if wrong else 'as expected'}"
+    checked = counted(len(trial.results), "canary", "canaries")
+    return f"{trial.case.id}: {checked}, {counted(wrong, 'disagreement') if wrong else 'as expected'}"
 
 
-def probe_text(measurement: Measurement, recorded: Sequence[str], terminal: Terminal) -> str:
+def _text(measurement: Measurement, view: View) -> str:
+    terminal, recorded = view.terminal, measurement.recorded
     name = measurement.catalogue.release(measurement.harness).harness.name
     lines = [terminal.paint(f"{name} {measurement.version}", "bold"), terminal.wrap(_what_ran(measurement))]
     lines += _table(measurement, terminal)
     for label, records in (("Confirms", measurement.confirmed), ("Contradicts", measurement.contradicted)):
         if records and (measurement.subject == "catalogue" or label == "Contradicts"):
             names = ", ".join(record.partition("/")[2] for record in records)
-            lines += ["", terminal.wrap(f"{label} {_count(len(records), 'record')}: {names}", rest="  ")]
+            lines += ["", terminal.wrap(f"{label} {counted(len(records), 'record')}: {names}", rest="  ")]
     lines += [""] + [terminal.wrap(note, "note: ") for note in measurement.notes]
     lines += [f"Wrote {one_line(path)}" for path in recorded]
-    wrong, checked = len(measurement.disagreements), _count(len(measurement.findings), "canary", "canaries")
-    verdict = f"{checked} checked, {_count(wrong, 'disagreement') if wrong else 'no disagreements'}."
+    wrong, checked = len(measurement.disagreements), counted(len(measurement.results), "canary", "canaries")
+    verdict = f"{checked} checked, {counted(wrong, 'disagreement') if wrong else 'no disagreements'}."
     lines.append(terminal.paint(verdict, "red" if wrong else "green"))
     if wrong and not recorded:
         lines.append("Add --record to write the observations as cases and evidence.")
@@ -90,37 +91,40 @@ def probe_text(measurement: Measurement, recorded: Sequence[str], terminal: Term
 
 def _what_ran(measurement: Measurement) -> str:
     if measurement.subject != "repository":
-        return f"Ran {_count(len(measurement.trials), 'case')}."
+        return f"Ran {counted(len(measurement.trials), 'case')}."
     case = measurement.trials[0].case
-    files = _count(len({finding.canary.path for finding in measurement.findings}), "file")
+    files = counted(len({result.canary.path for result in measurement.results}), "file")
     compaction = {"manual": "compacted", "auto": "compacted by itself", "resume": "was resumed around a compaction"}
     return (
-        f"Canaries in a copy of {files}. The agent read {_count(len(case.read), 'file')}, "
-        f"invoked {_count(len(case.skills), 'skill')} and {compaction[case.compaction]}."
+        f"Put canaries (unique tokens) in a copy of {files}. The agent read {counted(len(case.read), 'file')}, "
+        f"invoked {counted(len(case.skills), 'skill')} and {compaction[case.compaction]}."
     )
 
 
 def _table(measurement: Measurement, terminal: Terminal) -> Iterator[str]:
     """Every canary of a case file, which is a question; otherwise only the surprises."""
     asked = measurement.subject == "case-files"
-    wanted = [each for each in measurement.findings if asked or not (each.agrees and each.as_predicted)]
-    findings = list({(f.case, f.canary.path, f.line, f.expected, f.seen): f for f in wanted}.values())
-    with_prediction = asked or any(finding.predicted.marks != finding.expected for finding in findings)
-    if not findings:
+    wanted = [each for each in measurement.results if asked or not (each.agrees and each.as_predicted)]
+    results = list({(f.case, f.canary.path, f.line, f.expected, f.seen): f for f in wanted}.values())
+    with_prediction = asked or any(result.predicted.marks != result.expected for result in results)
+    if not results:
         return
-    yield from ("", terminal.paint(f"seen  expected  {'predicted  ' * with_prediction}where", "bold"))
+    yield from ("", terminal.paint(f"seen  expected  {'predicted  ' if with_prediction else ''}where", "bold"))
     previous = None
-    for finding in findings if asked else findings[:_SHOWN]:
-        if finding.case != previous and len(measurement.trials) > 1:
-            yield terminal.paint(finding.case, "cyan")
-        previous = finding.case
-        seen = finding.seen if finding.agrees else terminal.paint(finding.seen, "red")
-        predicted = f"{finding.predicted.marks:11}" * with_prediction
-        where = f"{one_line(_path(measurement, finding.canary.path))}:{finding.line}"
-        behind = ", ".join(record.partition("/")[2] for record in suspects(measurement.catalogue, finding))
-        yield f"{seen}  {finding.expected:10}{predicted}{where}" + (
-            terminal.paint(f" ({behind})", "dim") * bool(behind)
+    for result in results if asked else results[:_SHOWN]:
+        if result.case != previous and len(measurement.trials) > 1:
+            yield terminal.paint(result.case, "cyan")
+        previous = result.case
+        seen = result.seen if result.agrees else terminal.paint(result.seen, "red")
+        predicted = f"{result.predicted.marks:11}" if with_prediction else ""
+        where = f"{one_line(_path(measurement, result.canary.path))}:{result.line}"
+        behind = ", ".join(record.partition("/")[2] for record in suspects(measurement.catalogue, result))
+        yield f"{seen}  {result.expected:10}{predicted}{where}" + (
+            terminal.paint(f" ({behind})", "dim") if behind else ""
         )
-    if not asked and len(findings) > _SHOWN:
-        yield f"... and {len(findings) - _SHOWN:,} more lines, which --format json lists"
+    if not asked and len(results) > _SHOWN:
+        yield f"... and {len(results) - _SHOWN:,} more lines, which --format json lists"
     yield from ("", terminal.wrap(_LEGEND))
+
+
+FORMATS: Formats[Measurement] = {"text": _text, "json": _json}

@@ -11,18 +11,30 @@ import argparse
 import math
 import os
 import sys
-from typing import TYPE_CHECKING
+from pathlib import Path
+
+import attrs
 
 from outlast.base.errors import OutlastError
-from outlast.base.wording import printable
-from outlast.cli.output import add_format, deliver
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from outlast.catalogue.model import Catalogue
-    from outlast.probe.installation import Installation
-    from outlast.probe.results import Measurement
+from outlast.base.wording import printable, without_log_commands
+from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.model import Catalogue
+from outlast.cli.options.scenarios import find_file
+from outlast.cli.output import add_report_options, emit
+from outlast.predict.scenario import Scenario
+from outlast.probe.drivers.base import TIMEOUT
+from outlast.probe.drivers.registry import driver_for
+from outlast.probe.installation import Installation, find_installation
+from outlast.probe.recording import record
+from outlast.probe.replay import is_case_file, replay_case, select_cases
+from outlast.probe.repository.compare import probe_repository
+from outlast.probe.repository.copying import confined_snapshot
+from outlast.probe.results import Measurement, Subject
+from outlast.probe.sandbox.signals import unwinding_on_signals
+from outlast.probe.sandbox.workspace import scratch_folder
+from outlast.probe.script import check_compaction
+from outlast.project.paths import portable
+from outlast.report.probe import FORMATS, trial_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,11 +56,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skill", nargs="*", action="extend", metavar="NAME", help="with DIR: the skills it invokes")
     parser.add_argument("--trust", choices=("yes", "no"), help="with DIR: mark the project as trusted, or not")
     parser.add_argument("--record", action="store_true", help="write cases and evidence, ready for a pull request")
-    parser.add_argument("--out", metavar="FOLDER", help="where --record writes (default: probe-record)")
     parser.add_argument(
-        "--timeout", type=_seconds, default=120.0, metavar="SECONDS", help="for each step (default: %(default)g)"
+        "--out", dest="record_to", metavar="FOLDER", help="where --record writes (default: probe-record)"
     )
-    add_format(parser, "text", "json")
+    parser.add_argument(
+        "--timeout", type=_seconds, default=TIMEOUT, metavar="SECONDS", help="for each step (default: %(default)g)"
+    )
+    add_report_options(parser, FORMATS)
 
 
 def _seconds(text: str) -> float:
@@ -62,21 +76,19 @@ def _seconds(text: str) -> float:
 
 
 def _say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    print(without_log_commands(printable(message)), file=sys.stderr, flush=True)
 
 
 def _check_usage(args: argparse.Namespace, replays: bool) -> None:
     if replays and (args.dir is not None or args.read is not None or args.skill is not None or args.trust):
         raise OutlastError("DIR, --read, --skill and --trust are for a repository: a case brings its own files.")
-    if args.out is not None and not args.record:
+    if args.record_to is not None and not args.record:
         raise OutlastError("--out says where --record writes: add --record.")
-    if args.out is not None and os.path.exists(args.out) and not os.path.isdir(args.out):
-        raise OutlastError(f"{args.out}: not a folder")
+    if args.record_to is not None and os.path.exists(args.record_to) and not os.path.isdir(args.record_to):
+        raise OutlastError(f"{args.record_to}: not a folder")
 
 
-def _install(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") -> "Installation":
-    from outlast.probe.installation import find_installation
-    from outlast.probe.script import check_compaction
+def _install(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> Installation:
 
     release = catalogue.release(args.harness)
     installation = find_installation(release.id, args.bin, timeout=args.timeout, cache=cache)
@@ -86,10 +98,7 @@ def _install(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") ->
     return installation
 
 
-def _replay(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") -> "tuple[Installation, Measurement]":
-    from outlast.probe.replay import is_case_file, replay_case, select_cases
-    from outlast.probe.results import Measurement, Subject
-    from outlast.report.probe import trial_line
+def _replay(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple[Installation, Measurement]:
 
     cases = select_cases(catalogue, catalogue.release(args.harness).id, args.case)
     installation, trials = _install(args, catalogue, cache), []
@@ -100,12 +109,7 @@ def _replay(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") -> 
     return installation, Measurement(catalogue, subject, installation.harness, installation.version, tuple(trials))
 
 
-def _check(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") -> "tuple[Installation, Measurement]":
-    from outlast.cli.options.scenarios import find_file
-    from outlast.predict.scenario import Scenario
-    from outlast.probe.repository.compare import probe_repository
-    from outlast.probe.repository.copying import confined_snapshot
-    from outlast.project.paths import portable
+def _check(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple[Installation, Measurement]:
 
     snapshot, start = confined_snapshot(args.dir or "."), portable(args.dir or ".")
     read = {written: find_file(snapshot, start, written) for written in args.read or ()}
@@ -125,13 +129,6 @@ def _check(args: argparse.Namespace, catalogue: "Catalogue", cache: "Path") -> "
 
 
 def run(args: argparse.Namespace) -> int:
-    from outlast.catalogue.loading import load_catalogue
-    from outlast.probe.drivers.registry import driver_for
-    from outlast.probe.recording import record
-    from outlast.probe.sandbox.signals import unwinding_on_signals
-    from outlast.probe.sandbox.workspace import scratch_folder
-    from outlast.report.common.terminal import Terminal
-    from outlast.report.probe import probe_json, probe_text
 
     replays = bool(args.case) or args.catalogue == "" or (args.catalogue is not None and args.dir is None)
     _check_usage(args, replays)
@@ -139,9 +136,6 @@ def run(args: argparse.Namespace) -> int:
     driver_for(catalogue.release(args.harness).id)
     with unwinding_on_signals(), scratch_folder() as cache:
         installation, measurement = (_replay if replays else _check)(args, catalogue, cache)
-        recorded = record(measurement, installation, args.out or "probe-record", _say) if args.record else []
-    if args.format == "json":
-        deliver(probe_json(measurement, recorded), None)
-    else:
-        deliver(probe_text(measurement, recorded, Terminal.detect()), None)
+        recorded = record(measurement, installation, args.record_to or "probe-record", _say) if args.record else []
+    emit(FORMATS, attrs.evolve(measurement, recorded=tuple(recorded)), args)
     return 1 if measurement.disagreements else 0

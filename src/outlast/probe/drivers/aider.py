@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, PROXIED, Driver
-from outlast.probe.model.protocols import Reply, strings
+from outlast.probe.model.protocols import Reply, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -32,7 +32,7 @@ class Aider(Driver):
     @staticmethod
     def classify(request: Request) -> Kind:
         messages = request.body.get("messages", [])
-        opening = "".join(strings([message.get("content") for message in messages[:1]]))
+        opening = "".join(nested_strings([message.get("content") for message in messages[:1]]))
         if opening.startswith("*Briefly* summarize"):
             return "summary"
         return "side" if "commit message" in opening and len(messages) == 2 else "main"

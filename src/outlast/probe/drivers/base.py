@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from outlast.probe.model.protocols import Reply
+from outlast.probe.model.protocols import Reply, ScriptedCall, nested_tables
 from outlast.probe.model.server import Kind, Request, ScriptedModel
 from outlast.probe.sandbox.process import Process
 from outlast.probe.sandbox.workspace import Workspace
@@ -29,10 +29,12 @@ def prose(seed: int, size: int) -> str:
 
 
 class Driver(abc.ABC):
-    """One session with one harness. `process` is set before `connect` is called."""
+    """The controls of one harness, for one session. `process` is set before `connect` is called."""
 
     program: ClassVar[str]
     signature: ClassVar[str]  # In the output of --version or --help.
+    read_tool: ClassVar[tuple[str, ...]]  # Its name, then its parameter as releases spell it, newest first.
+    skill_tool: ClassVar[tuple[str, ...]] = ("skill", "skill")
     terminal: ClassVar[bool] = False
     summary_form: ClassVar[str] = "{}"
     usual_tokens: ClassVar[int | None] = None  # The prompt size to report; None for a realistic one.
@@ -76,9 +78,16 @@ class Driver(abc.ABC):
     def compact(self) -> None:
         """Compacts as a user would, and returns when that is over."""
 
-    @abc.abstractmethod
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        """The replies that make it read files and invoke skills."""
+        """The replies that make it invoke skills and then read files."""
+        calls = [self._call(self.skill_tool, name) for name in skills]
+        calls += [self._call(self.read_tool, str(file)) for file in files]
+        return [Reply(calls=(call,)) for call in calls]
+
+    def _call(self, tool: Sequence[str], value: str) -> ScriptedCall:
+        name, *parameters = tool
+        offered = (parameter for parameter in parameters if self.offers(name, parameter))
+        return ScriptedCall(name, {next(offered, parameters[0]): value})
 
     def has_compacted(self, request: Request) -> bool:
         """Whether the latest request follows a compaction."""
@@ -95,10 +104,29 @@ class Driver(abc.ABC):
         """Quits as a user would, so that its transcript is complete."""
         self.process.finish()
 
-    def offers(self, word: str) -> bool:
-        """Whether the tools of the latest turn have this name or parameter. Both change between releases."""
-        tools = [request.body.get("tools") for request in self.model.requests if request.kind == "main"]
-        return repr(word) in repr(tools[-1:])
+    def offers(self, tool: str, parameter: str = "name") -> bool:
+        """Whether the latest turn had this tool, with this parameter. Both change between releases."""
+        tools = [request.body.get("tools") for request in self.model.requests if request.kind == "main"][-1:]
+        return any(table.get("name") == tool and repr(parameter) in repr(table) for table in nested_tables(tools))
+
+
+class JsonLinesDriver(Driver):
+    """A harness that takes prompts and reports results as lines of JSON."""
+
+    compact_command: ClassVar[str] = "/compact"
+    json_arguments = ("--input-format", "stream-json", "--output-format", "stream-json")
+    session_id = ""
+
+    def connect(self) -> None:
+        """It says nothing before the first prompt."""
+
+    def say(self, text: str) -> None:
+        self.process.send({"type": "user", "message": {"role": "user", "content": text}})
+        result = self.process.receive(lambda event: event.get("type") == "result", "the turn to end")
+        self.session_id = result.get("session_id", self.session_id)
+
+    def compact(self) -> None:
+        self.say(self.compact_command)
 
 
 class TerminalDriver(Driver):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
-from outlast.probe.model.protocols import Json, Reply, ScriptedCall, strings
+from outlast.probe.model.protocols import Json, Reply, ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -43,7 +43,7 @@ class CodexCli(Driver):
         metadata = request.headers.get("x-codex-turn-metadata", "").replace(" ", "")
         if '"request_kind"' in metadata:
             return "summary" if '"request_kind":"compaction"' in metadata else "main"
-        newest = "".join(strings(request.body.get("input", [])[-1:]))
+        newest = "".join(nested_strings(request.body.get("input", [])[-1:]))
         return "summary" if "CONTEXT CHECKPOINT COMPACTION" in newest or not request.body.get("tools") else "main"
 
     def prepare(self, resume: bool) -> list[str]:

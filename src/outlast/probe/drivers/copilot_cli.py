@@ -1,12 +1,10 @@
 """GitHub Copilot CLI, in a terminal: over ACP it loads nothing on demand."""
 
 import ssl
-from collections.abc import Sequence
 from pathlib import Path
 
-from outlast.base.files import read_bytes
+from outlast.base.files import read_regular_file
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
-from outlast.probe.model.protocols import Reply, ScriptedCall
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import Workspace
@@ -18,6 +16,7 @@ _SYSTEM_CERTIFICATES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/cert
 class CopilotCli(TerminalDriver):
     program = "copilot"
     signature = "Copilot CLI"
+    read_tool = ("view", "path")
     summary_form = "<overview>{}</overview>"
     usual_tokens = 1000
     full_tokens = 340_000
@@ -47,7 +46,7 @@ class CopilotCli(TerminalDriver):
         store = next((path for path in stores if Path(path).is_file()), None)
         if store is None:
             raise ProbeError("Copilot CLI wants a root certificate even for plain HTTP. Install ca-certificates.")
-        self.workspace.write(_CERTIFICATES, read_bytes(store))
+        self.workspace.write(_CERTIFICATES, read_regular_file(store))
         trusted = {"trustedFolders": [str(self.workspace.repo)]}  # Or a dialog would block.
         self.workspace.add_settings("home/.copilot/config.json", trusted)
         return ["--allow-all-tools", "--allow-all-paths", "--no-auto-update", "--disable-client-telemetry"]
@@ -67,8 +66,3 @@ class CopilotCli(TerminalDriver):
         self.enter("/compact", lambda: self.model.count("summary") > asked)
         self.process.wait(lambda: self._compactions() > done, "the compaction")
         self.settle()
-
-    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        calls = [ScriptedCall("view", {"path": str(file)}) for file in files]
-        calls += [ScriptedCall("skill", {"skill": name}) for name in skills]
-        return [Reply(calls=(call,)) for call in calls]

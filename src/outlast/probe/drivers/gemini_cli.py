@@ -1,10 +1,7 @@
 """Gemini CLI, in a terminal."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
-from outlast.probe.model.protocols import Reply, ScriptedCall, strings
+from outlast.probe.model.protocols import nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -21,6 +18,8 @@ _SETTINGS = {
 class GeminiCli(TerminalDriver):
     program = "gemini"
     signature = "Gemini CLI"
+    read_tool = ("read_file", "file_path", "absolute_path")
+    skill_tool = ("activate_skill", "name")
     summary_form = "<state_snapshot>\n{}\n</state_snapshot>"
     full_tokens = 600_000
     filler_sizes = (6000,) * 4
@@ -36,7 +35,9 @@ class GeminiCli(TerminalDriver):
     def classify(request: Request) -> Kind:
         if request.path.endswith(":streamGenerateContent"):
             return "main"
-        return "summary" if "state_snapshot" in "".join(strings(request.body.get("systemInstruction"))) else "side"
+        return (
+            "summary" if "state_snapshot" in "".join(nested_strings(request.body.get("systemInstruction"))) else "side"
+        )
 
     def prepare(self, resume: bool) -> list[str]:
         self.workspace.add_settings(_SETTINGS_FILE, _SETTINGS)
@@ -55,9 +56,3 @@ class GeminiCli(TerminalDriver):
         self.enter("/compress", lambda: self.model.count("summary") > before)
         self.process.wait(lambda: "Compressing" not in self.shown and self.idle(), "the compaction")
         self.settle(1)
-
-    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        parameter = "absolute_path" if self.offers("absolute_path") else "file_path"
-        calls = [ScriptedCall("read_file", {parameter: str(file)}) for file in files]
-        calls += [ScriptedCall("activate_skill", {"name": name}) for name in skills]
-        return [Reply(calls=(call,)) for call in calls]

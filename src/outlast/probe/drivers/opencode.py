@@ -3,12 +3,10 @@
 import contextlib
 import http.client
 import json
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_PORT, MODEL_URL, Driver
-from outlast.probe.model.protocols import Json, Reply, ScriptedCall, strings
+from outlast.probe.model.protocols import Json, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -32,6 +30,8 @@ _SETTINGS = {
 class OpenCode(Driver):
     program = "opencode"
     signature = "opencode serve"
+    read_tool = ("read", "filePath")
+    skill_tool = ("skill", "name")
     full_tokens = 195_000
     filler_sizes = (20_000,) * 4
 
@@ -48,7 +48,9 @@ class OpenCode(Driver):
     def classify(request: Request) -> Kind:
         if request.body.get("tools"):
             return "main"
-        return "side" if "title generator" in "".join(strings(request.body.get("messages", [])[:1])) else "summary"
+        return (
+            "side" if "title generator" in "".join(nested_strings(request.body.get("messages", [])[:1])) else "summary"
+        )
 
     def prepare(self, resume: bool) -> list[str]:
         return ["serve", "--hostname", _ADDRESS[0], "--port", str(_ADDRESS[1])]
@@ -77,11 +79,6 @@ class OpenCode(Driver):
 
     def compact(self) -> None:
         self._post(f"{self._session}/summarize", {"providerID": "local", "modelID": "scripted"})
-
-    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        calls = [ScriptedCall("read", {"filePath": str(file)}) for file in files]
-        calls += [ScriptedCall("skill", {"name": name}) for name in skills]
-        return [Reply(calls=(call,)) for call in calls]
 
     def leave(self) -> None:
         """It has no command to quit with, and has stored each turn already."""

@@ -1,10 +1,7 @@
 """Qwen Code, headless, over lines of JSON."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
-from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
-from outlast.probe.model.protocols import Reply, ScriptedCall, strings
+from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, JsonLinesDriver
+from outlast.probe.model.protocols import nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -16,9 +13,11 @@ _SETTINGS = {
 }
 
 
-class QwenCode(Driver):
+class QwenCode(JsonLinesDriver):
     program = "qwen"
     signature = "Qwen Code"
+    read_tool = ("read_file", "file_path")
+    compact_command = "/compress"
     summary_form = "<state_snapshot>\n{}\n</state_snapshot>"
     full_tokens = 900_000
     filler_sizes = (6000,)  # A compaction that saves nothing is abandoned.
@@ -31,26 +30,10 @@ class QwenCode(Driver):
     @staticmethod
     def classify(request: Request) -> Kind:
         messages = request.body.get("messages", [])
-        if "<state_snapshot>" in "".join(strings(messages[-1:])) or not request.body.get("tools"):
+        if "<state_snapshot>" in "".join(nested_strings(messages[-1:])) or not request.body.get("tools"):
             return "summary" if "state_snapshot" in request.text else "side"
         return "main"
 
     def prepare(self, resume: bool) -> list[str]:
         self.workspace.add_settings("home/.qwen/settings.json", _SETTINGS)
-        arguments = ["--auth-type", "openai", "--input-format", "stream-json", "--output-format", "stream-json"]
-        return [*arguments, "--approval-mode", "yolo"]
-
-    def connect(self) -> None:
-        """It says nothing before the first prompt."""
-
-    def say(self, text: str) -> None:
-        self.process.send({"type": "user", "message": {"role": "user", "content": text}})
-        self.process.receive(lambda event: event.get("type") == "result", "the turn to end")
-
-    def compact(self) -> None:
-        self.say("/compress")
-
-    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        calls = [ScriptedCall("skill", {"skill": name}) for name in skills]
-        calls += [ScriptedCall("read_file", {"file_path": str(file)}) for file in files]
-        return [Reply(calls=(call,)) for call in calls]
+        return ["--auth-type", "openai", *self.json_arguments, "--approval-mode", "yolo"]

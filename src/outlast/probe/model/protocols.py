@@ -28,17 +28,26 @@ class Reply:
 
 @attrs.frozen
 class Response:
+    """An HTTP response's content."""
+
     content_type: str
     body: bytes
 
 
-def strings(value: object) -> Iterator[str]:
-    """Every string in a JSON value, so that no field of a request escapes a search."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
+def _values(value: object) -> Iterator[object]:
+    yield value
+    if isinstance(value, list | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from strings(item)
+            yield from _values(item)
+
+
+def nested_strings(value: object) -> Iterator[str]:
+    """Every string in a JSON value, so that no field of a request escapes a search."""
+    return (each for each in _values(value) if isinstance(each, str))
+
+
+def nested_tables(value: object) -> Iterator[Json]:
+    return (each for each in _values(value) if isinstance(each, dict))
 
 
 def _document(value: Json) -> Response:

@@ -11,7 +11,7 @@ from typing import Literal
 
 import attrs
 
-from outlast.probe.model.protocols import Json, Reply, Response, encoder_for, strings, token_count
+from outlast.probe.model.protocols import Json, Reply, Response, encoder_for, nested_strings, token_count
 
 Kind = Literal["main", "summary", "side"]
 
@@ -32,11 +32,11 @@ class Request:
 
     @property
     def text(self) -> str:
-        return "\n".join(strings(self.body))
+        return "\n".join(nested_strings(self.body))
 
 
 class ScriptedModel:
-    """Answers main requests from a queue and summary requests with `summary`.
+    """A stand-in for a model. It answers main requests from a queue, and summary requests with `summary`.
 
     It reports `tokens` as each prompt's size, or a realistic size when that is None.
     """

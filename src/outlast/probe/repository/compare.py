@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import attrs
 
 from outlast.base.errors import OutlastError
+from outlast.base.wording import counted
 from outlast.catalogue.cases import Case, Compaction, Layout
 from outlast.catalogue.model import Catalogue
 from outlast.predict.context.harness import HarnessContext
@@ -16,7 +17,7 @@ from outlast.probe.installation import Installation
 from outlast.probe.repository.copying import Copy
 from outlast.probe.repository.planting import plant
 from outlast.probe.repository.triggers import find_triggers
-from outlast.probe.results import Measurement, Trial, finding_of
+from outlast.probe.results import Measurement, Trial, result_of
 from outlast.probe.sandbox.workspace import open_workspace
 from outlast.probe.script import ContextFullError, run_layout
 from outlast.project import paths
@@ -33,28 +34,23 @@ def probe_repository(
 ) -> Measurement:
     """A scenario without reads or skills gets some that set off what loads on demand."""
     scenario = attrs.evolve(scenario, harness=f"{installation.harness}@{installation.version}")
+    context = HarnessContext(catalogue, snapshot, attrs.evolve(scenario, read=None, skills=None))
     try:
-        return _measure(catalogue, snapshot, scenario, installation, compaction, MAX_READS)
+        return _measure(context, scenario, installation, compaction, MAX_READS)
     except ContextFullError:
         if not scenario.is_long:
             raise
-    return _measure(catalogue, snapshot, scenario, installation, compaction, FEWER_READS)
+    return _measure(context, scenario, installation, compaction, FEWER_READS)
 
 
 def _measure(
-    catalogue: Catalogue,
-    snapshot: Snapshot,
-    scenario: Scenario,
-    installation: Installation,
-    compaction: Compaction,
-    most_reads: int,
+    context: HarnessContext, scenario: Scenario, installation: Installation, compaction: Compaction, most_reads: int
 ) -> Measurement:
-    whole = attrs.evolve(scenario, read=None, skills=None)
-    session = HarnessContext(catalogue, snapshot, whole)
-    copy = Copy(session)
+    catalogue, snapshot = context.catalogue, context.snapshot
+    copy = Copy(context)
     read, skills = scenario.read or (), scenario.skills or ()
     if scenario.is_long:
-        all_reads, all_skills = find_triggers(catalogue, snapshot, whole)
+        all_reads, all_skills = find_triggers(catalogue, snapshot, context.scenario)
         read, skills = _spread(all_reads, most_reads), _spread(all_skills, MAX_SKILLS)
         copy.notes += _shortfall(read, all_reads, "files that trigger a load were read", "--read")
         copy.notes += _shortfall(skills, all_skills, "skills were invoked", "--skill")
@@ -65,7 +61,7 @@ def _measure(
         date=datetime.date.today(),
         compaction=compaction,
         git=snapshot.has_git,
-        cwd=copy.name(session.start),
+        cwd=copy.name(context.start),
         read=names,
         skills=skills,
         files={},
@@ -74,7 +70,7 @@ def _measure(
     trial = _run(catalogue, case, copy, installation)
     if unmarked := sorted(copy.marked - {canary.path for canary in trial.layout.canaries}):
         shown = ", ".join(name.removeprefix("repo/") for name in unmarked[:3]) + (", ..." if unmarked[3:] else "")
-        copy.notes.append(f"{len(unmarked):,} file(s) had no room for a canary and were not checked: {shown}")
+        copy.notes.append(f"Did not check {counted(len(unmarked), 'file')} with no room for a canary: {shown}")
     return Measurement(catalogue, "repository", installation.harness, installation.version, (trial,), tuple(copy.notes))
 
 
@@ -83,7 +79,8 @@ def _spread(items: Sequence[str], most: int) -> tuple[str, ...]:
 
 
 def _shortfall(chosen: Sequence[str], possible: Sequence[str], what: str, option: str) -> list[str]:
-    return [f"{len(chosen)} of {len(possible):,} {what}; choose others with {option}."] * (len(chosen) < len(possible))
+    note = f"{len(chosen)} of {len(possible):,} {what}; choose others with {option}."
+    return [note] if len(chosen) < len(possible) else []
 
 
 def _inside(snapshot: Snapshot, path: str) -> str:
@@ -109,10 +106,10 @@ def _run(catalogue: Catalogue, case: Case, copy: Copy, installation: Installatio
             raise OutlastError("Nothing to check: the repository has no instruction file with room for a canary.")
         predicted = expectations(catalogue, case, layout, root)
         seen = run_layout(case, layout, workspace, installation, installation.driver.inert_arguments).seen
-    findings = [
-        finding_of(case, layout, canary, expectation.marks, seen[canary.token], expectation)
+    results = [
+        result_of(case, layout, canary, expectation.marks, seen[canary.token], expectation)
         for canary, expectation in predicted.items()
     ]
     # The folder is gone, so a case made from this layout must not name it.
     portable = {name: originals[name] for name in files if name.startswith("home/")}
-    return Trial(case, attrs.evolve(layout, files=layout.files | portable), tuple(findings))
+    return Trial(case, attrs.evolve(layout, files=layout.files | portable), tuple(results))

@@ -46,10 +46,10 @@ def confined_snapshot(start: StrPath) -> Snapshot:
 
 
 class Copy:
-    """`files` and `symlinks` are named as in a case. `marked` are the files that may get canaries."""
+    """A harmless copy of a repository's instructions, named as in a case. `marked` files may get canaries."""
 
-    def __init__(self, session: HarnessContext) -> None:
-        self._session, self._snapshot = session, session.snapshot
+    def __init__(self, context: HarnessContext) -> None:
+        self._context, self._snapshot = context, context.snapshot
         self._contents: dict[str, bytes] = {}
         self._home: dict[str, bytes] = {}
         self.symlinks: dict[str, str] = {}
@@ -73,11 +73,11 @@ class Copy:
         return self._home | {self.name(path): self._contents[path] for path in sorted(self._contents, key=age)}
 
     def _add_settings(self) -> None:
-        session, keys = self._session, loading_keys(self._session.release)
-        if broken := session.settings.fatal():
-            raise OutlastError(f"{broken.file}: cannot be parsed, so {session.release.harness.name} would not start")
-        for record in session.release.all(Settings):
-            for file in settings_files(session, record, lambda _: True):
+        context, keys = self._context, loading_keys(self._context.release)
+        if broken := context.settings.fatal():
+            raise OutlastError(f"{broken.file}: cannot be parsed, so {context.release.harness.name} would not start")
+        for record in context.release.all(Settings):
+            for file in settings_files(context, record, lambda _: True):
                 if file.table is None:
                     self.notes.append(f"{self._snapshot.display(file.via)} cannot be parsed and was left out.")
                 else:
@@ -85,7 +85,7 @@ class Copy:
 
     def _add_instructions(self) -> None:
         """What any harness would meet, so that a file which this one should ignore is there to be ignored."""
-        catalogue, scenario = self._session.catalogue, self._session.scenario
+        catalogue, scenario = self._context.catalogue, self._context.scenario
         others = [Scenario(harness, scenario.start) for harness in catalogue.harness_ids]
         spans = [span for each in predict_all(catalogue, self._snapshot, [scenario, *others]) for span in each.spans]
         routes = {(span.file, span.via) for span in spans if span.part not in ("hook", "setting", "read")}
@@ -114,7 +114,7 @@ class Copy:
             link = self._link(link)
 
     def _add_sidecars(self, folder: str) -> None:
-        for sidecar in filter(None, (record.behaviour.unlisted_by for record in self._session.release.all(Skills))):
+        for sidecar in filter(None, (record.behaviour.unlisted_by for record in self._context.release.all(Skills))):
             via = paths.join(folder, sidecar.path)
             if file := self._snapshot.file_at(via):
                 try:
@@ -125,25 +125,25 @@ class Copy:
 
     def _unmark_races(self) -> None:
         rivals: dict[tuple[str | None, str], set[str]] = {}
-        for each in discover(self._session):
+        for each in discover(self._context):
             rule = each.found.record.behaviour
             if rule.random_winner:
                 rivals.setdefault((rule.namespace, each.name.lower()), set()).add(self.name(each.load.file))
         if contested := {name for files in rivals.values() if len(files) > 1 for name in files}:
             self.marked -= contested
-            harness = self._session.release.harness.name
+            harness = self._context.release.harness.name
             self.notes.append(f"{len(contested):,} files share names, and were not checked: {harness} picks by chance.")
 
     def _add_trust(self) -> None:
         """As the user's own answer would be stored. Drivers say yes to a harness that asks."""
-        session, trusted = self._session, self._session.scenario.trusted
-        rule = session.trust_record.behaviour if session.trust_record else None
+        context, trusted = self._context, self._context.scenario.trusted
+        rule = context.trust_record.behaviour if context.trust_record else None
         if rule is None or trusted is None or (trusted and rule.asks):
             return
-        store, values = session.release.get(Settings, rule.settings), rule.granted if trusted else rule.refused
+        store, values = context.release.get(Settings, rule.settings), rule.granted if trusted else rule.refused
         layers = [layer for layer in store.behaviour.layers if layer.folder == "home"] if store else []
         if store is None or not layers or not values:
-            raise OutlastError(f"{session.release.harness.name} stores no such answer, so probe cannot give --trust.")
+            raise OutlastError(f"{context.release.harness.name} stores no such answer, so probe cannot give --trust.")
         entries = {"{{ROOT}}/repo": {rule.field: values[0]} if rule.field else values[0]}
         table = {rule.table: entries} if rule.table else entries
         self._home[f"home/{layers[0].path}"] = settings_text(table, store.behaviour.syntax)
@@ -153,7 +153,7 @@ class Copy:
         place = self._place(path)
         if self.name(place) not in self.symlinks and place not in self._contents:
             self._contents[place] = _STAND_IN if not is_prose(place) else b"\n"
-        reads = self._session.release.first(Reads)
+        reads = self._context.release.first(Reads)
         for folder in paths.ancestors(place)[:-1]:
             for name in reads.behaviour.ignore_files if reads else ():
                 if file := self._snapshot.file_at(paths.child(folder, name)):

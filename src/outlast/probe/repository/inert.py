@@ -7,12 +7,13 @@ from typing import Any
 
 import tomli_w
 
+from outlast.base.values import lookup
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.content import Skills
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.kinds.settings import SettingText
 from outlast.catalogue.model import Release
-from outlast.formats.syntax import Syntax, lookup
+from outlast.formats.syntax import Syntax
 
 _PROSE = re.compile(r"(\.(md|mdx|mdc|markdown|txt|rst)|/\.[a-z]+rules)$", re.IGNORECASE)
 _FRONT_MATTER = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*+---.*?^---", re.DOTALL | re.MULTILINE)

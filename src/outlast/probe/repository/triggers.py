@@ -25,7 +25,7 @@ _CANDIDATES = 200
 _UNSUITABLE = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf", ".ipynb", ".json", ".jsonc"})
 
 
-class _Listener(HarnessContext):
+class _TriggerRecorder(HarnessContext):
     """A long session that notes what each trigger waits for."""
 
     def __init__(self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> None:
@@ -51,16 +51,16 @@ class _Listener(HarnessContext):
 
 def find_triggers(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> tuple[list[str], list[str]]:
     """Absolute paths to read, some of them invented, and the skills that the agent could invoke from the start."""
-    session = _Listener(catalogue, snapshot, scenario)
-    loads = all_loads(session)
-    reads = list(session.matches)
-    for folder in sorted(session.awaited, key=lambda folder: (-folder.count("/"), folder)):
+    context = _TriggerRecorder(catalogue, snapshot, scenario)
+    loads = all_loads(context)
+    reads = list(context.matches)
+    for folder in sorted(context.awaited, key=lambda folder: (-folder.count("/"), folder)):
         if not any(paths.is_inside(path, folder) for path in reads):
             reads.append(paths.child(folder, INVENTED_FILE))
     invoked = {load.file for load in loads if load.part == "body" and load.ranges and load.present.touched}
     skills = [
         candidate.name
-        for candidate in (usable(session, found) for found in discover(session))
+        for candidate in (usable(context, found) for found in discover(context))
         # A skill that runs in a subagent would take over the scripted conversation.
         if candidate.load.file in invoked
         and candidate.stands

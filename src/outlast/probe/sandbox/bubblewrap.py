@@ -33,10 +33,10 @@ def find_bubblewrap() -> str:
 
 
 class Sandbox:
-    """Builds command lines. Paths are the same inside and outside; only the workspace can be written to."""
+    """A bubblewrap set-up. Paths are the same inside and outside, and only the workspace can be written to."""
 
     def __init__(self, workspace: Workspace, runtime: Runtime, mounts: Iterable[Path] = ()) -> None:
-        self.workspace, self.runtime = workspace, runtime
+        self.workspace, self._runtime = workspace, runtime
         tools = {name: Path(found) for name in ("git", "rg") if (found := shutil.which(name))} | dict(runtime.tools)
         self._arguments = [find_bubblewrap(), "--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session"]
         self._arguments += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
@@ -57,7 +57,7 @@ class Sandbox:
             "PATH": f"{_TOOLS}:/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "TERM": "xterm-256color",
-            **self.runtime.environment,
+            **self._runtime.environment,
             **environment,
         }
         settings = [word for name, value in variables.items() for word in ("--setenv", name, value)]

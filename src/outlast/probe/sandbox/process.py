@@ -22,11 +22,11 @@ _QUOTED_CHARACTERS = 600
 
 
 class ProbeError(OutlastError):
-    """The run showed nothing that can be trusted. Never to be taken for an absent canary."""
+    """A failed measurement, which must never be taken for an absent canary."""
 
 
 class Process:
-    """Does nothing until `run`, so that a server can be listening first. `close` ends all that it started."""
+    """A sandboxed program. It waits for `run`, so that a server can listen first. `close` ends all that it started."""
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ from pathlib import Path
 import attrs
 
 from outlast.base.errors import OutlastError, cause
-from outlast.base.files import read_text
+from outlast.base.files import read_regular_file
 
 _HEAD_BYTES = 8192
 # pip writes the first where a path has spaces; pnpm writes the second in place of a symlink.
@@ -112,7 +112,7 @@ def _is_package(folder: Path) -> bool:
 
 def _dependencies(package: Path) -> Iterator[Path]:
     try:
-        manifest = json.loads(read_text(package / "package.json"))
+        manifest = json.loads(read_regular_file(package / "package.json"))
         kinds = ("dependencies", "optionalDependencies", "peerDependencies")
         names = [name for kind in kinds for name in manifest.get(kind) or () if ".." not in name and name[:1] != "/"]
     except (OutlastError, ValueError, AttributeError, TypeError):

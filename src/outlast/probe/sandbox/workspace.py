@@ -16,12 +16,15 @@ from outlast.base.errors import OutlastError, cause
 from outlast.base.files import read_text
 from outlast.probe.sandbox.signals import uninterrupted
 
+# As long as a real workspace's root, because a skill's path counts against its size limit.
+SAMPLE_ROOT = "/tmp/outlast-00000000/run"
+
 _AGE_SECONDS = 3600
 
 
 @attrs.frozen
 class Workspace:
-    """Names are relative to `root`, as in a case. The harness sees `root` and `cache`, not the rest of `scratch`."""
+    """A session's folders. The harness sees `root` and `cache` alone. Names are relative to `root`, as in a case."""
 
     scratch: Path
     cache: Path
