@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlast.probe.drivers.registry import DRIVERS
-from outlast.probe.model.protocols import Reply, ScriptedCall, strings
+from outlast.probe.model.protocols import Reply, ScriptedCall, nested_strings
 from outlast.probe.model.server import Request, ScriptedModel, serving
 
 READ = ScriptedCall("read", {"path": "é.md"})
@@ -55,7 +55,7 @@ def test_gemini_gets_one_finished_candidate():
 
 @given(st.sampled_from(PATHS), st.text(min_size=1))
 def test_any_text_arrives_whole_in_every_protocol(path, text):
-    assert text in strings(answer(path, Reply(text), stream=True))
+    assert text in nested_strings(answer(path, Reply(text), stream=True))
 
 
 @given(st.sampled_from(PATHS), st.binary() | st.sampled_from([b"[]", b"[" * 10**5, b"null"]))
