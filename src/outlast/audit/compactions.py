@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from outlast.audit.detect.collect import Collector
-from outlast.audit.instructions import InstructionFate, fate, identity
+from outlast.audit.instructions import InstructionFate, fate
 from outlast.audit.items import Item, Judgement
 from outlast.audit.judge.verdicts import Context
 from outlast.audit.symptoms import Symptom, Symptoms
+from outlast.transcripts.compaction import Identity, LatestCompaction, identity, is_reply
 from outlast.transcripts.events import (
     Boundary,
     Content,
@@ -32,7 +33,7 @@ class JudgedItem(NamedTuple):
 
 
 class Compaction(NamedTuple):
-    """`findings` has what was still in the context before it: a loss is listed once, where it happened."""
+    """The audit of one compaction. It covers what the model still had, so a loss is listed where it happened."""
 
     trigger: str
     turn: int
@@ -59,31 +60,25 @@ class _Auditor:
         self._waiting: list[Content] = []
         self._waiting_characters = 0
         self._symptoms = Symptoms()
-        self._standing: dict[tuple[str, str], Instructions] = {}
-        self._loaded: dict[tuple[str, str], Instructions] = {}
-        self._audited: list[tuple[Compaction, list[Symptom], set[tuple[str, str]]]] = []
-        # A harness puts files and hook output back up to the model's next reply, so judging waits for that.
-        self._boundary: Boundary | None = None
+        self._loaded: dict[Identity, Instructions] = {}
+        self._audited: list[tuple[Compaction, list[Symptom], set[Identity]]] = []
+        self._latest = LatestCompaction()
         self._since_boundary: list[Content] = []
 
     def feed(self, event: Event) -> None:
-        if isinstance(event, Usage):
-            return
-        if isinstance(event, Boundary):
+        if self._latest.is_open and (isinstance(event, Boundary) or is_reply(event)):
             self._judge()
-            self._boundary = event
-        elif self._boundary and not _is_reply(event):
-            self._since_boundary.append(event)
-        elif isinstance(event, Instructions) and event.timing == "reattached":
-            # Some stores record these just ahead of the summary.
+        self._latest.feed(event)
+        if isinstance(event, Boundary | Usage):
+            return
+        if self._latest.is_open:
             self._since_boundary.append(event)
         else:
-            if self._boundary:
-                self._judge()
             self._follow(event)
 
     def finish(self) -> list[Compaction]:
-        self._judge()
+        if self._latest.is_open:
+            self._judge()
         return [
             compaction._replace(
                 instructions=tuple(_later(fate, reloaded) for fate in compaction.instructions),
@@ -97,8 +92,10 @@ class _Auditor:
             self._symptoms.call(event)
         elif isinstance(event, ToolResult):
             self._symptoms.result(event)
-        elif isinstance(event, Instructions):
-            self._load(event)
+        elif isinstance(event, Instructions) and event.timing == "demand":
+            self._loaded[identity(event)] = event
+            if self._audited:
+                self._audited[-1][2].add(identity(event))
         self._waiting.append(event)
         self._waiting_characters += _EVENT_CHARACTERS + len(
             event.command if isinstance(event, ToolCall) else event.text or ""
@@ -111,24 +108,10 @@ class _Auditor:
             self._collector.feed(event)
         self._waiting, self._waiting_characters = [], 0
 
-    def _load(self, instructions: Instructions) -> None:
-        if instructions.timing == "start":
-            self._standing[identity(instructions)] = instructions
-        elif instructions.timing == "demand":
-            self._loaded[identity(instructions)] = instructions
-            if self._audited:
-                self._audited[-1][2].add(identity(instructions))
-
     def _judge(self) -> None:
-        boundary, later = self._boundary, self._since_boundary
-        if boundary is None:
-            return
-        self._boundary, self._since_boundary = None, []
-        put_back = [event for event in later if _was_put_back(event)]
-        for event in put_back:
-            self._follow(event)
+        boundary, held = self._latest.boundary, self._latest.held()
+        assert boundary
         self._collect()
-        held = list(dict.fromkeys((*boundary.retained, *put_back, *self._standing.values())))
         compaction = Compaction(
             boundary.trigger,
             boundary.turn,
@@ -141,9 +124,9 @@ class _Auditor:
         self._collector.shortened = 0
         self._collector.revoked.clear()
         self._audited.append((compaction, self._symptoms.compacted(boundary.retained), set()))
-        for event in later:
-            if not _was_put_back(event):
-                self._follow(event)
+        for event in self._since_boundary:
+            self._follow(event)
+        self._since_boundary = []
 
     def _findings(self, boundary: Boundary, held: list[Content]) -> tuple[JudgedItem, ...]:
         context = Context(
@@ -180,19 +163,11 @@ def _not_to_follow(findings: list[JudgedItem]) -> Iterator[Item]:
         statements.add(statement)
 
 
-def _is_reply(event: Content) -> bool:
-    return isinstance(event, ToolCall) or (isinstance(event, Message) and event.role == "assistant")
-
-
-def _was_put_back(event: Content) -> bool:
-    return isinstance(event, HookContext) or (isinstance(event, Instructions) and event.timing != "demand")
-
-
 def _is_prose(event: Content) -> bool:
     if isinstance(event, Instructions):
         return event.timing != "reattached" or event.kind == "skill" or event.path.lower().endswith(_PROSE_FILES)
     return isinstance(event, Message | HookContext)
 
 
-def _later(fate: InstructionFate, reloaded: set[tuple[str, str]]) -> InstructionFate:
+def _later(fate: InstructionFate, reloaded: set[Identity]) -> InstructionFate:
     return fate._replace(status="reloaded") if fate.is_loss and (fate.kind, fate.name) in reloaded else fate

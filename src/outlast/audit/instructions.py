@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from outlast.transcripts.compaction import identity
 from outlast.transcripts.events import Instructions
 
 Status = Literal["returned", "cut", "reloaded", "missing"]
@@ -13,7 +14,7 @@ _PROBE_CHARACTERS = 300
 
 
 class InstructionFate(NamedTuple):
-    """`reloaded`: missing at first, then loaded again when its trigger fired."""
+    """What became of one file or skill. `reloaded`: missing at first, then loaded again when it was needed."""
 
     kind: Literal["file", "skill"]
     name: str
@@ -23,10 +24,6 @@ class InstructionFate(NamedTuple):
     @property
     def is_loss(self) -> bool:
         return self.status in ("cut", "missing")
-
-
-def identity(instructions: Instructions) -> tuple[str, str]:
-    return instructions.kind, instructions.name or instructions.path
 
 
 def fate(loaded: Instructions, back: Iterable[Instructions], texts: Iterable[str]) -> InstructionFate:

@@ -65,10 +65,6 @@ def live_lines(path: str, abandoned: Iterable[range]) -> Iterator[bytes]:
     return chain(*stretches, islice(lines, start - position, None))
 
 
-def is_sqlite(path: str) -> bool:
-    return next(read_lines(path), b"").startswith(b"SQLite format 3\0")
-
-
 def decoded(line: bytes) -> str:
     try:
         return line.decode("utf-8", "surrogatepass")

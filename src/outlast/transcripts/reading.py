@@ -2,16 +2,27 @@
 
 import importlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import islice
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import StrPath
 from outlast.transcripts.documents import read_document
-from outlast.transcripts.lines import Table, is_sqlite, parse, read_lines, string
-from outlast.transcripts.transcript import HEAD_LINES, Transcript, is_document, transcript_record
+from outlast.transcripts.lines import Table, parse, read_lines
+from outlast.transcripts.transcript import HEAD_LINES, Transcript, is_document
 
-HARNESSES = ("claude-code", "codex-cli", "gemini-cli", "copilot-cli", "opencode", "cline", "aider", "cursor")
+# Named, not imported: a hook needs only one of them.
+_READERS = {
+    "claude-code": "claude_code.reader:ClaudeCodeReader",
+    "codex-cli": "codex_cli.reader:CodexReader",
+    "gemini-cli": "gemini_cli.reader:GeminiReader",
+    "copilot-cli": "copilot_cli:CopilotCliReader",
+    "opencode": "opencode.reader:OpenCodeReader",
+    "cline": "cline:ClineReader",
+    "aider": "aider:AiderReader",
+    "cursor": "cursor:CursorReader",
+}
+HARNESSES = tuple(_READERS)
 
 
 def open_transcript(path: StrPath, session_id: str | None = None, harness: str | None = None) -> Transcript:
@@ -20,46 +31,23 @@ def open_transcript(path: StrPath, session_id: str | None = None, harness: str |
     Give `harness` to skip detection. A file that cannot be read or recognised raises OutlastError.
     """
     path = os.fspath(path)
-    name = (harness or detect_harness(path)).replace("-", "_")
-    module = importlib.import_module(f"outlast.transcripts.readers.{name}")
-    reader: Transcript = module.Reader(path, session_id)
-    return reader
+    return _reader(harness or detect_harness(path))(path, session_id)
 
 
 def detect_harness(path: str) -> str:
-    if is_sqlite(path):
-        return "opencode"
-    found: Iterable[str | None]
-    if is_document(path):
-        found = [_harness_of_record(read_document(path))]
-    else:
-        found = map(_harness_of_line, islice(read_lines(path), HEAD_LINES))
-    if harness := next(filter(None, found), None):
-        return harness
+    for line, record in _first_lines(path):
+        if harness := next((name for name in HARNESSES if _reader(name).recognises(line, record)), None):
+            return harness
     raise OutlastError(f"{path}: {'' if os.path.getsize(path) else 'empty file, '}not a transcript of a known harness")
 
 
-def _harness_of_line(line: bytes) -> str | None:
-    if line.startswith(b"# "):
-        return "aider" if line.decode("latin-1").startswith(*transcript_record("aider")["markers"]["session"]) else None
-    return _harness_of_record(parse(line) or {})
+def _first_lines(path: str) -> Iterator[tuple[bytes, Table]]:
+    if is_document(path):
+        return iter([(b"", read_document(path))])
+    return ((line, parse(line) or {}) for line in islice(read_lines(path), HEAD_LINES))
 
 
-def _harness_of_record(record: Table) -> str | None:
-    kind = string(record.get("type"))
-    keys = record.keys()
-    if (kind and "payload" in keys) or "record_type" in keys:
-        return "codex-cli"
-    if "." in kind and "data" in keys:
-        return "copilot-cli"
-    if "$set" in keys or {"sessionId", "projectHash"} <= keys or (kind == "gemini" and "content" in keys):
-        return "gemini-cli"
-    if {"info", "messages"} <= keys:
-        return "opencode"
-    if "messages_path" in keys or ("messages" in keys and keys & {"source_message_count", "system_prompt", "origin"}):
-        return "cline"
-    if (kind in ("user", "assistant") and "message" in keys) or (kind and keys & {"parentUuid", "leafUuid"}):
-        return "claude-code"
-    if not kind and record.get("role") in ("user", "assistant") and "message" in keys:
-        return "cursor"
-    return None
+def _reader(harness: str) -> type[Transcript]:
+    module, name = _READERS[harness].split(":")
+    reader: type[Transcript] = getattr(importlib.import_module(f"outlast.transcripts.readers.{module}"), name)
+    return reader

@@ -89,6 +89,11 @@ class Transcript(abc.ABC):
         """Where a file holds several sessions: the id and modification time of each, newest first."""
         return []
 
+    @staticmethod
+    @abc.abstractmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        """Whether one of a file's first lines shows this format. `record` is its JSON object, if it has one."""
+
     @abc.abstractmethod
     def _read_session(self) -> SessionInfo: ...
 

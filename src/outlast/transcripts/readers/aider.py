@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
 from outlast.transcripts.events import Event, Instructions, SessionInfo, ToolCall, Usage
-from outlast.transcripts.lines import decoded, read_lines
-from outlast.transcripts.transcript import Transcript
+from outlast.transcripts.lines import Table, decoded, read_lines
+from outlast.transcripts.transcript import Transcript, transcript_record
 
 _USER = "#### "
 _OUTPUT = ">"
@@ -29,8 +29,12 @@ class _Run(NamedTuple):
     lines: range
 
 
-class Reader(Transcript):
+class AiderReader(Transcript):
     harness = "aider"
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        return line.startswith(transcript_record("aider")["markers"]["session"][0].encode())
 
     @functools.cached_property
     def _runs(self) -> list[_Run]:

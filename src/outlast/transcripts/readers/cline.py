@@ -19,9 +19,14 @@ from outlast.transcripts.lines import Table, count, joined, string, table, table
 from outlast.transcripts.transcript import Transcript, iso_time
 
 
-class Reader(Transcript):
+class ClineReader(Transcript):
     harness = "cline"
     recalls_turns = True
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        has_own_keys = bool(record.keys() & {"source_message_count", "system_prompt", "origin"})
+        return "messages_path" in record or ("messages" in record and has_own_keys)
 
     def _file(self, suffix: str) -> str:
         """One of the session's files, whichever of them `path` is."""

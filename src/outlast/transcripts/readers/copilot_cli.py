@@ -26,8 +26,12 @@ _EXIT_CODE = re.compile(r"exit code (-?\d+)>\s*$")
 _UNSUMMARISED_EVENTS = 1000
 
 
-class Reader(Transcript):
+class CopilotCliReader(Transcript):
     harness = "copilot-cli"
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        return "." in string(record.get("type")) and "data" in record
 
     def _read_session(self) -> SessionInfo:
         first = next(head_records(self.path))

@@ -6,12 +6,16 @@ import re
 from collections.abc import Iterator
 
 from outlast.transcripts.events import Event, SessionInfo
-from outlast.transcripts.lines import joined, string, table, tables
+from outlast.transcripts.lines import Table, joined, string, table, tables
 from outlast.transcripts.transcript import Transcript, head_records
 
 
-class Reader(Transcript):
+class CursorReader(Transcript):
     harness = "cursor"
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        return "type" not in record and record.get("role") in ("user", "assistant") and "message" in record
 
     def _read_session(self) -> SessionInfo:
         head_records(self.path)  # Nothing in them is about the session, but there must be some.

@@ -41,8 +41,15 @@ _UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _QUEUE_LENGTH = 100
 
 
-class Reader(Transcript):
+class ClaudeCodeReader(Transcript):
     harness = "claude-code"
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        kind = record.get("type")
+        if kind in ("user", "assistant"):
+            return "message" in record
+        return bool(kind and record.keys() & {"parentUuid", "leafUuid", "isSnapshotUpdate", "operation"})
 
     def _read_session(self) -> SessionInfo:
         name = os.path.splitext(os.path.basename(self.path))[0]

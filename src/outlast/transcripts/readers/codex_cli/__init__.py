@@ -1,5 +1,1 @@
 """Codex CLI's rollouts."""
-
-from outlast.transcripts.readers.codex_cli.reader import Reader
-
-__all__ = ["Reader"]

@@ -50,9 +50,13 @@ _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _ENCRYPTED = ("compaction", "compaction_summary", "context_compaction")
 
 
-class Reader(Transcript):
+class CodexReader(Transcript):
     harness = "codex-cli"
     recalls_turns = True
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        return {"type", "payload"} <= record.keys() or "record_type" in record
 
     def _read_session(self) -> SessionInfo:
         first = next(head_records(self.path))

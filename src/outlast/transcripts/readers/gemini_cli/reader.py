@@ -32,9 +32,14 @@ _LONGEST_RUN = 5000
 _REMEMBERED_IDS = 1000
 
 
-class Reader(Transcript):
+class GeminiReader(Transcript):
     harness = "gemini-cli"
     recalls_turns = True
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        is_reply = record.get("type") == "gemini" and "content" in record
+        return is_reply or "$set" in record or {"sessionId", "projectHash"} <= record.keys()
 
     @functools.cached_property
     def _header(self) -> Table:

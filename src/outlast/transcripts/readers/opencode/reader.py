@@ -8,8 +8,8 @@ from itertools import groupby
 from outlast.base.errors import OutlastError
 from outlast.transcripts.documents import read_document
 from outlast.transcripts.events import Boundary, Content, Event, Instructions, SessionInfo, ToolResult, Usage
-from outlast.transcripts.lines import Table, between, count, is_sqlite, parse, string, strings, table, tables
-from outlast.transcripts.readers.opencode.store import connect
+from outlast.transcripts.lines import Table, between, count, parse, read_lines, string, strings, table, tables
+from outlast.transcripts.readers.opencode.store import SQLITE_HEADER, connect
 from outlast.transcripts.transcript import Transcript, iso_time
 
 _TAIL_MESSAGES = 1000
@@ -21,12 +21,16 @@ _PARTS = """
 """
 
 
-class Reader(Transcript):
+class OpenCodeReader(Transcript):
     harness = "opencode"
+
+    @staticmethod
+    def recognises(line: bytes, record: Table) -> bool:
+        return line.startswith(SQLITE_HEADER) or {"info", "messages"} <= record.keys()
 
     @functools.cached_property
     def _export(self) -> Table | None:
-        return None if is_sqlite(self.path) else read_document(self.path)
+        return None if next(read_lines(self.path), b"").startswith(SQLITE_HEADER) else read_document(self.path)
 
     @functools.cached_property
     def _info(self) -> Table:

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from outlast.base.errors import OutlastError, cause
 from outlast.transcripts.lines import decoded
 
+SQLITE_HEADER = b"SQLite format 3\0"
+
 
 @contextlib.contextmanager
 def connect(path: str) -> Iterator[sqlite3.Connection]:
