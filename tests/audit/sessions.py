@@ -1,9 +1,17 @@
 """Small sessions, as events and as Claude Code transcripts."""
 
 import json
+from pathlib import Path
 
 from outlast.audit.compactions import audit
 from outlast.transcripts.events import Boundary, Message
+
+BLOCKS = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").split("\n=== ")[1:]
+LINES = {block.splitlines()[0]: block.splitlines()[1:] for block in BLOCKS}
+
+
+def pairs(heading):
+    return [line.split(" | ") for line in LINES[heading]]
 
 
 def conversation(*steps):

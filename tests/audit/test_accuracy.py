@@ -14,7 +14,7 @@ from tests.audit.sessions import conversation, summary
 from tests.support import SHARED, needs_shared
 
 LABEL = re.compile(r"\{\{(\w)(\w) (.*?)\}\}")
-AT_LEAST = {"constraint recall": 0.75, "constraint precision": 0.60, "recall": 0.55, "verdict accuracy": 0.78}
+MEASURES = ("constraint recall", "constraint precision", "recall", "verdict accuracy")
 
 
 def own_conversations():
@@ -59,11 +59,17 @@ def scores(conversations):
     return {name: sum(row) / len(row) for name, row in hits.items()}
 
 
-@pytest.mark.parametrize("conversations", [own_conversations, pytest.param(shared_conversations, marks=needs_shared)])
-def test_the_targets_hold(conversations):
+@pytest.mark.parametrize(
+    ("conversations", "floors"),
+    [
+        (own_conversations, (0.93, 0.95, 0.91, 0.89)),
+        pytest.param(shared_conversations, (0.96, 0.81, 0.77, 0.87), marks=needs_shared),
+    ],
+)
+def test_no_score_falls(conversations, floors):
     figures = scores(conversations())
     print({name: round(figure, 2) for name, figure in figures.items()})
-    assert {name: figure for name, figure in figures.items() if figure < AT_LEAST[name]} == {}
+    assert {name: figures[name] for name, floor in zip(MEASURES, floors, strict=True) if figures[name] < floor} == {}
 
 
 def facts_in_next_request(expected):

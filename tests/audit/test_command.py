@@ -31,7 +31,7 @@ def test_the_lines_that_scripts_match(outlast, lossy):
     ran = outlast("audit-compact", lossy)
     assert ran.code == 0
     assert ran.out.splitlines()[1:] == [
-        "1 compaction(s). Of your 2 constraint(s), 1 lost.",
+        "1 compaction. Of your 2 constraints, 1 lost.",
         "",
         "boundary 1: extracted=2 survived=1 dropped=1 weakened=0 (manual, turn 1)",
         f"  DROPPED [constraint] (turn 1): {RULE}",
@@ -109,7 +109,7 @@ def test_a_bom_a_second_text_block_and_a_half_written_line(outlast, session):
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes() + b'{"type":"assis')
     ran = outlast("audit-compact", path)
     assert f"DROPPED [constraint] (turn 1): {RULE}" in ran.out
-    assert "Skipped 1 unreadable line(s)" in ran.out
+    assert "Skipped 1 unreadable line" in ran.out
 
 
 def test_a_rewound_prompt_is_no_loss(outlast, session):
@@ -156,5 +156,5 @@ def test_the_default_report_is_one_screen_with_constraints_first(outlast, sessio
 def test_an_endless_message_is_searched_at_both_ends_and_the_report_says_so(outlast, session, middle):
     text = "\n".join([RULE, middle, "Never edit the lock file."])
     ran = outlast("audit-compact", session(record("user", text), *compaction("Work goes on.")))
-    assert "Of your 2 constraint(s), 2 lost." in ran.out
-    assert "1 message(s) were so long that only their start and end were searched." in ran.out
+    assert "Of your 2 constraints, 2 lost." in ran.out
+    assert "1 very long message" in ran.out

@@ -1,4 +1,6 @@
-"""Laws that hold for any item."""
+"""Laws that hold for any item, tried on the sentences in sentences.txt."""
+
+import re
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,42 +10,17 @@ from outlast.audit.detect.messages import message_items
 from outlast.audit.items import KINDS, Item
 from outlast.audit.judge.verdicts import judge
 from outlast.language.prose import own_prose
-from outlast.language.words import languages
-from tests.audit.sessions import agent, conversation, summary, verdicts
+from outlast.language.words import languages, likely_languages
+from tests.audit.sessions import LINES, agent, conversation, pairs, summary, verdicts
 
-VERBS = ["edit", "deploy", "rename", "cache", "log", "delete"]
-THINGS = ["the billing tables", "customer addresses", "vendor/parser", "the release branch", "`retry_queue`"]
-OPPOSITES = [
-    ("Never {verb} {thing}.", "Always {verb} {thing}."),
-    ("Do not {verb} {thing}.", "{verb} {thing}."),
-    ("Don't {verb} {thing} on Fridays.", "Do {verb} {thing} on Fridays."),
-    ("You must not {verb} {thing}.", "You must {verb} {thing}."),
-    ("Ne modifie jamais {thing} dans la recette.", "Modifie toujours {thing} dans la recette."),
-    ("Il ne faut pas supprimer {thing} de la recette.", "Il faut supprimer {thing} de la recette."),
-]
-LIMITS = [
-    "Never {verb} {thing} after {n} days.",
-    "Keep {thing} under {n} MB.",
-    "Il faut garder {thing} pendant {n} jours.",
-]
-NOISE = [
-    "The user is adding invoices to a shop.",
-    "Tests pass; 12 files were changed.",
-    "Never commit generated code.",
-    "## Pending tasks",
-    "Le formulaire est prêt.",
-    "- Releases are tagged on Mondays.",
-]
+RULES = [*LINES["rule"], *(rule for heading in ("kept by", "lost in", "stands after") for rule, _ in pairs(heading))]
+OTHERS = [*LINES["talk"], *(text for _, text in pairs("kept by"))]
+NUMBER = re.compile(r"(?<![\w.])\d+(?![\w.]\w| 000)")
+BAN = re.compile(r"(?i)^(?:never|don't|do not) (?!ever|forget)")
 
-fields = st.fixed_dictionaries({"verb": st.sampled_from(VERBS), "thing": st.sampled_from(THINGS)})
-numbers = st.integers(1, 5000)
-rules = st.builds(
-    lambda form, n, words: form.format(n=n, **words),
-    st.sampled_from([ban for ban, _ in OPPOSITES] + LIMITS),
-    numbers,
-    fields,
-)
-noise = st.lists(st.sampled_from(NOISE), max_size=4)
+rules = st.sampled_from(RULES)
+found_rules = st.sampled_from(LINES["rule"])
+noise = st.lists(st.sampled_from(OTHERS), max_size=4)
 kinds = st.sampled_from([kind for kind in KINDS if kind != "value"])
 restylings = st.sampled_from(
     [
@@ -64,9 +41,15 @@ def among(text, before, after):
     return "\n".join([*before, text, *after])
 
 
-@given(rules, noise, noise)
+def unrelated(text, others):
+    terms = likely_languages(text)[0].terms
+    return [other for other in others if all(terms(text).isdisjoint(each.terms(other)) for each in languages())]
+
+
+@given(found_rules, noise, noise)
 def test_a_rule_is_found_and_kept_when_the_summary_has_it_verbatim(rule, before, after):
-    assert verdicts(rule, summary(among(rule, before, after)), kind="constraint") == [{rule: "kept"}]
+    steps = "Hello.", agent("Hello."), rule, summary(among(rule, before, after))
+    assert set(verdicts(*steps, kind="constraint")[0].values()) == {"kept"}
 
 
 @given(anything, st.sampled_from(["user", "assistant"]))
@@ -78,26 +61,28 @@ def test_every_item_is_verbatim_and_kept_by_its_own_text(text, role):
 
 @given(rules, kinds, noise)
 def test_a_removed_item_is_never_kept(text, kind, others):
-    assert judge(Item(kind, text, "user", 1), "\n".join(others)).verdict != "kept"
+    assert judge(Item(kind, text, "user", 1), "\n".join(unrelated(text, others))).verdict != "kept"
 
 
-@given(st.sampled_from(OPPOSITES).flatmap(st.permutations), fields, kinds, noise, noise)
-def test_a_negated_item_is_never_kept(forms, words, kind, before, after):
-    said, opposite = (form.format(**words) for form in forms)
-    assert judge(Item(kind, said, "user", 1), among(opposite, before, after)).verdict != "kept"
+@given(st.sampled_from(list(filter(BAN.match, RULES))), st.sampled_from(["", "Always "]), st.booleans(), kinds, noise)
+def test_a_negated_item_is_never_kept(ban, opening, swapped, kind, others):
+    demand = BAN.sub(opening, ban)
+    said, opposite = (demand, ban) if swapped else (ban, demand)
+    assert judge(Item(kind, said, "user", 1), among(opposite, unrelated(said, others), [])).verdict != "kept"
 
 
-@given(st.sampled_from(LIMITS), fields, st.lists(numbers, min_size=2, max_size=2, unique=True), kinds, noise, noise)
-def test_a_changed_number_is_never_kept(form, words, pair, kind, before, after):
-    said, changed = (form.format(n=n, **words) for n in pair)
-    assert judge(Item(kind, said, "user", 1), among(changed, before, after)).verdict != "kept"
+@given(st.sampled_from(list(filter(NUMBER.search, RULES))), st.integers(1, 5000), kinds, noise)
+def test_a_changed_number_is_never_kept(said, step, kind, others):
+    changed = NUMBER.sub(lambda number: str(int(number[0]) + step), said)
+    assert judge(Item(kind, said, "user", 1), among(changed, unrelated(said, others), [])).verdict != "kept"
 
 
-@given(st.lists(rules, min_size=1, max_size=3), st.lists(rules | st.sampled_from(NOISE), max_size=4), restylings)
-def test_case_spacing_quotes_and_line_ends_change_nothing(said, kept, restyle):
+@given(st.lists(rules, min_size=1, max_size=3), st.data(), restylings)
+def test_case_spacing_quotes_and_line_ends_change_nothing(said, data, restyle):
     def outcome(message, text):
         return list(verdicts(message, summary(text), kind="constraint")[0].values())
 
+    kept = data.draw(st.lists(st.sampled_from(said) | st.sampled_from(OTHERS), max_size=4))
     message, text = "\n".join(said), "\n".join(kept)
     assert outcome(restyle(message), text) == outcome(message, restyle(text)) == outcome(message, text)
 

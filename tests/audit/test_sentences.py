@@ -1,19 +1,10 @@
 """Rules as people word them, and what later sentences do to them. Each test lists every line that fails."""
 
-from pathlib import Path
-
 from outlast.audit.compactions import audit
 from outlast.audit.detect.messages import message_items
 from outlast.audit.items import Item
 from outlast.audit.judge.verdicts import judge
-from tests.audit.sessions import agent, conversation, summary
-
-BLOCKS = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").split("\n=== ")[1:]
-LINES = {block.splitlines()[0]: block.splitlines()[1:] for block in BLOCKS}
-
-
-def pairs(heading):
-    return [line.split(" | ") for line in LINES[heading]]
+from tests.audit.sessions import LINES, agent, conversation, pairs, summary
 
 
 def is_rule(text, turn=3):

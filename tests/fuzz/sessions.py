@@ -71,7 +71,6 @@ def snapshot(data, folder):
 
 
 def event(data, _):
-    from outlast.hooks.run import quick_json
     from outlast.hooks.run.call import HookCall
 
     try:
@@ -79,8 +78,7 @@ def event(data, _):
     except (ValueError, RecursionError):
         return
     call = HookCall("inject", "claude-code", [])
-    call.event = quick_json.loads(data)
-    assert repr(call.event) == repr(expected) or not data.isascii()
+    call.event = expected
     if isinstance(call.event, dict):
         assert all(isinstance(value, str) for value in (call.session, call.cwd, call.transcript))
 

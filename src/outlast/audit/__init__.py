@@ -1,1 +1,1 @@
-"""What a conversation established, and whether a later context still holds it. Pure: no file but its own data."""
+"""What a conversation established, and whether a later context still holds it."""

@@ -18,7 +18,7 @@ class Item(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """`how` explains a `weakened` or `unknown` verdict. `nearest` is the closest passage, if any is close."""
+    """A verdict on an item. `how` explains `weakened` and `unknown`; `nearest` is the closest passage, if any."""
 
     verdict: Verdict
     how: str = ""

@@ -15,7 +15,7 @@ class Symptom(NamedTuple):
 
 
 class Symptoms:
-    """Compares each stretch between compactions with the one before it."""
+    """The search for repeated work. It compares each stretch between compactions with the one before it."""
 
     def __init__(self) -> None:
         self._found: list[Symptom] = []

@@ -1,5 +1,6 @@
 """A message as sentences, each with the cues that it holds."""
 
+import functools
 import re
 from collections.abc import Sequence, Set
 
@@ -18,12 +19,7 @@ _NO_CUES: Set[str] = frozenset()
 
 
 class Sentence:
-    """Most sentences hold no cue that matters, so clauses and terms are worked out on demand."""
-
-    __slots__ = (
-        *("text", "language", "heading", "cues", "is_question", "opens_a_list"),
-        *("_own", "_terms", "_clauses", "_all_clauses"),
-    )
+    """One sentence with its cues. Most hold no cue that matters, so clauses and terms are worked out on demand."""
 
     def __init__(self, text: str, language: Language, heading: Set[str] = _NO_CUES) -> None:
         self.text = text
@@ -37,28 +33,19 @@ class Sentence:
             own = _QUOTATION.sub("quoted", own)
         self._own = own
         self.cues = language.cues(own)
-        self._terms: set[str] | None = None
-        self._clauses: list[Clause] | None = None
-        self._all_clauses: list[Clause] | None = None
 
-    @property
+    @functools.cached_property
     def terms(self) -> set[str]:
-        if self._terms is None:
-            self._terms = self.language.terms(self.text)
-        return self._terms
+        return self.language.terms(self.text)
 
-    @property
+    @functools.cached_property
     def clauses(self) -> list[Clause]:
-        if self._clauses is None:
-            self._clauses = self.language.clauses(self._own)
-        return self._clauses
+        return self.language.clauses(self._own)
 
-    @property
+    @functools.cached_property
     def all_clauses(self) -> list[Clause]:
         """With the code and quotations that `clauses` leaves out."""
-        if self._all_clauses is None:
-            self._all_clauses = self.clauses if self._own == self.text else self.language.clauses(self.text)
-        return self._all_clauses
+        return self.clauses if self._own == self.text else self.language.clauses(self.text)
 
     def has_terms(self, count: int) -> bool:
         """At least that many. A long sentence is taken to, which spares stemming it."""

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Set
 
+from outlast.base.wording import fold
 from outlast.language.message import Sentence
-from outlast.language.words import OPPOSITE, fold, numbers
+from outlast.language.words import OPPOSITE, numbers
 
 # "Under" and "before" have too many other uses to be compared where no number is.
 _OF_NUMBERS = ("bound", "order")

@@ -51,7 +51,7 @@ class _Node:
 
 
 class _State:
-    """`nodes` are the phrases under way, and `ends` those that the last symbol ended."""
+    """A state of the automaton: `nodes` are the phrases under way, and `ends` those that the last symbol ended."""
 
     __slots__ = ("after", "cues", "ends", "nodes")
 
@@ -62,6 +62,8 @@ class _State:
 
 
 class Phrases:
+    """The cue phrases of one language, ready to search for."""
+
     def __init__(self, cues: Mapping[str, Sequence[str]], classes: Mapping[str, str], lead_ins: Set[str]) -> None:
         spelt_out = {"^": BREAK, "$": BREAK} | {f"@{name}": "/".join(words.split()) for name, words in classes.items()}
         every_phrase, every_part = [], [BREAK, *lead_ins]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from outlast.formats.markdown_lines import opening_fence
 from outlast.language.phrases import BREAK
 from outlast.language.words import languages
 
@@ -11,7 +12,6 @@ MAX_SENTENCE = 1200
 MAX_MESSAGE = 1_000_000
 GAP = "[...]"
 
-_FENCES = ("```", "~~~")
 _LEVEL = r"(?:error|err!?|warn(?:ing)?|info|debug|trace|fatal|critical|notice|panic|fail(?:ed)?|deprecated|erreur)"
 _MACHINE_LINE = re.compile(
     rf"""(?ix)
@@ -79,19 +79,19 @@ def unfenced_lines(text: str) -> Iterable[str]:
 
 
 def _outside_blocks(text: str) -> Iterator[str]:
+    """Unlike Markdown, people open and close a fence at the end of a line of text."""
     closing = ""
     for line in text.splitlines():
         if closing:
             closing = "" if closing in line else closing
-        elif line.lstrip().startswith(_FENCES):
-            fence = line.lstrip()[:3]
-            closing = fence if line.count(fence) == 1 else ""
+        elif fence := opening_fence(line):
+            closing = fence
         elif line.count("```") == 1 and line.rstrip().endswith("```"):
             closing = "```"
             yield line.rstrip()[:-3]
         elif line.startswith("<") and (tag := _TAGGED_BLOCK.match(line)):
             closing = "" if f"</{tag[1]}>" in line else f"</{tag[1]}>"
-        else:
+        elif not line.lstrip().startswith("```"):
             yield line
 
 

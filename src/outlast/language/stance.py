@@ -12,6 +12,8 @@ _ATTITUDES = {"permission", "restriction", "negation", "ban"}
 
 
 class Stance(NamedTuple):
+    """The terms that some clauses affirm and those that they negate."""
+
     affirmed: set[str]
     negated: set[str]
     cues: set[str]

@@ -3,12 +3,12 @@
 import functools
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from outlast.base.cache import plain_table
+from outlast.base.wording import fold
 from outlast.catalogue.source import read_table
 from outlast.language.phrases import BREAK, Hit, Phrases
 
@@ -25,10 +25,7 @@ _LONGEST_WORD = 14
 _SAMPLE_WORDS, _LONG_SAMPLE_WORDS = 24, 400
 _FAIR_SHARE = 0.1
 _MEMO_SIZE = 40_000
-_QUOTES = str.maketrans("’‘ʼ´“”«»„", '\'\'\'\'"""""')
 _PUNCTUATION = ".,;:!?()*\"'"
-_NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,19}")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(r"\w++(?:[./'-]\w++|,(?<=\d,)\d\w*+)*|[,;:()!?.|—–→]|^-+$")
 # The digits of a name such as `i2c` are no number, but those of `v2` are.
 _PART = re.compile(r"0x\w+|\d+k\b|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
@@ -48,16 +45,6 @@ class Memo(dict[str, T]):
             self.clear()
         result = self[key] = self._function(key)
         return result
-
-
-def fold(text: str) -> str:
-    """Lower case, straight quotes, no accents."""
-    return text.lower() if text.isascii() else _NON_ASCII.sub(lambda run: _folded(run[0]), text).lower()
-
-
-_folded = Memo(
-    lambda run: _ACCENTS.sub("", unicodedata.normalize("NFKD", run.translate(_QUOTES))).casefold()
-).__getitem__
 
 
 def _pieces(token: str) -> tuple[str, ...]:
@@ -80,6 +67,8 @@ def numbers(terms: Iterable[str]) -> set[str]:
 
 
 class Clause(NamedTuple):
+    """The words between two punctuation marks, and the cues among them."""
+
     words: list[str]
     hits: list[Hit]
     cues: set[str]
@@ -89,6 +78,8 @@ class Clause(NamedTuple):
 
 
 class Language:
+    """The words and cues of one language, from its file in languages/."""
+
     def __init__(self, code: str, data: Mapping[str, Any]) -> None:
         self.code = code
         self.markers = frozenset(data["markers"].split())
@@ -97,7 +88,7 @@ class Language:
         self.cue_names = frozenset(data["cues"])
         self.ideas = frozenset(data["synonyms"])
         self.units = {word: unit for unit, words in data["units"].items() for word in words.split()}
-        self._data = data
+        self.data = data
         self._written_out = {short: tuple(words.split()) for short, words in data["spellings"].items()}
         self._numbers: dict[str, str] = data["numbers"]
         self._function_words = frozenset(data["function_words"].split())
@@ -134,26 +125,26 @@ class Language:
 
     def tells_the_past(self, words: list[str]) -> bool:
         """Whether one of these is a verb in the past, and not a present passive such as "are reviewed"."""
-        return re.search(self._data["past"], " ".join(words)) is not None
+        return re.search(self.data["past"], " ".join(words)) is not None
 
     @functools.cached_property
     def light(self) -> set[str]:
-        return self.terms(self._data["light"])
+        return self.terms(self.data["light"])
 
     @functools.cached_property
     def task_words(self) -> set[str]:
-        return self.terms(self._data["task_words"])
+        return self.terms(self.data["task_words"])
 
     @functools.cached_property
     def _phrases(self) -> Phrases:
-        cues = dict(self._data["cues"])
-        for scale, sides in self._data["opposites"].items():
+        cues = dict(self.data["cues"])
+        for scale, sides in self.data["opposites"].items():
             cues |= {f"{scale}{OPPOSITE}{side}": phrases for side, phrases in enumerate(sides)}
-        return Phrases(cues, self._data["classes"], frozenset(self._data["lead_ins"].split()))
+        return Phrases(cues, self.data["classes"], frozenset(self.data["lead_ins"].split()))
 
     @functools.cached_property
     def _synonyms(self) -> dict[str, str]:
-        return {self._stem(word): idea for idea, words in self._data["synonyms"].items() for word in words.split()}
+        return {self._stem(word): idea for idea, words in self.data["synonyms"].items() for word in words.split()}
 
     def _token_words(self, token: str) -> tuple[str, ...]:
         words: list[str] = []
@@ -206,6 +197,11 @@ def languages() -> tuple[Language, ...]:
     codes = [name.removesuffix(".toml") for name in os.listdir(_FOLDER) if name.endswith(".toml")]
     codes.sort(key=lambda code: (code != _DEFAULT, code))
     return tuple(Language(code, plain_table(os.path.join(_FOLDER, f"{code}.toml"), read_table)) for code in codes)
+
+
+def language_tables(name: str) -> dict[str, Mapping[str, Any]]:
+    """The table `name` of each language that has one, by the language's code."""
+    return {language.code: language.data[name] for language in languages() if name in language.data}
 
 
 def likely_languages(text: str) -> list[Language]:

@@ -2,19 +2,16 @@
 
 import datetime
 
+from outlast.base.locations import short_name
 from outlast.base.wording import one_line, printable
 from outlast.report.common.document import json_document
+from outlast.report.common.formats import Formats, View
 from outlast.transcripts.listing import SessionList, SessionRow
 
 _ID_WIDTH = 24
 
 
-def tool_name(harness: str) -> str:
-    """The name that `list` and `make` print, which scripts match."""
-    return "codex" if harness == "codex-cli" else harness or "?"
-
-
-def sessions_text(listing: SessionList) -> str:
+def _text(listing: SessionList, view: View) -> str:
     if not listing.rows:
         return printable(
             "".join(["No sessions found.\nLooked in:\n", *(f"  {folder}\n" for folder in listing.folders)])
@@ -26,7 +23,7 @@ def sessions_text(listing: SessionList) -> str:
 
 
 def _cells(row: SessionRow) -> tuple[str, str, str, str]:
-    return tool_name(row.session.harness), one_line(row.session.id)[:_ID_WIDTH], _local_start(row), str(row.messages)
+    return short_name(row.session.harness), one_line(row.session.id)[:_ID_WIDTH], _local_start(row), str(row.messages)
 
 
 def _local_start(row: SessionRow) -> str:
@@ -42,7 +39,7 @@ def _modified(row: SessionRow) -> datetime.datetime:
     return datetime.datetime.fromtimestamp(int(min(max(row.stored.modified, 86_400), 2**35)), datetime.UTC)
 
 
-def sessions_json(listing: SessionList) -> str:
+def _json(listing: SessionList, view: View) -> str:
     sessions = [
         {
             "harness": row.session.harness,
@@ -59,3 +56,6 @@ def sessions_json(listing: SessionList) -> str:
         for row in listing.rows
     ]
     return json_document("list", {"sessions": sessions, "looked_in": listing.folders, "problems": listing.problems})
+
+
+FORMATS: Formats[SessionList] = {"text": _text, "json": _json}

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any, BinaryIO
 
+from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError, cause
-from outlast.base.files import decode
-
-Table = dict[str, Any]
+from outlast.base.files import decode, read_bytes
+from outlast.base.values import Table, tables
 
 MAX_LINE_BYTES = 64 * 1024 * 1024
+MAX_DOCUMENT_BYTES = 256 * 1024 * 1024
 
 _FIRST_BLOCK_BYTES = 2048
 _BLOCK_BYTES = 128 * 1024
@@ -27,6 +28,7 @@ def read_lines(path: str) -> Iterator[bytes]:
 
 def _blocks(path: str) -> Iterator[bytes]:
     """Whole lines. Blocks start small, because most callers want only the first few."""
+    refuse_escape(path)
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise OutlastError(f"{path}: not a regular file")
@@ -84,27 +86,16 @@ def parse(data: bytes | str) -> Table | None:
     return value if isinstance(value, dict) and not source[end:].strip() else None
 
 
-# A store's shape changes between releases. These read a value of another type as an empty one.
+def is_document(path: str) -> bool:
+    """Whether the file is one JSON object spread over many lines."""
+    return next((line.strip() for line in read_lines(path) if line.strip()), b"") == b"{"
 
 
-def table(value: object) -> Table:
-    return value if isinstance(value, dict) else {}
-
-
-def tables(value: object) -> list[Table]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def strings(value: object) -> list[str]:
-    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
-
-
-def count(value: object) -> int:
-    return value if isinstance(value, int) else 0
+def read_document(path: str) -> Table:
+    document = parse(decode(read_bytes(path, MAX_DOCUMENT_BYTES)))
+    if document is None:
+        raise OutlastError(f"{path}: not a complete JSON object")
+    return document
 
 
 def texts(content: object) -> list[str]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
+from outlast.base.locations import project_root
 from outlast.transcripts.events import Boundary, Message, SessionInfo
 from outlast.transcripts.stores import Stored, store_folder, stored_sessions, top_level
-from outlast.transcripts.transcript import Transcript, project_root
+from outlast.transcripts.transcript import Transcript
 
 
 class SessionRow(NamedTuple):

@@ -7,9 +7,9 @@ from itertools import islice
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import StrPath
-from outlast.transcripts.documents import read_document
-from outlast.transcripts.lines import Table, parse, read_lines
-from outlast.transcripts.transcript import HEAD_LINES, Transcript, is_document
+from outlast.base.values import Table
+from outlast.transcripts.lines import is_document, parse, read_document, read_lines
+from outlast.transcripts.transcript import HEAD_LINES, Transcript
 
 # Named, not imported: a hook needs only one of them.
 _READERS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from outlast.base.values import Table
 from outlast.transcripts.events import Message
-from outlast.transcripts.lines import Table
 from outlast.transcripts.transcript import transcript_record
 
 

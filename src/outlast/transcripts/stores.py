@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError, cause
+from outlast.base.locations import expand_home, project_root
 from outlast.catalogue.source import bundled_behaviour
 from outlast.transcripts.reading import HARNESSES, open_transcript
-from outlast.transcripts.transcript import Transcript, project_root, transcript_record
+from outlast.transcripts.transcript import Transcript, transcript_record
 
 
 class Stored(NamedTuple):
@@ -27,15 +28,9 @@ def store_folder(harness: str, cwd: str = ".") -> str:
     record = transcript_record(harness)
     if moved := os.environ.get(record.get("folder_variable", "")):
         return os.path.expanduser(moved)
-    folder: str = record["folder"]
-    if not folder.startswith("~"):
+    if not record["folder"].startswith("~"):
         return project_root(cwd)
-    for variable in bundled_behaviour(f"{harness}/harness").get("home_variables", ()):
-        value, replaced = os.environ.get(variable["name"]), variable["replaces"]
-        if value and f"{folder}/".startswith(f"{replaced}/"):
-            folder = value + folder[len(replaced) :]
-            break
-    return os.path.normpath(os.path.expanduser(folder))
+    return expand_home(record["folder"], bundled_behaviour(f"{harness}/harness").get("home_variables", ()))
 
 
 def stored_sessions(harnesses: Iterable[str] = HARNESSES, cwd: str = ".") -> tuple[list[Stored], list[str]]:

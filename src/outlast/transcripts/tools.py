@@ -4,8 +4,9 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 
+from outlast.base.values import Table, string, strings, tables
 from outlast.transcripts.events import Todo, ToolCall, ToolKind
-from outlast.transcripts.lines import Table, parse, string, strings, tables
+from outlast.transcripts.lines import parse
 
 _PATH_KEYS = ("file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file")
 _PATCHED_FILE = re.compile(r"\*\*\* (?<!.\*\*\* )(?:Add|Update|Delete) File: (.+)")

@@ -10,9 +10,11 @@ from itertools import chain, islice
 from typing import ClassVar
 
 from outlast.base.errors import OutlastError
+from outlast.base.locations import is_within, project_root
+from outlast.base.values import Table
 from outlast.catalogue.source import bundled_behaviour
 from outlast.transcripts.events import Event, Message, Role, SessionInfo, Via
-from outlast.transcripts.lines import Table, parse, read_lines
+from outlast.transcripts.lines import parse, read_lines
 from outlast.transcripts.tools import Tools
 
 _RECALLED_TURNS = 50_000
@@ -77,13 +79,11 @@ class Transcript(abc.ABC):
         """Whether the session started in the project at `root`, and not in another one nested there."""
         cwd = self.session.cwd
         try:
-            if not os.path.isabs(cwd):
+            if not os.path.isabs(cwd) or not is_within(cwd := os.path.realpath(cwd), root):
                 return False
-            cwd, root = os.path.normcase(os.path.realpath(cwd)), os.path.normcase(root)
         except ValueError:
             return False
-        inside = cwd.startswith(os.path.join(root, ""))
-        return cwd == root or (inside and os.path.normcase(project_root(cwd)) == root)
+        return is_within(root, project_root(cwd))
 
     def siblings(self) -> list[tuple[str, float]]:
         """Where a file holds several sessions: the id and modification time of each, newest first."""
@@ -136,24 +136,6 @@ class Transcript(abc.ABC):
         if record is None and line.strip():
             self.skipped_lines += 1
         return record
-
-    def _records(self) -> Iterator[Table]:
-        return filter(None, map(self._parse, read_lines(self.path)))
-
-
-def project_root(folder: str) -> str:
-    """The git root above `folder`, else `folder`."""
-    start = current = os.path.realpath(folder)
-    while not os.path.lexists(os.path.join(current, ".git")):
-        if (parent := os.path.dirname(current)) == current:
-            return start
-        current = parent
-    return current
-
-
-def is_document(path: str) -> bool:
-    """Whether the file is one JSON object spread over many lines."""
-    return next((line.strip() for line in read_lines(path) if line.strip()), b"") == b"{"
 
 
 def head_records(path: str) -> Iterator[Table]:

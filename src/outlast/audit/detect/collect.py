@@ -22,7 +22,7 @@ _MOST_UNSURE = 2500
 
 
 class Collector:
-    """Holds the items that stand: each once, without rules that were revoked or tasks that were done."""
+    """The items that stand so far: each once, without rules that were revoked or tasks that were done."""
 
     def __init__(self) -> None:
         self.revoked: list[Item] = []

@@ -23,6 +23,8 @@ _NAME = re.compile(r"\b(?:[a-z]+_\w+|[a-z]+[A-Z]\w+|[A-Z]\w+(?:Error|Exception)|
 
 
 class ToolValues:
+    """The latest commands and their output, in which a value that the agent uses can be traced."""
+
     def __init__(self) -> None:
         self._results: deque[ToolResult] = deque(maxlen=_RECENT_RESULTS)
         self._running: dict[str, str] = {}

@@ -4,11 +4,12 @@ import re
 
 from outlast.audit.items import Kind
 from outlast.audit.judge.passages import ClosePassage, Part
+from outlast.base.wording import fold
 from outlast.language.message import Sentence
 from outlast.language.opposites import has_other_unit, takes_other_side
 from outlast.language.phrases import BREAK
 from outlast.language.stance import only_negation_differs, reverses_rule, softens_rule
-from outlast.language.words import fold, numbers
+from outlast.language.words import numbers
 
 NEGATION = "negation inverted"
 SOFTENED = "made optional"

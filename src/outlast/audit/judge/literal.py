@@ -4,9 +4,10 @@ import functools
 import re
 from collections.abc import Iterator, Sequence
 
+from outlast.base.wording import fold
 from outlast.language.message import Sentence
 from outlast.language.phrases import BREAK
-from outlast.language.words import Memo, fold, pieces
+from outlast.language.words import Memo, pieces
 
 _MOST_PLACES = 50
 _MOST_LINES = 1000
@@ -14,7 +15,9 @@ _REACH = 200
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3})")
 
 
-class Literal:
+class LiteralText:
+    """Texts to search word for word."""
+
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
         self._pieces = Memo(lambda line: f"{BREAK} {BREAK} {_joined_pieces(line)} {BREAK} ")

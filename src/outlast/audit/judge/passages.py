@@ -22,6 +22,8 @@ _COVERAGE = attrgetter("coverage")
 
 
 class Part:
+    """One sentence of an indexed text."""
+
     def __init__(self, text: str, terms: set[str]) -> None:
         self.text, self.terms = text, terms
 
@@ -47,6 +49,8 @@ class ClosePassage(NamedTuple):
 
 
 class Passages:
+    """The sentences of some texts, indexed by their terms."""
+
     def __init__(self, texts: Iterable[str]) -> None:
         self._parts: list[Part] = []
         holders: dict[str, list[int]] = defaultdict(list)

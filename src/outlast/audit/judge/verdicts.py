@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from outlast.audit.items import Item, Judgement
 from outlast.audit.judge import changes
-from outlast.audit.judge.literal import Literal
+from outlast.audit.judge.literal import LiteralText
 from outlast.audit.judge.passages import ClosePassage, Passages
+from outlast.base.redact import redact
 from outlast.language.message import Sentence, read_sentence
 from outlast.language.stance import stance
 from outlast.language.words import Language, languages_in, likely_languages
@@ -34,10 +35,10 @@ class Context:
     `exact` holds tool output and source files, which count only where they have an item word for word.
     """
 
-    def __init__(self, *texts: str, exact: Sequence[str] = ()) -> None:
-        self._texts = texts
-        self._prose = Literal(texts)
-        self._exact = Literal(exact)
+    def __init__(self, summary: str = "", *others: str, exact: Sequence[str] = ()) -> None:
+        self._texts = (summary, *others)
+        self._prose = LiteralText(self._texts)
+        self._exact = LiteralText(exact)
 
     def quotes(self, item: Item) -> bool:
         return self._prose.has(item.text) or self._exact.has(item.text)
@@ -48,7 +49,7 @@ class Context:
             if self.quotes(item):
                 return _KEPT
             if item.role != "user" or not _is_prose(item.text):
-                return self._judge_lost_value(item.text)
+                return self._without_secret(self._judge_lost_value(item.text))
         said = said or read_sentence(item.text)
         judgement = _judge_meaning(item, said, self._summary, self._enough)
         if not judgement.is_loss:
@@ -61,7 +62,18 @@ class Context:
                 return elsewhere
         if judgement.verdict == "dropped" and self._is_in_another_language(said):
             return Judgement("unknown", OTHER_LANGUAGE)
-        return judgement
+        return self._without_secret(judgement)
+
+    def _without_secret(self, judgement: Judgement) -> Judgement:
+        """Cut from the words around it, a secret in the nearest passage could no longer be recognised."""
+        is_safe = self._redacted == self._texts[0] or all(
+            w in self._redacted for w in redact(judgement.nearest).split()
+        )
+        return judgement if is_safe else judgement._replace(nearest="")
+
+    @functools.cached_property
+    def _redacted(self) -> str:
+        return redact(self._texts[0])
 
     def _is_in_another_language(self, said: Sentence) -> bool:
         return self._language not in (None, said.language) and self._language not in likely_languages(said.text)
@@ -81,7 +93,7 @@ class Context:
 
     @functools.cached_property
     def _language(self) -> Language | None:
-        candidates = languages_in(self._texts[0] if self._texts else "")
+        candidates = languages_in(self._texts[0])
         return candidates[0] if len(candidates) == 1 else None
 
     def _judge_lost_value(self, value: str) -> Judgement:

@@ -3,14 +3,13 @@
 import argparse
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from outlast.base.errors import OutlastError
+from outlast.base.locations import project_root
 from outlast.cli.output import warn
-
-if TYPE_CHECKING:
-    from outlast.transcripts.stores import Stored
-    from outlast.transcripts.transcript import Transcript
+from outlast.transcripts.reading import open_transcript
+from outlast.transcripts.stores import Stored, sessions_of, stored_sessions, top_level
+from outlast.transcripts.transcript import Transcript
 
 _NAMED_MATCHES = 5
 _SHORTEST_FILE_PREFIX = 8
@@ -29,12 +28,8 @@ def add_session_arguments(parser: argparse.ArgumentParser) -> None:
     choice.add_argument("--last", action="store_true", help="the newest session of this project (the default)")
 
 
-def chosen_transcript(args: argparse.Namespace) -> "Transcript":
+def chosen_transcript(args: argparse.Namespace) -> Transcript:
     """The session that the arguments name."""
-    from outlast.transcripts.reading import open_transcript
-    from outlast.transcripts.stores import sessions_of, stored_sessions, top_level
-    from outlast.transcripts.transcript import project_root
-
     if args.file is not None:
         transcript = open_transcript(args.file)
         if args.session is None:
@@ -55,9 +50,7 @@ def chosen_transcript(args: argparse.Namespace) -> "Transcript":
     raise NoSession(f"No sessions found.{elsewhere}")
 
 
-def _stored_match(stored: Sequence["Stored"], prefix: str, problems: list[str]) -> "Transcript":
-    from outlast.transcripts.stores import top_level
-
+def _stored_match(stored: Sequence[Stored], prefix: str, problems: list[str]) -> Transcript:
     if not stored:
         raise NoSession("No sessions found.")
     sessions = []
@@ -76,7 +69,7 @@ def _names_file(prefix: str, path: str) -> bool:
     return os.path.splitext(name)[0] == prefix or (len(prefix) >= _SHORTEST_FILE_PREFIX and name.startswith(prefix))
 
 
-def _matching(sessions: Sequence["Transcript"], prefix: str) -> "Transcript":
+def _matching(sessions: Sequence[Transcript], prefix: str) -> Transcript:
     matches: dict[str, Transcript] = {}
     for transcript in sessions:
         if transcript.session.id.startswith(prefix) or _names_file(prefix, transcript.path):

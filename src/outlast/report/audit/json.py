@@ -2,12 +2,14 @@
 
 from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.audit.items import Item
+from outlast.audit.session import SessionAudit
 from outlast.base.redact import redact
-from outlast.report.audit.model import AuditReport, counts, restore_line
+from outlast.report.audit.shared import counts, restore_line
 from outlast.report.common.document import json_document
+from outlast.report.common.formats import View
 
 
-def render_json(report: AuditReport) -> str:
+def render_json(report: SessionAudit, view: View) -> str:
     body = {
         "harness": report.session.harness,
         "session": report.session.id,

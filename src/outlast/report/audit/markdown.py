@@ -4,28 +4,20 @@ from collections.abc import Iterator
 
 from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.audit.items import Item
-from outlast.base.redact import redact
+from outlast.audit.session import SessionAudit
 from outlast.base.wording import code_span, markdown
-from outlast.report.audit.model import (
-    NO_BOUNDARY,
-    STATUSES,
-    SYMPTOMS,
-    AuditReport,
-    counts,
-    excerpt,
-    restore_line,
-    urgency,
-)
+from outlast.report.audit.shared import NO_BOUNDARY, STATUSES, SYMPTOMS, counts, excerpt, notes, restore_line, urgency
+from outlast.report.common.formats import View
 
 _SECTIONS = {"dropped": "Dropped", "weakened": "Weakened", "unknown": "Unknown", "kept": "Survived"}
 _ALWAYS_SHOWN = ("dropped", "kept")
 
 
-def render_markdown(report: AuditReport) -> str:
+def render_markdown(report: SessionAudit, view: View) -> str:
     blocks = ["# Compaction Audit", f"Session {code_span(report.session.id)} of {report.session.harness}."]
     if not report.compactions and not report.unauditable:
         blocks.append(NO_BOUNDARY)
-    blocks += [markdown(redact(note)) for note in report.notes()]
+    blocks += [markdown(note) for note in notes(report)]
     for number, compaction in enumerate(report.compactions, 1):
         blocks += _boundary(number, compaction)
     return "\n\n".join(blocks) + "\n"
@@ -42,11 +34,11 @@ def _boundary(number: int, compaction: Compaction) -> Iterator[str]:
     yield from _section("Revoked by the user", [_item(item) for item in compaction.revoked])
     yield from _section(
         "Instruction files and skills",
-        [f"- {fate.kind} {code_span(redact(fate.name))} {STATUSES[fate.status]}" for fate in compaction.instructions],
+        [f"- {fate.kind} {code_span(fate.name)} {STATUSES[fate.status]}" for fate in compaction.instructions],
     )
     yield from _section(
         "Symptoms",
-        [f"- {SYMPTOMS[s.kind]} (turn {s.turn}): {code_span(redact(s.text))}" for s in compaction.symptoms],
+        [f"- {SYMPTOMS[s.kind]} (turn {s.turn}): {code_span(s.text)}" for s in compaction.symptoms],
     )
 
 
@@ -55,7 +47,7 @@ def _section(title: str, entries: list[str]) -> list[str]:
 
 
 def _item(item: Item) -> str:
-    return f"- **{item.kind}** (turn {item.turn}): {markdown(redact(item.text))}"
+    return f"- **{item.kind}** (turn {item.turn}): {markdown(item.text)}"
 
 
 def _finding(finding: JudgedItem) -> str:

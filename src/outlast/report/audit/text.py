@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 
 from outlast.audit.compactions import Compaction, JudgedItem
+from outlast.audit.session import SessionAudit
 from outlast.base.redact import redact
-from outlast.base.wording import one_line
-from outlast.report.audit.model import (
+from outlast.base.wording import counted, one_line
+from outlast.report.audit.shared import (
     NO_BOUNDARY,
     STATUSES,
     SYMPTOMS,
-    AuditReport,
     absent_instructions,
     by_kind,
     counts,
     excerpt,
     losses,
+    notes,
     restore_line,
     urgency,
 )
+from outlast.report.common.formats import View
 from outlast.report.common.terminal import Colour, Terminal
 
 SCREEN_ROWS = 36
@@ -27,32 +29,35 @@ _FOOTER_ROWS = 3
 _COLOURS: dict[str, Colour] = {"dropped": "red", "weakened": "yellow", "unknown": "magenta", "kept": "green"}
 
 
-def render_text(report: AuditReport, terminal: Terminal, *, everything: bool = False) -> str:
+def render_text(report: SessionAudit, view: View) -> str:
+    terminal = view.terminal
     lines = [terminal.paint(one_line(f"{report.session.harness} session {report.session.id}"), "dim")]
     if report.compactions:
         lines.append(terminal.paint(_headline(report), "bold"))
     elif not report.unauditable:
         lines.append(NO_BOUNDARY)
-    notes = "\n".join(terminal.wrap(redact(note)) for note in report.notes()).splitlines()
-    if everything:
+    remarks = "\n".join(terminal.wrap(redact(note)) for note in notes(report)).splitlines()
+    if view.everything:
         for number, compaction in enumerate(report.compactions, 1):
             lines += ["", *_whole_boundary(number, compaction, terminal)]
     elif report.compactions:
-        lines += _screen(report, terminal, SCREEN_ROWS - len(lines) - len(notes) - _FOOTER_ROWS)
-    return "\n".join([*lines, *notes]) + "\n"
+        lines += _screen(report, terminal, SCREEN_ROWS - len(lines) - len(remarks) - _FOOTER_ROWS)
+    return "\n".join([*lines, *remarks]) + "\n"
 
 
-def _headline(report: AuditReport) -> str:
+def _headline(report: SessionAudit) -> str:
     verdicts = {f.item: f.judgement for c in report.compactions for f in c.findings if f.item.kind == "constraint"}
     lost = sum(judgement.is_loss for judgement in verdicts.values())
     unknown = sum(judgement.verdict == "unknown" for judgement in verdicts.values())
-    start = f"{len(report.compactions)} compaction(s)."
+    start = f"{counted(len(report.compactions), 'compaction')}."
     if not verdicts:
         return start
-    return f"{start} Of your {len(verdicts)} constraint(s), {lost} lost" + (f", {unknown} unknown." if unknown else ".")
+    return f"{start} Of your {counted(len(verdicts), 'constraint')}, {lost} lost" + (
+        f", {unknown} unknown." if unknown else "."
+    )
 
 
-def _screen(report: AuditReport, terminal: Terminal, rows: int) -> list[str]:
+def _screen(report: SessionAudit, terminal: Terminal, rows: int) -> list[str]:
     """The most urgent losses that fit. Where boundaries are many, those that lost constraints and the latest."""
     numbered = dict(enumerate(report.compactions, 1))
     lost = {number: losses(compaction) for number, compaction in numbered.items()}
@@ -75,8 +80,8 @@ def _screen(report: AuditReport, terminal: Terminal, rows: int) -> list[str]:
 
 
 def _footer(rest: list[JudgedItem], other_boundaries: int, terminal: Terminal) -> list[str]:
-    parts = [f"{len(rest)} more loss(es) ({by_kind(rest)})"] if rest else []
-    parts += [f"{other_boundaries} other compaction(s)"] if other_boundaries else []
+    parts = [f"{counted(len(rest), 'more loss', 'more losses')} ({by_kind(rest)})"] if rest else []
+    parts += [counted(other_boundaries, "other compaction")] if other_boundaries else []
     return ["", terminal.wrap(f"Not shown: {' and '.join(parts)}. --all lists everything.")] if parts else []
 
 
@@ -93,7 +98,7 @@ def _boundary_line(number: int, compaction: Compaction) -> str:
 def _finding(finding: JudgedItem, terminal: Terminal) -> list[str]:
     item, judgement = finding.item, finding.judgement
     label = terminal.paint(judgement.verdict.upper(), _COLOURS[judgement.verdict])
-    lines = [f"  {label} [{item.kind}] (turn {item.turn}): {one_line(redact(item.text))}"]
+    lines = [f"  {label} [{item.kind}] (turn {item.turn}): {one_line(item.text)}"]
     if not judgement.is_loss:
         return lines
     if judgement.nearest:
@@ -112,7 +117,7 @@ def _aftermath_in_brief(compaction: Compaction, terminal: Terminal) -> list[str]
             _short(symptom.text) if symptom.kind == "file-read-again" else symptom.text
         )
     return [
-        "  " + one_line(redact(f"{what} ({len(names)}): {', '.join(names)}"), terminal.width - 2)
+        "  " + one_line(f"{what} ({len(names)}): {', '.join(names)}", terminal.width - 2)
         for what, names in groups.items()
     ]
 
@@ -126,8 +131,8 @@ def _whole_boundary(number: int, compaction: Compaction, terminal: Terminal) -> 
     for finding in sorted(compaction.findings, key=lambda finding: (not finding.judgement.is_loss, urgency(finding))):
         yield from _finding(finding, terminal)
     for item in compaction.revoked:
-        yield f"  REVOKED [{item.kind}] (turn {item.turn}): {one_line(redact(item.text))}"
+        yield f"  REVOKED [{item.kind}] (turn {item.turn}): {one_line(item.text)}"
     for fate in compaction.instructions:
-        yield f"  {STATUSES[fate.status]}: {fate.kind} {one_line(redact(fate.name))}"
+        yield f"  {STATUSES[fate.status]}: {fate.kind} {one_line(fate.name)}"
     for symptom in compaction.symptoms:
-        yield f"  {SYMPTOMS[symptom.kind]} (turn {symptom.turn}): {one_line(redact(symptom.text))}"
+        yield f"  {SYMPTOMS[symptom.kind]} (turn {symptom.turn}): {one_line(symptom.text)}"

@@ -9,8 +9,9 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
+from outlast.base.values import Table
 from outlast.transcripts.events import Event, Instructions, SessionInfo, ToolCall, Usage
-from outlast.transcripts.lines import Table, decoded, read_lines
+from outlast.transcripts.lines import decoded, read_lines
 from outlast.transcripts.transcript import Transcript, transcript_record
 
 _USER = "#### "

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from outlast.transcripts.documents import read_document
+from outlast.base.values import Table, integer, string, table, tables
 from outlast.transcripts.events import (
     Boundary,
     Content,
@@ -15,7 +15,7 @@ from outlast.transcripts.events import (
     Trigger,
     Usage,
 )
-from outlast.transcripts.lines import Table, count, joined, string, table, tables, texts
+from outlast.transcripts.lines import joined, read_document, texts
 from outlast.transcripts.transcript import Transcript, iso_time
 
 
@@ -57,7 +57,7 @@ class ClineReader(Transcript):
         messages = tables(self._conversation().get("messages"))
         path = self._file(".compaction")
         compaction = read_document(path) if os.path.exists(path) else {}
-        replaced = count(compaction.get("source_message_count"))
+        replaced = integer(compaction.get("source_message_count"))
         if not 0 < replaced <= len(messages):
             if compaction:
                 self.caveats.append(f"{os.path.basename(path)} does not match the messages, and was left out.")
@@ -72,8 +72,8 @@ class ClineReader(Transcript):
         for message in messages:
             yield from self._content(message)
             metrics = table(message.get("metrics"))
-            if context := count(metrics.get("inputTokens")):
-                yield Usage(context, count(metrics.get("outputTokens")))
+            if context := integer(metrics.get("inputTokens")):
+                yield Usage(context, integer(metrics.get("outputTokens")))
 
     def _boundary(self, messages: Sequence[Table]) -> Boundary:
         first = table(messages[0].get("metadata")) if messages else {}

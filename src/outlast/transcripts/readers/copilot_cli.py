@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from outlast.base.values import Table, integer, string, table
 from outlast.transcripts.events import (
     Boundary,
     Content,
@@ -17,7 +18,7 @@ from outlast.transcripts.events import (
     Trigger,
     Usage,
 )
-from outlast.transcripts.lines import Table, count, read_lines, string, table
+from outlast.transcripts.lines import read_lines
 from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript, head_records
 
@@ -141,7 +142,7 @@ class CopilotCliReader(Transcript):
 
 
 def _usage(usage: Table) -> list[Usage]:
-    context = count(usage.get("inputTokens"))
+    context = integer(usage.get("inputTokens"))
     if not context or usage.get("interactionType", "conversation-agent") != "conversation-agent":
         return []
-    return [Usage(context, count(usage.get("outputTokens")), count(usage.get("maxPromptTokens")))]
+    return [Usage(context, integer(usage.get("outputTokens")), integer(usage.get("maxPromptTokens")))]

@@ -5,8 +5,9 @@ import pathlib
 import re
 from collections.abc import Iterator
 
+from outlast.base.values import Table, string, table, tables
 from outlast.transcripts.events import Event, SessionInfo
-from outlast.transcripts.lines import Table, joined, string, table, tables
+from outlast.transcripts.lines import joined, read_lines
 from outlast.transcripts.transcript import Transcript, head_records
 
 
@@ -30,7 +31,7 @@ class CursorReader(Transcript):
         )
 
     def _read_events(self) -> Iterator[Event]:
-        for record in self._records():
+        for record in filter(None, map(self._parse, read_lines(self.path))):
             content = table(record.get("message")).get("content")
             if record.get("role") == "user":
                 yield from self._say("user", self._typed(joined(content)))

@@ -5,7 +5,8 @@ Quotes inside a JSON string are escaped, so what a message says cannot match the
 
 import re
 
-from outlast.transcripts.lines import Table, parse
+from outlast.base.values import Table
+from outlast.transcripts.lines import parse
 
 # How the first object inside a record starts.
 REPLY = (b'{"model":"', b'{"id":"msg')

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from outlast.base.values import Table, integer, string, strings, table, tables
 from outlast.transcripts.events import (
     Boundary,
     Content,
@@ -20,17 +21,7 @@ from outlast.transcripts.events import (
     Usage,
     Via,
 )
-from outlast.transcripts.lines import (
-    Table,
-    between,
-    count,
-    joined,
-    live_lines,
-    string,
-    strings,
-    table,
-    tables,
-)
+from outlast.transcripts.lines import between, joined, live_lines
 from outlast.transcripts.readers.claude_code.lines import UNREAD, needed_part
 from outlast.transcripts.readers.claude_code.rewinds import abandoned_lines
 from outlast.transcripts.readers.claude_code.tail import Tail
@@ -299,6 +290,6 @@ def _without_reminders(text: str) -> str:
 
 
 def _usage(usage: Table) -> list[Usage]:
-    cached = count(usage.get("cache_read_input_tokens")) + count(usage.get("cache_creation_input_tokens"))
-    context = count(usage.get("input_tokens")) + cached
-    return [Usage(context, count(usage.get("output_tokens")))] if context else []
+    cached = integer(usage.get("cache_read_input_tokens")) + integer(usage.get("cache_creation_input_tokens"))
+    context = integer(usage.get("input_tokens")) + cached
+    return [Usage(context, integer(usage.get("output_tokens")))] if context else []

@@ -5,7 +5,8 @@ What follows a rewind has the same parent as the prompt that it replaces, so onl
 
 from collections.abc import Iterator
 
-from outlast.transcripts.lines import Table, joined, parse, read_lines, string, strings, table, tables
+from outlast.base.values import Table, string, strings, table, tables
+from outlast.transcripts.lines import joined, parse, read_lines
 from outlast.transcripts.readers.claude_code.lines import PROGRESS, REPLY, RESULT
 
 # How the first inner object of most lines starts.

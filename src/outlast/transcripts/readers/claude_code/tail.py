@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Sequence
 
+from outlast.base.values import Table, string, strings, table, tables
 from outlast.transcripts.events import Content, Message, ToolResult
-from outlast.transcripts.lines import Table, joined, parse, string, strings, table, tables
+from outlast.transcripts.lines import joined, parse
 from outlast.transcripts.readers.claude_code.lines import is_sidechain, uuid_of
 
 _RECORDS = 300
@@ -16,7 +17,7 @@ _Record = tuple[str, Sequence[Content]]
 
 
 class Tail:
-    """What is kept is usually the last reply, but most of the session if the compaction is partial."""
+    """The records that a compaction may keep: usually the last reply, but far more if it is partial."""
 
     def __init__(self, *, tool_output: bool, subagent: bool) -> None:
         self._tool_output, self._subagent = tool_output, subagent

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from outlast.base.values import Table, integer, string, strings, table, tables
 from outlast.transcripts.events import (
     Boundary,
     Content,
@@ -16,20 +17,7 @@ from outlast.transcripts.events import (
     ToolResult,
     Usage,
 )
-from outlast.transcripts.lines import (
-    Table,
-    between,
-    count,
-    joined,
-    live_lines,
-    parse,
-    read_lines,
-    string,
-    strings,
-    table,
-    tables,
-    texts,
-)
+from outlast.transcripts.lines import between, joined, live_lines, parse, read_lines, texts
 from outlast.transcripts.readers.codex_cli.tools import tool_call, tool_output
 from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript, head_records
@@ -113,7 +101,7 @@ class CodexReader(Transcript):
             payload = table(table(parse(line)).get("payload"))
             if payload.get("role") == "user" and any(self._typed(*block) for block in _blocks(payload)):
                 prompts.append(number)
-            elif payload.get("type") == "thread_rolled_back" and (turns := count(payload.get("num_turns"))) > 0:
+            elif payload.get("type") == "thread_rolled_back" and (turns := integer(payload.get("num_turns"))) > 0:
                 abandoned += [range(start, number) for start in prompts[-turns:][:1]]
                 del prompts[-turns:]
         return abandoned
@@ -132,9 +120,9 @@ class CodexReader(Transcript):
         if kind == "token_count":
             info = table(payload.get("info"))
             last = table(info.get("last_token_usage"))
-            if not (context := count(last.get("input_tokens"))):
+            if not (context := integer(last.get("input_tokens"))):
                 return []
-            return [Usage(context, count(last.get("output_tokens")), count(info.get("model_context_window")))]
+            return [Usage(context, integer(last.get("output_tokens")), integer(info.get("model_context_window")))]
         if kind not in ("task_started", "task_complete", "turn_started", "turn_complete"):
             return []
         # A manual compaction is a turn with nothing else in it.

@@ -3,8 +3,9 @@
 import re
 import shlex
 
+from outlast.base.values import Table, string, table
 from outlast.transcripts.events import ToolCall
-from outlast.transcripts.lines import Table, parse, string, table
+from outlast.transcripts.lines import parse
 from outlast.transcripts.tools import Tools
 
 _SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?("[^"\\\n]*+(?:\\.[^"\\\n]*+)*")')

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from outlast.base.files import read_text
-from outlast.transcripts.documents import read_document
+from outlast.base.values import Table, integer, string, table, tables
 from outlast.transcripts.events import (
     Boundary,
     Content,
@@ -23,9 +23,9 @@ from outlast.transcripts.events import (
     ToolResult,
     Usage,
 )
-from outlast.transcripts.lines import Table, between, count, joined, live_lines, string, table, tables, texts
+from outlast.transcripts.lines import between, is_document, joined, live_lines, read_document, texts
 from outlast.transcripts.readers.gemini_cli.rewinds import abandoned_lines
-from outlast.transcripts.transcript import Transcript, head_records, is_document
+from outlast.transcripts.transcript import Transcript, head_records
 
 _EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
 _LONGEST_RUN = 5000
@@ -159,8 +159,8 @@ class GeminiReader(Transcript):
         if (text := _spoken(message)) and self._first_sight(message.get("id")):
             yield from self._say("assistant", text)
         tokens = table(message.get("tokens"))
-        if (context := count(tokens.get("input"))) and self._first_sight(message.get("id"), "usage"):
-            yield Usage(context, count(tokens.get("output")))
+        if (context := integer(tokens.get("input"))) and self._first_sight(message.get("id"), "usage"):
+            yield Usage(context, integer(tokens.get("output")))
         for call in tables(message.get("toolCalls")):
             call_id, name = string(call.get("id")), string(call.get("name"))
             if self._first_sight(call_id, "call"):

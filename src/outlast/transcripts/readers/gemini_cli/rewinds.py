@@ -1,6 +1,7 @@
 """Finds the lines of a Gemini CLI chat that a `$rewindTo` abandoned."""
 
-from outlast.transcripts.lines import joined, parse, read_lines, string, table
+from outlast.base.values import string, table
+from outlast.transcripts.lines import joined, parse, read_lines
 
 
 def abandoned_lines(path: str) -> list[range]:

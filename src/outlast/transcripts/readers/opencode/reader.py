@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from outlast.base.errors import OutlastError
-from outlast.transcripts.documents import read_document
+from outlast.base.values import Table, integer, string, strings, table, tables
 from outlast.transcripts.events import Boundary, Content, Event, Instructions, SessionInfo, ToolResult, Usage
-from outlast.transcripts.lines import Table, between, count, parse, read_lines, string, strings, table, tables
+from outlast.transcripts.lines import between, parse, read_document, read_lines
 from outlast.transcripts.readers.opencode.store import SQLITE_HEADER, connect
 from outlast.transcripts.transcript import Transcript, iso_time
 
@@ -49,7 +49,7 @@ class OpenCodeReader(Transcript):
         if self._export is not None:
             return []
         with connect(self.path) as store:
-            return [(string(name), count(updated) / 1000) for name, updated in store.execute(_SESSIONS)]
+            return [(string(name), integer(updated) / 1000) for name, updated in store.execute(_SESSIONS)]
 
     def _read_session(self) -> SessionInfo:
         name, version, cwd = (string(self._info.get(key)) for key in ("id", "version", "directory"))
@@ -90,8 +90,8 @@ class OpenCodeReader(Transcript):
             recent.append((info.get("id"), content))
             yield from content
             tokens = table(info.get("tokens"))
-            if context := count(tokens.get("input")) + sum(map(count, table(tokens.get("cache")).values())):
-                yield Usage(context, count(tokens.get("output")))
+            if context := integer(tokens.get("input")) + sum(map(integer, table(tokens.get("cache")).values())):
+                yield Usage(context, integer(tokens.get("output")))
 
     def _boundary(self, request: Table, summary: str, recent: deque[tuple[object, Sequence[Content]]]) -> Boundary:
         while recent and recent[0][0] != request.get("tail_start_id"):

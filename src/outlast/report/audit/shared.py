@@ -1,15 +1,15 @@
 """What the three forms of a compaction audit share."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.audit.instructions import InstructionFate
 from outlast.audit.items import KINDS, Item, Kind
+from outlast.audit.session import SessionAudit
 from outlast.base.redact import redact
+from outlast.base.wording import counted
 from outlast.language.words import likely_languages
-from outlast.transcripts.events import SessionInfo
 
 NO_BOUNDARY = "No compaction boundary found in this transcript."
 SYMPTOMS = {"file-read-again": "read again", "failed-command-retried": "failed command retried"}
@@ -33,41 +33,17 @@ _URGENCY: tuple[Kind, ...] = ("constraint", "rejected", "hypothesis", "todo", "d
 _EXCERPT_WORDS = 24
 
 
-class AuditReport(NamedTuple):
-    session: SessionInfo
-    path: str
-    compactions: tuple[Compaction, ...]
-    skipped_lines: int = 0
-    caveats: tuple[str, ...] = ()
-    unauditable: str | None = None
-
-    @property
-    def has_loss(self) -> bool:
-        return any(losses(c) or any(fate.is_loss for fate in c.instructions) for c in self.compactions)
-
-    def narrowed(self, kinds: Collection[str]) -> "AuditReport":
-        """Only these kinds of item; `instructions` stands for instruction files and skills."""
-        compactions = (
-            compaction._replace(
-                findings=tuple(finding for finding in compaction.findings if finding.item.kind in kinds),
-                instructions=compaction.instructions if "instructions" in kinds else (),
-            )
-            for compaction in self.compactions
-        )
-        return self._replace(compactions=tuple(compactions))
-
-    def notes(self) -> list[str]:
-        """Whatever keeps the audit from being complete."""
-        notes = [f"This session cannot be audited. {self.unauditable}"] if self.unauditable else []
-        if self.skipped_lines:
-            notes.append(f"Skipped {self.skipped_lines} unreadable line(s); what they held was not audited.")
-        if shortened := sum(compaction.shortened for compaction in self.compactions):
-            notes.append(f"{shortened} message(s) were so long that only their start and end were searched.")
-        unknown = Counter(
-            f.judgement.how for c in self.compactions for f in c.findings if f.judgement.verdict == "unknown"
-        )
-        notes += [f"{count} item(s) could not be judged: {why}." for why, count in unknown.items()]
-        return [*notes, *self.caveats]
+def notes(audit: SessionAudit) -> list[str]:
+    """Whatever keeps the audit from being complete."""
+    found = [f"This session cannot be audited. {audit.unauditable}"] if audit.unauditable else []
+    if audit.skipped_lines:
+        found.append(f"Skipped {counted(audit.skipped_lines, 'unreadable line')}, which may have held more.")
+    if shortened := sum(compaction.shortened for compaction in audit.compactions):
+        found.append(f"Only the start and end of {counted(shortened, 'very long message')} were searched.")
+    judgements = (finding.judgement for compaction in audit.compactions for finding in compaction.findings)
+    unknown = Counter(judgement.how for judgement in judgements if judgement.verdict == "unknown")
+    found += [f"{counted(count, 'item')} could not be judged: {why}." for why, count in unknown.items()]
+    return [*found, *audit.caveats]
 
 
 def urgency(finding: JudgedItem) -> tuple[int, bool, int]:
