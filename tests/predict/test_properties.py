@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.model import Catalogue
-from tests.predict.support import located, predicted
+from outlast.predict.evaluate import predict
+from outlast.predict.scenario import Scenario
+from outlast.project.find import MAX_IGNORE_LINES
+from tests.predict.support import located, predicted, snapshot_of
 
 CATALOGUE = load_catalogue()
 FOLDERS = ["", "app/", "app/db/", "web/"]
@@ -58,6 +61,38 @@ def test_the_order_of_records_changes_nothing(harness, files, start, session, ra
 def test_unrelated_files_change_nothing(harness, files, start, session, unrelated):
     expected = predicted(harness, files, start, **session)
     assert predicted(harness, dict.fromkeys(unrelated, "@AGENTS.md") | files, start, **session) == expected
+
+
+LOCKABLE = ["~/.claude/skills", "~/.claude/rules/a", "~/.codex/skills", "~/.copilot/hooks", "app/db", ".claude"]
+
+
+def troubled_snapshot(files, locked):
+    """With folders that cannot be listed, and ignore files too long to read whole."""
+    long = dict.fromkeys([".geminiignore", ".aiderignore"], "\n" * (MAX_IGNORE_LINES + 1))
+    snapshot = snapshot_of(files | long | {f"{folder}/a.md": "Rule." for folder in LOCKABLE})
+    listing = snapshot.source.listing
+
+    def refusing(folder):
+        if folder in map(located, locked):
+            raise PermissionError(13, "Permission denied")
+        return listing(folder)
+
+    snapshot.source.listing = refusing
+    return snapshot
+
+
+@given(st.lists(st.tuples(harnesses, starts), min_size=2, max_size=3), layouts, st.sets(st.sampled_from(LOCKABLE)))
+def test_predictions_on_one_snapshot_are_independent(sessions, files, locked):
+    shared = troubled_snapshot(files, locked)
+    for scenario in (Scenario(*session) for session in sessions):
+        assert predict(CATALOGUE, shared, scenario) == predict(CATALOGUE, troubled_snapshot(files, locked), scenario)
+
+
+def test_a_locked_folder_is_reported_only_by_the_harness_that_searches_it():
+    snapshot = troubled_snapshot({}, ["~/.claude/rules/a"])
+    claude, codex = (predict(CATALOGUE, snapshot, Scenario(harness)) for harness in ("claude-code", "codex-cli"))
+    assert [problem.file for problem in claude.problems] == [located("~/.claude/rules/a")]
+    assert codex.problems == ()
 
 
 @given(harnesses, layouts, starts, sessions)

@@ -1,7 +1,7 @@
 """Declares the keys of a TOML table once, for the model, its JSON Schema and its reference page."""
 
-import threading
-from typing import Any, TypeVar, dataclass_transform
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import attrs
 
@@ -9,35 +9,40 @@ SLUG = "[a-z0-9]+(-[a-z0-9]+)*"
 ID_PATTERN = f"^{SLUG}/{SLUG}$"
 
 
-T = TypeVar("T")
+def key(
+    meaning: str,
+    default: Any = attrs.NOTHING,
+    *,
+    values: Mapping[Any, str] | None = None,
+    refers_to: str | None = None,
+    names_setting: bool = False,
+    only_with: Mapping[str, tuple[object, ...]] | None = None,
+    **constraints: object,
+) -> Any:
+    """An attrs field with its documentation. `constraints` are JSON Schema keywords.
 
-_GENERATED = ("__attrs_attrs__", "__init__", "__setattr__", "__delattr__")
-_generating = threading.RLock()
+    `values` explains each value of an enum. `refers_to` is the kind of record that the key names. `names_setting`
+    marks a key that names one of the harness's settings. `only_with` gives the values that other keys must have
+    for this one to take effect.
+    """
+    metadata = {
+        "meaning": meaning,
+        "values": values or {},
+        "refers_to": refers_to,
+        "names_setting": names_setting,
+        "only_with": only_with or {},
+        "constraints": constraints,
+    }
+    return attrs.field(default=default, metadata=metadata)
 
 
-class _NotYetGenerated:
-    def __init__(self, model: type, name: str) -> None:
-        self._model, self._name = model, name
-
-    def __get__(self, instance: object, owner: type) -> Any:
-        with _generating:
-            if vars(self._model)[self._name] is self:
-                attrs.frozen(
-                    self._model, kw_only=True, slots=False, eq=False, repr=False, match_args=False, auto_detect=False
-                )
-        return getattr(owner if instance is None else instance, self._name)
-
-
-@dataclass_transform(kw_only_default=True, frozen_default=True)
-def table(model: type[T]) -> type[T]:
-    """A frozen attrs class with only a constructor, generated on first use: a prediction merely unpickles these."""
-    for name in _GENERATED:
-        setattr(model, name, _NotYetGenerated(model, name))
-    return model
-
-
-def key(meaning: str, default: Any = attrs.NOTHING, *, refers_to: str | None = None, **constraints: object) -> Any:
-    """An attrs field. `constraints` are JSON Schema keywords; `refers_to` is the kind of record that it names."""
-    return attrs.field(
-        default=default, metadata={"meaning": meaning, "refers_to": refers_to, "constraints": constraints}
-    )
+def marked_values(model: Any, mark: str, where: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """The key path, value and mark of everything in `model` that was declared with `mark`, such as `refers_to`."""
+    for field in attrs.fields(type(model)):
+        value = getattr(model, field.name)
+        for index, item in enumerate(value) if isinstance(value, tuple) else [(None, value)]:
+            path = f"{where}.{field.name}" + ("" if index is None else f"[{index}]")
+            if item is not None and field.metadata[mark]:
+                yield path, item, field.metadata[mark]
+            elif attrs.has(type(item)):
+                yield from marked_values(item, mark, path)

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import attrs
 
 from outlast.base.errors import OutlastError
+from outlast.catalogue.fields import marked_values
+from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.kinds.harness import Harness
 from outlast.catalogue.records import Applied, Behaviour, Era, Record
 from outlast.catalogue.versions import is_version
@@ -59,6 +61,12 @@ class Release:
     @property
     def harness(self) -> Harness:
         return self.all(Harness)[0].behaviour
+
+    def setting_names(self) -> list[str]:
+        """The harness's settings that change which text loads. None of them holds a command."""
+        behaviours = (record.behaviour for kind in all_kinds().values() for record in self.all(kind))
+        named = (value for each in behaviours for _, value, _ in marked_values(each, "names_setting"))
+        return list(dict.fromkeys(getattr(value, "name", value) for value in named))
 
 
 @attrs.frozen

@@ -1,7 +1,4 @@
-"""What every record has: a permanent id, eras, and evidence for each era.
-
-The models have no slots, because every run unpickles a thousand of them and slots make that several times slower.
-"""
+"""What every record has: a permanent id, eras (ranges of releases), and evidence for each era."""
 
 import datetime
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
@@ -27,7 +24,7 @@ class Behaviour(Protocol):
 B_co = TypeVar("B_co", bound=Behaviour, covariant=True)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Trials:
     """A count from one source. Counts are never pooled."""
 
@@ -35,11 +32,18 @@ class Trials:
     of: int = key("Runs in all.", minimum=1)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Evidence:
     """One observation, and where it comes from."""
 
-    tag: Tag = key("`measured`: a run that happened. `documented`: the vendor's page or code. Else reported.")
+    tag: Tag = key(
+        "How it is known.",
+        values={
+            "measured": "from a run that happened",
+            "documented": "from the vendor's page or code",
+            "community-reported": "from someone else's report",
+        },
+    )
     observed: str = key("What was seen or stated, in your own words.", minLength=1)
     case: str | None = key("For our own measurements: the id of a case in this catalogue.", None, pattern=ID_PATTERN)
     source: str | None = key("The page, file or publication.", None, minLength=1)
@@ -51,9 +55,9 @@ class Evidence:
     outcome: Outcome | None = key("On a fate that it contradicts: the outcome that it found instead.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Era:
-    """A behaviour from one release until the next era starts."""
+    """A range of releases that behave alike: from `since` until the next era starts."""
 
     since: str = key("The first release known to behave so.", pattern=VERSION_PATTERN)
     behaviour: dict[str, Any] | None = key("Keys depend on `kind`. Leave out where releases lack the feature.", None)
@@ -75,7 +79,7 @@ class Era:
         return bool(known) and min(known) <= version_key(version) <= max(known)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Record:
     """One fact about one harness, kept in `catalogue/HARNESS/NAME.toml`."""
 

@@ -42,7 +42,8 @@ def _of_type(annotation: Any, definitions: Schema) -> Schema:
 
 
 def _of_field(field: "attrs.Attribute[Any]", definitions: Schema) -> Schema:
-    schema = {"description": field.metadata["meaning"], **_of_type(field.type, definitions)}
+    values = (f"`{value}`: {meaning}." for value, meaning in field.metadata["values"].items())
+    schema = {"description": " ".join((field.metadata["meaning"], *values)), **_of_type(field.type, definitions)}
     if isinstance(field.default, str | int):
         schema["default"] = field.default
     return schema | dict(field.metadata["constraints"])

@@ -15,7 +15,7 @@ import jsonschema
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import read_text
-from outlast.catalogue.fields import ID_PATTERN
+from outlast.catalogue.fields import ID_PATTERN, marked_values
 from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.model import suggest
 from outlast.catalogue.records import Record
@@ -36,7 +36,7 @@ _PATTERN_ADVICE = {
 
 @attrs.frozen(order=True)
 class Fault:
-    """`key` is a path such as `eras[0].behaviour.limit`, empty for the file as a whole. `lint` names the check."""
+    """A mistake in a file. `key` is a path such as `eras[0].behaviour.limit`, or empty. `lint` names the check."""
 
     file: str
     key: str
@@ -218,12 +218,4 @@ def _reference_faults(record: Record, expected_id: str, records: _Records) -> It
 
 def references(model: Any, where: str = "") -> Iterator[tuple[str, str, str]]:
     """The key path, id and expected kind of each record that a behaviour names."""
-    for field in attrs.fields(type(model)):
-        value = getattr(model, field.name)
-        items = enumerate(value) if isinstance(value, tuple) else [(None, value)]
-        for index, item in items:
-            path = f"{where}.{field.name}" + ("" if index is None else f"[{index}]")
-            if attrs.has(type(item)):
-                yield from references(item, path)
-            elif item is not None and field.metadata["refers_to"]:
-                yield path, item, field.metadata["refers_to"]
+    return marked_values(model, "refers_to", where)

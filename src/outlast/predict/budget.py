@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
@@ -10,11 +12,11 @@ from outlast.predict.loads import Load
 from outlast.predict.results import BudgetUse, Cause, Presence
 
 
-def apply_budgets(session: HarnessContext, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
+def apply_budgets(context: HarnessContext, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
     uses = []
-    records = session.release.all(Budget)
+    records = context.release.all(Budget)
     for record in sorted(records, key=lambda r: (r.behaviour.stage != "load", r.behaviour.per != "member")):
-        limit = _Limit(session, record)
+        limit = _Limit(context, record)
         if record.behaviour.effect == "restores":
             loads = limit.restore(loads)
             continue
@@ -27,16 +29,16 @@ def apply_budgets(session: HarnessContext, loads: list[Load]) -> tuple[list[Load
 class _Limit:
     """One budget, spent once. Tokens are counted as characters, `scale` to each."""
 
-    def __init__(self, session: HarnessContext, record: Applied[Budget]) -> None:
-        self.session, self.record, self.rule = session, record, record.behaviour
-        configured = session.settings.value(self.rule.limit_setting)
+    def __init__(self, context: HarnessContext, record: Applied[Budget]) -> None:
+        self.context, self.record, self.rule = context, record, record.behaviour
+        configured = context.settings.value(self.rule.limit_setting)
         self.stated = configured if type(configured) is int and configured >= 0 else self.rule.limit
         self.scale = CHARACTERS_PER_TOKEN if self.rule.unit == "tokens" else 1
         self.unit: TextUnit = self.rule.unit if self.rule.unit in ("bytes", "lines") else "characters"
         self.wanted = 0
 
     def _text(self, load: Load) -> bytes:
-        data = self.session.snapshot.content(load.file)
+        data = self.context.snapshot.content(load.file)
         return b"".join([data[begin:end] for begin, end in load.ranges])
 
     def _overhead(self, load: Load) -> int:
@@ -53,7 +55,7 @@ class _Limit:
             first = {loads[i].records[0]: i for i in reversed(members)}
             members.sort(key=lambda i: (first[loads[i].records[0]], loads[i].name))
         elif self.rule.order == "newest-modified":
-            members.sort(key=lambda i: (-self.session.snapshot.source.modified(loads[i].file), loads[i].file))
+            members.sort(key=lambda i: (-self.context.snapshot.source.modified(loads[i].file), loads[i].file))
         return members
 
     def restore(self, loads: list[Load]) -> list[Load]:
@@ -73,11 +75,11 @@ class _Limit:
             if set(self.rule.members).isdisjoint(load.records):
                 continue
             small = self.rule.largest is None or size(self._text(load), "characters") <= self.rule.largest
-            if not self.session.scenario.is_long and load.file in slots - staying:
+            if not self.context.scenario.is_long and load.file in slots - staying:
                 if small:
-                    load = load._replace(present=load.present._replace(compacted=True, retouched=True))
+                    load = evolve(load, present=load.present._replace(compacted=True, retouched=True))
                 elif self.rule.larger_is_lost and load.part != "read":
-                    load = load._replace(present=load.present._replace(retouched=False))
+                    load = evolve(load, present=load.present._replace(retouched=False))
             restored[i] = load.citing(self.record.id)
         return restored
 
@@ -105,7 +107,7 @@ class _Limit:
             for group in arrivals.values()
             for i, _ in self._spend(loads, group, self.rule.reserved if loads[group[0]].present.start else 0)
         }
-        named = [] if self.session.scenario.is_long else loads
+        named = [] if self.context.scenario.is_long else loads
         invoked = {load.via for load in named if load.part == "body" and load.present.touched}
 
         def precedence(i: int) -> tuple[bool, bool, str]:
@@ -120,7 +122,7 @@ class _Limit:
             after = (False, False) if i in cut_after else (compacted, retouched)
             if i in cut_before or compacted:
                 cause: Cause = "cut-at-load" if i in cut_before else "cut-at-compaction"
-                result[i] = self._cut(loads[i])._replace(cause=cause, present=Presence(*before, *after))
+                result[i] = evolve(self._cut(loads[i]), cause=cause, present=Presence(*before, *after))
         return result
 
     def _spend(self, loads: list[Load], members: list[int], reserved: int) -> Iterator[tuple[int, list[Load]]]:
@@ -175,7 +177,7 @@ class _Limit:
         if self.rule.stage == "load":
             return load.citing(self.record.id).absent("cut-at-load", reason)
         gone = load.citing(self.record.id).absent("cut-at-compaction", reason)
-        return gone._replace(present=Presence(load.present.start, load.present.touched))
+        return evolve(gone, present=Presence(load.present.start, load.present.touched))
 
 
 def _slice(ranges: tuple[Range, ...], begin: int, end: int) -> list[Range]:

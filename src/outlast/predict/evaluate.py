@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
+from attrs import evolve
+
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, merged, size
 from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.model import Catalogue, Release
+from outlast.formats.globs import ANY_FOLDERS
 from outlast.predict.budget import apply_budgets
 from outlast.predict.content.routes import all_loads
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.unread import report_unread
 from outlast.predict.discovery.ignored import passed_over
 from outlast.predict.discovery.known_files import instruction_files
 from outlast.predict.loads import Load
-from outlast.predict.results import BudgetUse, Prediction
+from outlast.predict.results import BudgetUse, Prediction, Problem
 from outlast.predict.scenario import Scenario
 from outlast.predict.spans import spans_of, verdict_of
 from outlast.project.snapshot import Snapshot
@@ -26,42 +30,47 @@ def predict_all(
     catalogue: Catalogue, snapshot: Snapshot, scenarios: Sequence[Scenario], *, also: Iterable[str] = ()
 ) -> list[Prediction]:
     """Predictions that all cover the same files: those that any of them meets, and the absolute paths in `also`."""
-    sessions = [HarnessContext(catalogue, snapshot, scenario) for scenario in scenarios]
-    evaluated = [apply_budgets(session, all_loads(session)) for session in sessions]
+    contexts = [HarnessContext(catalogue, snapshot, scenario) for scenario in scenarios]
+    evaluated = [apply_budgets(context, all_loads(context)) for context in contexts]
     met = {load.file for loads, _ in evaluated for load in loads if load.part not in ("hook", "setting", "read")}
     files = {
         snapshot.file_at(via) or via: via for via in (*sorted(met), *also, *instruction_files(catalogue, snapshot))
     }
-    return [_prediction(session, *result, files) for session, result in zip(sessions, evaluated, strict=True)]
+    for context in contexts:
+        context.searches.add((snapshot.root, ANY_FOLDERS))
+    return [_prediction(context, *result, files) for context, result in zip(contexts, evaluated, strict=True)]
 
 
 def predict_start(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, release: Release) -> Prediction:
     """Only what the records in `release` find in the start folder and above, so the tree's size does not matter."""
-    session = HarnessContext(catalogue, snapshot, scenario)
-    session.release, session.searches_on_read = release, False
-    return _prediction(session, *apply_budgets(session, all_loads(session)), {})
+    context = HarnessContext(catalogue, snapshot, scenario, release)
+    return _prediction(context, *apply_budgets(context, all_loads(context)), {})
 
 
-def _prediction(session: HarnessContext, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
-    snapshot = session.snapshot
-    loads = [load if session.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
+def _prediction(context: HarnessContext, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
+    snapshot = context.snapshot
+    loads = [load if context.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
     covered = {load.file for load in loads if load.ranges and load.part != "read"}
-    loads += passed_over(session, [via for file, via in files.items() if file not in covered])
-    for path, cause in snapshot.unreadable.items():
-        if path in files or snapshot.kind(path) == "folder":
-            session.report("unreadable", path, 1, f"cannot be read: {cause}")
-    for path, why in snapshot.read_in_part.items():
-        session.report("unreadable", path, 1, why)
-    caveats = [note.behaviour.text for note in session.release.all(Note) if note.behaviour.topic == "caveat"]
+    loads += passed_over(context, [via for file, via in files.items() if file not in covered])
+    report_unread(context, files)
+    caveats = [note.behaviour.text for note in context.release.all(Note) if note.behaviour.topic == "caveat"]
     return Prediction(
-        release=session.release,
-        scenario=session.scenario,
-        spans=tuple(spans_of(session.release, snapshot, loads)),
-        problems=tuple(sorted(session.problems)),
+        release=context.release,
+        scenario=context.scenario,
+        spans=tuple(spans_of(context.release, snapshot, loads)),
+        problems=tuple(sorted({_discreet(context, problem) for problem in context.problems})),
         budgets=tuple(uses),
-        assumptions=(*session.assumptions, *caveats),
+        assumptions=(*context.assumptions, *caveats),
         start_tokens=_start_tokens(snapshot, loads),
+        found_by_harness=frozenset(context.found_by_harness),
     )
+
+
+def _discreet(context: HarnessContext, problem: Problem) -> Problem:
+    """A message or a target can hold a piece of the file."""
+    if problem.code in ("unreadable", "scenario") or context.may_quote(problem.file):
+        return problem
+    return evolve(problem, message=f"has a problem ({problem.code})", target="")
 
 
 def _without_moot_reasons(loads: list[Load]) -> list[Load]:

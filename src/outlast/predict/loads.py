@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+import attrs
+
 from outlast.base.ranges import Range
 from outlast.predict.results import Cause, Part, Presence
 
 
 class Trigger(NamedTuple):
-    """When text loads, in words, and whether that happens in the scenario.
+    """The event that loads some text, in words, and whether it happens in the scenario.
 
     `second-round`: only when the same reads are made again, after the compaction.
     """
@@ -22,14 +24,13 @@ class Trigger(NamedTuple):
 
 
 AT_START = Trigger("start", "at start")
-_NOWHERE = Presence()
-_copy = tuple.__new__
 
 
-class Load(NamedTuple):
-    """Ranges of one real file that travel together. `overhead` is what the harness adds to them, in characters.
+@attrs.frozen
+class Load:
+    """Ranges of one real file that travel together.
 
-    The commonest changes copy by position, since `_replace` takes five times as long.
+    `overhead` is what the harness adds to them, in characters. `extra` is the same, but is dropped with the text.
     """
 
     file: str
@@ -38,28 +39,21 @@ class Load(NamedTuple):
     ranges: tuple[Range, ...] = ()
     part: Part = "text"
     trigger: str = ""
-    present: Presence = _NOWHERE
+    present: Presence = Presence()
     fate_known: bool = True
     cause: Cause | None = None
     reason: str = ""
     overhead: int = 0
     last_used: int = 0
-    extra: int = 0  # Like `overhead`, but dropped with the text.
+    extra: int = 0
     name: str = ""  # Of a skill that is listed.
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
-        return _copy(Load, (*self[:3], tuple(ranges), part or self.part, *self[5:]))
+        return attrs.evolve(self, ranges=tuple(ranges), part=part or self.part)
 
     def citing(self, *records: str | None) -> "Load":
-        cited = self.records
-        for record in records:
-            if record and record not in self.records:
-                cited += (record,)
-        return _copy(Load, (self.file, self.via, cited, *self[3:]))
-
-    def arriving(self, fate_id: str, trigger: str, present: Presence, fate_known: bool) -> "Load":
-        file, via, records, ranges, part = self[:5]
-        return _copy(Load, (file, via, (*records, fate_id), ranges, part, trigger, present, fate_known, *self[8:]))
+        added = tuple(record for record in records if record and record not in self.records)
+        return attrs.evolve(self, records=self.records + added) if added else self
 
     def discreet(self) -> "Load":
         """Without the globs, names and parser messages that were taken from the file's own text."""
@@ -69,7 +63,7 @@ class Load(NamedTuple):
             "invalid": "its front matter is not valid",
         }
         trigger = self.trigger if self.trigger in ("", AT_START.when) else "on demand"
-        return self._replace(trigger=trigger, reason=reasons.get(self.cause, self.reason))
+        return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason))
 
     def absent(self, cause: Cause, reason: str) -> "Load":
-        return _copy(Load, (*self[:6], _NOWHERE, True, cause, reason, *self[10:]))
+        return attrs.evolve(self, present=Presence(), fate_known=True, cause=cause, reason=reason)

@@ -51,7 +51,7 @@ BEST_FIRST: tuple[Verdict, ...] = ("survives", "returns", "unknown", "lost", "cu
 
 
 class Presence(NamedTuple):
-    """In the model's request: at the start, after reads and invocations, after a compaction, after doing them again."""
+    """Whether the model has some text: at the start, after reads and skills, after a compaction, after those again."""
 
     start: bool = False
     touched: bool = False
@@ -59,7 +59,7 @@ class Presence(NamedTuple):
     retouched: bool = False
 
 
-@attrs.frozen(slots=False)  # With slots, a frozen class takes three times as long to make.
+@attrs.frozen
 class Span:
     """A half-open range of a file's bytes, on one route to the model.
 
@@ -85,6 +85,11 @@ class Span:
     records: tuple[str, ...]
 
     @property
+    def deciding_record(self) -> str | None:
+        """The record that settled the verdict: `records` are in the order in which they were applied."""
+        return self.records[-1] if self.records else None
+
+    @property
     def is_markup(self) -> bool:
         """Front matter and comments, which nobody expects to be sent."""
         return self.cause in ("front-matter", "comment")
@@ -104,7 +109,7 @@ class Problem:
 
 @attrs.frozen
 class BudgetUse:
-    """How much a shared budget was asked to hold, in the record's unit."""
+    """The demand on a shared budget, in the record's unit."""
 
     record: str
     unit: str
@@ -114,7 +119,11 @@ class BudgetUse:
 
 @attrs.frozen
 class Prediction:
-    """One harness in one scenario. `start_tokens` estimates what the files add to its first request."""
+    """The fate of each file in one harness and scenario.
+
+    `start_tokens` estimates what the files add to the first request. `found_by_harness` are the files that it loads
+    by its own rules, which reports may quote even if git ignores them or they are in the home.
+    """
 
     release: Release
     scenario: Scenario
@@ -123,6 +132,7 @@ class Prediction:
     budgets: tuple[BudgetUse, ...]
     assumptions: tuple[str, ...]
     start_tokens: int
+    found_by_harness: frozenset[str] = frozenset()
 
     def by_file(self) -> dict[str, list[Span]]:
         files: dict[str, list[Span]] = {}

@@ -5,10 +5,10 @@ import attrs
 
 @attrs.frozen
 class Scenario:
-    """`harness` is `ID` or `ID@VERSION`. `start` and `read` are absolute, or relative to the snapshot's root.
+    """A session to predict. `harness` is `ID` or `ID@VERSION`. Paths are absolute or relative to the root.
 
-    With neither `read` nor `skills`, the session is a long one: all that can load on demand has, and other files
-    have taken any slots that would bring it back. With either, even empty, exactly those things happened, reads
+    With neither `read` nor `skills`, the session is a long one: every on-demand file has loaded, and none is among
+    the recent files that a compaction restores. With either, even empty, exactly those things happened, reads
     after skills. `trusted` overrides what the harness's settings say about the project and its hooks.
     """
 

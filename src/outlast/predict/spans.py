@@ -1,10 +1,8 @@
 """From loads to the spans of a prediction, each with its verdict and the weakest evidence behind it."""
 
 import functools
-from collections.abc import Iterable, Iterator
-from itertools import starmap
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from outlast.base.ranges import Range, line_at
 from outlast.catalogue.model import Release
@@ -19,10 +17,11 @@ _VERDICTS: dict[Cause | None, Verdict] = {
     "not-triggered": "dormant",
     "no-match": "dormant",
 }
-_PATH_BYTES_AND_ROUTE = itemgetter(1, 2, 8)
 
 
 class Support(NamedTuple):
+    """The strength of the evidence behind a conclusion."""
+
     grade: Grade
     disputed: bool
     extrapolated: bool
@@ -47,31 +46,36 @@ def verdict_of(load: Load) -> Verdict:
     return "survives" if load.present.compacted else "returns" if load.present.retouched else "lost"
 
 
-def spans_of(release: Release, snapshot: Snapshot, loads: Iterable[Load]) -> Iterator[Span]:
+def spans_of(release: Release, snapshot: Snapshot, loads: Iterable[Load]) -> list[Span]:
     """In order of path, bytes and route, each once."""
-    distinct = sorted(dict.fromkeys(_span_fields(release, snapshot, loads)), key=_PATH_BYTES_AND_ROUTE)
-    return starmap(Span, distinct)
-
-
-def _span_fields(release: Release, snapshot: Snapshot, loads: Iterable[Load]) -> Iterator[tuple[Any, ...]]:
-    """Plain tuples, which are several times quicker than spans to compare and sort."""
     supports = functools.cache(functools.partial(support, release))
-    display = snapshot.derived("display", lambda: functools.cache(snapshot.display))
-    lines_of = snapshot.derived("lines", lambda: functools.cache(functools.partial(_lines, snapshot)))
-    for load in loads:
-        file, found_as, records, ranges, part, trigger, present, _, cause, reason = load[:10]
-        if not ranges:
-            continue
-        grade, disputed, extrapolated = supports(records)
-        verdict, path, via = verdict_of(load), display(file), display(found_as)
-        route = f"{records[0]} {part} {via}" if records else f"{part} {via}"
-        evidence = "unknown" if verdict == "unknown" else grade
-        why = (route, trigger, cause, reason, evidence, disputed, extrapolated, records)
-        for within in ranges:
-            yield (file, path, within, lines_of(file, within), verdict, present, part, via, *why)
+    spans = (_span(snapshot, load, within, supports(load.records)) for load in loads for within in load.ranges)
+    return sorted(dict.fromkeys(spans), key=lambda span: (span.path, span.bytes, span.route))
 
 
-def _lines(snapshot: Snapshot, file: str, within: Range) -> tuple[int, int]:
-    data, (begin, end) = snapshot.content(file), within
+def _span(snapshot: Snapshot, load: Load, within: Range, supported: Support) -> Span:
+    verdict, via = verdict_of(load), snapshot.display(load.via)
+    return Span(
+        file=load.file,
+        path=snapshot.display(load.file),
+        bytes=within,
+        lines=_lines(snapshot.content(load.file), within),
+        verdict=verdict,
+        present=load.present,
+        part=load.part,
+        via=via,
+        route=" ".join((*load.records[:1], load.part, via)),
+        trigger=load.trigger,
+        cause=load.cause,
+        reason=load.reason,
+        evidence="unknown" if verdict == "unknown" else supported.grade,
+        disputed=supported.disputed,
+        extrapolated=supported.extrapolated,
+        records=load.records,
+    )
+
+
+def _lines(data: bytes, within: Range) -> tuple[int, int]:
+    begin, end = within
     first = line_at(data, begin)
     return first, first + data.count(b"\n", begin, max(begin, end - 1))

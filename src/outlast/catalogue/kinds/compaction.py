@@ -2,7 +2,9 @@
 
 from typing import ClassVar, Literal
 
-from outlast.catalogue.fields import key, table
+import attrs
+
+from outlast.catalogue.fields import key
 from outlast.catalogue.records import Outcome
 
 Subject = Literal[
@@ -22,56 +24,101 @@ Subject = Literal[
 ]
 Unit = Literal["bytes", "characters", "lines", "tokens", "files"]
 
+_LIMITS, _RESTORES = {"effect": ("limits",)}, {"effect": ("restores",)}
 
-@table
+
+@attrs.frozen(kw_only=True)
 class Fate:
-    """What a compaction does to one kind of content."""
+    """The effect of a compaction on one kind of content."""
 
     kind: ClassVar[str] = "fate"
 
     subject: Subject = key("The row of `compact-matrix` that it belongs to.")
     outcome: Outcome = key(
-        "`returns`: gone until its trigger fires again. `lost`: gone for good. `partly-kept`: some stays, as "
-        "`detail` says, and predictions count on none. Where evidence is disputed, the worse is predicted."
+        "Where the evidence disagrees, the worse is predicted.",
+        values={
+            "kept": "it stays, or is sent again",
+            "partly-kept": "some stays, as `detail` says; predictions count on none",
+            "unknown": "nobody has found out",
+            "returns": "gone until whatever loaded it happens again",
+            "lost": "gone for the rest of the session",
+        },
     )
     detail: str = key("What happens, in a sentence.", minLength=1)
     edits: Literal["at-once", "next-prompt", "after-compaction", "stale"] | None = key(
-        "When an edit to the file during a session reaches the model, if known.", None
+        "When an edit to the file during a session reaches the model, if known.",
+        None,
+        values={
+            "at-once": "in the next request",
+            "next-prompt": "with the user's next message",
+            "after-compaction": "after the next compaction",
+            "stale": "only in a new session",
+        },
     )
     remedy: str | None = key("How to make such content last.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Budget:
-    """A size limit. A load that several budgets hold meets those `per = "member"` first."""
+    """A size limit. Where several apply to the same text, those with `per = "member"` come first."""
 
     kind: ClassVar[str] = "budget"
 
-    members: tuple[str, ...] = key("It holds all text that has one of these records behind it.", refers_to="any")
-    stage: Literal["load", "compaction"] = key("When it applies.")
-    per: Literal["member", "total"] = key("Whether each member has the limit to itself.")
-    unit: Unit = key("`characters` are UTF-16 units; `tokens` are four of them.")
+    members: tuple[str, ...] = key(
+        "It applies to all text that one of these records loads or decides.", refers_to="any"
+    )
+    stage: Literal["load", "compaction"] = key(
+        "When it applies.", values={"load": "as text loads", "compaction": "to what a compaction keeps"}
+    )
+    per: Literal["member", "total"] = key(
+        "What it limits.", values={"member": "each piece of text", "total": "all of them together"}
+    )
+    unit: Unit = key("What it counts.", values={"characters": "UTF-16 units", "tokens": "four characters each"})
     limit: int = key("The most that passes whole.", minimum=0)
-    limit_setting: str | None = key("A setting that replaces `limit`.", None)
-    reserved: int = key("What the harness takes of it for itself; with `cut-middle`, at the end.", 0, minimum=0)
+    limit_setting: str | None = key("A setting that replaces `limit`.", None, names_setting=True)
+    reserved: int = key(
+        "The part that the harness uses itself; with `cut-middle`, at the end.", 0, minimum=0, only_with=_LIMITS
+    )
     order: Literal["loaded", "name", "newest-used", "newest-modified"] = key(
-        "Who is served first. `name`: record by record as loaded, and each record's skills by name.", "loaded"
+        "Which member gets room first.",
+        "loaded",
+        values={
+            "loaded": "the first to load",
+            "name": "record by record as loaded, and each record's skills by name",
+            "newest-used": "the one that was used last",
+            "newest-modified": "the file that was changed last",
+        },
     )
     overflow: Literal["cut-end", "cut-middle", "cut-evenly", "skip", "skip-text", "skip-rest", "drop-file"] = key(
-        "What happens to a member that does not fit. After `skip`, later ones may still fit; `skip-text` is the "
-        "same, but its name stays and is paid for; `drop-file` also drops the rest of its file. `cut-evenly`: the "
-        "longest members are all cut to one size. `skip-rest`: nothing fits after it."
+        "What happens to a member that does not fit.",
+        values={
+            "cut-end": "it loses its end",
+            "cut-middle": "it loses its middle",
+            "cut-evenly": "the longest members are all cut to one size",
+            "skip": "it is left out, and later ones may still fit",
+            "skip-text": "as `skip`, but its name stays and takes room",
+            "skip-rest": "it is left out, with all later ones",
+            "drop-file": "its whole file is left out",
+        },
     )
-    keep: int | None = key("How much of a cut member stays, if not all that fits.", None, minimum=0)
+    keep: int | None = key(
+        "How much of a cut member stays, if not all that fits.",
+        None,
+        minimum=0,
+        only_with={"overflow": ("cut-end", "cut-middle")},
+    )
     counts_overhead: bool = key("Whether a skill's name or preamble counts too.", False)
     blank_is_free: bool = key("Whether a member that is only white space costs nothing.", False)
     spent_again: bool = key(
-        "With `skip-text`: what each trigger adds has the whole limit to itself, and a compaction shares it out "
-        "afresh: first to skills that were invoked, then to what was there at start, then to the rest by name.",
+        "Whether each trigger's additions have the whole limit, and a compaction shares it out afresh: first to skills "
+        "that were invoked, then to what was there at start, then to the rest by name.",
         False,
+        only_with={"overflow": ("skip-text",)},
     )
-    effect: Literal["limits", "restores"] = key("`restores`: what fits is kept, in spite of its fate.", "limits")
-    rivals: tuple[str, ...] = key("Text that takes room and gains nothing by it.", (), refers_to="any")
-    largest: int | None = key("With `restores`: the most characters that a restored member may have.", None)
-    larger_is_lost: bool = key("Whether a larger one that wins a place does not even return on its trigger.", False)
+    effect: Literal["limits", "restores"] = key(
+        "What it does.", "limits", values={"limits": "what does not fit is cut", "restores": "what fits is kept"}
+    )
+    rivals: tuple[str, ...] = key("Text that takes room but is not restored.", (), refers_to="any", only_with=_RESTORES)
+    largest: int | None = key("The most characters that a restored member may have.", None, only_with=_RESTORES)
+    larger_is_lost: bool = key("Whether a larger one that gets a place never loads again.", False, only_with=_RESTORES)
     remedy: str | None = key("What to do about a cut.", None)

@@ -2,7 +2,9 @@
 
 from typing import ClassVar, Literal
 
-from outlast.catalogue.fields import key, table
+import attrs
+
+from outlast.catalogue.fields import key
 from outlast.catalogue.kinds.settings import Condition
 
 FrontMatterDialect = Literal[
@@ -12,17 +14,23 @@ GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
 ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Scope:
     """Front matter that holds a file back until the agent reads a matching path."""
 
     keys: tuple[str, ...] = key("The first of these that is set holds globs: a list, or comma-separated.", minItems=1)
     dialect: GlobDialect = key(
-        "`gitignore`: in any letter case, after a final `/**` is dropped. `rooted`: the whole path. "
-        "`rooted-or-name`: the name, if it has no slash."
+        "What a glob is compared with.",
+        values={
+            "gitignore": "as in `.gitignore`, in any letter case, after a final `/**` is dropped",
+            "rooted": "the whole path",
+            "rooted-or-name": "the file's name if the glob has no slash, else the whole path",
+        },
     )
     relative_to: Literal["folder", "root", "start"] = key(
-        "`folder`: the one that was searched, or the start folder for a file in the home.", "folder"
+        "Where the globs start.",
+        "folder",
+        values={"folder": "the one that was searched; for a file in the home, the start folder"},
     )
     reach: Literal["anywhere", "inside-start"] = key("Where a read must be to count.", "anywhere")
     everything: tuple[str, ...] = key("Globs that count as no scope when nothing else is listed.", ())
@@ -31,38 +39,50 @@ class Scope:
     listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Format:
-    """How a file's text is read before it is sent."""
+    """A file format: how the text is read before it is sent."""
 
     kind: ClassVar[str] = "format"
 
     front_matter: FrontMatterDialect = key(
-        "`yaml-repaired` quotes troublesome values and tries again, which spoils a block's `|` or `>`; "
-        "`yaml-colons-quoted` quotes only those with a colon, and `yaml-prose-quoted` also those that start with a "
-        "bracket, `@` or a backtick; `yaml-else-lines` falls back on what stands after each key on its own line; "
-        "`lines` never parses YAML.",
+        "How front matter is parsed.",
         "none",
+        values={
+            "none": "it is ordinary text",
+            "yaml": "as strict YAML",
+            "yaml-repaired": "after a failure, troublesome values are quoted, which spoils a block's `|` or `>`",
+            "yaml-colons-quoted": "after a failure, values with a colon are quoted",
+            "yaml-prose-quoted": "so are values that start with a bracket, `@` or a backtick",
+            "yaml-else-lines": "after a failure, as `lines`",
+            "lines": "each value is the rest of its key's line",
+        },
     )
     front_matter_sent: bool = key("Whether the model sees it.", False)
     invalid: Literal["no-keys", "file-dropped"] = key("What front matter that cannot be parsed does.", "no-keys")
     bom: Literal["skipped", "hides-front-matter"] = key("What a byte order mark does.", "skipped")
-    not_utf8: Literal["sent", "file-dropped"] = key("What other encodings do. `sent`: accents are garbled.", "sent")
+    not_utf8: Literal["sent", "file-dropped"] = key(
+        "What other encodings do.", "sent", values={"sent": "the text is sent with its accents garbled"}
+    )
     disabled_by: tuple[Condition, ...] = key("Front matter that switches the file off.", ())
     comments: Literal["sent", "blocks-removed"] = key("What happens to HTML comments.", "sent")
     scope: Scope | None = key("How the file is scoped to paths.", None)
     imports: str | None = key("How it pulls in other files.", None, refers_to="imports")
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Imports:
     """`@path` references that pull in other files, relative to the file that holds them."""
 
     kind: ClassVar[str] = "imports"
 
     dialect: ImportDialect = key(
-        "`markdown-text`: in Markdown's text, not its code or HTML. `outside-backticks`: after white space, up to "
-        "white space. `outside-code`: outside fences and spans, also in brackets or before punctuation."
+        "Where a reference counts.",
+        values={
+            "markdown-text": "in Markdown's text, not its code or HTML",
+            "outside-backticks": "between white space, outside backticks",
+            "outside-code": "outside fences and code spans, also in brackets or before punctuation",
+        },
     )
     hops: int = key("The longest chain of imports that loads.", minimum=1)
     reach: Literal["anywhere", "inside-start", "inside-root"] = key("Where a project's imports may lead.")
@@ -71,14 +91,16 @@ class Imports:
     absolute: bool = key("Whether a path may start with `/`.", True)
     extensions: tuple[str, ...] = key("If given, a target has one of these endings or none.", ())
     before_punctuation: tuple[str, ...] = key(
-        "With `markdown-text`: the endings after which a full stop or comma is not taken for part of the path.", ()
+        "The endings after which a full stop or comma is not taken for part of the path.",
+        (),
+        only_with={"dialect": ("markdown-text",)},
     )
     relative_to: Literal["link", "target"] = key("Where paths start when the importer is a symlink.", "link")
     escape_scope: bool = key("Whether a scoped file's imports load without waiting for its scope.", False)
     remedy: str | None = key("What to do about an import that is out of reach.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Sidecar:
     """A YAML file beside a skill."""
 
@@ -86,25 +108,33 @@ class Sidecar:
     when: Condition = key("What it must hold.")
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Switch:
     """A setting that turns single skills off or down: a list of names, a table by name, or a list of tables."""
 
-    name: str = key("The key.")
+    name: str = key("The key.", names_setting=True)
     field: str | None = key("In a list of tables, each with a skill's `name` or `path`: the key of the value.", None)
     equals: str | None = key("The value that does it. Leave out for a list of names.", None)
-    effect: Literal["off", "user-only", "name-only"] = key("`name-only`: listed without its description.", "off")
+    effect: Literal["off", "user-only", "name-only"] = key(
+        "What it does.",
+        "off",
+        values={"user-only": "only the user can invoke it", "name-only": "no description is listed"},
+    )
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Skills:
-    """How a skill is named, listed and invoked."""
+    """A kind of skill, command or subagent: how one is named, listed and invoked."""
 
     kind: ClassVar[str] = "skills"
 
     named_by: Literal["folder", "front-matter", "path"] = key(
-        "`front-matter` falls back on the folder, or on the file where its name is free; "
-        "`path` joins what the wildcards matched with colons."
+        "Where its name comes from.",
+        values={
+            "folder": "its folder",
+            "front-matter": "its `name` key; else its file if that name is free, else its folder",
+            "path": "what the pattern's wildcards matched, joined with colons",
+        },
     )
     needs_front_matter: bool = key("Whether a file without any is dropped.", False)
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
@@ -115,13 +145,13 @@ class Skills:
     text_keys: tuple[str, ...] = key("Keys whose value must be a string, or it is dropped.", ())
     flag_keys: tuple[str, ...] = key("Keys whose value must be true or false, likewise.", ())
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
-    listed_when: Condition | None = key("A setting without which only names are listed.", None)
+    listed_when: Condition | None = key("A setting without which only names are listed.", None, names_setting=True)
     description_fallback: Literal["none", "first-line", "opening-prose"] = key(
         "What is listed in place of those keys.", "none"
     )
     user_only_by: Condition | None = key("Front matter that unlists it and stops the agent invoking it.", None)
     unlisted_by: Sidecar | None = key("A file that unlists it.", None)
-    denied_by: str | None = key("A setting that maps name globs to `deny`.", None)
+    denied_by: str | None = key("A setting that maps name globs to `deny`.", None, names_setting=True)
     switches: tuple[Switch, ...] = key("Other settings for single skills. The first that applies counts.", ())
     invoked: Literal["body", "description-and-body", "whole", "nothing"] = key(
         "What an invocation adds to this conversation.", "body"

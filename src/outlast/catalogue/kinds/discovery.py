@@ -2,25 +2,34 @@
 
 from typing import ClassVar, Literal
 
-from outlast.catalogue.fields import key, table
-from outlast.catalogue.kinds.settings import PLACES, Condition, Place, TrustNeeded
+import attrs
+
+from outlast.catalogue.fields import key
+from outlast.catalogue.kinds.settings import PLACES, TRUST_NEEDED, Condition, Place, TrustNeeded
 
 
-@table
+@attrs.frozen(kw_only=True)
 class ConfiguredPatterns:
     """A setting that names more files. They come after `patterns`."""
 
-    name: str = key("The key. Its value is a string or a list.")
+    name: str = key("The key. Its value is a string or a list.", names_setting=True)
     dialect: Literal["name", "path", "glob", "beside", "folder"] = key(
-        "`name`: a file's name. `path`: a file, or a folder for all beneath it. `glob`. `beside`: a file, from the "
-        "folder of the settings file. `folder`: one to search, at any depth, for the first pattern's file name. "
-        "All but `name` expand `~/`."
+        "What each entry is. All but `name` may start with `~/`.",
+        values={
+            "name": "a file's name",
+            "path": "a file, or a folder for all beneath it",
+            "glob": "a glob",
+            "beside": "a file, relative to the settings file",
+            "folder": "a folder to search, at any depth, for the first pattern's file name",
+        },
     )
     replaces: bool = key("Whether `patterns` no longer count once it is set.", False)
-    bare_names: bool = key("With `name`: whether entries are trimmed, and one that holds a slash is skipped.", False)
+    bare_names: bool = key(
+        "Whether entries are trimmed, and one that holds a slash is skipped.", False, only_with={"dialect": ("name",)}
+    )
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Hider:
     """Other files that stop these from loading, if they hold any text."""
 
@@ -29,13 +38,13 @@ class Hider:
     unless: Condition | None = key("A setting under which they hide nothing.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Discovery:
-    """Which files are found, and when they load."""
+    """A search for instruction files: which are found, and when they load."""
 
     kind: ClassVar[str] = "discovery"
 
-    folders: tuple[Place, ...] = key(PLACES, minItems=1)
+    folders: tuple[Place, ...] = key("Where to search.", values=PLACES, minItems=1)
     patterns: tuple[str, ...] = key(
         "Globs, relative to each folder. `{root-dashed}` is the root's path with a dash for each character that "
         "is not a letter or digit; `{main-dashed}` is the same, but of a worktree's main checkout; `{start-name}` is "
@@ -43,7 +52,9 @@ class Discovery:
         (),
     )
     configured: ConfiguredPatterns | None = key("A setting that adds patterns.", None)
-    folder_setting: str | None = key("A setting that replaces the folder part of each pattern.", None)
+    folder_setting: str | None = key(
+        "A setting that replaces the folder part of each pattern.", None, names_setting=True
+    )
     skipped_in_main: tuple[str, ...] = key("Patterns that a git worktree does not take from its main checkout.", ())
     main_as_fallback: bool = key("Whether a worktree that lacks a pattern's folder uses its main checkout's.", False)
     ignore_case: bool = key(
@@ -53,14 +64,23 @@ class Discovery:
     )
     hidden_names: bool = key("Whether wildcards match names that start with a dot.", True)
     pick: Literal["all", "first", "first-with-text", "first-pattern"] = key(
-        "`first`: one file per folder. `first-pattern`: all matches of the first pattern that matches anywhere.", "all"
+        "Which of the matches load.",
+        "all",
+        values={
+            "all": "every one",
+            "first": "the first in each folder",
+            "first-with-text": "the first in each folder that is not blank",
+            "first-pattern": "all matches of the first pattern that matches anywhere",
+        },
     )
     hidden_by: tuple[Hider, ...] = key("Other files that take precedence.", ())
-    trust: TrustNeeded = key("The trust that the project needs.", "any")
-    excluded_by: str | None = key("A setting that lists globs of absolute paths to leave out.", None)
-    selected_by: str | None = key("A setting that must hold the file's name for it to load.", None)
+    trust: TrustNeeded = key("The trust that the project needs.", "any", values=TRUST_NEEDED)
+    excluded_by: str | None = key(
+        "A setting that lists globs of absolute paths to leave out.", None, names_setting=True
+    )
+    selected_by: str | None = key("A setting that must hold the file's name for it to load.", None, names_setting=True)
     selected_in_any_case: bool = key("Whether that name may be in any letter case.", False)
-    switched_off_by: Condition | None = key("A setting under which none of them loads.", None)
+    switched_off_by: Condition | None = key("A setting under which none of them loads.", None, names_setting=True)
     ignore_files: tuple[str, ...] = key(
         "Files in gitignore syntax whose matching folders are not searched; with `eager`, files count too.", ()
     )
@@ -86,7 +106,7 @@ class Discovery:
     remedy: str | None = key("What to do about such a file that is hidden or in the wrong folder.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Exclusion:
     """Files that look like instructions and never load. Without patterns: all that no other record finds."""
 
@@ -98,9 +118,9 @@ class Exclusion:
     suffix: str | None = key("The ending that would make such a file load.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Reads:
-    """What happens when the agent reads a file."""
+    """The agent's tool for reading files: what it can reach, and what becomes of the text."""
 
     kind: ClassVar[str] = "reads"
 

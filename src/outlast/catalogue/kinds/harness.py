@@ -20,7 +20,7 @@ class HomeVariable:
 
 @attrs.frozen(kw_only=True)
 class Harness:
-    """Names a harness. Each has exactly one, `HARNESS/harness`."""
+    """A harness's name and folders. Each has exactly one, `HARNESS/harness`."""
 
     kind: ClassVar[str] = "harness"
 

@@ -2,24 +2,26 @@
 
 from typing import Any, ClassVar, Literal
 
-from outlast.catalogue.fields import key, table
+import attrs
+
+from outlast.catalogue.fields import key
 from outlast.catalogue.kinds.settings import Layer
 
 Moment = Literal["start", "prompt", "tool", "before-compaction", "after-compaction", "other"]
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Approval:
-    """Each hook must be approved, by a hash of its definition stored under `FILE:event:group:index`."""
+    """The user's approval of a hook: a hash of its definition, stored under `FILE:event:group:index`."""
 
     table: str = key("The setting that holds approvals.")
     field: str = key("The key of the hash within an entry.")
     defaults: dict[str, Any] = key("Keys that the hashed definition has even when the file omits them.")
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Hooks:
-    """Where hooks are defined."""
+    """The hooks of a project and its user: where they are defined, and what they need to run."""
 
     kind: ClassVar[str] = "hooks"
 
@@ -32,7 +34,7 @@ class Hooks:
     remedy: str | None = key("How to approve one.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Firing:
     """One occasion on which an event fires."""
 
@@ -40,9 +42,9 @@ class Firing:
     matches: str | None = key("What a hook's matcher is compared with then.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class HookOutput:
-    """Whether what a hook prints on some events reaches the conversation."""
+    """The output of hooks on some events, and whether it reaches the conversation."""
 
     kind: ClassVar[str] = "hook-output"
 

@@ -2,7 +2,9 @@
 
 from typing import Any, ClassVar, Literal
 
-from outlast.catalogue.fields import key, table
+import attrs
+
+from outlast.catalogue.fields import key
 
 Place = Literal[
     "home",
@@ -19,17 +21,27 @@ Place = Literal[
 ]
 TrustNeeded = Literal["any", "not-refused", "granted"]
 
-PLACES = (
-    "`home`. `root`: the git root, else the start folder. `above-root`: the folder that holds it. `start`. "
-    "`main-checkout`: the one that the root is a git worktree of, if any. "
-    "`chain`: the root down to the start. `ancestors`: the start and all above it. `chain-or-ancestors`: the "
-    "latter only without git. Searched when a file beneath is read: `below` the start; "
-    "`off-chain`, anywhere else under the root; "
-    "`same-prefix`, any folder whose path begins like the start's."
-)
+PLACES: dict[Place, str] = {
+    "home": "the user's home",
+    "root": "the git root, else the start folder",
+    "above-root": "the folder that holds the root",
+    "main-checkout": "the checkout that the root is a git worktree of, if any",
+    "start": "the folder where the agent starts",
+    "chain": "from the root down to the start folder",
+    "ancestors": "the start folder and all above it",
+    "chain-or-ancestors": "`chain` in a git repository, else `ancestors`",
+    "below": "a folder below the start folder, once a file in it is read",
+    "off-chain": "any folder under the root that is not in `chain`, likewise",
+    "same-prefix": "any folder whose path begins like the start folder's, likewise",
+}
+TRUST_NEEDED: dict[TrustNeeded, str] = {
+    "any": "none",
+    "not-refused": "the user has not marked it untrusted",
+    "granted": "the user has marked it trusted",
+}
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Condition:
     """A key with a given value."""
 
@@ -38,39 +50,48 @@ class Condition:
     user_only: bool = key("For a setting: whether it counts only in a file in the home.", False)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Layer:
-    """Where one settings file is looked for."""
+    """One place where a settings file is looked for."""
 
-    folder: Place = key(PLACES)
+    folder: Place = key("Where to look.", values=PLACES)
     path: str = key("A glob, relative to the folder.")
-    trust: TrustNeeded = key("The trust that the project needs for this file to be read.", "any")
+    trust: TrustNeeded = key("The trust that the project needs for this file to be read.", "any", values=TRUST_NEEDED)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Settings:
     """Files that hold settings. Other records name their keys."""
 
     kind: ClassVar[str] = "settings"
 
-    syntax: Literal["json", "json-comments", "jsonc", "toml", "yaml"] = key("`jsonc` also allows trailing commas.")
+    syntax: Literal["json", "json-comments", "jsonc", "toml", "yaml"] = key(
+        "How they are written.", values={"json-comments": "JSON with comments", "jsonc": "with trailing commas too"}
+    )
     layers: tuple[Layer, ...] = key("Weakest first. Within a layer, the folder nearest the start is strongest.")
     lists: Literal["replace", "join"] = key("What a stronger file's list does to a weaker one's.", "replace")
     bom: Literal["skipped", "malformed"] = key("What a byte order mark does.", "skipped")
-    malformed: Literal["skipped", "fatal"] = key("`fatal`: the harness does not start.", "skipped")
+    malformed: Literal["skipped", "fatal"] = key(
+        "What a file that cannot be parsed does.",
+        "skipped",
+        values={"skipped": "it is ignored", "fatal": "the harness does not start"},
+    )
     root_markers: str | None = key("A key in the user's file that lists what marks a root, in place of git.", None)
 
 
-@table
+@attrs.frozen(kw_only=True)
 class Trust:
-    """How the harness remembers that the user trusts a project."""
+    """The harness's record of which projects the user trusts."""
 
     kind: ClassVar[str] = "trust"
 
     settings: str = key("Where it is stored. Only layers that need no trust count.", refers_to="settings")
     table: str | None = key("The key of a table by path, or of a list of trusted paths; else the whole file.", None)
     field: str | None = key("The key within a path's entry, where entries are tables.", None)
-    applies_to: Literal["start-or-root", "beneath"] = key("Which projects an entry's path stands for.")
+    applies_to: Literal["start-or-root", "beneath"] = key(
+        "Which projects an entry stands for.",
+        values={"start-or-root": "one that starts or has its root at that path", "beneath": "all in that folder"},
+    )
     follows_worktree: bool = key("Whether the entry for a main checkout stands for its worktrees too.", False)
     granted: tuple[str, ...] = key("Values that grant trust.", ())
     refused: tuple[str, ...] = key("Values that refuse it.", ())
@@ -79,11 +100,11 @@ class Trust:
     remedy: str = key("How to grant trust.")
 
 
-@table
+@attrs.frozen(kw_only=True)
 class SettingText:
     """A setting whose value is itself sent to the model."""
 
     kind: ClassVar[str] = "setting-text"
 
-    name: str = key("The key.")
+    name: str = key("The key.", names_setting=True)
     fate: str = key("What compaction does to it.", refers_to="fate")

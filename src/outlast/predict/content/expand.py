@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from outlast.base.ranges import Range, without
 from outlast.catalogue.kinds.content import Format, Imports
 from outlast.catalogue.records import Applied
@@ -18,18 +20,18 @@ from outlast.predict.discovery.discover import Candidate, front_matter_of, inval
 from outlast.predict.loads import Load, Trigger
 
 
-def usable(session: HarnessContext, candidate: Candidate) -> Candidate:
+def usable(context: HarnessContext, candidate: Candidate) -> Candidate:
     """The candidate, ruled out if its front matter is fatal to it or switches it off."""
     rule, front_matter = candidate.found.record.behaviour, candidate.front_matter
-    text_format = session.release.get(Format, rule.format)
+    text_format = context.release.get(Format, rule.format)
     if not candidate.stands or text_format is None:
         return candidate
     load = candidate.load.citing(text_format.id, rule.skills)
-    reason = invalidity(session, candidate)
+    reason = invalidity(context, candidate)
     if error := front_matter.error:
         consequence = "drops the file" if reason else "reads it line by line" if front_matter.values else "ignores it"
-        message = f"front matter cannot be parsed ({error}), so {session.release.harness.name} {consequence}"
-        session.report("malformed-front-matter", load.file, error.line, message, text_format.id)
+        message = f"front matter cannot be parsed ({error}), so {context.release.harness.name} {consequence}"
+        context.report("malformed-front-matter", load.file, error.line, message, text_format.id)
     if reason:
         load = load.absent("invalid", reason)
     for switch in text_format.behaviour.disabled_by:
@@ -38,17 +40,17 @@ def usable(session: HarnessContext, candidate: Candidate) -> Candidate:
     return candidate._replace(load=load)
 
 
-def send(session: HarnessContext, candidate: Candidate, load: Load, trigger: Trigger) -> Load:
+def send(context: HarnessContext, candidate: Candidate, load: Load, trigger: Trigger) -> Load:
     """`load` with the fate that the candidate's record gives to text that arrives on `trigger`."""
     rule = candidate.found.record.behaviour
     return sent(
-        session.release, load, trigger, rule.fate if trigger.state == "start" else rule.triggered_fate or rule.fate
+        context.release, load, trigger, rule.fate if trigger.state == "start" else rule.triggered_fate or rule.fate
     )
 
 
-def value_ranges(session: HarnessContext, candidate: Candidate, keys: tuple[str, ...]) -> list[Range]:
+def value_ranges(context: HarnessContext, candidate: Candidate, keys: tuple[str, ...]) -> list[Range]:
     """Where the front matter's values for `keys` are written."""
-    data, front_matter = session.snapshot.content(candidate.load.file), candidate.front_matter
+    data, front_matter = context.snapshot.content(candidate.load.file), candidate.front_matter
     ranges = []
     for key in keys:
         if front_matter.values.get(key) and key in front_matter.ranges:
@@ -60,28 +62,28 @@ def value_ranges(session: HarnessContext, candidate: Candidate, keys: tuple[str,
     return sorted(ranges)
 
 
-def expand(session: HarnessContext, candidate: Candidate) -> Iterator[Load]:
-    text_format = session.release.get(Format, candidate.found.record.behaviour.format)
-    scoped = scoped_trigger(session, candidate, text_format)
+def expand(context: HarnessContext, candidate: Candidate) -> Iterator[Load]:
+    text_format = context.release.get(Format, candidate.found.record.behaviour.format)
+    scoped = scoped_trigger(context, candidate, text_format)
     trigger = scoped or candidate.found.trigger
     listed = []
     if scoped and text_format and text_format.behaviour.scope and candidate.found.trigger.state == "start":
         keys = () if candidate.front_matter.error else text_format.behaviour.scope.listed
-        listed = value_ranges(session, candidate, keys)
-        yield send(session, candidate, candidate.load.holding(listed, "listing"), candidate.found.trigger)
-    text, *removed = _stripped(session, candidate.load, candidate.front_matter, text_format, listed)
-    yield send(session, candidate, text, trigger)
+        listed = value_ranges(context, candidate, keys)
+        yield send(context, candidate, candidate.load.holding(listed, "listing"), candidate.found.trigger)
+    text, *removed = _stripped(context, candidate.load, candidate.front_matter, text_format, listed)
+    yield send(context, candidate, text, trigger)
     yield from removed
-    imports = session.release.get(Imports, text_format.behaviour.imports) if text_format else None
+    imports = context.release.get(Imports, text_format.behaviour.imports) if text_format else None
     if imports is None:
-        yield from not_followed(session, candidate.load)
+        yield from not_followed(context, candidate.load)
     else:
         arrival = candidate.found.trigger if imports.behaviour.escape_scope else trigger
-        yield from _with_imports(session, candidate, text_format, imports, arrival)
+        yield from _with_imports(context, candidate, text_format, imports, arrival)
 
 
 def _with_imports(
-    session: HarnessContext,
+    context: HarnessContext,
     top: Candidate,
     text_format: Applied[Format] | None,
     imports: Applied[Imports],
@@ -91,25 +93,25 @@ def _with_imports(
     seen, pending = {top.load.file}, deque([(top.load, top.front_matter, 0)])
     while pending:
         importer, importer_front_matter, hops = pending.popleft()
-        for load in imported(session, top.found, importer, importer_front_matter.end, imports, hops + 1):
+        for load in imported(context, top.found, importer, importer_front_matter.end, imports, hops + 1):
             if load.file in seen:
                 continue
             if len(seen) > MAX_IMPORTS:
-                session.report("unreadable", top.load.file, 1, f"imports over {MAX_IMPORTS:,} files; no more were read")
+                context.report("unreadable", top.load.file, 1, f"imports over {MAX_IMPORTS:,} files; no more were read")
                 return
             seen.add(load.file)
             if load.cause:
-                yield load._replace(via=top.load.via)
+                yield evolve(load, via=top.load.via)
                 continue
-            front_matter = front_matter_of(session, load.file, text_format)
-            text, *removed = _stripped(session, load._replace(via=top.load.via), front_matter, text_format, [])
-            yield send(session, top, text, trigger)
+            front_matter = front_matter_of(context, load.file, text_format)
+            text, *removed = _stripped(context, evolve(load, via=top.load.via), front_matter, text_format, [])
+            yield send(context, top, text, trigger)
             yield from removed
             pending.append((load, front_matter, hops + 1))
 
 
 def _stripped(
-    session: HarnessContext,
+    context: HarnessContext,
     load: Load,
     front_matter: FrontMatter,
     text_format: Applied[Format] | None,
@@ -118,12 +120,12 @@ def _stripped(
     """What is sent of a file, followed by what is removed from it."""
     if text_format is None:
         return [load]
-    data, rule = session.snapshot.content(load.file), text_format.behaviour
+    data, rule = context.snapshot.content(load.file), text_format.behaviour
     body = 0 if rule.front_matter_sent else front_matter.end
     comments: list[Range] = []
-    if rule.comments == "blocks-removed" and b"<!--" in data and may_parse(session, load.file, "comments"):
-        found = session.snapshot.derived(("comments", load.file, body), lambda: block_comments(data, body))
-        comments = at_most(MAX_COMMENTS, found, session, load.file, "comments")
+    if rule.comments == "blocks-removed" and b"<!--" in data and may_parse(context, load.file, "comments"):
+        found = context.snapshot.derived(("comments", load.file, body), lambda: block_comments(data, body))
+        comments = at_most(MAX_COMMENTS, found, context, load.file, "comments")
     if not body and not comments:
         return [load.holding(without((0, len(data)), ()))]
     return [

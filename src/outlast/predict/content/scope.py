@@ -16,7 +16,7 @@ from outlast.project.find import selects_any
 
 
 def scoped_trigger(
-    session: HarnessContext, candidate: Candidate, text_format: Applied[Format] | None
+    context: HarnessContext, candidate: Candidate, text_format: Applied[Format] | None
 ) -> Trigger | None:
     """The trigger that the front matter sets, or None if the file loads as soon as it is found."""
     if text_format is None:
@@ -26,48 +26,48 @@ def scoped_trigger(
         return None
     key = next((key for key in scope.keys if split_globs(values.get(key))), None) if scope else None
     if scope is None or key is None:
-        _report_foreign_key(session, candidate, text_format)
+        _report_foreign_key(context, candidate, text_format)
         if scope and scope.without_scope == "on-request":
-            return Trigger("fired" if session.scenario.is_long else "waiting", "when the agent or the user asks for it")
+            return Trigger("fired" if context.scenario.is_long else "waiting", "when the agent or the user asks for it")
         return None
     written = split_globs(values[key])
     if set(written) <= set(scope.everything):
         return None
-    found, file, line = candidate.found, candidate.load.file, _line_of(session, candidate, key)
+    found, file, line = candidate.found, candidate.load.file, _line_of(context, candidate, key)
     try:
         globs = compile_globs(written, scope.dialect)
     except GlobTooLargeError as error:
-        session.report("unreadable", file, line, f"`{key}` was not evaluated: {error}")
+        context.report("unreadable", file, line, f"`{key}` was not evaluated: {error}")
         return Trigger("waiting", f"when a file matching its `{key}` is read")
-    own = session.start if found.in_home else found.folder
-    base = {"root": session.snapshot.root, "start": session.start, "folder": own}[scope.relative_to]
-    trigger = session.read_matching(base, globs, scope.dialect, written)
-    if trigger.happens and not session.within(base, scope.reach):
-        trigger = session.read_matching_inside_start(base, globs, scope.dialect, trigger)
-    if trigger.happens and found.trigger.state == "fired" and not session.scenario.is_long:
+    own = context.start if found.in_home else found.folder
+    base = {"root": context.snapshot.root, "start": context.start, "folder": own}[scope.relative_to]
+    trigger = context.read_matching(base, globs, scope.dialect, written)
+    if trigger.happens and not context.within(base, scope.reach):
+        trigger = context.read_matching_inside_start(base, globs, scope.dialect, trigger)
+    if trigger.happens and found.trigger.state == "fired" and not context.scenario.is_long:
         # A read counts only once the file has been found.
-        since = dropwhile(lambda path: not paths.is_inside(path, found.folder), session.read)
+        since = dropwhile(lambda path: not paths.is_inside(path, found.folder), context.read)
         if not selects_any(globs, since, base, scope.dialect):
             trigger = trigger._replace(state="second-round")
     if trigger.state == "unmatched" and not found.in_home:
-        session.report(
+        context.report(
             "glob-matches-nothing", file, line, f"`{key}: {', '.join(written)}` matches no file", text_format.id
         )
     return trigger if found.trigger.happens else found.trigger
 
 
-def _line_of(session: HarnessContext, candidate: Candidate, key: str) -> int:
-    return line_at(session.snapshot.content(candidate.load.file), candidate.front_matter.ranges.get(key, (0, 0))[0])
+def _line_of(context: HarnessContext, candidate: Candidate, key: str) -> int:
+    return line_at(context.snapshot.content(candidate.load.file), candidate.front_matter.ranges.get(key, (0, 0))[0])
 
 
-def _report_foreign_key(session: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> None:
+def _report_foreign_key(context: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> None:
     scope, values = text_format.behaviour.scope, candidate.front_matter.values
     if candidate.found.record.behaviour.skills:
         return
-    for key in sorted(vocabulary(session.catalogue, session.snapshot).scope_keys & values.keys()):
+    for key in sorted(vocabulary(context.catalogue, context.snapshot).scope_keys & values.keys()):
         if split_globs(values[key]):
             own = f"; its key is `{scope.keys[0]}`" if scope else ""
-            message = f"{session.release.harness.name} ignores `{key}`, so this file is not scoped{own}"
-            session.report(
-                "foreign-key", candidate.load.file, _line_of(session, candidate, key), message, text_format.id
+            message = f"{context.release.harness.name} ignores `{key}`, so this file is not scoped{own}"
+            context.report(
+                "foreign-key", candidate.load.file, _line_of(context, candidate, key), message, text_format.id
             )

@@ -1,54 +1,47 @@
-"""A scenario as one harness lives it: with its trust, its settings, and the reads that succeed."""
+"""What one harness knows in a scenario: its trust, its settings, and which reads succeed."""
 
 from collections.abc import Sequence
 
 from outlast.base.errors import OutlastError
-from outlast.base.ranges import Range
 from outlast.catalogue.kinds.content import GlobDialect
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.settings import Settings, Trust
-from outlast.catalogue.model import Catalogue
+from outlast.catalogue.model import Catalogue, Release
 from outlast.formats.globs import Glob, selects
-from outlast.predict.context.settings import MergedSettings, SettingsFile, settings_files
+from outlast.predict.context.settings import MergedSettings, SettingsFile, every_settings_file, settings_files
 from outlast.predict.context.site import Site
 from outlast.predict.context.trust import TrustState, allows, stored_trust
 from outlast.predict.loads import Load, Trigger
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
-from outlast.project.find import files_in_scope, is_ignored, selects_any
+from outlast.project.find import files_in_scope, selects_any
 from outlast.project.snapshot import Snapshot
 
 
 class HarnessContext(Site):
-    searches_on_read = True
+    """One release in one scenario. `only` replaces the release, and confines the search to the start and above."""
 
-    def __init__(self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> None:
+    def __init__(
+        self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, only: Release | None = None
+    ) -> None:
         start = snapshot.resolve(paths.join(snapshot.root, scenario.start))
         if start is None or not snapshot.is_folder(start):
             raise OutlastError(f"{scenario.start}: no such folder")
-        super().__init__(catalogue.release(scenario.harness), snapshot, start)
+        super().__init__(only or catalogue.release(scenario.harness), snapshot, start)
         self.catalogue, self.scenario = catalogue, scenario
         self.assumptions: list[str] = []
-        self._extents: dict[str, tuple[str, tuple[Range]]] = snapshot.derived("extents", dict)
+        self.searches_on_read = only is None
         self.trust_record = self.release.first(Trust)
         self.top = self._marked_root() or self.top
         self.trust = self._decide_trust(start)
-        self.settings = MergedSettings(
-            self,
-            [
-                file
-                for record in self.release.all(Settings)
-                for file in settings_files(self, record, lambda _: True)
-                if self.trusts(file)
-            ],
-        )
+        self.settings = MergedSettings(self, list(filter(self.trusts, every_settings_file(self))))
         self.asked_to_read = [self._located(path) for path in scenario.read or ()]
         self.read = [path for path in self.asked_to_read if self.why_unreadable(path) is None]
 
     def _marked_root(self) -> str | None:
         for record in self.release.all(Settings):
             if name := record.behaviour.root_markers:
-                own = MergedSettings(self, settings_files(self, record, lambda needed: needed == "any"))
+                own = MergedSettings(self, [file for file in settings_files(self, record) if file.trust == "any"])
                 if own.value(name) is not None:
                     marks = (paths.join(f, mark) for f in self.folders("ancestors") for mark in own.strings(name))
                     return max(map(paths.parent, filter(self.snapshot.resolve, marks)), key=len, default=self.start)
@@ -91,7 +84,7 @@ class HarnessContext(Site):
         if not rule.allows_spaces and " " in paths.relative(path, self.snapshot.root):
             return "the agent cannot ask for a path with a space"
         kept_in = self.start if rule.ignore_files_at == "start" else self.snapshot.root
-        if rule.ignore_files and is_ignored(self.snapshot, path, rule.ignore_files, kept_in):
+        if self.is_ignored(path, rule.ignore_files, kept_in):
             return f"the agent cannot read what {' or '.join(rule.ignore_files)} lists"
         return None
 
@@ -120,11 +113,15 @@ class HarnessContext(Site):
 
     def whole(self, via: str, *records: str) -> Load:
         """All of the file that `via` leads to, not yet sent."""
-        if via not in self._extents:
-            file = self.snapshot.file_at(via) or via
-            self._extents[via] = file, ((0, len(self.snapshot.content(file))),)
-        file, ranges = self._extents[via]
-        return Load(file, via, records, ranges)
+        file = self.snapshot.file_at(via) or via
+        return Load(file, via, records, ((0, len(self.snapshot.content(file))),))
+
+    def unless_broken(self, load: Load) -> Load:
+        """`load`, or its absence if a settings file stops the harness from starting."""
+        if (broken := self.settings.fatal()) is None:
+            return load
+        reason = f"the harness does not start until {self.snapshot.display(broken.file)} is mended"
+        return load.citing(broken.record.id).absent("harness-fails", reason)
 
     def untrusted(self, load: Load) -> Load:
         state = "is marked untrusted" if self.trust == "refused" else "is not yet trusted"

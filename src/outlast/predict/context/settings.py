@@ -1,19 +1,20 @@
 """A harness's settings: the files that it would read, and the value that each key ends up with."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from outlast.base.ranges import BOM, is_utf8, is_utf16
+from outlast.base.values import lookup
 from outlast.catalogue.kinds.settings import Condition, Layer, Settings, TrustNeeded
 from outlast.catalogue.records import Applied
-from outlast.formats.syntax import MalformedError, holds, lookup, parse
+from outlast.formats.syntax import MalformedError, holds, parse
 from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most, may_parse
 from outlast.predict.context.site import Site
 from outlast.project import paths
 
 
 class SettingsFile(NamedTuple):
-    """`file` is the real path and `via` the one that was found. `table` is None if it could not be used."""
+    """A settings file: `file` is its real path, `via` the one that was found. `table` is None if it is unusable."""
 
     file: str
     via: str
@@ -23,11 +24,15 @@ class SettingsFile(NamedTuple):
     in_home: bool = False
 
 
-def settings_files(site: Site, record: Applied[Settings], wanted: Callable[[TrustNeeded], bool]) -> list[SettingsFile]:
-    """The files of one record whose layers are `wanted`, weakest first."""
+def every_settings_file(site: Site) -> list[SettingsFile]:
+    return [file for record in site.release.all(Settings) for file in settings_files(site, record)]
+
+
+def settings_files(site: Site, record: Applied[Settings], _: object = None) -> list[SettingsFile]:
+    """The files of one record, trusted or not, weakest first."""
     found: dict[str, Layer] = {}
     for layer in record.behaviour.layers:
-        for via in site.layer_files(layer) if wanted(layer.trust) else ():
+        for via in site.layer_files(layer):
             found.setdefault(via, layer)
     real = {via: site.snapshot.file_at(via) or via for via in found}
     return [

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from outlast.base.locations import moved_home
 from outlast.catalogue.kinds.settings import Layer, Place
 from outlast.catalogue.model import Release
 from outlast.predict.results import Problem, ProblemCode
 from outlast.project import paths
-from outlast.project.find import find_files
+from outlast.project.find import find_files, is_ignored
+from outlast.project.quoting import is_redirected, may_quote
 from outlast.project.snapshot import Snapshot
 from outlast.project.worktrees import main_checkout
 
@@ -30,40 +32,58 @@ PLACE_NAMES: dict[Place, str] = {
 
 
 class Site:
-    """One release at one start folder. It also collects the problems that the stages meet."""
+    """One release at one start folder, with the problems and the files that its prediction meets."""
 
     def __init__(self, release: Release, snapshot: Snapshot, start: str) -> None:
         self.release, self.snapshot, self.start = release, snapshot, start
         self.top = snapshot.root if snapshot.has_git else start
         self.main = main_checkout(snapshot)
         self.problems: set[Problem] = set()
+        self.found_by_harness: set[str] = set()
+        self.searches: set[tuple[str, str]] = set()
+        self.ignore_lookups: set[tuple[str, tuple[str, ...], str]] = set()
 
     def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str, target: str = "") -> None:
-        if code != "unreadable" and not self.may_quote(file):
-            message, target = f"has a problem ({code})", ""  # Either can hold a piece of the file.
         self.problems.add(Problem(file, line, code, message, records, target))
+
+    def find(self, folder: str, pattern: str, *, ignore_case: bool = False, hidden_names: bool = True) -> list[str]:
+        self.searches.add((folder, pattern))
+        return find_files(self.snapshot, folder, pattern, ignore_case=ignore_case, hidden_names=hidden_names)
+
+    def is_ignored(self, path: str, ignore_files: tuple[str, ...], kept_in: str, *, is_folder: bool = False) -> bool:
+        if not ignore_files:
+            return False
+        self.ignore_lookups.add((paths.parent(path), ignore_files, kept_in))
+        return is_ignored(self.snapshot, path, ignore_files, kept_in, is_folder=is_folder)
 
     def in_home(self, path: str) -> tuple[str, str] | None:
         """A path under `~`, as a folder and the rest, once the harness's variables have moved it."""
         if self.snapshot.home is None:
             return None
-        for variable in self.release.harness.home_variables:
-            value = self.snapshot.environ.get(variable.name, "").replace("\\", "/")
-            if value and paths.is_inside(f"~/{path}", variable.replaces):
-                return paths.join(self.start, self.with_tilde(value) or value), f"~/{path}"[
-                    len(variable.replaces) + 1 :
-                ]
-        return self.snapshot.home, path
+        variables = ((each.name, each.replaces) for each in self.release.harness.home_variables)
+        value, rest = moved_home(f"~/{path}", variables, self.snapshot.environ) or (self.snapshot.home, path)
+        folder = value.replace("\\", "/")
+        return paths.join(self.start, self.with_tilde(folder) or folder), rest
 
     @cached_property
-    def _quotable_folders(self) -> tuple[str, ...]:
+    def _own_folders(self) -> list[str]:
         own = filter(None, (self.in_home(folder.removeprefix("~/")) for folder in self.release.harness.own_folders))
-        real = filter(None, (self.snapshot.resolve(paths.join(*located)) for located in own))
-        return tuple(paths.child(folder, "") for folder in (self.snapshot.root, *real))
+        return [self.snapshot.root, *filter(None, (self.snapshot.resolve(paths.join(*located)) for located in own))]
+
+    def allow_quoting(self, via: str, named_in: str | None = None) -> None:
+        """Lets reports quote a file that a record's own pattern found, or that the user's own file `named_in` names.
+
+        A repository's imports, symlinks and settings can name any file, so they earn none this right.
+        """
+        if named_in and (named_in not in self.found_by_harness or paths.is_inside(named_in, self.snapshot.root)):
+            return
+        file = self.snapshot.file_at(via)
+        is_own = file and any(paths.is_inside(file, folder) for folder in self._own_folders)
+        if file and is_own and (file == via or not is_redirected(self.snapshot, via)):
+            self.found_by_harness.add(file)
 
     def may_quote(self, file: str) -> bool:
-        """An import or a symlink can name any file, so only the project's and the harness's own are ever shown."""
-        return f"{file}/".startswith(self._quotable_folders)
+        return may_quote(self.snapshot, file, self.found_by_harness)
 
     def with_tilde(self, path: str) -> str | None:
         """`path` with a leading `~/` expanded; None if it needs a home and there is none."""
@@ -107,7 +127,10 @@ class Site:
     def layer_files(self, layer: Layer) -> list[str]:
         """The files of one layer that exist, weakest first."""
         if layer.folder == "home":
-            searches = [found] if (found := self.in_home(layer.path)) else []
+            searches = [located] if (located := self.in_home(layer.path)) else []
         else:
             searches = [(folder, layer.path) for folder in self.folders(layer.folder)]
-        return [file for folder, pattern in searches for file in find_files(self.snapshot, folder, pattern)]
+        found = [via for folder, pattern in searches for via in self.find(folder, pattern)]
+        for via in found:
+            self.allow_quoting(via)
+        return found

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from outlast.catalogue.kinds.settings import Settings, Trust, TrustNeeded
-from outlast.formats.syntax import lookup
-from outlast.predict.context.settings import MergedSettings, settings_files
+from outlast.base.values import lookup
+from outlast.catalogue.kinds.settings import Trust, TrustNeeded
+from outlast.predict.context.settings import MergedSettings, every_settings_file
 from outlast.predict.context.site import Site
 from outlast.project import paths
 
@@ -15,20 +15,15 @@ def allows(state: TrustState, needed: TrustNeeded) -> bool:
     return needed == "any" or state == "granted" or (needed == "not-refused" and state == "undecided")
 
 
-def stored_trust(site: Site, rule: Trust, folder: str | None = None) -> TrustState:
-    """What the user's own settings say of `folder`, by default the start. A project cannot vouch for itself."""
-    files = [
-        file
-        for record in site.release.all(Settings)
-        for file in settings_files(site, record, lambda needed: needed == "any")
-    ]
+def stored_trust(site: Site, rule: Trust, folder: str) -> TrustState:
+    """What the user's own settings say of `folder`. A project cannot vouch for itself."""
+    files = [file for file in every_settings_file(site) if file.trust == "any"]
     if rule.switched_off_by and MergedSettings(site, files).holds(rule.switched_off_by):
         return "granted"
     states: dict[str, TrustState] = {}
     for file in files:
         if file.record.id == rule.settings:
             states |= _entries(site, rule, lookup(file.table, rule.table) if rule.table else file.table)
-    folder = folder or site.start
     nearest_first = paths.ancestors(folder)[::-1] if rule.applies_to == "beneath" else [folder, site.snapshot.root]
     nearest_first += site.folders("main-checkout") if rule.follows_worktree else []
     return next((states[each] for each in nearest_first if each in states), "undecided")

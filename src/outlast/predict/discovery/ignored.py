@@ -11,9 +11,9 @@ from outlast.project import paths
 _Explanation = tuple[Cause, str, tuple[str, ...]]
 
 
-def passed_over(session: HarnessContext, vias: list[str]) -> list[Load]:
-    explanations = _explanations(session) if vias else {}
-    general = [record for record in session.release.all(Exclusion) if not record.behaviour.patterns]
+def passed_over(context: HarnessContext, vias: list[str]) -> list[Load]:
+    explanations = _explanations(context) if vias else {}
+    general = [record for record in context.release.all(Exclusion) if not record.behaviour.patterns]
     otherwise: _Explanation = (
         "not-searched",
         general[0].behaviour.reason if general else "no record says that it looks for this file",
@@ -22,26 +22,26 @@ def passed_over(session: HarnessContext, vias: list[str]) -> list[Load]:
     loads = []
     for via in vias:
         cause, reason, records = explanations.get(via, otherwise)
-        loads.append(session.whole(via, *records).absent(cause, reason))
+        loads.append(context.whole(via, *records).absent(cause, reason))
     return loads
 
 
-def _explanations(session: HarnessContext) -> dict[str, _Explanation]:
+def _explanations(context: HarnessContext) -> dict[str, _Explanation]:
     explanations: dict[str, _Explanation] = {}
-    for exclusion in session.release.all(Exclusion):
+    for exclusion in context.release.all(Exclusion):
         cause: Cause = "misnamed" if exclusion.behaviour.suffix else "not-searched"
         for pattern in exclusion.behaviour.patterns:
             explanation = (cause, exclusion.behaviour.reason, (exclusion.id,))
-            explanations |= dict.fromkeys(matching_anywhere(session.snapshot, pattern), explanation)
+            explanations |= dict.fromkeys(matching_anywhere(context.snapshot, pattern), explanation)
     searched: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
-    for record in session.release.all(Discovery):
+    for record in context.release.all(Discovery):
         rule = record.behaviour
         own_places = dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place != "home")
         for pattern in rule.patterns if rule.folders != ("home",) else ():
-            for via in matching_anywhere(session.snapshot, pattern):
+            for via in matching_anywhere(context.snapshot, pattern):
                 if "/" not in pattern and not rule.ignore_case and paths.name_of(via) != pattern:
                     # In a tool's folder, it is a command or a rule that happens to have this name.
-                    if "/." not in paths.parent(via).removeprefix(session.snapshot.root):
+                    if "/." not in paths.parent(via).removeprefix(context.snapshot.root):
                         explanations[via] = ("misnamed", f"the name must be spelt {pattern}", (record.id,))
                     continue
                 places, records = searched.setdefault(via, ({}, {}))

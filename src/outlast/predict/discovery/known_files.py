@@ -13,7 +13,7 @@ _FEWEST_PAGES = 3
 
 
 class Vocabulary(NamedTuple):
-    """`lowered_names` are the file names that have capitals, without them."""
+    """The names that any harness gives meaning to. `lowered_names` are file names with capitals, in lower case."""
 
     patterns: frozenset[str]
     lowered_names: frozenset[str]
@@ -34,7 +34,7 @@ def vocabulary(catalogue: Catalogue, snapshot: Snapshot) -> Vocabulary:
             frozenset(key for scope in scopes if scope for key in scope.keys),
         )
 
-    return snapshot.derived(("vocabulary", catalogue.digest), gather)
+    return snapshot.derived(("vocabulary", catalogue.digest, *catalogue.harness_ids), gather)
 
 
 def matching_anywhere(snapshot: Snapshot, pattern: str) -> list[str]:
