@@ -25,6 +25,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("OUTLAST_SYSTEM_ROOT", str(tmp_path / "system"))  # Or this machine's managed settings count.
     monkeypatch.setenv("OUTLAST_NO_AGE_WARNING", "1")  # Or the suite would change with the date.
     return folder
 

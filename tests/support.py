@@ -1,10 +1,11 @@
 """What tests in several folders share."""
 
-import json
+import contextlib
 from pathlib import Path
 
-import jsonschema
 import pytest
+
+from tests.generated.report_schemas import valid_document as valid_document
 
 PROJECT = Path(__file__).resolve().parent.parent
 SHARED = PROJECT.parent / "shared"
@@ -20,9 +21,11 @@ def write_files(folder, files):
     return folder
 
 
-def valid_document(text):
-    """A JSON report, parsed and checked against the schema that its `format` names."""
-    document = json.loads(text)
-    schema = PROJECT / "schemas" / f"{document['format'].removeprefix('outlast-')}.schema.json"
-    jsonschema.validate(document, json.loads(schema.read_text()))
-    return document
+def link(path, target):
+    """Makes `path` a symlink, or skips the test on a system that cannot."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):
+        path.symlink_to(target, target_is_directory=(path.parent / target).is_dir())
+    if not path.is_symlink():
+        pytest.skip("symlinks cannot be made here")
+    return path

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from outlast.base.cache import plain_table
 from outlast.base.errors import OutlastError
-from outlast.base.files import decode, sniff_encoding, write_atomic
+from outlast.base.files import TextFile, decode, write_atomic
 from outlast.base.wording import printable
 from outlast.catalogue.cache import cached
 from outlast.catalogue.fields import key, table
@@ -16,6 +16,8 @@ from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.source import BUNDLED, read_table
 from outlast.catalogue.structure import unstructure
+
+SAVED_AS = [(b"", "utf-8"), (b"\xef\xbb\xbf", "utf-8"), (b"\xff\xfe", "utf-16-le"), (b"\xfe\xff", "utf-16-be")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252"])
@@ -25,8 +27,28 @@ def test_text_reads_however_it_was_saved(encoding):
 
 @given(st.sampled_from([b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"]), st.binary())
 def test_any_bytes_can_be_written_back_unchanged(start, rest):
-    mark, encoding = sniff_encoding(start + rest)
-    assert mark + decode(start + rest).encode(encoding) == start + rest
+    file = TextFile(start + rest)
+    assert file.encode(file.text) == start + rest
+
+
+@given(st.text(min_size=1).filter(lambda text: text[0] not in "\0\ufeff"), st.sampled_from(SAVED_AS))
+def test_unicode_is_never_misread_and_an_edit_keeps_its_encoding(text, saved_as):
+    bom, encoding = saved_as
+    file = TextFile(bom + text.encode(encoding))
+    assert (file.text, file.encode("né")) == (text, bom + "né".encode(encoding))
+
+
+def test_a_code_page_appended_to_a_file_with_a_byte_order_mark_reads():
+    assert decode(b"\xef\xbb\xbfa = 1 # \x93caf\xe9\x94") == "a = 1 # “café”"
+
+
+@pytest.mark.skipif(os.name != "posix" or os.getuid() != 0, reason="only root can give a file away")
+def test_a_replaced_file_keeps_its_owner(tmp_path):
+    file = tmp_path / "file"
+    file.touch()
+    os.chown(file, 65534, 65533)
+    write_atomic(file, "new")
+    assert (file.stat().st_uid, file.stat().st_gid) == (65534, 65533)
 
 
 @given(st.text(st.characters(codec=None)))

@@ -3,6 +3,7 @@
 Hooks import this, so it keeps to modules that the interpreter has already loaded.
 """
 
+import codecs
 import os
 import stat
 
@@ -13,33 +14,22 @@ StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-_BYTE_ORDER_MARKS = ((b"\xef\xbb\xbf", "utf-8"), (b"\xff\xfe", "utf-16-le"), (b"\xfe\xff", "utf-16-be"))
-
-
-def sniff_encoding(data: bytes) -> tuple[bytes, str]:
-    """The byte order mark, if any, and an encoding that round-trips the rest."""
-    mark, encoding = next(((m, e) for m, e in _BYTE_ORDER_MARKS if data.startswith(m)), (b"", "utf-8"))
-    for candidate in (encoding, "cp1252"):
-        try:
-            data[len(mark) :].decode(candidate)
-        except UnicodeDecodeError:
-            continue
-        return mark, candidate
-    return mark, "latin-1"
-
-
-def decode(data: bytes) -> str:
-    """Text without its byte order mark, from UTF-8, UTF-16 or a Western code page."""
-    mark, encoding = sniff_encoding(data)
-    return data[len(mark) :].decode(encoding)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 class TextFile:
     """A file's `text`, with what it takes to write it back unchanged: its byte order mark and encoding."""
 
     def __init__(self, data: bytes = b"") -> None:
-        self.bom, self.encoding = sniff_encoding(data)
-        self.text = data[len(self.bom) :].decode(self.encoding)
+        from charset_normalizer import from_bytes
+
+        body = data.removeprefix(codecs.BOM_UTF8)
+        # With no sample to judge, the first encoding that fits wins: guessing would garble some valid UTF-8.
+        found = from_bytes(body, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)[0]
+        byte_order = "_be" if body.startswith(codecs.BOM_UTF16_BE) else "_le"
+        self.text = str(found)
+        self.encoding = codecs.lookup(found.encoding.replace("utf_16", f"utf_16{byte_order}")).name
+        self.bom = data[: len(data) - len(self.text.encode(self.encoding))]
 
     @property
     def line_end(self) -> str:
@@ -48,6 +38,15 @@ class TextFile:
     def encode(self, text: str, errors: str = "strict") -> bytes:
         """An edited `text`, saved as the file was. Raises UnicodeEncodeError if the encoding cannot hold it."""
         return self.bom + text.encode(self.encoding, errors)
+
+
+def sniff_encoding(data: bytes) -> tuple[bytes, str]:
+    return TextFile(data).bom, TextFile(data).encoding
+
+
+def decode(data: bytes) -> str:
+    """Text without its byte order mark, from UTF-8, UTF-16 or a Western code page."""
+    return TextFile(data).text
 
 
 def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -14,7 +14,8 @@ _NOT_BLANK = re.compile(rb"\S")
 
 
 def is_utf16(data: bytes) -> bool:
-    return data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    """In whole or in part. Without a byte order mark, the sign is a NUL byte beside each ASCII character."""
+    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data
 
 
 def is_utf8(data: bytes) -> bool:

@@ -1,17 +1,21 @@
 """Replaces credentials in text that is about to be shown or stored. Hashes, ids and paths stay as they are.
 
-Every pattern starts at a literal and has bounded or possessive repeats, so the time is linear.
+Every repeat in these patterns is bounded or never backtracks, so the time is linear.
 """
 
 import re
+from collections.abc import Callable
+
+from outlast.base import named_secrets
 
 MASK = "[redacted]"
 
+_GAP = r"(?>(?:\s|\\[nr])+)"
 _PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
-    r"(?:(?:\s|\\[nr])++(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=(?:\s|\\[nr])++-----END)"
-    r"|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+))*+"
-    r"(?:(?:\s|\\[nr])*+-----END [A-Z ]{0,50}-----)?"
+    rf"(?>(?:{_GAP}(?:[A-Za-z0-9+/=]{{16,}}+|[A-Za-z0-9+/=]++(?={_GAP}-----END)"
+    r"|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+))*)"
+    rf"(?:{_GAP}?-----END [A-Z ]{{0,50}}-----)?"
 )
 # A vendor's prefix, and what follows it.
 _TOKENS = {
@@ -26,84 +30,70 @@ _TOKENS = {
     "SG.": r"[\w-]{16,}+\.[\w-]{16,}+",
     "eyJ": r"[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
     "hooks.slack.com/services/": r"[\w/]{20,}+",
+    "discord.com/api/webhooks/": r"[\w/-]{20,}+",
 }
-# Most prefixes end in a mark, and a search for each mark is several times quicker than one for each prefix.
-_MARKS = "_.-"
-_UNMARKED_PREFIXES = [prefix for prefix in _TOKENS if prefix[-1] not in _MARKS]
-_MARKED_PREFIXES = [
-    re.compile(rf"\{mark}(?<={'|'.join(re.escape(prefix[-3:]) for prefix in _TOKENS if prefix[-1] == mark)})")
-    for mark in _MARKS
-]
-_NAMES = ("password", "passwd", "passphrase", "mot de passe", "mdp", "pwd", "secret", "token", "credential", "key")
-# Each starts at a literal, so these are many times quicker than `_NAMED`, and rule out most text that says "key".
-_AFTER_A_NAME = r"""s?(?:\\?["'`]?[ \t]{0,4}[:=]| (?:is|est|c'est) | \S{0,200}\d)"""
-_SECRET_FLAG = r"--[\w-]{0,30}(?:pass|secret|token|key)"
-_VALUE = r"""(?P<secret>"[^"\n]{1,200}+"|'[^'\n]{1,200}+'|`[^`\n]{1,200}+`|[^\s"'`&]++)"""
-_SECRET_KEYS = r"(?:api|access|secret|private|signing|encryption|license|auth|master|account)[ _-]?key"
-_NAMED = (
-    rf"(?i)(?P<name>pass(?:word|wd|phrase)|mot de passe|mdp|_pwd|secret|token|credentials?|{_SECRET_KEYS})"
-    r"""(?P<link>\\?["'`]?[ \t]{0,4}(?:=>|:=|[:=])[ \t]{0,4}\\?| (?:is|est|c'est) | )""" + _VALUE
+_ARGUMENT = r"""["']?(?P<secret>(?<=")[^"\n]{1,200}+|(?<=')[^'\n]{1,200}+|[^\s"'`-][^\s"'`]*+)"""
+_SAME_COMMAND = r"\b[^\n|;&`]{0,200}?"
+_LOGIN = (
+    r"\b[\w.@+-]{1,60}+ ?[/:] ?(?P<secret>(?=[^\s/]{0,60}\d)(?=[^\s/]{0,60}[^\W\d])[^\s/\"'`.,;]{6,60}+)(?!\.?[\w/])"
 )
-_URL_PASSWORD = r"://[^\s/:@]{0,200}+:(?P<secret>[^\s/]{1,200})@"
-_HEADER = r"(?i)(?:bearer|authorization[\"']?: {0,2}[\"']?(?:basic|token)) (?P<secret>[\w.~+/=-]{12,}+)"
-_CURL_USER = r"curl [^\n]{0,200}?(?:-u|--user) [\"']?[^\s:]{1,100}+:(?P<secret>[^\s\"']++)"
-_REFERENCE = r"[$<{%\[(*]|~?\.{0,2}/[\w.-]+/|[A-Za-z_][\w.]*+[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$"
-_TYPE_NAMES = frozenset({"string", "str", "none", "null", "nil", "true", "false", "required", "optional", "undefined"})
+
+
+def _as_written(found: re.Match[str]) -> str:
+    return "" if found["secret"][0] in "$<{[" else found["secret"]
+
+
+def _unless_a_word(found: re.Match[str]) -> str:
+    is_word = found["secret"].replace("-", "").rstrip(".").isalpha() and found["secret"][1:].islower()
+    return "" if is_word else found["secret"]
+
+
+# Lower-case words that a text must have for the pattern to be tried, the pattern, and what of a match is secret.
+_SHAPES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], str]], ...] = (
+    (("://",), r"://[^\s/:@]{0,200}+:(?P<secret>[^\s/]{1,200})@", _as_written),
+    (
+        ("bearer ", "authorization"),
+        r"(?i)(?:bearer|authorization[\"']?: {0,2}[\"']?(?:basic|token)) (?P<secret>[\w.~+/=-]{10,}+)",
+        _unless_a_word,
+    ),
+    (("curl ",), r"curl [^\n]{0,200}?(?:-u|--user) [\"']?[^\s:]{1,100}+:(?P<secret>[^\s\"']++)", _as_written),
+    ((" -p",), rf"\b(?:mysql|mariadb)\w{{0,10}}{_SAME_COMMAND} -p{_ARGUMENT}", _as_written),
+    (
+        (" -p",),
+        rf"\b(?:sshpass|(?:docker|podman|az) login|mongo[a-z]{{0,7}}(?= -)){_SAME_COMMAND} -p {_ARGUMENT}",
+        _as_written,
+    ),
+    (("sqlcmd", "redis-cli"), rf"\b(?:sqlcmd{_SAME_COMMAND} -P|redis-cli{_SAME_COMMAND} -a) {_ARGUMENT}", _as_written),
+    (("identified by",), rf"(?i)identified by (?=[\"']){_ARGUMENT}", _as_written),
+    (
+        ("login", "log in", "sign in", "credentials", "creds"),
+        rf"(?i)\b(?:log ?in|sign in|credentials|creds)(?: with| as| using| is| are| ?:) {_LOGIN}",
+        _as_written,
+    ),
+    (("to log", "to sign"), rf"(?i)(?<![\w./-]){_LOGIN}(?= to (?:log|sign) ?in)", _as_written),
+    (named_secrets.WORDS, named_secrets.PATTERN, named_secrets.secret_in),
+)
 
 
 def redact(text: str) -> str:
     """`text` with keys, tokens, passwords, private keys and URL credentials masked."""
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY, MASK, text)
-    # Searching and lowering ASCII is several times quicker, and every sign of a secret is in ASCII.
-    plain = text if text.isascii() else text.encode("ascii", "replace").decode()
-    is_marked = any(prefix.search(plain) for prefix in _MARKED_PREFIXES)
-    for prefix in filter(plain.__contains__, _TOKENS if is_marked else _UNMARKED_PREFIXES):
+    for prefix in filter(text.__contains__, _TOKENS):
         literal = re.escape(prefix)
-        text = re.sub(rf"{literal}(?<![\w-]{literal}){_TOKENS[prefix]}", MASK, text)
-    lowered = plain.lower()
-    if "://" in plain:
-        text = re.sub(_URL_PASSWORD, _mask_literal, text)
-    if "bearer " in lowered or "authorization" in lowered:
-        text = re.sub(_HEADER, _mask_header, text)
-    if "curl " in plain:
-        text = re.sub(_CURL_USER, _mask_literal, text)
-    names = [*filter(lowered.__contains__, _NAMES)]
-    if names and any(re.search(sign, lowered) for sign in (_SECRET_FLAG, *(name + _AFTER_A_NAME for name in names))):
-        text = re.sub(_NAMED, _mask_named, text)
+        text = re.sub(rf"{literal}(?<![\w-]{literal}){_TOKENS[prefix]}", MASK, text, flags=re.ASCII)
+    lowered = text.lower()
+    for words, pattern, secret_in in _SHAPES:
+        if any(map(lowered.__contains__, words)):
+            text = _masked(text, pattern, secret_in)
     return text
 
 
-def _mask_literal(found: re.Match[str]) -> str:
-    return found[0] if found["secret"][0] in "$<{[" else _masked(found, found["secret"])
-
-
-def _mask_header(found: re.Match[str]) -> str:
-    is_word = found["secret"].replace("-", "").rstrip(".").isalpha() and found["secret"][1:].islower()
-    return found[0] if is_word else _masked(found, found["secret"])
-
-
-def _mask_named(found: re.Match[str]) -> str:
-    written = found["secret"]
-    quoted = written[0] in "\"'`"
-    value = written[1:-1] if quoted else written.rstrip(".,;)}\\")
-    if not value or value.lower() in _TYPE_NAMES or re.match(_REFERENCE, value):
-        return found[0]
-    name, link = found["name"].lower(), found["link"]
-    is_password = name.startswith(("pass", "mot", "mdp", "_pwd"))
-    mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
-    if link == " ":
-        is_flag = re.search(r"--[\w-]*$", found.string[max(0, found.start() - 30) : found.start()])
-        secret = bool(is_flag and value[0] != "-") or (mixed and len(value) >= (6 if is_password else 20))
-    elif is_password:
-        assigned = "=" in link or written[0] in "\"'"
-        secret = assigned or mixed or (len(value) >= 4 and not value.replace("-", "").isalpha())
-    else:
-        in_environment = found["name"].isupper() and link == "=" and not value.isdigit()
-        secret = len(value) >= 8 and " " not in value and (mixed or in_environment or written[0] in "\"'")
-    return _masked(found, value) if secret else found[0]
-
-
-def _masked(found: re.Match[str], value: str) -> str:
-    start = found.start("secret") - found.start()
-    return found[0][:start] + found[0][start:].replace(value, MASK, 1)
+def _masked(text: str, pattern: str, secret_in: Callable[[re.Match[str]], str]) -> str:
+    pieces, copied = [], 0
+    for found in re.finditer(pattern, text):
+        if found.start("secret") >= copied and (secret := secret_in(found)):
+            start = text.index(secret, found.start("secret"))
+            pieces += [text[copied:start], MASK]
+            copied = start + len(secret)
+    return "".join(pieces) + text[copied:]

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from outlast.base.errors import OutlastError, cause
-from outlast.base.wording import printable
+from outlast.base.redact import redact
+from outlast.base.wording import printable, without_log_commands
 
 COMMANDS = {
     "predict": "which instructions reach each harness, and which outlast a compaction",
@@ -84,6 +85,9 @@ def _prepare_process() -> None:
         # Harnesses take paths as UTF-8 whatever the locale. The terminal keeps its own encoding.
         environ = {"PYTHONIOENCODING": sys.getfilesystemencoding(), **os.environ}
         os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], environ)
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # Closed by the caller, as with `>&-`. The exit code still counts.
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -99,14 +103,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except OutlastError as error:
-        print(printable(str(error)), file=sys.stderr)
+        print(without_log_commands(printable(redact(str(error)))), file=sys.stderr)
         return error.exit_code
     except BrokenPipeError:
         # Otherwise the interpreter complains again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except OSError as error:
-        print(printable(f"{error.filename or 'outlast'}: {cause(error)}"), file=sys.stderr)
+        print(without_log_commands(printable(f"{error.filename or 'outlast'}: {cause(error)}")), file=sys.stderr)
         return OutlastError.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from outlast.base.ranges import BOM, Range
 from outlast.catalogue.kinds.content import FrontMatterDialect
-from outlast.formats.syntax import MalformedError, parse
+from outlast.formats.syntax import MalformedError, OverLimitError, parse
 
 MAX_FRONT_MATTER_BYTES = 256 * 1024
 
@@ -19,8 +19,8 @@ _TROUBLESOME = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
 _LIST_ITEM = re.compile(r"^[ \t]*+-[ \t]++([^\r\n]++)", re.MULTILINE)
 # Forms that YAML can only read one way, so that most projects never pay for importing its parser.
-_PLAIN_ENTRY = re.compile(r"([A-Za-z][A-Za-z0-9_-]{0,40}+):(?: ++([^\n]*+))?\n((?:  [^\n]*+\n)*+)")
-_PLAIN_STRING = re.compile(r"""([A-Za-z](?:[^:#]|:(?=[!-~]))*+)|"([^"\\]*+)"|'([^']*+)'""")
+_PLAIN_ENTRY = re.compile(r"([A-Za-z][A-Za-z0-9_-]{0,40}+):(?: ++([^\n]*+))?\n((?>(?:  [^\n]*+\n)*))")
+_PLAIN_STRING = re.compile(r"""([A-Za-z](?>(?:[^:#]++|:(?=[!-~]))*))|"([^"\\]*+)"|'([^']*+)'""")
 _NOT_STRINGS = frozenset({"true", "false", "yes", "no", "on", "off", "null"})
 
 
@@ -43,7 +43,7 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
         return NO_FRONT_MATTER
     begin, end = opening.end(), closing.start()
     if end - begin > MAX_FRONT_MATTER_BYTES:
-        return FrontMatter(closing.end(), {}, {}, MalformedError(f"over {MAX_FRONT_MATTER_BYTES:,} bytes"))
+        return FrontMatter(closing.end(), {}, {}, OverLimitError(f"over {MAX_FRONT_MATTER_BYTES:,} bytes"))
     lines = list(_TOP_LEVEL_LINE.finditer(data, begin, end))
     stops = [*(line.start() for line in lines[1:]), end]
     ranges = {line[1].decode(): (line.end(), stop) for line, stop in zip(lines, stops, strict=False) if line[1]}
@@ -58,7 +58,7 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
     except MalformedError as error:
         salvaged = _KEY_AND_VALUE.findall(text) if dialect == "yaml-else-lines" else []
         values = {name: _as_written(value) for name, value in salvaged}
-        return FrontMatter(closing.end(), values, ranges, MalformedError(str(error), error.line + 1))
+        return FrontMatter(closing.end(), values, ranges, type(error)(str(error), error.line + 1))
 
 
 def plain_values(text: str) -> dict[str, Any] | None:

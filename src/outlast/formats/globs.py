@@ -13,6 +13,7 @@ MAX_GLOB_LENGTH = 1000
 
 ANY_FOLDERS = "**"
 
+_MAX_EXPANSIONS = 10 * MAX_ALTERNATIVES
 _WILDCARD = re.compile(r"[*?\[]")
 _INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
 _ESCAPED = re.compile(r"\\(.)")
@@ -80,7 +81,8 @@ def expand_braces(pattern: str) -> list[str]:
             pending += reversed(fresh)
         else:
             done[current] = None
-        if len(seen) > MAX_ALTERNATIVES:
+        # `seen` also holds the half-expanded forms, which bounds the work.
+        if len(done) > MAX_ALTERNATIVES or len(seen) > _MAX_EXPANSIONS:
             raise GlobTooLargeError(f"a glob has more than {MAX_ALTERNATIVES:,} alternatives")
     return list(done)
 

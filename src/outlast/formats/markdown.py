@@ -9,11 +9,11 @@ from outlast.base.ranges import Range, merged
 from outlast.catalogue.kinds.content import ImportDialect
 
 _PATH_START = r"(?=[\w./~-])"
-_ANY_REFERENCE = re.compile(rf"@(?<![A-Za-z0-9]@){_PATH_START}((?:[^\s\\]|\\ ){{1,1024}}+)")
-_WORD_REFERENCE = re.compile(rf"@(?<!\S@){_PATH_START}((?:[^\s\\]|\\ ){{1,1024}}+)")
+_ANY_REFERENCE = re.compile(rf"@(?<![A-Za-z0-9]@){_PATH_START}((?:[^\s\\]|\\ ){{1,1024}})")
+_WORD_REFERENCE = re.compile(rf"@(?<!\S@){_PATH_START}((?:[^\s\\]|\\ ){{1,1024}})")
 _BARE_REFERENCE = re.compile(r"@(?<!\S@)(?=[A-Za-z./])(\S{1,1024}+)")
 _BRACKETED_REFERENCE = re.compile(rf"@(?<![^\s(\[\ufeff]@){_PATH_START}(\S{{1,1024}}+)")
-_PLAIN_LINE = re.compile(r"(?:@((?:[A-Za-z0-9./-]|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])){1,1024}+)|[^@`<\[|~\r]*+)\r?")
+_PLAIN_LINE = re.compile(r"(?:@((?:[A-Za-z0-9./-]|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])){1,1024})|[^@`<\[|~\r]*+)\r?")
 _PUNCTUATION = ".,;:!?)]"
 _BACKTICKS = re.compile("`+")
 _FENCE = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)([^\n]*+)", re.MULTILINE)

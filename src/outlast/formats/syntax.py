@@ -11,7 +11,7 @@ Syntax = Literal["json", "json-comments", "jsonc", "toml", "yaml"]
 MAX_NESTING = 100
 MAX_ALIASES = 32
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 _KEY_PART = rf"""[ \t]*+(?:[\w-]++|{_STRING}|'[^'\n]*+')[ \t]*+"""
@@ -19,9 +19,15 @@ _DEEP_KEY = rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_NESTING}}}"
 
 
 class MalformedError(ValueError):
+    """Text that cannot be parsed, with the line at fault."""
+
     def __init__(self, message: str, line: int = 1) -> None:
         super().__init__(message)
         self.line = line
+
+
+class OverLimitError(MalformedError):
+    """Text past one of outlast's own limits. A harness may well accept it."""
 
 
 def _blanked(found: re.Match[str]) -> str:
@@ -34,7 +40,7 @@ def parse(text: str, syntax: Syntax) -> dict[Any, Any]:
     try:
         value = _PARSERS[syntax](text) if text.strip() else None
     except RecursionError as error:
-        raise MalformedError("nested too deeply") from error
+        raise OverLimitError("nested too deeply") from error
     except json.JSONDecodeError as error:
         raise MalformedError(error.msg, error.lineno) from error
     except MalformedError:
@@ -60,7 +66,7 @@ def _toml(text: str) -> object:
 
     # Each part of a dotted key is a level of nesting, and tomllib's cost is their square.
     if deep := text.count(".") >= MAX_NESTING and re.search(_DEEP_KEY, text):
-        raise MalformedError(f"nested more than {MAX_NESTING} deep", text.count("\n", 0, deep.end()) + 1)
+        raise OverLimitError(f"nested more than {MAX_NESTING} deep", text.count("\n", 0, deep.end()) + 1)
     return tomllib.loads(text)
 
 
@@ -88,9 +94,9 @@ def _refuse_excess(events: Any) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         aliases += isinstance(event, yaml.AliasEvent)
         if depth > MAX_NESTING:
-            raise MalformedError(f"nested more than {MAX_NESTING} deep")
+            raise OverLimitError(f"nested more than {MAX_NESTING} deep")
         if aliases > MAX_ALIASES:
-            raise MalformedError(f"more than {MAX_ALIASES} aliases")
+            raise OverLimitError(f"more than {MAX_ALIASES} aliases")
 
 
 _PARSERS: dict[Syntax, Any] = {

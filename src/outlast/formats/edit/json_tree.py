@@ -10,9 +10,9 @@ import attrs
 from outlast.formats.edit.text import EditError
 from outlast.formats.syntax import MAX_NESTING
 
-_TRIVIA = re.compile(r"(?:[ \t\r\n]++|//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+")
-_SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?[0-9][0-9.eE+-]*+|true|false|null')
-_STRING_OR_SLASH = re.compile(r'"(?:[^"\\]++|\\.)*+"|/')
+_TRIVIA = re.compile(r"(?:[ \t\r\n]++|//[^\r\n]*+|/\*(?s:.*?)\*/)*")
+_SCALAR = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|-?[0-9][0-9.eE+-]*+|true|false|null')
+_STRING_OR_SLASH = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|/')
 _CLOSERS = {"{": "}", "[": "]"}
 
 

@@ -23,7 +23,7 @@ from outlast.formats.syntax import MAX_ALIASES
 _ALIAS = "alias"
 _PLAIN = re.compile(r"[\w./~][\w./~-]*", re.ASCII)
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_UNTIL_COMMA = re.compile(r"(?:\s++|#[^\n]*+)*+,")
+_UNTIL_COMMA = re.compile(r"(?>(?:\s++|#[^\n]*+)*),")
 
 
 class _Locator(yaml.SafeLoader):
