@@ -78,6 +78,17 @@ def test_nothing_of_the_home_is_copied_by_link_import_or_ancestry(home):
         confined_snapshot(home)
 
 
+def test_text_from_git_s_folder_or_an_ignored_file_is_not_copied_unless_a_harness_looks_there(repo):
+    private = dict.fromkeys((".git/notes.md", "keys.txt"), "private words\n")
+    imports = "@.git/notes.md @keys.txt\n"
+    write_files(
+        repo, {**private, ".gitignore": "keys.txt\n*.local.md\n", "CLAUDE.md": imports, "CLAUDE.local.md": RULE}
+    )
+    files = copy_of(repo, "claude-code").files
+    assert (files["repo/CLAUDE.local.md"], len(files["repo/keys.txt"])) == (RULE.encode(), len("private words\n"))
+    assert not any(b"private" in data for data in files.values())
+
+
 def test_links_inside_the_repository_stay_links(repo):
     write_files(repo, {"docs/guide.md": RULE, "shared/rules/sql.md": RULE})
     (repo / "CLAUDE.md").symlink_to(repo / "docs/guide.md")

@@ -9,12 +9,13 @@ from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.settings import Settings
 from outlast.formats.syntax import MalformedError, parse
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.context.settings import settings_files
+from outlast.predict.context.settings import every_settings_file
 from outlast.predict.discovery.discover import discover
 from outlast.predict.evaluate import predict_all
 from outlast.predict.scenario import Scenario
-from outlast.probe.repository.inert import blanked, inert_prose, is_prose, loading_keys, only_keys, settings_text
+from outlast.probe.repository.inert import blanked, inert_prose, is_prose, only_keys, settings_text
 from outlast.project import paths
+from outlast.project.quoting import may_quote
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.sources import Disk, EntryKind, FolderListing
 
@@ -73,36 +74,38 @@ class Copy:
         return self._home | {self.name(path): self._contents[path] for path in sorted(self._contents, key=age)}
 
     def _add_settings(self) -> None:
-        context, keys = self._context, loading_keys(self._context.release)
+        context, keys = self._context, self._context.release.setting_names()
         if broken := context.settings.fatal():
             raise OutlastError(f"{broken.file}: cannot be parsed, so {context.release.harness.name} would not start")
-        for record in context.release.all(Settings):
-            for file in settings_files(context, record, lambda _: True):
-                if file.table is None:
-                    self.notes.append(f"{self._snapshot.display(file.via)} cannot be parsed and was left out.")
-                else:
-                    self._contents[self._place(file.via)] = only_keys(file.table, keys, record.behaviour.syntax)
+        for file in every_settings_file(context):
+            if file.table is None:
+                self.notes.append(f"{self._snapshot.display(file.via)} cannot be parsed and was left out.")
+            else:
+                self._contents[self._place(file.via)] = only_keys(file.table, keys, file.record.behaviour.syntax)
 
     def _add_instructions(self) -> None:
         """What any harness would meet, so that a file which this one should ignore is there to be ignored."""
         catalogue, scenario = self._context.catalogue, self._context.scenario
         others = [Scenario(harness, scenario.start) for harness in catalogue.harness_ids]
-        spans = [span for each in predict_all(catalogue, self._snapshot, [scenario, *others]) for span in each.spans]
+        predictions = predict_all(catalogue, self._snapshot, [scenario, *others])
+        spans = [span for each in predictions for span in each.spans]
+        found_by_harness = {file for each in predictions for file in each.found_by_harness}
         routes = {(span.file, span.via) for span in spans if span.part not in ("hook", "setting", "read")}
         if len(routes) > MAX_FILES:
             raise OutlastError(f"{self._snapshot.root}: {len(routes):,} instruction files; the limit is {MAX_FILES:,}")
         for file, via in sorted(routes):
             if self._snapshot.kind(file) == "file":
-                self._add_instruction(file, paths.join(self._snapshot.root, via))
+                keeps_text = is_prose(file) and may_quote(self._snapshot, file, found_by_harness)
+                self._add_instruction(file, paths.join(self._snapshot.root, via), keeps_text)
         for path, cause in sorted(self._snapshot.unreadable.items()):
             self.notes.append(f"{self._snapshot.display(path)} cannot be read and was left out: {cause}.")
 
-    def _add_instruction(self, file: str, via: str) -> None:
+    def _add_instruction(self, file: str, via: str, keeps_text: bool) -> None:
         data = self._snapshot.read(file)
         if data is None:
             return
         if file not in self._contents:
-            self._contents[file] = inert_prose(data) if is_prose(file) else blanked(data)
+            self._contents[file] = inert_prose(data) if keeps_text else blanked(data)
             self.marked.add(self.name(file))
             self._add_sidecars(paths.parent(file))
         link = self._place(via)
@@ -156,7 +159,8 @@ class Copy:
         reads = self._context.release.first(Reads)
         for folder in paths.ancestors(place)[:-1]:
             for name in reads.behaviour.ignore_files if reads else ():
-                if file := self._snapshot.file_at(paths.child(folder, name)):
+                file = self._snapshot.file_at(paths.child(folder, name))
+                if file and (paths.name_of(file) == name or may_quote(self._snapshot, file)):
                     self._contents[paths.child(folder, name)] = inert_prose(self._snapshot.content(file))
         return self.name(path)
 

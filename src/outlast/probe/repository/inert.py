@@ -8,11 +8,6 @@ from typing import Any
 import tomli_w
 
 from outlast.base.values import lookup
-from outlast.catalogue.kinds.compaction import Budget
-from outlast.catalogue.kinds.content import Skills
-from outlast.catalogue.kinds.discovery import Discovery
-from outlast.catalogue.kinds.settings import SettingText
-from outlast.catalogue.model import Release
 from outlast.formats.syntax import Syntax
 
 _PROSE = re.compile(r"(\.(md|mdx|mdc|markdown|txt|rst)|/\.[a-z]+rules)$", re.IGNORECASE)
@@ -41,19 +36,6 @@ def inert_prose(data: bytes) -> bytes:
 def blanked(data: bytes) -> bytes:
     """For an imported file that may be code or settings: its size and lines, each a comment without meaning."""
     return b"\n".join((b"# " + b"text " * (len(line) // 5 + 1))[: len(line)] for line in data.split(b"\n"))
-
-
-def loading_keys(release: Release) -> list[str]:
-    """The settings that a record of this release reads. No other is copied."""
-    keys: list[str | None] = [record.behaviour.name for record in release.all(SettingText)]
-    keys += [record.behaviour.limit_setting for record in release.all(Budget)]
-    for rule in (record.behaviour for record in release.all(Discovery)):
-        keys += [rule.configured.name if rule.configured else None, rule.folder_setting, rule.excluded_by]
-        keys += [rule.selected_by, rule.switched_off_by.name if rule.switched_off_by else None]
-    for skills in (record.behaviour for record in release.all(Skills)):
-        keys += [skills.listed_when.name if skills.listed_when else None, skills.denied_by]
-        keys += [switch.name for switch in skills.switches]
-    return list(dict.fromkeys(filter(None, keys)))
 
 
 def only_keys(table: Mapping[Any, Any], keys: Iterable[str], syntax: Syntax) -> bytes:
