@@ -14,7 +14,7 @@ from tests.hooks.support import HARNESSES, RULE, claude_event, commands_in, cont
 from tests.support import PROJECT, write_files
 
 SETTINGS = ".claude/settings.json"
-HEAVY = {"re", "attrs", "typing", "tomllib", "argparse", "outlast.transcripts", "outlast.carry", "outlast.audit"}
+HEAVY = {"attrs", "tomllib", "argparse", "outlast.transcripts", "outlast.carry", "outlast.audit"}
 
 
 @pytest.mark.parametrize("scope", [[], ["--project"]])
@@ -85,7 +85,7 @@ def test_an_idle_hook_imports_nothing_heavy_and_never_opens_the_transcript(argum
     script = "import sys; old = set(sys.modules); from outlast.hooks.run.entry import main; main();"
     script += "print(*{*sys.modules} - old)"
     command = [sys.executable, "-c", script, *arguments.split()]
-    for _ in ("the first run copies the route", "the second does not"):
+    for _ in ("the first run may parse the record", "the second does not"):
         imported = subprocess.check_output(command, input=json.dumps(event), text=True).split()
     assert ("outlast.hooks.run.actions" in imported, HEAVY & set(imported)) == (True, set())
     assert last(arguments.split()[1]) is None

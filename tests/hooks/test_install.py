@@ -47,12 +47,12 @@ def test_installing_then_uninstalling_in_any_order_restores_the_bytes(home, text
     before = lay_down(path, text, encoding)
     hooks = data.draw(st.lists(st.sampled_from(HOOKS), min_size=1, unique=True))
     for name in hooks:
-        assert install(name, [harness], project=False, dry_run=False)[0].changed
-        assert not install(name, [harness], project=False, dry_run=False)[0].changed
+        assert install(name, [harness], project=False, dry_run=False).results[0].changed
+        assert not install(name, [harness], project=False, dry_run=False).results[0].changed
     if text:
         assert path.read_bytes().removeprefix(encoding[0]).decode(encoding[1]).count("note") == text.count("note")
     for name in data.draw(st.permutations(hooks)):
-        assert uninstall(name, [harness], project=False, dry_run=False)[0].changed
+        assert uninstall(name, [harness], project=False, dry_run=False).results[0].changed
     assert files_in(path.parent) == before
 
 
@@ -60,9 +60,9 @@ def test_installing_then_uninstalling_in_any_order_restores_the_bytes(home, text
 @given(aider_texts, st.sampled_from(ENCODINGS))
 def test_the_same_holds_for_aiders_yaml(repo, text, encoding):
     before = lay_down(repo / ".aider.conf.yml", text, encoding)
-    (outcome,) = install("restore", ["aider"], project=True, dry_run=False)
+    (outcome,) = install("restore", ["aider"], project=True, dry_run=False).results
     assert ".aider.outlast.md" in yaml.safe_load(outcome.changes[0].after)["read"]
-    assert not install("restore", ["aider"], project=True, dry_run=False)[0].changed
+    assert not install("restore", ["aider"], project=True, dry_run=False).results[0].changed
     uninstall("restore", ["aider"], project=True, dry_run=False)
     assert files_in(repo) == before
 
@@ -106,6 +106,13 @@ def test_settings_that_cannot_be_edited_stop_the_install_for_every_harness(outla
     ran = outlast("hook-install", "restore")
     assert (ran.code, ran.out, files_in(home)) == (2, "", before)
     assert ran.err.startswith(f"{home}/.gemini/settings.json: ")
+
+
+def test_an_install_that_fails_halfway_says_what_it_changed(outlast, home):
+    write_files(home, {SETTINGS: "{}", ".codex": "a file where the folder should be"})
+    ran = outlast("hook-install", "restore", *(f"--harness={name}" for name in ("claude-code", "codex-cli", "cline")))
+    assert (ran.code, "outlast" in (home / SETTINGS).read_text()) == (2, True)
+    assert ran.err.splitlines()[1] == f"Not done: Codex CLI, Cline CLI. Already changed: {home / SETTINGS}."
 
 
 def test_a_symlink_and_its_files_mode_are_kept(outlast, home):

@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlast.carry.restore.text import NOTHING_YET, OPENING, SUMMARY_REQUEST
-from outlast.hooks.run import quick_json
+from outlast.hooks.run.journal import NOT_RESTORED
 from tests.hooks.support import RULE, claude_event, context_of, write_lines
 from tests.support import write_files
 
 ACTIONS = ["inject claude-code", "steer claude-code", "mark cursor", "deliver cline", "rewrite gemini-cli", "x y"]
+TOLD = {"systemMessage": NOT_RESTORED}
 FIELDS = ["session_id", "sessionContext", "transcript_path", "cwd", "source", "llm_request", "messages"]
 
 anything = st.recursive(
@@ -26,17 +27,20 @@ anything = st.recursive(
 @given(st.sampled_from(ACTIONS), anything | st.binary(max_size=8))
 def test_no_input_makes_a_hook_fail_or_complain(hook, repo, arguments, event):
     ran = hook(arguments, event)
-    assert (ran.code, ran.err, ran.out in ("", SUMMARY_REQUEST)) == (0, "", True)
+    assert (ran.code, ran.err, ran.out in ("", SUMMARY_REQUEST, json.dumps(TOLD))) == (0, "", True)
 
 
-@given(anything, st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.sampled_from(["", "\r\n"]))
-def test_events_are_parsed_as_json_parses_them(value, encoding, end):
-    assert quick_json.loads((json.dumps(value) + end).encode(encoding)) == value
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_event_with_a_byte_order_mark_is_read(hook, repo, encoding):
+    event = json.dumps(claude_event(repo, [("user", RULE)])) + "\r\n"
+    assert RULE in hook("inject claude-code", event.encode(encoding)).out
 
 
-def test_malformed_input_is_logged_by_a_process_that_has_not_imported_json(last):
-    ran = subprocess.run([sys.executable, "-m", "outlast.hooks", "inject", "claude-code"], input=b'{"a" 1}')
-    assert (ran.returncode, last()["detail"]) == (0, "the hook's input is not a JSON object")
+def test_malformed_input_is_logged(hook, last):
+    assert (hook("inject claude-code", b'{"a" 1}').code, last()["detail"]) == (
+        0,
+        "the hook's input is not a JSON object",
+    )
 
 
 @pytest.mark.parametrize("content", [None, "not a transcript\n"])
@@ -45,6 +49,28 @@ def test_an_unreadable_transcript_is_logged_and_the_state_file_still_returns(hoo
     event = {"session_id": "s1", "transcript_path": str(repo / "t.jsonl"), "source": "compact"}
     assert "Use pnpm." in context_of(hook("inject claude-code", event).out)
     assert (last()["outcome"], last()["detail"].startswith(str(repo / "t.jsonl"))) == ("failed", True)
+
+
+def broken(*_, **__):
+    raise SystemError("a fault in a detector")
+
+
+@pytest.mark.parametrize("step", ["spoken", "ranked", "note_lines", "state_lines", "instructions_section"])
+def test_the_users_words_return_redacted_whichever_step_fails(hook, repo, last, monkeypatch, step):
+    monkeypatch.setattr(f"outlast.carry.restore.compose.{step}", broken)
+    secret = "ghp_" + "a1B2" * 9
+    text = context_of(hook("inject claude-code", claude_event(repo, [("user", f"{RULE} Use {secret}")])).out)
+    assert (RULE in text, secret in text, "failed: SystemError" in last()["detail"]) == (True, False, True)
+
+
+@pytest.mark.parametrize("step", ["restoring.open_transcript", "restoring.terms_of"])
+def test_the_user_is_told_when_nothing_can_be_restored(hook, repo, monkeypatch, step):
+    monkeypatch.setattr(f"outlast.hooks.run.{step}", broken)
+    event = claude_event(repo, [("user", RULE)])
+    assert json.loads(hook("inject claude-code", event).out) == TOLD
+    hook("mark opencode", event)
+    ran = hook("repeat opencode", event)
+    assert (ran.out, ran.err) == ("", f"{NOT_RESTORED}\n")
 
 
 def test_a_home_that_cannot_be_written_does_not_stop_a_restore(hook, home, repo):

@@ -4,6 +4,7 @@ Backslashes would spoil identifiers for the agent, so only what could act is esc
 """
 
 import re
+import sys
 
 from outlast.base.redact import redact
 from outlast.base.wording import code_span, one_line, printable
@@ -33,7 +34,7 @@ def inline(text: str, width: int | None = None) -> str:
     return f"{line[:cut]}\\{line[cut:]}"
 
 
-def block(text: str, limit: int) -> list[str]:
+def block(text: str, limit: int = sys.maxsize) -> list[str]:
     """The lines of a quotation, word for word up to `limit` characters."""
     text = redact(text).strip()
     shown = text if len(text) <= limit else f"{text[:limit].rstrip()} [... {len(text) - limit:,} more characters]"

@@ -7,6 +7,7 @@ from outlast.base.redact import redact
 from outlast.carry.handover.page import Handover, failure_text, render_handover
 from outlast.carry.markup import block, code, counted, inline, plain, section
 from outlast.report.common.document import json_document
+from outlast.report.common.formats import Formats, View
 
 if TYPE_CHECKING:
     from outlast.carry.handover.missing_instructions import Gap
@@ -16,8 +17,8 @@ _NAMED_FILES = 40
 _COMMAND_CHARACTERS = 1000
 
 
-def as_markdown(handover: Handover, gap: "Gap | None") -> str:
-    return render_handover(handover, extra=_gap_section(gap) if gap else None)
+def as_markdown(handover: Handover, _: View) -> str:
+    return render_handover(handover, extra=_gap_section(handover.gap) if handover.gap else None)
 
 
 def _gap_section(gap: "Gap") -> list[str]:
@@ -27,21 +28,13 @@ def _gap_section(gap: "Gap") -> list[str]:
     for missing in gap.missing:
         if 0 < len(missing.text) <= room:
             room -= len(missing.text)
-            body += [
-                f"### {code(missing.path)}",
-                "",
-                inline(missing.why),
-                "",
-                *block(missing.text, len(missing.text)),
-                "",
-            ]
+            body += section(code(missing.path), [inline(missing.why), "", *block(missing.text)], "", 3)
         else:
             when = "read it now" if missing.standing == "in-use" else "read it when the work calls for it"
             named.append(f"- {code(missing.path)}: {when}. {inline(missing.why)}")
     if len(named) > _NAMED_FILES:
-        named[_NAMED_FILES:] = [
-            f"- and {counted(len(named) - _NAMED_FILES, 'more file')}: `outlast predict` lists them"
-        ]
+        more = counted(len(named) - _NAMED_FILES, "more file")
+        named[_NAMED_FILES:] = [f"- and {more}: `outlast predict` lists them"]
     body += section("Not quoted here", named, "", 3) if named else []
     nothing = f"None: {gap.name} loads every instruction that was found for the earlier session."
     return section(
@@ -49,9 +42,8 @@ def _gap_section(gap: "Gap") -> list[str]:
     )
 
 
-def as_json(handover: Handover, gap: "Gap | None") -> str:
-    digest, notes, worktree = handover.digest, handover.notes, handover.worktree
-    state = handover.state
+def as_json(handover: Handover, _: View) -> str:
+    digest, notes, worktree, state = handover.digest, handover.notes, handover.worktree, handover.state
     body = {
         "harness": digest.session.harness,
         "session": digest.session.id,
@@ -78,7 +70,7 @@ def as_json(handover: Handover, gap: "Gap | None") -> str:
             for failure in handover.errors
         ],
         "open_items": [{"source": item.source, "text": item.text, "turn": item.turn} for item in handover.open_items],
-        "receiver": gap and _receiver(gap),
+        "receiver": handover.gap and _receiver(handover.gap),
     }
     return json_document("handover", body)
 
@@ -92,3 +84,6 @@ def _receiver(gap: "Gap") -> dict[str, object]:
         {"path": m.path, "standing": m.standing, "why": m.why, "text": redact(m.text) or None} for m in gap.missing
     ]
     return {"harness": gap.harness, "not_loaded": missing, "notes": gap.notes}
+
+
+FORMATS: Formats[Handover] = {"markdown": as_markdown, "json": as_json}

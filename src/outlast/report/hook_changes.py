@@ -5,37 +5,34 @@ import difflib
 from outlast.base.redact import redact
 from outlast.base.wording import printable
 from outlast.hooks.install.commands import is_legacy
-from outlast.hooks.install.installer import InstallResult, SettingsChange
+from outlast.hooks.install.installer import HookChanges, InstallResult, SettingsChange
 from outlast.hooks.install.locations import DEFAULT_HARNESS
 from outlast.hooks.install.status import obstacles
 from outlast.report.common.document import json_document
+from outlast.report.common.formats import Formats, View
 
 _TITLES = {"restore": "restore", "precompact": "PreCompact", "sessionend": "SessionEnd"}
 
 
-def install_text(hook: str, outcomes: list[InstallResult], dry_run: bool) -> str:
+def as_text(changes: HookChanges, _: View) -> str:
+    hook, dry_run = changes.hook, changes.dry_run
     blocks = []
-    for outcome in outcomes:
-        lines = [f"{'Would install' if dry_run else 'Installed'} {_title(hook, outcome)}:"]
-        lines += [f"  {command}" for command in _commands(hook, outcome)]
-        lines.append(f"Settings: {outcome.changes[0].target.path}")
-        lines += _notes(hook, outcome)
-        blocks.append("\n".join(lines) + "\n" + ("".join(map(_diff, outcome.changes)) if dry_run else ""))
-    return printable("\n".join(blocks))
+    for outcome in changes.results:
+        diffs = "".join(map(_diff, outcome.changes)) if dry_run else ""
+        if changes.adding:
+            lines = [f"{'Would install' if dry_run else 'Installed'} {_title(hook, outcome)}:"]
+            lines += [f"  {command}" for command in _commands(hook, outcome)]
+            blocks.append(
+                "\n".join([*lines, f"Settings: {outcome.changes[0].target.path}", *_notes(hook, outcome), diffs])
+            )
+        elif outcome.changed:
+            blocks.append(f"{'Would remove' if dry_run else 'Removed'} {_title(hook, outcome)}.\n{diffs}")
+    text = printable(("\n" if changes.adding else "").join(blocks))
+    return text or f"{_TITLES[hook]} hook was not installed; nothing to do.\n"
 
 
-def uninstall_text(hook: str, outcomes: list[InstallResult], dry_run: bool) -> str:
-    blocks = [
-        f"Would remove {_title(hook, outcome)}.\n{''.join(map(_diff, outcome.changes))}"
-        if dry_run
-        else f"Removed {_title(hook, outcome)}.\n"
-        for outcome in outcomes
-        if outcome.changed
-    ]
-    return printable("".join(blocks)) or f"{_TITLES[hook]} hook was not installed; nothing to do.\n"
-
-
-def changes_json(hook: str, outcomes: list[InstallResult], dry_run: bool) -> str:
+def as_json(changes: HookChanges, _: View) -> str:
+    hook = changes.hook
     harnesses = [
         {
             "id": outcome.site.harness,
@@ -45,9 +42,9 @@ def changes_json(hook: str, outcomes: list[InstallResult], dry_run: bool) -> str
             "files": [{"path": change.target.path, "diff": _diff(change)} for change in outcome.changes],
             "notes": _notes(hook, outcome) if _commands(hook, outcome) else [],
         }
-        for outcome in outcomes
+        for outcome in changes.results
     ]
-    return json_document("hook-changes", {"hook": hook, "dry_run": dry_run, "harnesses": harnesses})
+    return json_document("hook-changes", {"hook": hook, "dry_run": changes.dry_run, "harnesses": harnesses})
 
 
 def _title(hook: str, outcome: InstallResult) -> str:
@@ -78,3 +75,6 @@ def _diff(change: SettingsChange) -> str:
     before, after = ((text or "").splitlines() for text in (change.before, change.after))
     old, new = ("/dev/null" if text is None else change.target.path for text in (change.before, change.after))
     return redact("".join(f"{line}\n" for line in difflib.unified_diff(before, after, old, new, n=2, lineterm="")))
+
+
+FORMATS: Formats[HookChanges] = {"text": as_text, "json": as_json}

@@ -5,15 +5,17 @@ import attrs
 from outlast.base.wording import one_line
 from outlast.hooks.install.status import Installed, Status
 from outlast.report.common.document import json_document
+from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Terminal
 
 
-def status_json(status: Status) -> str:
+def as_json(status: Status, _: View) -> str:
     hooks = [attrs.asdict(hook) | {"can_run": not hook.problems} for hook in status.hooks]
     return json_document("hook-status", {"hooks": hooks, "unreadable": status.unreadable, "log": status.log})
 
 
-def status_text(status: Status, terminal: Terminal) -> str:
+def as_text(status: Status, view: View) -> str:
+    terminal = view.terminal
     blocks = [_block(hook, terminal) for hook in status.hooks]
     blocks += [f"{terminal.paint('Could not read', 'red')} {one_line(problem)}" for problem in status.unreadable]
     if not blocks:
@@ -35,3 +37,6 @@ def _block(hook: Installed, terminal: Terminal) -> str:
         terminal.wrap(last, "  last      "),
     ]
     return "\n".join(lines)
+
+
+FORMATS: Formats[Status] = {"text": as_text, "json": as_json}

@@ -6,7 +6,8 @@ from outlast.carry.markup import plain
 from outlast.carry.ready.lifespans import Lifespan
 from outlast.carry.ready.readiness import Advice, Answer, Readiness, Status, old_output_share
 from outlast.report.common.document import json_document
-from outlast.report.common.terminal import Colour, Terminal
+from outlast.report.common.formats import Formats, View
+from outlast.report.common.terminal import Colour
 
 _SHOWN = 3
 _QUESTIONS = {
@@ -31,41 +32,37 @@ _LIFESPANS: dict[Lifespan, str] = {
 }
 
 
-def as_text(readiness: Readiness, terminal: Terminal, *, everything: bool) -> str:
-    session = readiness.digest.session
+def as_text(readiness: Readiness, view: View) -> str:
+    session, terminal = readiness.digest.session, view.terminal
     lines = [terminal.paint(plain(f"Ready to compact? {session.harness} / {session.id}"), "bold"), ""]
     for answer in readiness.answers:
-        lines += _answer(answer, terminal, everything)
+        lines += _answer(answer, view)
     for span, title in _LIFESPANS.items():
         if rules := readiness.rules[span]:
-            lines += ["", terminal.paint(title, "bold"), *_listed(rules, "  - ", terminal, everything)]
+            lines += ["", terminal.paint(title, "bold"), *_listed(rules, "  - ", view)]
     lines += ["", *(terminal.wrap(note, "note: ") for note in readiness.notes)] if readiness.notes else []
     advice, colour = _ADVICE[readiness.advice]
     lines += ["", terminal.paint(f"Advice: {advice}", colour), terminal.wrap(readiness.reason, "  ")]
     # On one line, so that it can be pasted as one command.
-    lines += [
-        "",
-        "To compact (where the command takes no text, send the text as a message first):",
-        readiness.instruction,
-    ]
-    return "\n".join(lines) + "\n"
+    lines += ["", "To compact (where the command takes no text, send the text as a message first):"]
+    return "\n".join([*lines, readiness.instruction]) + "\n"
 
 
-def _answer(answer: Answer, terminal: Terminal, everything: bool) -> list[str]:
-    mark, colour = _MARKS[answer.status]
+def _answer(answer: Answer, view: View) -> list[str]:
+    terminal, (mark, colour) = view.terminal, _MARKS[answer.status]
     line = terminal.wrap(answer.summary, f"{mark} {_QUESTIONS[answer.question]:<13}")
-    details = _listed(list(answer.details), "     - ", terminal, everything)
+    details = _listed(list(answer.details), "     - ", view)
     return [terminal.paint(mark, colour) + line[len(mark) :], *details]
 
 
-def _listed(texts: list[str], bullet: str, terminal: Terminal, everything: bool) -> list[str]:
-    if everything:
-        return [terminal.wrap(plain(text), bullet) for text in texts]
-    lines = [bullet + plain(text, terminal.width - len(bullet)) for text in texts[:_SHOWN]]
+def _listed(texts: list[str], bullet: str, view: View) -> list[str]:
+    if view.everything:
+        return [view.terminal.wrap(plain(text), bullet) for text in texts]
+    lines = [bullet + plain(text, view.terminal.width - len(bullet)) for text in texts[:_SHOWN]]
     return lines + ([f"{' ' * len(bullet)}and {len(texts) - _SHOWN} more (--all)"] if len(texts) > _SHOWN else [])
 
 
-def as_json(readiness: Readiness) -> str:
+def as_json(readiness: Readiness, _: View) -> str:
     digest = readiness.digest
     usage = digest.context.usage
     body = {
@@ -86,3 +83,6 @@ def as_json(readiness: Readiness) -> str:
         "notes": readiness.notes,
     }
     return json_document("ready", body)
+
+
+FORMATS: Formats[Readiness] = {"text": as_text, "json": as_json}

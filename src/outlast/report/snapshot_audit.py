@@ -6,7 +6,7 @@ from outlast.base.wording import one_line
 from outlast.carry.markup import block, code, inline, section
 from outlast.carry.saved_files.audit import SavedFileProblem, SnapshotAudit
 from outlast.report.common.document import json_document
-from outlast.report.common.terminal import Terminal
+from outlast.report.common.formats import Formats, View
 
 _SHOWN_LINES = 8
 _QUOTED_CHARACTERS = 8000
@@ -16,7 +16,8 @@ def _label(problem: SavedFileProblem) -> str:
     return problem.category if problem.confirmed else f"{problem.category} (unconfirmed)"
 
 
-def as_text(audit: SnapshotAudit, terminal: Terminal) -> str:
+def as_text(audit: SnapshotAudit, view: View) -> str:
+    terminal = view.terminal
     lines = [terminal.paint("Snapshot Audit", "bold"), f"snapshot taken: {one_line(audit.taken_at) or 'unknown'}"]
     lines += [f"session: {one_line(audit.session)}"] if audit.session else []
     lines.append(f"problems: {len(audit.problems)}")
@@ -31,7 +32,7 @@ def as_text(audit: SnapshotAudit, terminal: Terminal) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_markdown(audit: SnapshotAudit) -> str:
+def as_markdown(audit: SnapshotAudit, _: View) -> str:
     lines = ["# Snapshot Audit", "", f"- **Snapshot taken:** {inline(audit.taken_at) or 'unknown'}"]
     lines += [f"- **Session:** {code(audit.session)}"] if audit.session else []
     lines += [f"- **Problems:** {len(audit.problems)}", ""]
@@ -44,7 +45,7 @@ def as_markdown(audit: SnapshotAudit) -> str:
     return "\n".join(lines)
 
 
-def as_json(audit: SnapshotAudit) -> str:
+def as_json(audit: SnapshotAudit, _: View) -> str:
     body = {
         "taken_at": audit.taken_at,
         "session": audit.session,
@@ -53,3 +54,6 @@ def as_json(audit: SnapshotAudit) -> str:
         "notes": audit.notes,
     }
     return json_document("snapshot-audit", body)
+
+
+FORMATS: Formats[SnapshotAudit] = {"text": as_text, "markdown": as_markdown, "json": as_json}

@@ -8,16 +8,13 @@ from outlast.carry.markup import counted, plain
 from outlast.carry.state.file import TITLES
 from outlast.carry.state.review import Review
 from outlast.report.common.document import json_document
-from outlast.report.common.terminal import Terminal
+from outlast.report.common.formats import Formats, View
 
 
-def shown_path(path: str) -> str:
-    """Relative if it is in the current folder."""
-    return one_line(path.removeprefix(os.getcwd() + os.sep))
-
-
-def as_text(review: Review, terminal: Terminal) -> str:
-    path, entries = shown_path(review.path), counted(len(review.entries), "entry", "entries")
+def as_text(review: Review, view: View) -> str:
+    terminal = view.terminal
+    path = one_line(review.path.removeprefix(os.getcwd() + os.sep))
+    entries = counted(len(review.entries), "entry", "entries")
     lacking = f" It lacks {entries} that `outlast state` would add." if review.entries else ""
     headlines = {
         "created": f"Created {path} with {entries}.",
@@ -37,7 +34,7 @@ def as_text(review: Review, terminal: Terminal) -> str:
     return "\n".join([*lines, *([""] if remarks and review.entries else ()), *remarks]) + "\n"
 
 
-def as_json(review: Review) -> str:
+def as_json(review: Review, _: View) -> str:
     entries = [
         {"section": offer.section, "text": plain(offer.item.text), "role": offer.item.role, "turn": offer.item.turn}
         for offer in review.entries
@@ -51,3 +48,6 @@ def as_json(review: Review) -> str:
         "notes": review.notes,
     }
     return json_document("state", body)
+
+
+FORMATS: Formats[Review] = {"text": as_text, "json": as_json}

@@ -10,7 +10,7 @@ _COMMAND_CHARACTERS = 600
 _OUTPUT_CHARACTERS = 3000
 _LAUNCHER = re.compile(
     r"(?:\w+=\S* |(?:sudo|time|env|npx|bunx|uvx|timeout \S+|(?:uv|poetry|pipenv|hatch|pdm) run|(?:bundle|pnpm) exec"
-    r"|\S*python[\d.]* -m|(?:ba)?sh) |[^\s/]*/)*+"
+    r"|\S*python[\d.]* -m|(?:ba)?sh) |[^\s/]*/)*"
 )
 _TASK_RUNNER = (
     r"(?:npm|pnpm|yarn|bun|deno|make|just|task|mise|rake|mix|go|cargo|dotnet|swift|flutter|zig|bazel|mvnw?|gradlew?"

@@ -84,12 +84,9 @@ def _notes(digest: Digest, snapshot: Snapshot) -> list[str]:
     return notes
 
 
-def receiver(name: str) -> Release:
-    """The harness `ID` or `ID@VERSION`. `codex` is taken too, as `outlast list` shows it."""
-    return load_catalogue().release(re.sub(r"^codex(?=@|$)", "codex-cli", name))
-
-
-def instruction_gap(digest: Digest, target: Release) -> Gap:
+def instruction_gap(digest: Digest, receiver: str) -> Gap:
+    """`receiver` is `ID` or `ID@VERSION`. `codex` is taken too, as `outlast list` shows it."""
+    target = load_catalogue().release(re.sub(r"^codex(?=@|$)", "codex-cli", receiver))
     folder = digest.folder or os.getcwd()
     snapshot, start, source = take_snapshot(folder), paths.portable(folder), digest.session.harness
     touched = (

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -17,6 +18,9 @@ from outlast.carry.markup import block, code, counted, inline, plain, section
 from outlast.carry.state.file import StateFile, find_state
 from outlast.carry.state.review import state_warnings
 from outlast.transcripts.transcript import Transcript
+
+if TYPE_CHECKING:
+    from outlast.carry.handover.missing_instructions import Gap
 
 WINDOW_VARIABLE = "SESSION_HANDOVER_WINDOW"
 
@@ -47,11 +51,14 @@ class OpenItem:
 
 @attrs.frozen
 class Handover:
+    """What a handover page tells. `gap` is there when the receiving harness was named."""
+
     digest: Digest
     notes: Notes
     worktree: Worktree
     state: StateFile | None
     state_warnings: list[str]
+    gap: "Gap | None" = None
 
     @property
     def tool(self) -> str:

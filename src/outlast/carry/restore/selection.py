@@ -1,18 +1,23 @@
 """Chooses which of the user's words go back, when they do not all fit."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from outlast.audit.detect.messages import message_items
 from outlast.audit.detect.revocation import revoked
-from outlast.carry.restore.text import WORDS
-from outlast.carry.restore.words import Said, by_promise
+from outlast.base.redact import redact
+from outlast.carry.restore.text import WORDS, inert, label
+from outlast.carry.restore.words import Said, from_both_ends, most_likely_rules_first
 from outlast.language.prose import GAP, sentences
+from outlast.transcripts.events import Message
 
 Span = tuple[int, int]
 Measure = Callable[[str], int]
 
 _SHORT_MESSAGE = 600
 _LEAST_ROOM = 240
+_UNRANKED_MESSAGES = 200
+_UNRANKED_CHARACTERS = 10_000
 
 
 class Selection:
@@ -29,7 +34,7 @@ class Selection:
         if self.size + sum(self._cost(index, [(0, len(said.text))]) for index, said in enumerate(self._said)) > room:
             return False
         for index, said in enumerate(self._said):
-            self._take(index, (0, len(said.text)), room)
+            self.take(index, (0, len(said.text)), room)
         return True
 
     def take_constraints(self, room: int) -> None:
@@ -43,16 +48,16 @@ class Selection:
         for item in withdrawn:
             self._withdrawn.setdefault(item.turn, []).append(self._locate(item.turn, item.text))
         standing = list({item.text: item for item in items if item not in withdrawn}.values())
-        for position in by_promise([item.text for item in standing]):
+        for position in most_likely_rules_first([item.text for item in standing]):
             item = standing[position]
-            self._take(item.turn, self._locate(item.turn, item.text), room)
+            self.take(item.turn, self._locate(item.turn, item.text), room)
 
     def take_rest(self, room: int) -> None:
         """Short messages whole, since a rule that no detector knows is likeliest there, then long ones' sentences."""
-        order = by_promise([said.text for said in self._said])
+        order = most_likely_rules_first([said.text for said in self._said])
         for index in sorted(order, key=lambda index: len(self._said[index].text) > _SHORT_MESSAGE):
             text, withdrawn = self._said[index].text, self._withdrawn.get(index, [])
-            if not withdrawn and self._take(index, (0, len(text)), room):
+            if not withdrawn and self.take(index, (0, len(text)), room):
                 continue
             if withdrawn or (len(text) > _SHORT_MESSAGE and room - self.size > _LEAST_ROOM):
                 self._take_sentences(index, withdrawn, room)
@@ -70,18 +75,18 @@ class Selection:
             start, offset = self._locate(index, sentence, offset)
             if not any(start < stop and first < offset for first, stop in withdrawn):
                 spans.append((start, offset))
-        for position in by_promise([self._said[index].text[start:stop] for start, stop in spans]):
+        for position in most_likely_rules_first([self._said[index].text[start:stop] for start, stop in spans]):
             span = spans[position]
-            if not self._take(index, span, room):
+            if not self.take(index, span, room):
                 # One endless sentence still gives its start.
-                self._take(index, (span[0], min(span[1], span[0] + (room - self.size) // 4)), room)
+                self.take(index, (span[0], min(span[1], span[0] + (room - self.size) // 4)), room)
                 return
 
     def _locate(self, index: int, passage: str, offset: int = 0) -> Span:
         start = self._said[index].text.find(passage, offset)
         return (offset, offset) if start < 0 else (start, start + len(passage))
 
-    def _take(self, index: int, span: Span, room: int) -> bool:
+    def take(self, index: int, span: Span, room: int) -> bool:
         if span[0] >= span[1]:
             return True
         old = self._spans.get(index, [])
@@ -102,6 +107,26 @@ class Selection:
         pieces = f" {GAP} ".join(said.text[start:stop] for start, stop in spans)
         before, after = f"{GAP} " if spans[0][0] else "", f" {GAP}" if spans[-1][1] < len(said.text) else ""
         return f"\n\n{said.label}\n{before}{pieces}{after}"
+
+
+def ranked(said: list[Said], measure: Measure, room: int, reserved: int) -> Selection:
+    """Everything if it fits. Otherwise rules first, and only they may use the `reserved` part of the room."""
+    selection = Selection(said, measure)
+    if not selection.take_all(room):
+        selection.take_constraints(room)
+        selection.take_rest(room - reserved)
+    return selection
+
+
+def unranked(messages: list[Message], measure: Measure, room: int) -> Selection:
+    """The first and last messages, chosen without any detector. For when ranking has failed."""
+    near_ends = sorted(islice(from_both_ends(len(messages)), _UNRANKED_MESSAGES))
+    said = [Said(label(), inert(redact(messages[index].text[:_UNRANKED_CHARACTERS]))) for index in near_ends]
+    selection = Selection(said, measure)
+    for longest in (_SHORT_MESSAGE, _UNRANKED_CHARACTERS // 2):
+        for index in from_both_ends(len(said)):
+            selection.take(index, (0, min(len(said[index].text), longest)), room)
+    return selection
 
 
 def _merged(text: str, spans: list[Span]) -> list[Span]:

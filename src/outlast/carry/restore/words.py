@@ -38,7 +38,7 @@ def spoken(messages: Sequence[Message], kept: Sequence[str]) -> list[Said]:
     distinct = list(newest_first)[::-1]
     found: dict[int, Said] = {}
     prose_left, long_left = MAX_PROSE_CHARACTERS, MAX_LONG_CHARACTERS
-    for index in by_promise([text for text, _ in distinct]):
+    for index in most_likely_rules_first([text for text, _ in distinct]):
         whole, asked = distinct[index]
         read = ends(without_restored(whole).strip(), max(long_left, _LONG_MESSAGE))
         text = _own_words(read) if asked or not is_acknowledgement(read) else ""
@@ -51,13 +51,12 @@ def spoken(messages: Sequence[Message], kept: Sequence[str]) -> list[Said]:
     return [found[index] for index in sorted(found)]
 
 
-def by_promise(texts: Sequence[str]) -> Iterator[int]:
+def most_likely_rules_first(texts: Sequence[str]) -> Iterator[int]:
     """Positions from both ends inwards, those with a firm word early.
 
     The start of a session sets the terms of the work, and its end is the work at hand.
     """
-    positions = range(len(texts))
-    inwards = islice(chain.from_iterable(zip(positions, reversed(positions), strict=True)), len(texts))
+    inwards = from_both_ends(len(texts))
     yield from islice(inwards, _AT_THE_ENDS)
     passed_over, skimmed = [], 0
     for position in inwards:
@@ -69,6 +68,10 @@ def by_promise(texts: Sequence[str]) -> Iterator[int]:
         if (skimmed := skimmed + len(text)) > _SKIMMED_CHARACTERS:
             break
     yield from chain(passed_over, inwards)
+
+
+def from_both_ends(count: int) -> Iterator[int]:
+    return islice(chain.from_iterable(zip(range(count), reversed(range(count)), strict=True)), count)
 
 
 def _own_words(text: str) -> str:

@@ -55,7 +55,7 @@ _OPENINGS = {
 }
 
 FORMAT_VERSION = 1
-LEDGER = re.compile(r"<!-- outlast-state (\d{1,4}) ((?:[a-z]+=[0-9a-f,]* )*+)-->")
+LEDGER = re.compile(r"<!-- outlast-state (\d{1,4}) ((?:[a-z]+=[0-9a-f,]* )*)-->")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _BOLD_LABEL = re.compile(r"\*\*([^*]+)\*\* ?:?")

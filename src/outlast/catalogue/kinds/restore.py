@@ -43,6 +43,10 @@ class Route:
     unit: Literal["bytes", "utf-16"] = key("What `cap` counts.", "bytes")
     command_key: str = key("The key of a JSON entry's command.", "command")
     reply: str | None = key("The dotted key of the text in a JSON answer. Without it, the answer is plain.", None)
+    notice: Literal["systemMessage", "stderr"] | None = key(
+        "How a hook shows the user a line: under this key of its JSON answer, or on stderr for its plugin to show.",
+        None,
+    )
     transcript: str | None = key("The transcript where the event names none. `{id}` is the session.", None)
     watched: str | None = key("A file that is rewritten by each compaction.", None)
     read_file: str | None = key("The file that the harness re-reads, at the project's root.", None)

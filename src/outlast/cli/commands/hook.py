@@ -8,24 +8,19 @@ example: outlast hook --session-end --format markdown --out handoffs/ < event.js
 import argparse
 
 from outlast.base.errors import OutlastError
-from outlast.cli.output import add_format
+from outlast.hooks.run import actions, entry
+from outlast.hooks.run.call import HookCall
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--session-end", action="store_true", help="required")
-    add_format(parser, "json", "markdown")
+    parser.add_argument("--format", choices=("json", "markdown"), default="json", help="default: json")
     parser.add_argument("--out", metavar="PATH", help="a file or a folder; default: $SESSION_HANDOVER_SESSIONEND_DIR")
 
 
 def run(args: argparse.Namespace) -> int:
     if not args.session_end:
         raise OutlastError("outlast hook: give --session-end.")
-    from outlast.hooks.run import actions, entry
-    from outlast.hooks.run.call import HookCall
-
-    markdown = args.format == "markdown"
-    entry.run(
-        HookCall("sessionend", "claude-code", []),
-        lambda call: actions.write_handoff(call, markdown=markdown, out=args.out),
-    )
+    call = HookCall("sessionend", "claude-code", [])
+    entry.run(call, lambda call: actions.write_handoff(call, markdown=args.format == "markdown", out=args.out))
     return 0

@@ -12,8 +12,10 @@ example: outlast hook-install restore --harness claude-code
 
 import argparse
 
-from outlast.cli.output import add_format
+from outlast.cli.output import add_report_options, emit
+from outlast.hooks.install.installer import install
 from outlast.hooks.run.call import HOOKS
+from outlast.report.hook_changes import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,14 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--harness", action="append", metavar="ID", help="repeatable")
     parser.add_argument("--project", action="store_true", help="the repository's settings instead of your own")
     parser.add_argument("--dry-run", action="store_true", help="show the changes and write nothing")
-    add_format(parser, "text", "json")
+    add_report_options(parser, FORMATS)
 
 
 def run(args: argparse.Namespace) -> int:
-    from outlast.hooks.install.installer import install
-    from outlast.report.hook_changes import changes_json, install_text
-
-    outcomes = install(args.hook, args.harness, project=args.project, dry_run=args.dry_run)
-    render = changes_json if args.format == "json" else install_text
-    print(render(args.hook, outcomes, args.dry_run), end="")
+    emit(FORMATS, install(args.hook, args.harness, project=args.project, dry_run=args.dry_run), args)
     return 0

@@ -5,19 +5,16 @@ example: outlast hook-status
 
 import argparse
 
-from outlast.cli.output import add_format
+from outlast.cli.output import add_report_options, emit
+from outlast.hooks.install.status import hook_status
+from outlast.report.hook_status import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--harness", action="append", metavar="ID", help="repeatable; default: all")
-    add_format(parser, "text", "json")
+    add_report_options(parser, FORMATS)
 
 
 def run(args: argparse.Namespace) -> int:
-    from outlast.hooks.install.status import hook_status
-    from outlast.report.common.terminal import Terminal
-    from outlast.report.hook_status import status_json, status_text
-
-    status = hook_status(args.harness)
-    print(status_json(status) if args.format == "json" else status_text(status, Terminal.detect()), end="")
+    emit(FORMATS, hook_status(args.harness), args)
     return 0

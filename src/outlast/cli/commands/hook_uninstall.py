@@ -7,6 +7,9 @@ example: outlast hook-uninstall restore
 import argparse
 
 from outlast.cli.commands import hook_install
+from outlast.cli.output import emit
+from outlast.hooks.install.installer import uninstall
+from outlast.report.hook_changes import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +17,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from outlast.hooks.install.installer import uninstall
-    from outlast.report.hook_changes import changes_json, uninstall_text
-
-    outcomes = uninstall(args.hook, args.harness, project=args.project, dry_run=args.dry_run)
-    render = changes_json if args.format == "json" else uninstall_text
-    print(render(args.hook, outcomes, args.dry_run), end="")
+    emit(FORMATS, uninstall(args.hook, args.harness, project=args.project, dry_run=args.dry_run), args)
     return 0

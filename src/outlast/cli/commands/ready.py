@@ -5,10 +5,16 @@ example: outlast ready
 
 import argparse
 import os
-import sys
 
+from outlast.carry.digest.digest import read_digest
+from outlast.carry.digest.uncommitted import read_worktree
+from outlast.carry.handover.missing_instructions import what_lasts
+from outlast.carry.ready.readiness import assess
+from outlast.carry.state.file import find_state, read_state
 from outlast.cli.options.sessions import add_session_arguments, chosen_transcript
-from outlast.cli.output import add_format
+from outlast.cli.output import add_report_options, emit
+from outlast.hooks.install.status import hook_status
+from outlast.report.readiness import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,28 +23,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--state", metavar="FILE", help="the state file (default: $OUTLAST_STATE, else the project's STATE.md)"
     )
     parser.add_argument("--all", action="store_true", help="list every item in full")
-    add_format(parser, "text", "json")
+    add_report_options(parser, FORMATS)
 
 
 def run(args: argparse.Namespace) -> int:
-    from outlast.carry.digest.digest import read_digest
-    from outlast.carry.digest.uncommitted import read_worktree
-    from outlast.carry.handover.missing_instructions import what_lasts
-    from outlast.carry.ready.readiness import assess
-    from outlast.carry.state.file import find_state, read_state
-    from outlast.hooks.install.status import hook_status
-    from outlast.report.common.terminal import Terminal
-    from outlast.report.readiness import as_json, as_text
-
     digest = read_digest(chosen_transcript(args))
     folder = digest.folder or os.getcwd()
     state = read_state(args.state) if args.state else find_state(folder)
     hooks = hook_status([digest.session.harness]).hooks
     restores = any(hook.hook == "restore" and not hook.problems for hook in hooks)
     worktree = read_worktree(digest.session.cwd)
-    readiness = assess(digest, state, worktree, what_lasts(digest, folder), restore_hook=restores)
-    if args.format == "json":
-        sys.stdout.write(as_json(readiness))
-    else:
-        sys.stdout.write(as_text(readiness, Terminal.detect(), everything=args.all))
+    emit(FORMATS, assess(digest, state, worktree, what_lasts(digest, folder), restore_hook=restores), args)
     return 0

@@ -5,7 +5,8 @@ example: outlast snapshot -o before.json
 
 import argparse
 
-from outlast.cli.output import add_format, deliver, warn
+from outlast.carry.saved_files.snapshot import take_snapshot
+from outlast.cli.output import deliver, warn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,12 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--claude-md", metavar="FILE", help=f"the CLAUDE.md to record ({places})")
     parser.add_argument("--memory", metavar="FILE", help=f"the MEMORY.md to record ({places})")
     parser.add_argument("-o", "--out", metavar="FILE", help="write the snapshot here instead of printing it")
-    add_format(parser, "json")
+    parser.add_argument("--format", choices=("json",), help="default: json")
 
 
 def run(args: argparse.Namespace) -> int:
-    from outlast.carry.saved_files.snapshot import take_snapshot
-
     snapshot = take_snapshot(args.skills_dir, args.claude_md, args.memory, warn)
     claude_md, memory = ("yes" if file else "no" for file in (snapshot.claude_md, snapshot.memory_md))
     detail = f"{len(snapshot.skills)} skill(s), CLAUDE.md {claude_md}, MEMORY.md {memory}"

@@ -8,10 +8,13 @@ example: outlast state --dry-run
 
 import argparse
 import os
-import sys
 
+from outlast.carry.digest.digest import read_digest
+from outlast.carry.state.file import PATH_VARIABLE, state_path
+from outlast.carry.state.review import check_state, refresh_state
 from outlast.cli.options.sessions import NoSession, add_session_arguments, chosen_transcript
-from outlast.cli.output import add_format, warn
+from outlast.cli.output import add_report_options, emit, warn
+from outlast.report.state import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,16 +26,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--dry-run", action="store_true", help="show what would be added, and write nothing")
     mode.add_argument("--check", action="store_true", help="write nothing, and exit 1 if the file is stale")
-    add_format(parser, "text", "json")
+    add_report_options(parser, FORMATS)
 
 
 def run(args: argparse.Namespace) -> int:
-    from outlast.carry.digest.digest import read_digest
-    from outlast.carry.state.file import PATH_VARIABLE, state_path
-    from outlast.carry.state.review import check_state, refresh_state
-    from outlast.report.common.terminal import Terminal
-    from outlast.report.state import as_json, as_text
-
     path = args.state or state_path(os.getcwd())
     try:
         digest = read_digest(chosen_transcript(args))
@@ -46,5 +43,5 @@ def run(args: argparse.Namespace) -> int:
     else:
         named = bool(args.state or os.environ.get(PATH_VARIABLE))
         review = refresh_state(path, digest, language=args.language, adopt=named, dry_run=args.dry_run)
-    sys.stdout.write(as_json(review) if args.format == "json" else as_text(review, Terminal.detect()))
+    emit(FORMATS, review, args)
     return int(args.check and bool(review.warnings))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from outlast.base.errors import OutlastError
+from outlast.base.errors import OutlastError, cause
 from outlast.base.files import FolderLock, read_bytes, sniff_encoding, write_atomic
 from outlast.formats.edit.text import EditError
 from outlast.hooks.install import commands
@@ -20,7 +20,7 @@ from outlast.hooks.install.targets.read_files import read_targets
 
 @attrs.frozen
 class SettingsChange:
-    """One file's text before and after, None where there is no file, and every hook's entries in each."""
+    """An edit of one file: its text before and after (None: no file), and the hook entries in each."""
 
     target: Target
     before: str | None
@@ -33,7 +33,7 @@ class SettingsChange:
 
 @attrs.frozen
 class InstallResult:
-    """What happens at one site. The first change is to the file that a user would open."""
+    """The edits for one harness. The first is to the file that a user would open."""
 
     site: InstallLocation
     changes: list[SettingsChange]
@@ -41,6 +41,16 @@ class InstallResult:
     @property
     def changed(self) -> bool:
         return any(change.before != change.after for change in self.changes)
+
+
+@attrs.frozen
+class HookChanges:
+    """What `hook-install` or `hook-uninstall` did, or with `dry_run` would do."""
+
+    hook: str
+    adding: bool
+    dry_run: bool
+    results: list[InstallResult]
 
 
 def targets(site: InstallLocation, hook: str) -> list[Target]:
@@ -51,15 +61,11 @@ def targets(site: InstallLocation, hook: str) -> list[Target]:
     return read_targets(site) if site.route.layout == "read-file" else [JsonTarget(site)]
 
 
-def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[InstallResult]:
-    chosen = _choose(hook, harnesses, project=project)
-    outcomes = _carry_out(chosen, hook, adding=True, dry_run=dry_run)
-    if not dry_run and (project or os.path.exists(commands.launcher_path())):
-        write_atomic(commands.launcher_path(), os.fsencode(commands.launcher_script()), mode=EXECUTABLE)
-    return outcomes
+def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> HookChanges:
+    return _carry_out(_choose(hook, harnesses, project=project), hook, adding=True, dry_run=dry_run)
 
 
-def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> list[InstallResult]:
+def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> HookChanges:
     """Without named harnesses: wherever the hook is."""
     chosen = [site for site in sites(harnesses, project=project) if site.events(hook)]
     if not harnesses:
@@ -83,24 +89,36 @@ def _mentions_a_hook(site: InstallLocation) -> bool:
     return os.path.isdir(site.path) or (os.path.isfile(site.path) and "outlast" in str(read_settings(site.path)[0]))
 
 
-def _carry_out(chosen: list[InstallLocation], hook: str, *, adding: bool, dry_run: bool) -> list[InstallResult]:
+def _carry_out(chosen: list[InstallLocation], hook: str, *, adding: bool, dry_run: bool) -> HookChanges:
     planned = [InstallResult(site, [plan(target, hook, adding) for target in targets(site, hook)]) for site in chosen]
     if dry_run:
-        return planned
+        return HookChanges(hook, adding, dry_run, planned)
+    if adding and (chosen[0].root or os.path.exists(commands.launcher_path())):
+        write_atomic(commands.launcher_path(), os.fsencode(commands.launcher_script()), mode=EXECUTABLE)
     # Settings are written last and removed first, so that they never name a file that is missing.
     order = -1 if adding else 1
-    return [
-        InstallResult(outcome.site, [_apply(change, hook, adding) for change in outcome.changes[::order]][::order])
-        for outcome in planned
-    ]
+    done: list[InstallResult] = []
+    try:
+        for result in planned:
+            done.append(InstallResult(result.site, []))
+            for change in result.changes[::order]:
+                done[-1].changes.insert(0 if adding else len(result.changes), _apply(change, hook, adding))
+    except OutlastError as error:
+        changed = [change.target.path for result in done for change in result.changes if change.before != change.after]
+        left = ", ".join(result.site.name for result in planned[len(done) - 1 :])
+        raise OutlastError(f"{error}\nNot done: {left}. Already changed: {', '.join(changed) or 'nothing'}.") from error
+    return HookChanges(hook, adding, dry_run, done)
 
 
 @contextlib.contextmanager
 def naming(path: str) -> Iterator[None]:
+    """Turns a failed edit into an error that names the file."""
     try:
         yield
     except EditError as error:
         raise OutlastError(f"{path}: {error}") from error
+    except OSError as error:
+        raise OutlastError(f"{path}: {cause(error)}") from error
     except UnicodeEncodeError as error:
         raise OutlastError(f"{path}: its encoding, {error.encoding}, cannot hold the hook's path") from error
 
@@ -148,7 +166,7 @@ def _apply(planned: SettingsChange, hook: str, adding: bool) -> SettingsChange:
     if planned.receipt is None:
         return planned
     target = planned.target
-    with FolderLock(target.path):
+    with FolderLock(target.path), naming(target.path):
         change = plan(target, hook, adding)
         if change.receipt is None:
             return change

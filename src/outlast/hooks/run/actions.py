@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
 
 from outlast.base.errors import OutlastError
-from outlast.hooks.run import journal, places, quick_json
+from outlast.hooks.run import journal, places
 from outlast.hooks.run.call import HookCall
 from outlast.hooks.run.memory import SessionMemory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
 
     from outlast.carry.restore.compose import Restoration
 
 SAVING = ("precompact", "sessionend")
+RESTORING = ("inject", "deliver", "repeat", "rewrite")
 WITHOUT_EVENT = ("reset", "refresh")
 
 _SAME_EVENT_SECONDS = 120
@@ -43,7 +45,7 @@ def announce(call: HookCall, message: str) -> None:
 def _inject(call: HookCall) -> str:
     if call.event.get("source") != "compact" or _is_borrowed(call) or not _is_first_copy(call):
         return ""
-    return _reply(call, _restoration(call).text)
+    return _reply(call, _restoration(call))
 
 
 def _steer(call: HookCall) -> str:
@@ -71,7 +73,7 @@ def _deliver(call: HookCall) -> str:
         restoration = _restoration(call, memory.facts.get("transcript", ""), memory.facts.get("compactions", -1))
         if call.route.get("signs"):
             memory.facts["compactions"] = restoration.compactions
-    return _reply(call, restoration.text)
+    return _reply(call, restoration)
 
 
 def _is_due(call: HookCall, memory: SessionMemory, *, advance: bool = False) -> bool:
@@ -101,7 +103,7 @@ def _has_new_sign(call: HookCall, memory: SessionMemory, transcript: str, *, adv
 
 
 def _repeat(call: HookCall) -> str:
-    return _restoration(call).text if SessionMemory.of(call).facts.get("marked") else ""
+    return _reply(call, _restoration(call)) if SessionMemory.of(call).facts.get("marked") else ""
 
 
 def _rewrite(call: HookCall) -> str:
@@ -112,18 +114,19 @@ def _rewrite(call: HookCall) -> str:
     opening = "".join(message["content"] for message in messages[:3])
     if not any(sign in opening for sign in call.route["signs"]):
         return ""
-    memory = SessionMemory.of(call)
+    memory, notice = SessionMemory.of(call), ""
     if _has_new_sign(call, memory, call.transcript, advance=False):
         with memory:
             if _has_new_sign(call, memory, call.transcript, advance=True):
-                memory.facts["text"] = _restoration(call).text
+                restoration = _restoration(call)
+                memory.facts["text"], notice = restoration.text, restoration.notice
     text = memory.facts.get("text")
     if not text or text in opening:
-        return ""
+        return answer(call, {}, notice)
     # The first message holds the summary, and adding to it leaves the order of calls and results alone.
     edited = [{**messages[0], "content": f"{messages[0]['content']}\n\n{text}"}, *messages[1:]]
     output = {"hookEventName": call.event.get("hook_event_name"), "llm_request": {"messages": edited}}
-    return quick_json.dumps({"hookSpecificOutput": output})
+    return answer(call, {"hookSpecificOutput": output}, notice)
 
 
 def _write_read_file(call: HookCall) -> str:
@@ -157,12 +160,24 @@ def _restoration(call: HookCall, transcript: str = "", delivered: int = -1) -> R
     return restoration(call, transcript or call.transcript, delivered)
 
 
-def _reply(call: HookCall, text: str) -> str:
-    if not text or "reply" not in call.route:
-        return text
+def _reply(call: HookCall, restoration: Restoration) -> str:
+    if "reply" not in call.route or not restoration.text:
+        return answer(call, restoration.text or {}, restoration.notice)
     wrapper, _, key = call.route["reply"].rpartition(".")
     event = next(event["name"] for event in call.route["events"] if event["action"] == call.action)
-    return quick_json.dumps({wrapper: {"hookEventName": event, key: text}} if wrapper else {key: text})
+    fields = {key: restoration.text}
+    return answer(call, {wrapper: {"hookEventName": event, **fields}} if wrapper else fields, restoration.notice)
+
+
+def answer(call: HookCall, content: str | Mapping[str, object], notice: str) -> str:
+    """What to print: plain text or a JSON object, with a line for the user where the harness can show one."""
+    channel = call.route.get("notice") if notice else None
+    if channel == "stderr":
+        print(notice, file=sys.stderr)
+    if isinstance(content, str):
+        return content
+    fields = {**content, channel: notice} if channel == "systemMessage" else content
+    return json.dumps(fields) if fields else ""
 
 
 def _is_borrowed(call: HookCall) -> bool:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import json
 import os
 import sys
 
-from outlast.hooks.run import places, quick_json
+from outlast.hooks.run import places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ def hook_of(action: str) -> str:
 
 
 class HookCall:
-    """A plain class, because importing attrs would cost an idle hook more than all its work."""
+    """One run of a hook. A plain class, since importing attrs would cost an idle hook more than its work."""
 
     def __init__(self, action: str, harness: str, options: list[str]) -> None:
         self.action = action
@@ -29,13 +31,12 @@ class HookCall:
         self.options = options
         self.event: dict[str, Any] = {}
         self.unreadable = ""
-        self._route: dict[str, Any] | None = None
 
     def read_event(self) -> None:
         """Fill `event` from stdin, or say in `unreadable` why not."""
         data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_EVENT_BYTES)
         try:
-            event = quick_json.loads(data)
+            event = json.loads(data.decode(json.detect_encoding(data), "replace"))
         except (ValueError, RecursionError):
             event = None
         if isinstance(event, dict):
@@ -43,11 +44,13 @@ class HookCall:
         else:
             self.unreadable = "the hook's input is not a JSON object"
 
-    @property
+    @functools.cached_property
     def route(self) -> dict[str, Any]:
-        if self._route is None:
-            self._route = places.route_table(self.harness)
-        return self._route
+        """The record `HARNESS/restore` as a plain table, with the harness's home variables."""
+        from outlast.catalogue.source import bundled_behaviour
+
+        variables = bundled_behaviour(f"{self.harness}/harness").get("home_variables", [])
+        return {**bundled_behaviour(f"{self.harness}/restore"), "home_variables": variables}
 
     @property
     def scope(self) -> str:

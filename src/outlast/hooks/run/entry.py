@@ -32,17 +32,21 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def run(call: HookCall, perform: "Callable[[HookCall], str]") -> None:
-    """Read the event, perform the action and send its answer. A failure is logged and goes no further."""
+    """Read the event, perform the action and send its answer. A failure is logged and shown, never raised."""
     try:
         if call.action not in actions.WITHOUT_EVENT:
             call.read_event()
         if answer := perform(call):
             _send(answer.encode("utf-8", "replace"))
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the user's session must go on.
-        reason = str(error) if isinstance(error, OutlastError) else f"{type(error).__name__}: {error}"
-        journal.note(call, "failed", reason)
+        journal.note(call, "failed", reason := journal.reason_of(error))
         if call.action in actions.SAVING:
             actions.announce(call, f"failed: {reason}")
+        elif call.action in actions.RESTORING:
+            try:
+                _send(actions.answer(call, {}, journal.NOT_RESTORED).encode())
+            except (OutlastError, OSError):
+                return  # The harness is unknown, or has stopped listening.
 
 
 def _send(data: bytes) -> None:

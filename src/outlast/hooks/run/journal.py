@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
-from outlast.hooks.run import places, quick_json
+from outlast.base.errors import OutlastError
+from outlast.hooks.run import places
 from outlast.hooks.run.call import HookCall, hook_of
+
+NOT_RESTORED = "outlast could not restore your earlier messages: repeat your rules. `outlast hook-status` says why."
 
 _ROTATE_BYTES = 256 * 1024
 _DETAIL_CHARACTERS = 1000
@@ -17,10 +21,14 @@ def journal_path() -> str:
     return places.state_path("hooks.log")
 
 
+def reason_of(error: Exception) -> str:
+    return str(error) if isinstance(error, OutlastError) else f"{type(error).__name__}: {error}"
+
+
 def note(call: HookCall, outcome: str, detail: str) -> None:
     now = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime())
     values = (now, call.harness, hook_of(call.action), call.session[:100], outcome, detail[:_DETAIL_CHARACTERS])
-    line = quick_json.dumps({"format_version": places.FORMAT_VERSION, **dict(zip(_FIELDS, values, strict=True))})
+    line = json.dumps({"format_version": places.FORMAT_VERSION, **dict(zip(_FIELDS, values, strict=True))})
     path = journal_path()
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -40,7 +48,7 @@ def latest() -> dict[tuple[str, str], dict[str, str]]:
         with open(path, "rb") as file:
             for line in file:
                 try:
-                    stored = quick_json.loads(line)
+                    stored = json.loads(line)
                     entry = {field: str(stored[field]) for field in _FIELDS}
                 except (ValueError, KeyError, TypeError):
                     continue

@@ -1,12 +1,11 @@
-"""Where hooks keep their files, and a harness's route without the cost of parsing TOML."""
+"""Where hooks keep their own small files, and reading and writing them."""
 
 from __future__ import annotations
 
+import json
 import os
 
-from outlast.base.errors import OutlastError
 from outlast.base.files import write_atomic
-from outlast.hooks.run import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,33 +34,14 @@ def load(path: str) -> dict[str, Any]:
     """One of our own small files. Missing, damaged or of another format version, it is as good as empty."""
     try:
         with open(path, "rb") as file:
-            stored = quick_json.loads(file.read())
+            stored = json.loads(file.read())
     except (OSError, ValueError):
         return {}
     return stored if isinstance(stored, dict) and stored.get("format_version") == FORMAT_VERSION else {}
 
 
 def save(path: str, content: dict[str, Any]) -> None:
-    write_atomic(path, quick_json.dumps({**content, "format_version": FORMAT_VERSION}), mode=PRIVATE)
-
-
-def route_table(harness: str) -> dict[str, Any]:
-    """`HARNESS/restore` with the harness's home variables, from a copy that lasts as long as the record."""
-    copy = state_path("routes", f"{harness}.json")
-    stored = load(copy)
-    if stored.get("reader") == __file__ and stored["stamp"] == stamp(stored["record"]):
-        table: dict[str, Any] = stored["route"]
-        return table
-    from outlast.catalogue.source import BUNDLED, bundled_behaviour
-
-    record = os.path.join(BUNDLED, harness, "restore.toml")
-    variables = bundled_behaviour(f"{harness}/harness").get("home_variables", [])
-    table = {**bundled_behaviour(f"{harness}/restore"), "home_variables": variables}
-    try:
-        save(copy, {"reader": __file__, "record": record, "stamp": stamp(record), "route": table})
-    except OutlastError:
-        return table  # A read-only home only makes the next run slower.
-    return table
+    write_atomic(path, json.dumps({**content, "format_version": FORMAT_VERSION}), mode=PRIVATE)
 
 
 def stamp(path: str) -> str:

@@ -20,9 +20,9 @@ def restoration(call: HookCall, path: str, delivered: int = -1) -> Restoration:
         transcript = open_transcript(path, call.session or None, call.harness)
         # An event that itself announces a compaction is believed, whatever the transcript shows.
         found = restore(transcript, call.cwd, terms, announced=call.action == "inject")
-    except OutlastError as error:
-        journal.note(call, "failed", str(error))
-        return restore_state(call.cwd, terms)
+    except Exception as error:  # noqa: BLE001 - whatever went wrong, the state file can still go back.
+        journal.note(call, "failed", journal.reason_of(error))
+        return restore_state(call.cwd, terms)._replace(notice=journal.NOT_RESTORED)
     if found.compactions == delivered:
         return found._replace(text="")
     journal.note(call, "restored" if found.text else "nothing", found.account)
