@@ -95,7 +95,7 @@ def test_what_cannot_be_read_is_said(outlast, worked, repo):
     write_files(repo, {"junk.jsonl": "hello\n"})
     assert outlast("make", "junk.jsonl").code == 2
     worked.path.write_text(worked.path.read_text().replace("\n", "\n{broken\n", 1))
-    assert "**Incomplete:** 1 line(s)" in outlast("make").out
+    assert "**Incomplete:** 1 line of" in outlast("make").out
 
 
 def test_rules_are_found_after_a_bom_in_french_and_in_a_second_block(outlast, session):

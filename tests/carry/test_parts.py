@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from outlast.base.wording import markdown_prose
+from outlast.carry.blocks import block
 from outlast.carry.digest.test_runs import checks_in, error_line
 from outlast.carry.digest.uncommitted import UncommittedFile, read_worktree
-from outlast.carry.markup import block, inline
 from outlast.carry.ready.lifespans import lifespan
 from tests.carry.sessions import commit_all, git
 from tests.support import write_files
@@ -33,7 +34,7 @@ TEXTS = st.lists(st.sampled_from(MARKUP) | st.text(max_size=3), max_size=10).map
 
 @given(TEXTS)
 def test_a_line_of_session_text_is_one_paragraph_without_tags_or_links(text):
-    tokens = MarkdownIt().parse(inline(text))
+    tokens = MarkdownIt().parse(markdown_prose(text))
     assert [token.type for token in tokens] in ([], ["paragraph_open", "inline", "paragraph_close"])
     assert not {child.type for token in tokens for child in token.children or ()} & {
         "html_inline",
@@ -51,7 +52,7 @@ def test_a_quotation_cannot_add_or_swallow_a_heading(text):
 
 def test_identifiers_are_not_escaped():
     text = "Keep __init__.py, `Vec<T>` and src/*.ts under a < b"
-    assert inline(text) == text
+    assert markdown_prose(text) == text
 
 
 @pytest.mark.parametrize(

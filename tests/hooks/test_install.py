@@ -256,3 +256,13 @@ def test_status_reports_unreadable_settings_and_runs_no_command_of_the_project(o
     assert "`disableAllHooks` is set" in status["hooks"][0]["problems"][-1]
     assert [problem.partition(":")[0] for problem in status["unreadable"]] == [f"{repo}/.gemini/settings.json"]
     assert not (repo / "ran").exists()
+
+
+@pytest.mark.parametrize("link", [SETTINGS, ".claude"])
+def test_a_repositorys_link_cannot_lead_a_project_install_outside(outlast, home, repo, link):
+    before = files_in(write_files(home, {SETTINGS: '{"model": "x"}'}))
+    (repo / link).parent.mkdir(exist_ok=True)
+    (repo / link).symlink_to(home / link)
+    for flags in ([], ["--dry-run"]):
+        ran = outlast("hook-install", "restore", "--harness", "claude-code", "--project", *flags)
+        assert (ran.code, ran.out, files_in(home)) == (2, "", before)

@@ -110,6 +110,20 @@ def test_dropped_instructions_return_whole_or_by_name(tmp_path):
     assert "Tag first." not in restored(events, tmp_path, drops=["file"])
 
 
+def test_no_private_file_is_sent_as_instructions_or_as_the_state_file(inject, home, repo):
+    write_files(home, {"diary.md": "## Goal\nPrivate."})
+    write_files(repo, {".gitignore": "notes.md\n", "notes.md": "## Goal\nPrivate.", ".git/a.md": "Private."})
+    (repo / "GEMINI.md").symlink_to(home / "diary.md")
+    names = (str(home / "diary.md"), "../home/diary.md", "notes.md", ".git/a.md", "GEMINI.md")
+    loaded = [Instructions("file", name, None, "demand", 1) for name in names]
+    assert "Private" not in restored([*said(RULE), *loaded, COMPACTED], repo, drops=["file"], rereads=True)
+    for target in (home / "diary.md", repo / "notes.md"):
+        (repo / "STATE.md").unlink(missing_ok=True)
+        (repo / "STATE.md").symlink_to(target)
+        text = inject([("user", RULE)])
+        assert (RULE in text, "Private" in text) == (True, False)
+
+
 def test_a_400_turn_session_keeps_its_earliest_rule_and_the_state_file(inject, repo):
     write_files(repo, {"STATE.md": "## Goal\nShip invoices.\n## Exact references\n- `src/gone.py`\n"})
     prompts = [f"{RULE} Start with the cart.", *chatter(400)]

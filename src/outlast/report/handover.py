@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 from outlast.audit.items import Item
 from outlast.base.redact import redact
+from outlast.base.wording import code_span, counted, markdown_prose, one_line
+from outlast.carry.blocks import block, section
 from outlast.carry.handover.page import Handover, failure_text, render_handover
-from outlast.carry.markup import block, code, counted, inline, plain, section
 from outlast.report.common.document import json_document
 from outlast.report.common.formats import Formats, View
 
 if TYPE_CHECKING:
-    from outlast.carry.handover.missing_instructions import Gap
+    from outlast.carry.handover.missing_instructions import InstructionGap
 
 _QUOTED_CHARACTERS = 24_000
 _NAMED_FILES = 40
@@ -21,25 +22,23 @@ def as_markdown(handover: Handover, _: View) -> str:
     return render_handover(handover, extra=_gap_section(handover.gap) if handover.gap else None)
 
 
-def _gap_section(gap: "Gap") -> list[str]:
-    body = [f"{inline(note)}\n" for note in gap.notes]
+def _gap_section(gap: "InstructionGap") -> list[str]:
+    body = [f"{markdown_prose(note)}\n" for note in gap.notes]
     named = []
     room = _QUOTED_CHARACTERS
     for missing in gap.missing:
         if 0 < len(missing.text) <= room:
             room -= len(missing.text)
-            body += section(code(missing.path), [inline(missing.why), "", *block(missing.text)], "", 3)
+            body += section(code_span(missing.path), [markdown_prose(missing.why), "", *block(missing.text)], level=3)
         else:
             when = "read it now" if missing.standing == "in-use" else "read it when the work calls for it"
-            named.append(f"- {code(missing.path)}: {when}. {inline(missing.why)}")
+            named.append(f"- {code_span(missing.path)}: {when}. {markdown_prose(missing.why)}")
     if len(named) > _NAMED_FILES:
         more = counted(len(named) - _NAMED_FILES, "more file")
         named[_NAMED_FILES:] = [f"- and {more}: `outlast predict` lists them"]
-    body += section("Not quoted here", named, "", 3) if named else []
+    body += section("Not quoted here", named, level=3)
     nothing = f"None: {gap.name} loads every instruction that was found for the earlier session."
-    return section(
-        f"Instructions that {gap.name} will not load here", body if gap.missing else [*body, f"_{nothing}_"], ""
-    )
+    return section(f"Instructions that {gap.name} will not load here", body if gap.missing else [*body, f"_{nothing}_"])
 
 
 def as_json(handover: Handover, _: View) -> str:
@@ -62,10 +61,10 @@ def as_json(handover: Handover, _: View) -> str:
         "uncommitted": None if worktree.unknown else [change._asdict() for change in worktree.changes],
         "errors": [
             {
-                "subject": plain(failure.call.command or failure.call.path, _COMMAND_CHARACTERS),
+                "subject": one_line(failure.call.command or failure.call.path, _COMMAND_CHARACTERS),
                 "text": failure_text(failure),
                 "turn": failure.call.turn,
-                "mended": failure.mended,
+                "mended": failure.fixed,
             }
             for failure in handover.errors
         ],
@@ -79,7 +78,7 @@ def _items(items: list[Item]) -> list[dict[str, object]]:
     return [{"text": item.text, "role": item.role, "turn": item.turn} for item in items]
 
 
-def _receiver(gap: "Gap") -> dict[str, object]:
+def _receiver(gap: "InstructionGap") -> dict[str, object]:
     missing = [
         {"path": m.path, "standing": m.standing, "why": m.why, "text": redact(m.text) or None} for m in gap.missing
     ]

@@ -1,6 +1,7 @@
 """What `hook-install` and `hook-uninstall` did, or would do."""
 
 import difflib
+import os
 
 from outlast.base.redact import redact
 from outlast.base.wording import printable
@@ -35,8 +36,8 @@ def as_json(changes: HookChanges, _: View) -> str:
     hook = changes.hook
     harnesses = [
         {
-            "id": outcome.site.harness,
-            "scope": outcome.site.scope,
+            "id": outcome.location.harness,
+            "scope": outcome.location.scope,
             "changed": outcome.changed,
             "commands": _commands(hook, outcome),
             "files": [{"path": change.target.path, "diff": _diff(change)} for change in outcome.changes],
@@ -49,8 +50,8 @@ def as_json(changes: HookChanges, _: View) -> str:
 
 def _title(hook: str, outcome: InstallResult) -> str:
     """Scripts match session-handover's lines, which named no harness."""
-    as_before = hook != "restore" and outcome.site.harness == DEFAULT_HARNESS
-    return f"{_TITLES[hook]} hook" + ("" if as_before else f" for {outcome.site.name}")
+    as_before = hook != "restore" and outcome.location.harness == DEFAULT_HARNESS
+    return f"{_TITLES[hook]} hook" + ("" if as_before else f" for {outcome.location.name}")
 
 
 def _commands(hook: str, outcome: InstallResult) -> list[str]:
@@ -58,23 +59,26 @@ def _commands(hook: str, outcome: InstallResult) -> list[str]:
 
 
 def _notes(hook: str, outcome: InstallResult) -> list[str]:
-    site, settings = outcome.site, outcome.changes[0]
+    location, settings = outcome.location, outcome.changes[0]
     notes = [] if outcome.changed else ["It was already installed; nothing changed."]
     if any(entry.hook == hook and is_legacy(entry.command) for entry in settings.found):
         notes.append("It replaces session-handover's entry.")
     for other in sorted({entry.hook for entry in settings.left if is_legacy(entry.command)}):
         notes.append(f"session-handover's {_TITLES[other]} hook is still here: run `outlast hook-install {other}`.")
-    if site.evidence != "measured":
-        notes.append(f"This route is {site.evidence} only: it has not been run against {site.name}.")
-    if hook == "restore" and site.route.delay:
-        notes.append(f"Restored text arrives {site.route.delay[0].lower()}{site.route.delay[1:]}")
-    return [*notes, *site.route.advice, *(f"Warning: {obstacle}" for obstacle in obstacles(site))]
+    if location.evidence != "measured":
+        notes.append(f"This route is {location.evidence} only: it has not been run against {location.name}.")
+    if hook == "restore" and location.route.delay:
+        notes.append(f"Restored text arrives {location.route.delay[0].lower()}{location.route.delay[1:]}")
+    return [*notes, *location.route.advice, *(f"Warning: {obstacle}" for obstacle in obstacles(location))]
 
 
 def _diff(change: SettingsChange) -> str:
     before, after = ((text or "").splitlines() for text in (change.before, change.after))
     old, new = ("/dev/null" if text is None else change.target.path for text in (change.before, change.after))
-    return redact("".join(f"{line}\n" for line in difflib.unified_diff(before, after, old, new, n=2, lineterm="")))
+    context = 0 if os.path.islink(change.target.path) else 2  # A link may lead to a private file.
+    return redact(
+        "".join(f"{line}\n" for line in difflib.unified_diff(before, after, old, new, n=context, lineterm=""))
+    )
 
 
 FORMATS: Formats[HookChanges] = {"text": as_text, "json": as_json}

@@ -2,7 +2,7 @@
 
 import attrs
 
-from outlast.carry.markup import plain
+from outlast.base.wording import one_line
 from outlast.carry.ready.lifespans import Lifespan
 from outlast.carry.ready.readiness import Advice, Answer, Readiness, Status, old_output_share
 from outlast.report.common.document import json_document
@@ -34,7 +34,7 @@ _LIFESPANS: dict[Lifespan, str] = {
 
 def as_text(readiness: Readiness, view: View) -> str:
     session, terminal = readiness.digest.session, view.terminal
-    lines = [terminal.paint(plain(f"Ready to compact? {session.harness} / {session.id}"), "bold"), ""]
+    lines = [terminal.paint(one_line(f"Ready to compact? {session.harness} / {session.id}"), "bold"), ""]
     for answer in readiness.answers:
         lines += _answer(answer, view)
     for span, title in _LIFESPANS.items():
@@ -57,8 +57,8 @@ def _answer(answer: Answer, view: View) -> list[str]:
 
 def _listed(texts: list[str], bullet: str, view: View) -> list[str]:
     if view.everything:
-        return [view.terminal.wrap(plain(text), bullet) for text in texts]
-    lines = [bullet + plain(text, view.terminal.width - len(bullet)) for text in texts[:_SHOWN]]
+        return [view.terminal.wrap(one_line(text), bullet) for text in texts]
+    lines = [bullet + one_line(text, view.terminal.width - len(bullet)) for text in texts[:_SHOWN]]
     return lines + ([f"{' ' * len(bullet)}and {len(texts) - _SHOWN} more (--all)"] if len(texts) > _SHOWN else [])
 
 

@@ -2,8 +2,8 @@
 
 import attrs
 
-from outlast.base.wording import one_line
-from outlast.carry.markup import block, code, inline, section
+from outlast.base.wording import code_span, counted, markdown_prose, one_line
+from outlast.carry.blocks import block, section
 from outlast.carry.saved_files.audit import SavedFileProblem, SnapshotAudit
 from outlast.report.common.document import json_document
 from outlast.report.common.formats import Formats, View
@@ -28,20 +28,20 @@ def as_text(audit: SnapshotAudit, view: View) -> str:
         if len(problem.lines) > _SHOWN_LINES:
             lines.append(f"    and {len(problem.lines) - _SHOWN_LINES:,} more (--format json has them all)")
         lines.append(terminal.wrap(problem.fix, "  fix: "))
-    lines += ["", f"ok: {len(audit.sound)} file(s)", *(terminal.wrap(note, "note: ") for note in audit.notes)]
+    lines += ["", f"ok: {counted(len(audit.sound), 'file')}", *(terminal.wrap(note, "note: ") for note in audit.notes)]
     return "\n".join(lines) + "\n"
 
 
 def as_markdown(audit: SnapshotAudit, _: View) -> str:
-    lines = ["# Snapshot Audit", "", f"- **Snapshot taken:** {inline(audit.taken_at) or 'unknown'}"]
-    lines += [f"- **Session:** {code(audit.session)}"] if audit.session else []
+    lines = ["# Snapshot Audit", "", f"- **Snapshot taken:** {markdown_prose(audit.taken_at) or 'unknown'}"]
+    lines += [f"- **Session:** {code_span(audit.session)}"] if audit.session else []
     lines += [f"- **Problems:** {len(audit.problems)}", ""]
     for problem in audit.problems:
         quoted = ["", *block("\n".join(problem.lines), _QUOTED_CHARACTERS)] if problem.lines else []
-        body = [f"{code(problem.path)}: {inline(problem.detail)}", *quoted, "", f"**Fix:** {problem.fix}"]
-        lines += section(_label(problem), body, "")
-    lines += section("Without a problem", [f"- {code(path)}: {state}" for path, state in audit.sound], "No file.")
-    lines += section("Notes", [f"- {inline(note)}" for note in audit.notes], "") if audit.notes else []
+        body = [f"{code_span(problem.path)}: {markdown_prose(problem.detail)}", *quoted, "", f"**Fix:** {problem.fix}"]
+        lines += section(_label(problem), body)
+    lines += section("Without a problem", [f"- {code_span(path)}: {state}" for path, state in audit.sound], "No file.")
+    lines += section("Notes", [f"- {markdown_prose(note)}" for note in audit.notes])
     return "\n".join(lines)
 
 

@@ -3,8 +3,7 @@
 import itertools
 import os
 
-from outlast.base.wording import one_line
-from outlast.carry.markup import counted, plain
+from outlast.base.wording import counted, one_line
 from outlast.carry.state.file import TITLES
 from outlast.carry.state.review import Review
 from outlast.report.common.document import json_document
@@ -26,7 +25,7 @@ def as_text(review: Review, view: View) -> str:
     lines = [headlines[review.outcome]]
     for section, offers in itertools.groupby(review.entries, lambda offer: offer.section):
         lines += ["", terminal.paint(TITLES["en"][section], "bold")]
-        lines += [f"  + {plain(offer.item.text, terminal.width - 4)}" for offer in offers]
+        lines += [f"  + {one_line(offer.item.text, terminal.width - 4)}" for offer in offers]
     remarks = [terminal.wrap(warning, "stale: ") for warning in review.warnings]
     remarks += [terminal.wrap(note, "note: ") for note in review.notes]
     if review.entries and review.outcome in ("created", "updated"):
@@ -36,7 +35,7 @@ def as_text(review: Review, view: View) -> str:
 
 def as_json(review: Review, _: View) -> str:
     entries = [
-        {"section": offer.section, "text": plain(offer.item.text), "role": offer.item.role, "turn": offer.item.turn}
+        {"section": offer.section, "text": one_line(offer.item.text), "role": offer.item.role, "turn": offer.item.turn}
         for offer in review.entries
     ]
     body = {

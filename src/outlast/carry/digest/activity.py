@@ -36,13 +36,13 @@ class Action:
 
 @attrs.frozen
 class Failure:
-    """`failing` holds the checks in the command that have not passed since."""
+    """A command or an edit that failed. `failing` holds its checks that have not passed since."""
 
     call: ToolCall
     output: str
     times: int
     failing: tuple[Check, ...]
-    mended: bool = False
+    fixed: bool = False
 
 
 def remember(table: dict[K, V], key: K, value: V, limit: int) -> None:
@@ -54,6 +54,8 @@ def remember(table: dict[K, V], key: K, value: V, limit: int) -> None:
 
 
 class Activity:
+    """The files, commands, failures and task list of a session."""
+
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         self.timeline: deque[Action] = deque(maxlen=_KEPT_ACTIONS)
@@ -102,7 +104,7 @@ class Activity:
         else:
             action.outcome = "ok"
             self._count_edit(call)
-            self._mend(action.subject, checks)
+            self._mark_fixed(action.subject, checks)
         if any(check.purpose == "test" for check in checks):
             self.last_test, self.edited_since_test = action, {}
 
@@ -123,10 +125,10 @@ class Activity:
             if not path.endswith(_PROSE):
                 remember(self.edited_since_test, path, None, _KEPT_FILES)
 
-    def _mend(self, subject: str, passed: tuple[Check, ...]) -> None:
-        if (same := self.failures.get(subject)) and not same.mended:
-            self.failures[subject] = attrs.evolve(same, failing=(), mended=True)
+    def _mark_fixed(self, subject: str, passed: tuple[Check, ...]) -> None:
+        if (same := self.failures.get(subject)) and not same.fixed:
+            self.failures[subject] = attrs.evolve(same, failing=(), fixed=True)
         for key, failure in self.failures.items() if passed else ():
             if failure.failing:
                 left = tuple(old for old in failure.failing if not any(check.settles(old) for check in passed))
-                self.failures[key] = attrs.evolve(failure, failing=left, mended=not left)
+                self.failures[key] = attrs.evolve(failure, failing=left, fixed=not left)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from outlast.audit.detect.collect import Collector
 from outlast.base.errors import OutlastError
 from outlast.base.redact import redact
+from outlast.base.wording import counted
 from outlast.carry.digest.activity import RECENT_RESULTS, Activity, remember
 from outlast.language.prose import ends, is_acknowledgement, own_prose
 from outlast.transcripts.events import (
@@ -62,7 +63,7 @@ class ContextUse:
 
 
 class Digest:
-    """Messages and items are redacted. What `activity` holds is not."""
+    """What a session said and did. Its messages and items are redacted; its `activity` is not."""
 
     def __init__(self, transcript: Transcript, window: Window) -> None:
         self.transcript = transcript
@@ -159,7 +160,7 @@ class Digest:
     def caveats(self) -> list[str]:
         """What could not be read."""
         skipped = self.transcript.skipped_lines
-        return [f"{skipped:,} line(s) of the transcript could not be read."] if skipped else []
+        return [f"{counted(skipped, 'line')} of the transcript could not be read."] if skipped else []
 
     @property
     def folder(self) -> str | None:

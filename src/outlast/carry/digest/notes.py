@@ -19,7 +19,7 @@ _CALLS_UNTIL_ABANDONED = 100
 
 @attrs.frozen
 class Notes:
-    """Each in the order said. A decision's text may go on to give its reason."""
+    """What a session established, each kind in the order said. A decision's text may go on to give its reason."""
 
     constraints: list[Item]
     withdrawn: list[Item]

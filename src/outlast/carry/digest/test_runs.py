@@ -43,13 +43,13 @@ _FRAMING_LINE = re.compile(
 
 
 class Check(NamedTuple):
-    """`words` are the program and what it was asked to cover."""
+    """A run of tests, a linter or a build. `words` are the program and what it was asked to cover."""
 
     purpose: Purpose
     words: frozenset[str]
 
     def settles(self, failed: "Check") -> bool:
-        """Whether passing shows that `failed` is mended. Running a part of it does not."""
+        """Whether passing shows that `failed` is fixed. Running a part of it does not."""
         return self.purpose == failed.purpose and not self.words > failed.words
 
 

@@ -6,10 +6,11 @@ import json
 import attrs
 
 from outlast.audit.items import Item
+from outlast.base.wording import code_span, markdown_prose, one_line
+from outlast.carry.blocks import section
 from outlast.carry.digest.digest import Window, read_digest
 from outlast.carry.digest.notes import gather_notes
 from outlast.carry.handover.page import open_items
-from outlast.carry.markup import code, inline, plain, section
 from outlast.transcripts.transcript import Transcript
 
 FORMAT = "session-handover-sessionend"
@@ -24,6 +25,8 @@ _SECTION_ITEMS = 25
 
 @attrs.frozen
 class HandoffEntry:
+    """One line of a handoff."""
+
     kind: str
     text: str
     turn: int
@@ -31,7 +34,7 @@ class HandoffEntry:
 
 @attrs.frozen(kw_only=True)
 class Handoff:
-    """The fields are the JSON's keys, in order. `note` says what went wrong, if anything did."""
+    """A handoff file. The fields are the JSON's keys, in order. `note` says what went wrong, if anything did."""
 
     session_id: str
     ended_at: str = attrs.field(factory=lambda: datetime.datetime.now(datetime.UTC).isoformat())
@@ -53,11 +56,11 @@ class Handoff:
         lines = [
             "# Session Handoff",
             "",
-            f"- **Session:** {code(self.session_id or 'unknown')}",
+            f"- **Session:** {code_span(self.session_id or 'unknown')}",
             f"- **Ended:** {self.ended_at}",
-            *([f"- **Note:** {inline(self.note)}"] if self.note else ()),
+            *([f"- **Note:** {markdown_prose(self.note)}"] if self.note else ()),
             "",
-            *section("Goal", [inline(self.goal)] if self.goal else [], nothing),
+            *section("Goal", [markdown_prose(self.goal)] if self.goal else [], nothing),
             *section("Unfinished tasks", _listed(self.unfinished_tasks, "- [ ]"), nothing),
             *section("Key decisions", _listed(self.key_decisions, "-"), nothing),
             *section("Follow-ups & constraints", _listed(self.follow_ups, "- [ ]"), nothing),
@@ -70,7 +73,7 @@ def read_handoff(transcript: Transcript, session_id: str | None = None) -> Hando
     digest = read_digest(transcript, Window.from_variable(WINDOW_VARIABLE, _WINDOW_TURNS))
     notes = gather_notes(digest)
     unfinished = [
-        HandoffEntry("todo", plain(item.text, _ITEM_CHARACTERS), item.turn) for item in open_items(digest, notes)
+        HandoffEntry("todo", one_line(item.text, _ITEM_CHARACTERS), item.turn) for item in open_items(digest, notes)
     ]
     decided = sorted((*notes.decisions, *notes.rejected), key=lambda item: item.turn)
     rules = notes.constraints
@@ -80,7 +83,7 @@ def read_handoff(transcript: Transcript, session_id: str | None = None) -> Hando
     return Handoff(
         session_id=session_id or digest.session.id,
         transcript=transcript.path,
-        goal=plain(digest.goal.text if digest.goal else digest.inherited_summary, _GOAL_CHARACTERS),
+        goal=one_line(digest.goal.text if digest.goal else digest.inherited_summary, _GOAL_CHARACTERS),
         unfinished_tasks=tuple(unfinished[:_SECTION_ITEMS]),
         key_decisions=_entries("decision", decided[-_SECTION_ITEMS:]),
         follow_ups=_entries("rule", rules),
@@ -90,12 +93,12 @@ def read_handoff(transcript: Transcript, session_id: str | None = None) -> Hando
 
 
 def failed_handoff(session_id: str, transcript_path: str, reason: str) -> Handoff:
-    return Handoff(session_id=session_id, transcript=transcript_path, note=plain(reason, _ITEM_CHARACTERS))
+    return Handoff(session_id=session_id, transcript=transcript_path, note=one_line(reason, _ITEM_CHARACTERS))
 
 
 def _entries(kind: str, items: list[Item]) -> tuple[HandoffEntry, ...]:
-    return tuple(HandoffEntry(kind, plain(item.text, _ITEM_CHARACTERS), item.turn) for item in items)
+    return tuple(HandoffEntry(kind, one_line(item.text, _ITEM_CHARACTERS), item.turn) for item in items)
 
 
 def _listed(entries: tuple[HandoffEntry, ...], bullet: str) -> list[str]:
-    return [f"{bullet} **[{entry.kind}]** (turn {entry.turn}) {inline(entry.text)}" for entry in entries]
+    return [f"{bullet} **[{entry.kind}]** (turn {entry.turn}) {markdown_prose(entry.text)}" for entry in entries]

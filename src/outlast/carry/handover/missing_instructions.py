@@ -1,19 +1,23 @@
 """What the catalogue predicts for a session's project: what outlasts a compaction, and what a receiver will lack."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import attrs
 
 from outlast.base.files import decode
+from outlast.base.locations import (
+    harness_id,
+)
 from outlast.base.ranges import Range, merged
 from outlast.carry.digest.digest import Digest
 from outlast.catalogue.kinds.compaction import Budget, Fate
 from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.model import Release
+from outlast.catalogue.versions import is_version
+from outlast.formats.markdown_lines import import_on
 from outlast.predict.evaluate import predict, predict_all
 from outlast.predict.results import Prediction, Span
 from outlast.predict.scenario import Scenario
@@ -23,7 +27,6 @@ from outlast.project.snapshot import Snapshot, take_snapshot
 Standing = Literal["in-use", "on-demand", "other"]
 
 _PROSE = ("text", "body")
-_IMPORT_LINE = re.compile(r"@\S+")
 
 
 @attrs.frozen
@@ -49,7 +52,9 @@ class Missing:
 
 
 @attrs.frozen
-class Gap:
+class InstructionGap:
+    """The instructions that a receiving harness will not load."""
+
     harness: str
     name: str
     missing: list[Missing]
@@ -58,7 +63,7 @@ class Gap:
 
 def what_lasts(digest: Digest, folder: str) -> Lasting:
     catalogue, snapshot = load_catalogue(), take_snapshot(folder)
-    prediction = predict(catalogue, snapshot, Scenario(digest.session.harness, paths.portable(folder)))
+    prediction = predict(catalogue, snapshot, Scenario(_own_release(digest), paths.portable(folder)))
     # A skill is left out: this session may never have invoked it.
     kept = [span for span in prediction.spans if span.verdict == "survives" and span.part in ("text", "setting")]
     texts = [_text(snapshot, span.file, [span.bytes]) for span in kept]
@@ -66,6 +71,12 @@ def what_lasts(digest: Digest, folder: str) -> Lasting:
     controls = [note.behaviour.text for note in release.all(Note) if note.behaviour.topic == "controls"]
     others = [f"To compact in {release.harness.name}: {text}" for text in controls if "/compact" not in text]
     return Lasting(texts, _first_kept_turn(digest, release), _notes(digest, snapshot) + others)
+
+
+def _own_release(digest: Digest) -> str:
+    """The release that wrote the transcript, where it says."""
+    session = digest.session
+    return f"{session.harness}@{session.version}" if is_version(session.version) else session.harness
 
 
 def _first_kept_turn(digest: Digest, release: Release) -> int:
@@ -84,11 +95,11 @@ def _notes(digest: Digest, snapshot: Snapshot) -> list[str]:
     return notes
 
 
-def instruction_gap(digest: Digest, receiver: str) -> Gap:
+def instruction_gap(digest: Digest, receiver: str) -> InstructionGap:
     """`receiver` is `ID` or `ID@VERSION`. `codex` is taken too, as `outlast list` shows it."""
-    target = load_catalogue().release(re.sub(r"^codex(?=@|$)", "codex-cli", receiver))
+    target = load_catalogue().release(harness_id(receiver))
     folder = digest.folder or os.getcwd()
-    snapshot, start, source = take_snapshot(folder), paths.portable(folder), digest.session.harness
+    snapshot, start, source = take_snapshot(folder), paths.portable(folder), _own_release(digest)
     touched = (
         os.path.join(folder, digest.short_path(path)) for path in (*digest.activity.read, *digest.activity.edited)
     )
@@ -108,7 +119,7 @@ def instruction_gap(digest: Digest, receiver: str) -> Gap:
         *comparison.others(),
     ):
         missing.setdefault(found.path, found)
-    return Gap(target.id, target.harness.name, list(missing.values()), _notes(digest, snapshot))
+    return InstructionGap(target.id, target.harness.name, list(missing.values()), _notes(digest, snapshot))
 
 
 def _loaded(prediction: Prediction) -> dict[str, list[Span]]:
@@ -127,7 +138,7 @@ def _text(snapshot: Snapshot, file: str, ranges: Iterable[Range]) -> str:
 def _lines(text: str) -> set[str]:
     """What a text says, for telling a copy of it. A line that only imports another file says nothing."""
     lines = (" ".join(line.split()) for line in text.splitlines())
-    return {line for line in lines if line and not _IMPORT_LINE.fullmatch(line)}
+    return {line for line in lines if line and not import_on(line)}
 
 
 def _loaded_lines(snapshot: Snapshot, prediction: Prediction) -> set[str]:
@@ -136,6 +147,8 @@ def _loaded_lines(snapshot: Snapshot, prediction: Prediction) -> set[str]:
 
 
 class _Comparison:
+    """Compares other predictions with what the receiver loads."""
+
     def __init__(self, snapshot: Snapshot, source: Release, received: Prediction) -> None:
         self._snapshot = snapshot
         self._spans = received.by_file()

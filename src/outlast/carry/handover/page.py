@@ -8,19 +8,23 @@ import attrs
 
 from outlast.audit.items import Item
 from outlast.base.errors import OutlastError
+from outlast.base.locations import (
+    short_name,
+)
 from outlast.base.redact import redact
+from outlast.base.wording import code_span, counted, markdown_prose, one_line
+from outlast.carry.blocks import block, section
 from outlast.carry.digest.activity import Action, Failure
 from outlast.carry.digest.digest import Digest, Window, read_digest
 from outlast.carry.digest.notes import Notes, gather_notes, last_question, open_tasks
 from outlast.carry.digest.test_runs import error_line, only_looks
 from outlast.carry.digest.uncommitted import Worktree, read_worktree
-from outlast.carry.markup import block, code, counted, inline, plain, section
 from outlast.carry.state.file import StateFile, find_state
 from outlast.carry.state.review import state_warnings
 from outlast.transcripts.transcript import Transcript
 
 if TYPE_CHECKING:
-    from outlast.carry.handover.missing_instructions import Gap
+    from outlast.carry.handover.missing_instructions import InstructionGap
 
 WINDOW_VARIABLE = "SESSION_HANDOVER_WINDOW"
 
@@ -41,7 +45,7 @@ _SHOWN_ERRORS = 5
 
 @attrs.frozen
 class OpenItem:
-    """`text` is plain; `markdown` says the same and why it is open."""
+    """Something left unfinished: as plain `text`, and as `markdown` that also says why it is open."""
 
     source: str
     text: str
@@ -58,13 +62,12 @@ class Handover:
     worktree: Worktree
     state: StateFile | None
     state_warnings: list[str]
-    gap: "Gap | None" = None
+    gap: "InstructionGap | None" = None
 
     @property
     def tool(self) -> str:
         """The harness as `outlast list` names it."""
-        harness = self.digest.session.harness
-        return "codex" if harness == "codex-cli" else harness
+        return short_name(self.digest.session.harness)
 
     @property
     def errors(self) -> list[Failure]:
@@ -72,7 +75,7 @@ class Handover:
         failures = [
             failure
             for failure in self.digest.activity.failures.values()
-            if (failure.call.command or not failure.mended)
+            if (failure.call.command or not failure.fixed)
             and (failure_text(failure) or not only_looks(failure.call.command))
         ]
         ranked = sorted(failures, key=lambda failure: (bool(failure.failing), not only_looks(failure.call.command)))
@@ -95,43 +98,31 @@ def read_handover(transcript: Transcript) -> Handover:
 
 
 def handover_markdown(transcript: Transcript, *, durable_items: bool = False) -> str:
-    """`durable_items` is for the PreCompact hook, whose page has a heading of that name."""
     return render_handover(read_handover(transcript), durable_items=durable_items)
 
 
 def open_items(digest: Digest, notes: Notes) -> list[OpenItem]:
     items = []
-    if (
-        digest.recent
-        and (last := digest.recent[-1]).users_own
-        and digest.prompts
-        and digest.prompts[-1].turn == last.turn
-    ):
-        text = plain(digest.prompts[-1].text, _ITEM_CHARACTERS)
-        items.append(OpenItem("request", text, f"The user's last message has no reply yet: {inline(text)}", last.turn))
+    if digest.prompts and (last := digest.prompts[-1]).turn == digest.recent[-1].turn:
+        text = one_line(last.text, _ITEM_CHARACTERS)
+        markdown = f"The user's last message has no reply yet: {markdown_prose(text)}"
+        items.append(OpenItem("request", text, markdown, last.turn))
     if question := last_question(digest):
-        items.append(
-            OpenItem("question", question, f"The user has not answered this: {inline(question)}", digest.turns)
-        )
+        markdown = f"The user has not answered this: {markdown_prose(question)}"
+        items.append(OpenItem("question", question, markdown, digest.turns))
     for failure in digest.activity.failing:
-        command = plain(failure.call.command, _COMMAND_CHARACTERS)
-        markdown = f"{code(command)} failed and has not passed since."
+        command = one_line(failure.call.command, _COMMAND_CHARACTERS)
+        markdown = f"{code_span(command)} failed and has not passed since."
         items.append(OpenItem("check", f"Failing: {command}", markdown, max(1, failure.call.turn)))
     for text, status in open_tasks(digest):
-        where = _TASK_PLACES[status]
-        items.append(
-            OpenItem(
-                "task",
-                text,
-                f"{inline(text, _ITEM_CHARACTERS)} ({where} at turn {digest.activity.todos_turn})",
-                max(1, digest.activity.todos_turn),
-            )
-        )
+        turn = digest.activity.todos_turn
+        markdown = f"{markdown_prose(text, _ITEM_CHARACTERS)} ({_TASK_PLACES[status]} at turn {turn})"
+        items.append(OpenItem("task", text, markdown, max(1, turn)))
     return items + [OpenItem("said", item.text, _attributed(item), item.turn) for item in notes.todos]
 
 
 def render_handover(handover: Handover, *, durable_items: bool = False, extra: list[str] | None = None) -> str:
-    """`extra` is a finished section for the end of the page."""
+    """`durable_items` gives the PreCompact hook's heading. `extra` is a finished section for the end."""
     digest = handover.digest
     keep = "Durable items the next session must preserve" if durable_items else "Constraints and findings"
     lines = [
@@ -142,7 +133,7 @@ def render_handover(handover: Handover, *, durable_items: bool = False, extra: l
         *_what_happened(handover),
         *section("Errors encountered", [_error(failure, digest) for failure in handover.errors], "None recorded."),
         *section("Open items", [f"- [ ] {item.markdown}" for item in handover.open_items], "None found."),
-        *section("Next steps (for the receiving agent)", _next_steps(handover, bool(extra)), ""),
+        *section("Next steps (for the receiving agent)", _next_steps(handover, bool(extra))),
         *(extra or ()),
     ]
     return "\n".join(lines).rstrip() + "\n"
@@ -151,14 +142,14 @@ def render_handover(handover: Handover, *, durable_items: bool = False, extra: l
 def _header(handover: Handover) -> list[str]:
     digest, session = handover.digest, handover.digest.session
     facts = {
-        "Tool": inline(handover.tool),
-        "Session": code(session.id),
-        "Started": inline(session.started),
+        "Tool": markdown_prose(handover.tool),
+        "Session": code_span(session.id),
+        "Started": markdown_prose(session.started),
         "Messages": str(digest.turns),
         "Compactions": str(digest.compactions or ""),
-        "Working dir": session.cwd and code(session.cwd),
-        "Branch": handover.worktree.branch and code(handover.worktree.branch),
-        "Transcript": code(os.path.abspath(digest.transcript.path)),
+        "Working dir": session.cwd and code_span(session.cwd),
+        "Branch": handover.worktree.branch and code_span(handover.worktree.branch),
+        "Transcript": code_span(os.path.abspath(digest.transcript.path)),
         "Incomplete": " ".join(digest.caveats),
     }
     return [
@@ -186,8 +177,10 @@ def _goal(digest: Digest) -> list[str]:
         left_out = f" (the last {_SHOWN_REQUESTS} of {len(later):,})" if len(later) > _SHOWN_REQUESTS else ""
         lines += ["", f"What the user said next{left_out}:", ""]
     for prompt in later[-_SHOWN_REQUESTS:]:
-        asked = f" (in answer to: {inline(prompt.asked, 200)})" if prompt.asked else ""
-        lines.append(f"- Turn {prompt.turn}: {inline(prompt.text, 1000 if prompt is later[-1] else 300)}{asked}")
+        asked = f" (in answer to: {markdown_prose(prompt.asked, 200)})" if prompt.asked else ""
+        lines.append(
+            f"- Turn {prompt.turn}: {markdown_prose(prompt.text, 1000 if prompt is later[-1] else 300)}{asked}"
+        )
     if digest.plan and digest.plan.turn > digest.goal.turn:
         lines += ["", f"The latest plan that the agent was given (turn {digest.plan.turn}):", ""]
         lines += block(digest.plan.text, 2 * _GOAL_CHARACTERS)
@@ -196,45 +189,45 @@ def _goal(digest: Digest) -> list[str]:
 
 def _attributed(item: Item) -> str:
     who = "user" if item.role == "user" else "agent"
-    return f"{inline(item.text, _ITEM_CHARACTERS)} ({who}, turn {item.turn})"
+    return f"{markdown_prose(item.text, _ITEM_CHARACTERS)} ({who}, turn {item.turn})"
 
 
 def _findings(notes: Notes) -> list[str]:
     groups = {
-        "The user's constraints": [f"- {inline(item.text)} (turn {item.turn})" for item in notes.constraints],
+        "The user's constraints": [f"- {markdown_prose(item.text)} (turn {item.turn})" for item in notes.constraints],
         "Decisions and reasons": [f"- {_attributed(item)}" for item in notes.decisions],
         "Tried and rejected": [f"- {_attributed(item)}" for item in notes.rejected],
         "Unverified hypotheses": [f"- {_attributed(item)}" for item in notes.hypotheses],
-        "Exact references": [f"- {code(item.text)}" for item in notes.values],
+        "Exact references": [f"- {code_span(item.text)}" for item in notes.values],
     }
-    return [line for title, body in groups.items() if body for line in section(title, body, "", 3)][:-1]
+    return [line for title, body in groups.items() if body for line in section(title, body, level=3)][:-1]
 
 
 def _state(handover: Handover) -> list[str]:
-    warnings = [f"- **Warning:** {inline(warning)}" for warning in handover.state_warnings]
+    warnings = [f"- **Warning:** {markdown_prose(warning)}" for warning in handover.state_warnings]
     state = handover.state
     if state is None or state.is_blank:
-        return section("State file", warnings, "") if warnings and state is None else []
-    body = [f"{code(handover.digest.short_path(state.path))} holds:", "", *block(state.text, _STATE_CHARACTERS)]
-    return section("State file", [*body, "", *warnings] if warnings else body, "")
+        return section("State file", warnings) if warnings and state is None else []
+    body = [f"{code_span(handover.digest.short_path(state.path))} holds:", "", *block(state.text, _STATE_CHARACTERS)]
+    return section("State file", [*body, "", *warnings] if warnings else body)
 
 
 def _what_happened(handover: Handover) -> list[str]:
     digest, activity, worktree = handover.digest, handover.digest.activity, handover.worktree
     counts = (("edit", "edit"), ("shell", "command"), ("read", "read"))
     edited = [
-        f"- {code(digest.short_path(path))}" + (f" ({times} edits)" if times > 1 else "")
+        f"- {code_span(digest.short_path(path))}" + (f" ({times} edits)" if times > 1 else "")
         for path, times in reversed(activity.edited.items())
     ]
-    changes = [f"- {code(change.path)} ({change.state})" for change in worktree.changes]
-    no_changes = f"Unknown: {inline(worktree.unknown)}." if worktree.unknown else "None."
+    changes = [f"- {code_span(change.path)} ({change.state})" for change in worktree.changes]
+    no_changes = f"Unknown: {markdown_prose(worktree.unknown)}." if worktree.unknown else "None."
     reply = next((message for message in reversed(digest.recent) if message.role == "assistant"), None)
     return [
-        *section("What happened", [", ".join(counted(activity.counts[k], noun) for k, noun in counts) + "."], ""),
+        *section("What happened", [", ".join(counted(activity.counts[k], noun) for k, noun in counts) + "."]),
         *section("Timeline", _timeline(digest), "No edit or command is recorded.", 3),
         *section("Files touched", _first(edited, _SHOWN_FILES), "None recorded.", 3),
         *section("Uncommitted changes", _first(changes, _SHOWN_FILES), no_changes, 3),
-        *(section("The agent's last message", block(reply.text, _GOAL_CHARACTERS), "", 3) if reply else ()),
+        *(section("The agent's last message", block(reply.text, _GOAL_CHARACTERS), level=3) if reply else ()),
     ]
 
 
@@ -252,22 +245,30 @@ def _timeline(digest: Digest) -> list[str]:
 
 def _step(action: Action, digest: Digest) -> str:
     call = action.call
-    files = ", ".join(code(digest.short_path(path)) for path in call.paths[:5]) or "a file"
-    step = f"ran {code(call.command or call.name, _COMMAND_CHARACTERS)}" if call.kind == "shell" else f"edited {files}"
+    files = ", ".join(code_span(digest.short_path(path)) for path in call.paths[:5]) or "a file"
+    step = (
+        f"ran {code_span(call.command or call.name, _COMMAND_CHARACTERS)}"
+        if call.kind == "shell"
+        else f"edited {files}"
+    )
     return f"- {step}" + {"ok": "", "failed": " (failed)", "unknown": " (no result recorded)"}[action.outcome]
 
 
 def failure_text(failure: Failure) -> str:
-    return plain(error_line(redact(failure.output)), 240)
+    return one_line(error_line(redact(failure.output)), 240)
 
 
 def _error(failure: Failure, digest: Digest) -> str:
     call = failure.call
-    what = code(call.command, _COMMAND_CHARACTERS) if call.command else f"Editing {code(digest.short_path(call.path))}"
+    what = (
+        code_span(call.command, _COMMAND_CHARACTERS)
+        if call.command
+        else f"Editing {code_span(digest.short_path(call.path))}"
+    )
     times = f" {failure.times} times" if failure.times > 1 else ""
-    status = ", passed later" if failure.mended else ", still failing" if failure.failing else ""
+    status = ", passed later" if failure.fixed else ", still failing" if failure.failing else ""
     said = failure_text(failure)
-    return f"- {what} failed{times} (turn {call.turn}{status})" + (f": {code(said)}" if said else "")
+    return f"- {what} failed{times} (turn {call.turn}{status})" + (f": {code_span(said)}" if said else "")
 
 
 def _next_steps(handover: Handover, has_instructions: bool) -> list[str]:
@@ -277,12 +278,12 @@ def _next_steps(handover: Handover, has_instructions: bool) -> list[str]:
         steps.append("Look at `git status` and `git diff` before you edit anything.")
     if activity.failing:
         steps.append(
-            f"Run {code(activity.failing[-1].call.command, _COMMAND_CHARACTERS)} to see whether it still fails."
+            f"Run {code_span(activity.failing[-1].call.command, _COMMAND_CHARACTERS)} to see whether it still fails."
         )
     elif activity.last_test and activity.edited_since_test:
         files = counted(len(activity.edited_since_test), "file")
         steps.append(
-            f"Run {code(activity.last_test.subject, _COMMAND_CHARACTERS)}: {files} changed after its last run."
+            f"Run {code_span(activity.last_test.subject, _COMMAND_CHARACTERS)}: {files} changed after its last run."
         )
     if notes.hypotheses:
         steps.append("Check each unverified hypothesis before you rely on it.")

@@ -6,11 +6,11 @@ from typing import Literal
 import attrs
 
 from outlast.audit.items import Item
+from outlast.base.wording import counted, one_line
 from outlast.carry.digest.digest import ContextUse, Digest
 from outlast.carry.digest.notes import Notes, gather_notes, open_tasks
 from outlast.carry.digest.uncommitted import Worktree
 from outlast.carry.handover.missing_instructions import Lasting
-from outlast.carry.markup import counted, plain
 from outlast.carry.ready.lifespans import Lifespan, lifespan
 from outlast.carry.state.file import FILE_NAME, StateFile
 from outlast.carry.state.review import state_warnings
@@ -36,7 +36,7 @@ _NOUNS = {
 
 @attrs.frozen
 class Answer:
-    """One of the questions, by name. `details` are the items or warnings behind it."""
+    """The answer to one question, such as whether tests pass. `details` are the items or warnings behind it."""
 
     question: str
     status: Status
@@ -46,6 +46,8 @@ class Answer:
 
 @attrs.frozen
 class Readiness:
+    """The result of `outlast ready`."""
+
     digest: Digest
     state_path: str | None
     answers: list[Answer]
@@ -144,7 +146,7 @@ def _step(digest: Digest, worktree: Worktree) -> Answer:
     git = f"commits unknown ({worktree.unknown})" if worktree.unknown else committed
     if failing := activity.failing:
         details = tuple(
-            f"{plain(f.call.command, _COMMAND_CHARACTERS)} failed {counted(f.times, 'time')}" for f in failing
+            f"{one_line(f.call.command, _COMMAND_CHARACTERS)} failed {counted(f.times, 'time')}" for f in failing
         )
         return Answer("step", "warning", f"mid-debugging; {git}", details)
     started = tuple(f"in progress: {text}" for text, status in open_tasks(digest) if status == "in_progress")
@@ -200,7 +202,7 @@ def _advice(digest: Digest, answers: list[Answer]) -> tuple[Advice, str]:
 
 def _instruction(digest: Digest, notes: Notes, state_path: str | None) -> str:
     """One line. Constraints all go in; the rest as room allows, the latest first."""
-    failing = [Item("value", plain(f.call.command, _COMMAND_CHARACTERS), "tool", 0) for f in digest.activity.failing]
+    failing = [Item("value", one_line(f.call.command, _COMMAND_CHARACTERS), "tool", 0) for f in digest.activity.failing]
     groups = (
         ("Keep these constraints word for word:", notes.constraints),
         ("Still failing:", failing),
@@ -215,7 +217,7 @@ def _instruction(digest: Digest, notes: Notes, state_path: str | None) -> str:
         for item in reversed(items):
             room -= len(item.text)
             if room > 0 or item.kind == "constraint":
-                quoted.insert(0, f'"{plain(item.text)}"')
+                quoted.insert(0, f'"{one_line(item.text)}"')
         parts += [f"{lead} {' '.join(quoted)}"] if quoted else []
-    parts += [f"Say that {plain(state_path)} holds the working state and is to be read first."] if state_path else []
+    parts += [f"Say that {one_line(state_path)} holds the working state and is to be read first."] if state_path else []
     return " ".join([*parts, "Leave out old tool output."])

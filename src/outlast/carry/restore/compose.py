@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
+from outlast.base.wording import counted
 from outlast.carry.restore.extras import instructions_section, leading_lines, note_lines, state_lines
 from outlast.carry.restore.history import History, read_history
 from outlast.carry.restore.selection import ranked, unranked
@@ -47,11 +48,9 @@ def restore(transcript: Transcript, cwd: str, terms: Terms, *, announced: bool =
     history = read_history(events, sees_boundary=terms.sees_boundary, announced=announced)
     if terms.sees_boundary and not history.compactions and not announced:
         return Restoration("", "no compaction has finished")
-    if transcript.skipped_lines and not history.turn:
+    if (skipped := transcript.skipped_lines) and not history.turn:
         raise OutlastError(f"{transcript.path}: none of its messages could be read")
-    problems = (
-        [f"{transcript.skipped_lines:,} unreadable line(s) in {transcript.path}"] if transcript.skipped_lines else []
-    )
+    problems = [f"{counted(skipped, 'unreadable line')} in {transcript.path}"] if skipped else []
     state: list[str] = []
     with _optional("the state file", problems):
         state = state_lines(cwd, transcript.session.id, history.turn, transcript.path)
@@ -83,7 +82,7 @@ def compose(history: History, state: list[str], cwd: str, terms: Terms, problems
         selection = ranked(spoken(history.words, history.kept), terms.measure, left(), reserved)
     selection = selection or unranked(history.words, terms.measure, left() - reserved)
     if selection.messages:
-        sections[f"{selection.messages} of the user's {len(history.words)} message(s)"] = selection.render()
+        sections[f"{selection.messages} of the user's {counted(len(history.words), 'message')}"] = selection.render()
     sections["the state file"] = leading_lines(state, left(), terms.measure)
     lost = [
         item

@@ -7,6 +7,7 @@ from outlast.base.errors import OutlastError
 from outlast.base.files import read_text
 from outlast.base.redact import redact
 from outlast.base.wording import one_line
+from outlast.carry.privacy import is_shareable
 from outlast.carry.restore.history import History
 from outlast.carry.restore.selection import Measure
 from outlast.carry.restore.text import INSTRUCTIONS, NOTES, STATE, inert
@@ -61,8 +62,10 @@ def instructions_section(lost: list[Instructions], cwd: str, room: int, measure:
 def _text_of(instructions: Instructions, cwd: str, *, rereads: bool) -> str:
     if instructions.text is not None and not (rereads and instructions.kind == "file"):
         return instructions.text.strip()
+    # The path may come from a tool's output, which any file in the repository can forge.
+    path = os.path.join(cwd, instructions.path)
     try:
-        return read_text(os.path.join(cwd, instructions.path)).strip() if instructions.path.endswith(".md") else ""
+        return read_text(path).strip() if path.endswith(".md") and is_shareable(path, cwd) else ""
     except OutlastError:
         return ""  # A file that is gone no longer applies.
 
@@ -79,7 +82,7 @@ def note_lines(history: History, present: str) -> list[str]:
             if item.kind in found and item.text not in present and not (settled and item.kind == "hypothesis"):
                 found[item.kind][item.text] = None
     lines = [
-        f"- {title}: {inert(one_line(redact(text), _NOTE_WIDTH))}"
+        f"- {title}: {inert(one_line(text, _NOTE_WIDTH))}"
         for kind, (title, most) in _NOTE_KINDS.items()
         for text in reversed(list(found[kind])[:most])
     ]

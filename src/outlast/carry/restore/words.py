@@ -43,7 +43,7 @@ def spoken(messages: Sequence[Message], kept: Sequence[str]) -> list[Said]:
         read = ends(without_restored(whole).strip(), max(long_left, _LONG_MESSAGE))
         text = _own_words(read) if asked or not is_acknowledgement(read) else ""
         if text and text not in present:
-            found[index] = Said(label(inert(one_line(redact(asked), _QUESTION_WIDTH))), text)
+            found[index] = Said(label(inert(one_line(asked, _QUESTION_WIDTH))), text)
         long_left -= len(read) if len(read) > _LONG_MESSAGE else 0
         prose_left -= min(max(len(text), len(read) // 10), _LONG_MESSAGE // 2)
         if prose_left < 0:

@@ -10,6 +10,7 @@ import attrs
 from outlast.audit.items import Item
 from outlast.base.errors import OutlastError
 from outlast.base.redact import redact
+from outlast.base.wording import counted
 from outlast.carry.saved_files.snapshot import SavedFile, SavedFiles, default_skills_dirs, find_skills, save_file
 from outlast.carry.state.written import Written
 from outlast.transcripts.events import Boundary, HookContext, Instructions, Message
@@ -25,7 +26,7 @@ _GUTTED_BYTES = 64
 
 @attrs.frozen
 class SavedFileProblem:
-    """`lines` are those that the model lacks. One that is not `confirmed` could not be seen in a transcript."""
+    """A problem with one file, and the `lines` that the model lacks. It is `confirmed` if it was seen."""
 
     category: Category
     path: str
@@ -37,6 +38,8 @@ class SavedFileProblem:
 
 @attrs.define
 class SnapshotAudit:
+    """The result of `outlast audit`."""
+
     taken_at: str
     session: str | None = None
     problems: list[SavedFileProblem] = attrs.Factory(list)
@@ -124,7 +127,7 @@ def _usable(transcript: Transcript | None, notes: list[str]) -> Returned | None:
         raise OutlastError(f"{transcript.path}: cannot be audited: {transcript.unauditable}")
     returned = read_returned(transcript)
     if transcript.skipped_lines:
-        notes.append(f"{transcript.skipped_lines:,} line(s) of the transcript could not be read.")
+        notes.append(f"{counted(transcript.skipped_lines, 'line')} of the transcript could not be read.")
     if returned.boundary is None:
         notes.append("No compaction boundary found in this transcript. Only the disk was compared.")
     return returned if returned.boundary else None
@@ -138,6 +141,8 @@ def _was_cut(text: str, earlier: Instructions | None) -> bool:
 
 @attrs.frozen
 class _Auditor:
+    """Judges each saved file, and adds the result to `audit`."""
+
     audit: SnapshotAudit
     snapshot: SavedFiles
     returned: Returned | None
@@ -185,7 +190,7 @@ class _Auditor:
         fix = "Paste these lines into the session."
         lost = self.returned.lacks(added) if self.returned else tuple(added)
         if text is not None and lost:
-            detail = f"The model got back a stale copy, without {len(lost)} line(s) added since the snapshot."
+            detail = f"The model got back a stale copy, without {counted(len(lost), 'line')} added since the snapshot."
             self._report("claude-md-new-text-lost", now.path, detail, fix, lost)
         elif text is not None:
             if added or not self._is_stale(saved, now, text, earlier, "Ask the agent to read the file again."):
@@ -193,9 +198,8 @@ class _Auditor:
         elif self.returned and earlier and earlier.timing == "start" and not self.returned.replied:
             self.audit.notes.append(f"{now.path} has not been sent again yet. Audit again after the next reply.")
         elif lost:
-            seen = "are not in the summary, and the transcript does not show the file coming back"
-            doubt = seen if self.returned else "may not have reached the model"
-            detail = f"{len(lost)} line(s) added since the snapshot {doubt}."
+            detail = f"The model may lack {counted(len(lost), 'line')} added since the snapshot"
+            detail += ": the transcript does not show the file coming back." if self.returned else "."
             self._report("claude-md-new-text-lost", now.path, detail, fix, lost, confirmed=False)
         else:
             self.passed(saved, now, "; its new lines are in the context" if added else "")
@@ -206,13 +210,13 @@ class _Auditor:
         if _was_cut(text, earlier):
             last = max((n for n, line in enumerate(lines[: len(body_lines(text))], 1) if line in sent), default=0)
             if left_out := len(lines) - last:
-                self.audit.notes.append(f"{now.path} came back cut short: {left_out:,} line(s) are left out.")
+                self.audit.notes.append(f"{now.path} came back cut short: it lacks {counted(left_out, 'line')}.")
             lines = lines[:last]
         lacking = tuple(line for line in lines if line not in sent and not _FILLED_IN.search(line))
         removed = (sent & set(body_lines(saved.content))) - set(body_lines(now.content))
         if lacking or removed:
-            signs = [f"lacks {len(lacking)} line(s) of the file"] if lacking else []
-            signs += [f"has {len(removed)} line(s) that were removed since the snapshot"] if removed else []
+            signs = [f"lacks {counted(len(lacking), 'line')} of the file"] if lacking else []
+            signs += [f"has {counted(len(removed), 'line')} removed since the snapshot"] if removed else []
             detail = f"The model got back an older text, which {' and '.join(signs)}."
             self._report("stale-reattach", now.path, detail, fix, lacking)
         return bool(lacking or removed)

@@ -11,6 +11,10 @@ import attrs
 
 from outlast.base.errors import OutlastError, cause
 from outlast.base.files import decode, read_bytes, read_text
+from outlast.base.locations import (
+    expand_home,
+)
+from outlast.carry.privacy import refuse_link_to_ignored
 from outlast.catalogue.source import bundled_behaviour
 
 FORMAT = "session-handover-snapshot"
@@ -34,6 +38,8 @@ class SavedFile:
 
 @attrs.frozen
 class SavedFiles:
+    """What `outlast snapshot` writes. The fields are the JSON's keys."""
+
     taken_at: str
     cwd: str
     skills_dirs: tuple[str, ...]
@@ -65,8 +71,7 @@ def default_skills_dirs() -> list[str]:
 
 
 def _claude_home() -> str:
-    (variable,) = bundled_behaviour("claude-code/harness")["home_variables"][:1]
-    return str(os.path.expanduser(os.environ.get(variable["name"]) or variable["replaces"]))
+    return expand_home("~/.claude", bundled_behaviour("claude-code/harness")["home_variables"])
 
 
 def _first_found(name: str) -> str | None:
@@ -93,6 +98,7 @@ def find_skills(folders: Iterable[str], warn: Warn) -> list[tuple[str, str]]:
 
 
 def save_file(path: str, name: str | None = None) -> SavedFile:
+    refuse_link_to_ignored(path, os.getcwd())
     data = read_bytes(path)
     try:
         # Plain UTF-8 keeps its byte order mark, so that writing `content` back gives the same bytes.

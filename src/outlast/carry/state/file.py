@@ -2,12 +2,17 @@
 
 import os
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from outlast.base.files import read_text
+from outlast.base.locations import (
+    folders_up_to_root,
+)
+from outlast.base.wording import folded_words
+from outlast.carry.privacy import refuse_link_to_ignored
+from outlast.formats.markdown_lines import line_roles
 
 FILE_NAME = "STATE.md"
 PATH_VARIABLE = "OUTLAST_STATE"
@@ -60,7 +65,6 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _BOLD_LABEL = re.compile(r"\*\*([^*]+)\*\* ?:?")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _BULLET = re.compile(r"^(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
 _LABEL_LEVEL = 7
 
@@ -73,7 +77,7 @@ class StateEntry(NamedTuple):
 
 
 class StateSection(NamedTuple):
-    """`end` is the number of its last line before any subheading: new entries go after it."""
+    """One of the headings, with its entries. New ones go after line `end`, the last before any subheading."""
 
     title: str
     level: int
@@ -100,7 +104,7 @@ class Ledger(NamedTuple):
 
 
 class StateFile(NamedTuple):
-    """`lines` keep their line ends. `sections` holds those of `SECTIONS` that the file has."""
+    """A parsed state file: its lines with their line ends, and those of `SECTIONS` that it has."""
 
     path: str
     lines: list[str]
@@ -127,9 +131,7 @@ class StateFile(NamedTuple):
 
 
 def plain_words(text: str) -> str:
-    """Lower-case words without accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
+    return " ".join(folded_words(text))
 
 
 def fingerprint(text: str) -> str:
@@ -150,31 +152,17 @@ def state_path(start: str) -> str:
 
     That is `$OUTLAST_STATE`, else the nearest STATE.md up to the git root, else one at that root.
     """
-    folders = _up_to_git_root(os.path.abspath(start))
+    folders = folders_up_to_root(start)
     if chosen := os.environ.get(PATH_VARIABLE):
         return os.path.join(folders[-1], os.path.expanduser(chosen))
     paths = [os.path.join(folder, FILE_NAME) for folder in folders]
     return next((path for path in paths if os.path.isfile(path)), paths[-1])
 
 
-def project_root(start: str) -> str:
-    """The git root above `start`, else `start`."""
-    return _up_to_git_root(os.path.abspath(start))[-1]
-
-
-def _up_to_git_root(start: str) -> list[str]:
-    folders = [start]
-    while not os.path.exists(os.path.join(folders[-1], ".git")):
-        parent = os.path.dirname(folders[-1])
-        if parent == folders[-1]:
-            return [start]
-        folders.append(parent)
-    return folders
-
-
 def find_state(start: str) -> StateFile | None:
     """The state file for a session in `start`. A file with none of the six headings is somebody else's."""
     path = state_path(start)
+    refuse_link_to_ignored(path, start)
     state = read_state(path) if os.path.exists(path) else None
     return state if state and state.sections else None
 
@@ -229,14 +217,14 @@ def _sections(lines: list[str]) -> dict[str, StateSection]:
 def _outline(lines: list[str]) -> Iterator[tuple[int, str, str, int]]:
     """Each line that is not blank: its number, its role (heading, text or markup), its text and a heading's level."""
     bare = ["" if LEDGER.fullmatch(line.strip()) else line.strip() for line in lines]
-    enclosed = _enclosed(bare)
+    roles = line_roles(bare, must_close=True)
     underline = -1
     for index, text in enumerate(bare):
         if not text:
             continue
         following = bare[index + 1] if index + 1 < len(bare) else ""
-        if index in enclosed or index == underline:
-            yield index + 1, enclosed.get(index, "markup"), text, 0
+        if roles[index] not in ("text", "import") or index == underline:
+            yield index + 1, "text" if roles[index] == "code" else "markup", text, 0
         elif heading := _HEADING.match(lines[index]):
             yield index + 1, "heading", heading[2].strip(), len(heading[1])
         elif _UNDERLINE.fullmatch(following) and not _BULLET.match(text):
@@ -246,21 +234,3 @@ def _outline(lines: list[str]) -> Iterator[tuple[int, str, str, int]]:
             yield index + 1, "heading", label[1], _LABEL_LEVEL
         elif not _UNDERLINE.fullmatch(text):
             yield index + 1, "text", text, 0
-
-
-def _enclosed(bare: list[str]) -> dict[int, str]:
-    """The role of each line in a code block or a comment. One that is never closed encloses nothing."""
-    roles: dict[int, str] = {}
-    start, fence = None, ""
-    for index, text in enumerate(bare):
-        opening = start is None
-        if opening and (found := _FENCE.match(text)):
-            start, fence = index, found[0]
-        elif opening and text.startswith("<!--"):
-            start, fence = index, ""
-        closed = not opening and text.startswith(fence) and not text.strip(fence[0]) if fence else "-->" in text
-        if start is not None and closed:
-            roles.update(dict.fromkeys(range(start, index), "text" if fence else "markup"))
-            roles[start] = roles[index] = "markup"
-            start = None
-    return roles

@@ -6,17 +6,20 @@ from typing import Literal
 import attrs
 
 from outlast.base.errors import OutlastError
+from outlast.base.locations import (
+    project_root,
+)
 from outlast.base.redact import redact
 from outlast.carry.digest.digest import Digest
 from outlast.carry.digest.notes import Notes, gather_notes
-from outlast.carry.state.file import StateFile, plain_words, project_root, read_state
+from outlast.carry.state.file import StateFile, plain_words, read_state
 from outlast.carry.state.staleness import stale_warnings
 from outlast.carry.state.update import Offer, offers_from, unwritten, update_state
 
 
 @attrs.frozen
 class Review:
-    """`entries` were added, or would be. `warnings` say why the file is stale; `notes` are other remarks."""
+    """The result of `outlast state`: the entries added or to add, why the file is stale, and other remarks."""
 
     path: str
     outcome: Literal["created", "updated", "unchanged", "dry-run", "checked"]
@@ -77,6 +80,6 @@ def _from_session(path: str, digest: Digest | None) -> tuple[Notes | None, list[
 def _remarks(path: str, digest: Digest | None) -> list[str]:
     if digest is None:
         return []
-    root = os.path.realpath(project_root(os.path.dirname(os.path.abspath(path))))
-    elsewhere = digest.session.cwd and (not digest.folder or os.path.realpath(project_root(digest.folder)) != root)
+    root = project_root(os.path.dirname(path))
+    elsewhere = digest.session.cwd and (not digest.folder or project_root(digest.folder) != root)
     return [*digest.caveats, *([f"The session ran in another project: {digest.session.cwd}"] if elsewhere else ())]

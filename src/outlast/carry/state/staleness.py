@@ -4,7 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 
-from outlast.carry.state.file import SECTIONS, StateFile, fingerprint, project_root
+from outlast.base.locations import (
+    project_root,
+)
+from outlast.carry.state.file import SECTIONS, StateFile, fingerprint
 
 STALE_TURNS = 20
 STALE_SECONDS = 30 * 60

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 import attrs
 
 from outlast.audit.items import Item
+from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError
-from outlast.base.files import FolderLock, read_bytes, sniff_encoding, write_atomic
+from outlast.base.files import FolderLock, TextFile, read_bytes, write_atomic
+from outlast.base.wording import code_span, markdown_prose
 from outlast.carry.digest.digest import Digest
 from outlast.carry.digest.notes import Notes
-from outlast.carry.markup import code, inline
 from outlast.carry.state.file import (
     FILE_NAME,
     FORMAT_VERSION,
@@ -23,7 +24,6 @@ from outlast.carry.state.file import (
     StateFile,
     fingerprint,
     parse_state,
-    project_root,
 )
 from outlast.carry.state.staleness import PathFinder, missing_paths
 from outlast.carry.state.written import Written
@@ -47,14 +47,16 @@ class Offer:
 
     def line(self, language: str) -> str:
         if self.section == "references":
-            return f"- {code(self.item.text)}"
-        text = inline(self.item.text, None if self.section == "constraints" else _ENTRY_CHARACTERS)
+            return f"- {code_span(self.item.text)}"
+        text = markdown_prose(self.item.text, None if self.section == "constraints" else _ENTRY_CHARACTERS)
         text = text if self.item.role == "user" else f"{text} {_AGENT_MARKS[language]}"
         return text if self.section == "goal" else f"- {text}"
 
 
 @attrs.frozen
 class Update:
+    """The state file after an update, and what was added to it."""
+
     state: StateFile
     added: list[Offer]
     created: bool = False
@@ -76,7 +78,7 @@ def offers_from(digest: Digest, notes: Notes, folder: str | None) -> list[Offer]
         "references": [
             item
             for item in (*notes.values, *references[-_EDITED_FILES:])
-            if not (finder and any(finder.missing(code(item.text)))) and os.path.basename(item.text) != FILE_NAME
+            if not (finder and any(finder.missing(code_span(item.text)))) and os.path.basename(item.text) != FILE_NAME
         ],
     }
     return [Offer(section, item) for section, items in groups.items() for item in items]
@@ -163,19 +165,14 @@ def _prepare(
     exists = os.path.exists(path)
     if exists and not os.access(path, os.W_OK):
         raise OutlastError(f"{path}: cannot write: the file is read-only")
-    root = os.path.realpath(project_root(os.path.dirname(os.path.abspath(path))))
-    if not adopt and not os.path.realpath(path).startswith(os.path.join(root, "")):
-        raise OutlastError(
-            f"{path} is a link out of the project, so it was left alone. Name it with --state to use it."
-        )
-    data = read_bytes(path, MAX_BYTES) if exists else b""
-    mark, encoding = sniff_encoding(data)
-    state = parse_state(data[len(mark) :].decode(encoding), path)
+    refuse_escape(path)
+    file = TextFile(read_bytes(path, MAX_BYTES) if exists else b"")
+    state = parse_state(file.text, path)
     if state.ledger.version > FORMAT_VERSION:
         raise OutlastError(
             f"{path}: written by a newer outlast (state format {state.ledger.version}); upgrade to update it"
         )
-    if b"\0" in data and not encoding.startswith("utf-16"):
+    if "\0" in file.text:
         raise OutlastError(f"{path}: not a text file")
     if state.text and not (state.sections or state.ledger.body or adopt):
         raise OutlastError(
@@ -184,7 +181,7 @@ def _prepare(
         )
     update = attrs.evolve(updated(state, offers, session_id, turn, language), created=not exists)
     # In a legacy encoding, a character reference is how Markdown spells what the encoding lacks.
-    written = mark + "".join(update.state.lines).encode(encoding, "xmlcharrefreplace")
+    written = file.encode("".join(update.state.lines), "xmlcharrefreplace")
     if len(written) > MAX_BYTES:
         raise OutlastError(f"{path}: the update would take it over the limit of {MAX_BYTES:,} bytes; shorten it")
     return update, written

@@ -10,7 +10,7 @@ _TERMS_PER_OMISSION = 7
 
 
 class Written:
-    """Stricter than an audit of a summary: to take a different rule for this one would lose it without a trace."""
+    """Lines that may already hold an item. Stricter than an audit, since a false match would lose a rule."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = [line for line in lines if line.strip()]

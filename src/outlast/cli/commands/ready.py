@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     digest = read_digest(chosen_transcript(args))
     folder = digest.folder or os.getcwd()
-    state = read_state(args.state) if args.state else find_state(folder)
+    state = read_state(os.path.realpath(args.state)) if args.state else find_state(folder)
     hooks = hook_status([digest.session.harness]).hooks
     restores = any(hook.hook == "restore" and not hook.problems for hook in hooks)
     worktree = read_worktree(digest.session.cwd)

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    path = args.state or state_path(os.getcwd())
+    path = os.path.realpath(args.state) if args.state else state_path(os.getcwd())
     try:
         digest = read_digest(chosen_transcript(args))
     except NoSession:

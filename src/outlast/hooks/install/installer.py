@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import attrs
 
+from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError, cause
-from outlast.base.files import FolderLock, read_bytes, sniff_encoding, write_atomic
+from outlast.base.files import FolderLock, TextFile, read_bytes, write_atomic
 from outlast.formats.edit.text import EditError
 from outlast.hooks.install import commands
-from outlast.hooks.install.locations import DEFAULT_HARNESS, InstallLocation, sites
+from outlast.hooks.install.locations import DEFAULT_HARNESS, InstallLocation, install_locations
 from outlast.hooks.install.receipts import Receipt, load_receipt, save_receipt
 from outlast.hooks.install.targets.base import HookEntry, Target
 from outlast.hooks.install.targets.json_settings import JsonTarget
@@ -35,7 +36,7 @@ class SettingsChange:
 class InstallResult:
     """The edits for one harness. The first is to the file that a user would open."""
 
-    site: InstallLocation
+    location: InstallLocation
     changes: list[SettingsChange]
 
     @property
@@ -53,12 +54,12 @@ class HookChanges:
     results: list[InstallResult]
 
 
-def targets(site: InstallLocation, hook: str) -> list[Target]:
-    if site.route.layout == "plugin":
-        return [Plugin(site, hook)]
-    if site.route.layout == "script":
-        return [script(site, hook)]
-    return read_targets(site) if site.route.layout == "read-file" else [JsonTarget(site)]
+def targets(location: InstallLocation, hook: str) -> list[Target]:
+    if location.route.layout == "plugin":
+        return [Plugin(location, hook)]
+    if location.route.layout == "script":
+        return [script(location, hook)]
+    return read_targets(location) if location.route.layout == "read-file" else [JsonTarget(location)]
 
 
 def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> HookChanges:
@@ -67,30 +68,35 @@ def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: b
 
 def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> HookChanges:
     """Without named harnesses: wherever the hook is."""
-    chosen = [site for site in sites(harnesses, project=project) if site.events(hook)]
+    chosen = [location for location in install_locations(harnesses, project=project) if location.events(hook)]
     if not harnesses:
-        chosen = [site for site in chosen if site.harness == DEFAULT_HARNESS or _mentions_a_hook(site)]
+        chosen = [location for location in chosen if location.harness == DEFAULT_HARNESS or _mentions_a_hook(location)]
     return _carry_out(chosen, hook, adding=False, dry_run=dry_run)
 
 
 def _choose(hook: str, harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
-    candidates = sites(harnesses, project=project)
+    candidates = install_locations(harnesses, project=project)
     if harnesses:
-        if lacking := [site.name for site in candidates if not site.events(hook)]:
+        if lacking := [location.name for location in candidates if not location.events(hook)]:
             raise OutlastError(f"{lacking[0]} has no event for the {hook} hook.")
         return candidates
     # Scripts written for session-handover expect its two hooks to touch Claude Code alone.
-    in_use = [site for site in candidates if site.is_in_use] if hook == "restore" else []
-    return in_use or [site for site in candidates if site.harness == DEFAULT_HARNESS]
+    in_use = [location for location in candidates if location.is_in_use] if hook == "restore" else []
+    return in_use or [location for location in candidates if location.harness == DEFAULT_HARNESS]
 
 
-def _mentions_a_hook(site: InstallLocation) -> bool:
+def _mentions_a_hook(location: InstallLocation) -> bool:
     """So that another harness's broken settings do not stand in the way."""
-    return os.path.isdir(site.path) or (os.path.isfile(site.path) and "outlast" in str(read_settings(site.path)[0]))
+    return os.path.isdir(location.path) or (
+        os.path.isfile(location.path) and "outlast" in read_settings(location.path).text
+    )
 
 
 def _carry_out(chosen: list[InstallLocation], hook: str, *, adding: bool, dry_run: bool) -> HookChanges:
-    planned = [InstallResult(site, [plan(target, hook, adding) for target in targets(site, hook)]) for site in chosen]
+    planned = [
+        InstallResult(location, [plan(target, hook, adding) for target in targets(location, hook)])
+        for location in chosen
+    ]
     if dry_run:
         return HookChanges(hook, adding, dry_run, planned)
     if adding and (chosen[0].root or os.path.exists(commands.launcher_path())):
@@ -100,12 +106,12 @@ def _carry_out(chosen: list[InstallLocation], hook: str, *, adding: bool, dry_ru
     done: list[InstallResult] = []
     try:
         for result in planned:
-            done.append(InstallResult(result.site, []))
+            done.append(InstallResult(result.location, []))
             for change in result.changes[::order]:
                 done[-1].changes.insert(0 if adding else len(result.changes), _apply(change, hook, adding))
     except OutlastError as error:
         changed = [change.target.path for result in done for change in result.changes if change.before != change.after]
-        left = ", ".join(result.site.name for result in planned[len(done) - 1 :])
+        left = ", ".join(result.location.name for result in planned[len(done) - 1 :])
         raise OutlastError(f"{error}\nNot done: {left}. Already changed: {', '.join(changed) or 'nothing'}.") from error
     return HookChanges(hook, adding, dry_run, done)
 
@@ -123,18 +129,15 @@ def naming(path: str) -> Iterator[None]:
         raise OutlastError(f"{path}: its encoding, {error.encoding}, cannot hold the hook's path") from error
 
 
-def read_settings(path: str) -> tuple[str | None, bytes, str]:
-    """A file's text, byte order mark and encoding."""
-    if not os.path.exists(path):
-        return None, b"", "utf-8"
-    data = read_bytes(path)
-    mark, encoding = sniff_encoding(data)
-    return data[len(mark) :].decode(encoding), mark, encoding
+def read_settings(path: str) -> TextFile:
+    """A missing file reads as an empty one."""
+    refuse_escape(path)
+    return TextFile(read_bytes(path) if os.path.exists(path) else b"")
 
 
 def plan(target: Target, hook: str, adding: bool) -> SettingsChange:
-    before, mark, encoding = read_settings(target.path)
-    text = before or ""
+    file = read_settings(target.path)
+    text, before = file.text, file.text if os.path.exists(target.path) else None
     with naming(target.path):
         found = target.entries(text)
         edited = target.add(text, hook) if adding else target.strip(text, hook)
@@ -146,7 +149,7 @@ def plan(target: Target, hook: str, adding: bool) -> SettingsChange:
         after = edited if left or adding else original
         folders = earlier.folders if earlier else _missing_folders(target.path)
         receipt = Receipt.between(target.strip_all(edited), original, folders)
-        return SettingsChange(target, before, after, found, left, mark + (after or "").encode(encoding), receipt)
+        return SettingsChange(target, before, after, found, left, file.encode(after or ""), receipt)
 
 
 def _original(target: Target, text: str, receipt: Receipt | None) -> str | None:

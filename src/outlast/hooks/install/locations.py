@@ -5,13 +5,15 @@ import os
 import attrs
 
 from outlast.base.errors import OutlastError
-from outlast.carry.state.file import project_root
+from outlast.base.locations import (
+    expand_home,
+    project_root,
+)
 from outlast.catalogue.kinds.restore import HookEvent, Route
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.records import Grade
 from outlast.catalogue.structure import unstructure
 from outlast.hooks.install import commands
-from outlast.hooks.run import places
 from outlast.hooks.run.call import hook_of
 
 DEFAULT_HARNESS = "claude-code"
@@ -19,7 +21,7 @@ DEFAULT_HARNESS = "claude-code"
 
 @attrs.frozen
 class InstallLocation:
-    """`root` is the project's folder, or None for the user's own settings."""
+    """Where one harness's hooks are installed: in the project at `root`, or with None in the user's settings."""
 
     harness: str
     name: str
@@ -45,7 +47,7 @@ class InstallLocation:
         return os.path.exists(os.path.join(self.root, self.route.project_sign))
 
     def in_home(self, path: str) -> str:
-        return places.expand(path, self.home_variables)
+        return expand_home(path, self.home_variables)
 
     def events(self, hook: str) -> list[HookEvent]:
         return [event for event in self.route.events if hook_of(event.action) == hook]
@@ -57,10 +59,10 @@ class InstallLocation:
         return commands.shell_command(self.arguments(event), self.route.windows_shell, suffix)
 
 
-def sites(harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
+def install_locations(harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
     """For the named harnesses, or for all that have a route."""
     catalogue = load_catalogue()
-    root = project_root(os.getcwd()) if project else None
+    root = project_root() if project else None
     found = {}
     for release in map(catalogue.release, harnesses or catalogue.harness_ids):
         route = release.first(Route)

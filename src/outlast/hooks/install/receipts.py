@@ -6,12 +6,15 @@ import os
 
 import attrs
 
+from outlast.base.locations import (
+    in_state_folder,
+)
 from outlast.hooks.run import places
 
 
 @attrs.frozen
 class Receipt:
-    """Turns the file without our entries, while it has the digest `stripped`, into the file as it was."""
+    """The edit that turns a file without our entries, if its digest is `stripped`, into the file as it was."""
 
     stripped: str
     existed: bool
@@ -57,7 +60,7 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def _path(settings_path: str) -> str:
-    return places.state_path("receipts", f"{_digest(os.path.realpath(settings_path))[:32]}.json")
+    return in_state_folder("receipts", f"{_digest(os.path.realpath(settings_path))[:32]}.json")
 
 
 def _digest(text: str) -> str:

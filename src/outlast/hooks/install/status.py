@@ -12,7 +12,7 @@ from outlast.catalogue.source import read_table
 from outlast.formats.edit import json_tree, settings
 from outlast.hooks.install import commands
 from outlast.hooks.install.installer import naming, read_settings, targets
-from outlast.hooks.install.locations import InstallLocation, sites
+from outlast.hooks.install.locations import InstallLocation, install_locations
 from outlast.hooks.install.targets.base import HookEntry
 from outlast.hooks.run import journal
 from outlast.hooks.run.call import HOOKS
@@ -20,6 +20,8 @@ from outlast.hooks.run.call import HOOKS
 
 @attrs.frozen(kw_only=True)
 class Installed:
+    """One installed hook, why it cannot run, and its last entry in the log."""
+
     harness: str
     hook: str
     scope: str
@@ -34,7 +36,7 @@ class Installed:
 
 @attrs.frozen
 class Status:
-    """`unreadable` names the settings that could not be parsed, where any hook may or may not be."""
+    """Every installed hook, and the settings files that could not be read to look for one."""
 
     hooks: list[Installed]
     unreadable: list[str]
@@ -42,55 +44,57 @@ class Status:
 
 
 def hook_status(harnesses: list[str] | None) -> Status:
-    users = sites(harnesses, project=False)
+    users = install_locations(harnesses, project=False)
     projects = [
-        site for site, user in zip(sites(harnesses, project=True), users, strict=True) if site.path != user.path
+        location
+        for location, user in zip(install_locations(harnesses, project=True), users, strict=True)
+        if location.path != user.path
     ]
     latest = journal.latest()
     hooks, unreadable = [], {}
-    for site in sorted([*users, *projects], key=lambda site: site.harness):
-        for hook in filter(site.events, HOOKS):
+    for location in sorted([*users, *projects], key=lambda location: location.harness):
+        for hook in filter(location.events, HOOKS):
             try:
-                if installed := _inspect(site, hook, latest.get((site.harness, hook))):
+                if installed := _inspect(location, hook, latest.get((location.harness, hook))):
                     hooks.append(installed)
             except OutlastError as error:
                 unreadable[str(error)] = True
     return Status(hooks, list(unreadable), journal.journal_path())
 
 
-def _inspect(site: InstallLocation, hook: str, last: dict[str, str] | None) -> Installed | None:
-    files = targets(site, hook)
+def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) -> Installed | None:
+    files = targets(location, hook)
     entries = []
     for target in files:
         with naming(target.path):
-            entries += [entry for entry in target.entries(read_settings(target.path)[0] or "") if entry.hook == hook]
+            entries += [entry for entry in target.entries(read_settings(target.path).text) if entry.hook == hook]
     if not entries:
         return None
-    again = f"run `outlast hook-install {hook} --harness {site.harness}{' --project' if site.root else ''}`"
+    again = f"run `outlast hook-install {hook} --harness {location.harness}{' --project' if location.root else ''}`"
     legacy = any(commands.is_legacy(entry.command) for entry in entries)
     if legacy:
         problems = [f"It is session-handover's, and does nothing once that package is gone: {again}."]
-    elif len(entries) < len(site.events(hook)):
+    elif len(entries) < len(location.events(hook)):
         problems = [f"Part of it is missing: {again}."]
     else:
-        problems = [f"{reason}: {again}."] if (reason := _why_not_running(site, entries[0].command)) else []
+        problems = [f"{reason}: {again}."] if (reason := _why_not_running(location, entries[0].command)) else []
     return Installed(
-        harness=site.harness,
+        harness=location.harness,
         hook=hook,
-        scope=site.scope,
+        scope=location.scope,
         settings=files[0].path,
         commands=[entry.command for entry in entries],
         written_by="session-handover" if legacy else "outlast",
-        problems=problems + obstacles(site) + _unapproved(site, entries),
-        evidence=site.evidence,
-        delay=site.route.delay if hook == "restore" else None,
+        problems=problems + obstacles(location) + _unapproved(location, entries),
+        evidence=location.evidence,
+        delay=location.route.delay if hook == "restore" else None,
         last=last,
     )
 
 
-def _why_not_running(site: InstallLocation, command: str) -> str | None:
+def _why_not_running(location: InstallLocation, command: str) -> str | None:
     """A project's command is never run here, since anybody may have written it; only the program that it needs."""
-    if site.root is None:
+    if location.root is None:
         start = commands.program_in(command)
         return _checked(start) if start else "Its command was changed by hand"
     found = commands.launcher_path() if os.path.isfile(commands.launcher_path()) else shutil.which(commands.PROGRAM)
@@ -100,30 +104,30 @@ def _why_not_running(site: InstallLocation, command: str) -> str | None:
 _checked = functools.cache(commands.why_not_running)
 
 
-def obstacles(site: InstallLocation) -> list[str]:
+def obstacles(location: InstallLocation) -> list[str]:
     """What in the settings file itself keeps the harness from running any hook."""
-    if site.route.layout not in ("grouped", "flat"):
+    if location.route.layout not in ("grouped", "flat"):
         return []
-    text, mark, encoding = read_settings(site.path)
+    file = read_settings(location.path)
     problems = []
-    if settings.load(text or "", "json").get(site.route.off_switch or "") is True:
-        problems.append(f"`{site.route.off_switch}` is set in this file, so no hook runs.")
+    if settings.load(file.text, "json").get(location.route.off_switch or "") is True:
+        problems.append(f"`{location.route.off_switch}` is set in this file, so no hook runs.")
     forms = {
-        "comments": ("comments", json_tree.has_comments(text or "")),
-        "trailing-commas": ("a trailing comma", json_tree.has_trailing_commas(json_tree.parse(text or ""))),
-        "byte-order-mark": ("a byte order mark", bool(mark) and encoding == "utf-8"),
-        "utf-16": ("UTF-16 text", encoding.startswith("utf-16")),
+        "comments": ("comments", json_tree.has_comments(file.text)),
+        "trailing-commas": ("a trailing comma", json_tree.has_trailing_commas(json_tree.parse(file.text))),
+        "byte-order-mark": ("a byte order mark", bool(file.bom) and file.encoding == "utf-8"),
+        "utf-16": ("UTF-16 text", file.encoding.startswith("utf-16")),
     }
-    if refused := [name for name, found in map(forms.__getitem__, site.route.refuses) if found]:
-        problems.append(f"{site.name} does not read this file while it has {' and '.join(refused)}.")
+    if refused := [name for name, found in map(forms.__getitem__, location.route.refuses) if found]:
+        problems.append(f"{location.name} does not read this file while it has {' and '.join(refused)}.")
     return problems
 
 
-def _unapproved(site: InstallLocation, entries: list[HookEntry]) -> list[str]:
+def _unapproved(location: InstallLocation, entries: list[HookEntry]) -> list[str]:
     """An approval is stored under the file, the event and the entry's two positions."""
-    if site.route.approvals is None:
+    if location.route.approvals is None:
         return []
-    path = site.in_home(site.route.approvals)
+    path = location.in_home(location.route.approvals)
     stored = read_table(path) if os.path.exists(path) else {}
     for key in ("hooks", "state"):
         stored = inner if isinstance(inner := stored.get(key), dict) else {}
@@ -133,6 +137,6 @@ def _unapproved(site: InstallLocation, entries: list[HookEntry]) -> list[str]:
         if key.count(":") >= 3 and isinstance(state, dict) and state.get("trusted_hash") and state.get("enabled", True)
         for file, event, *positions in [key.rsplit(":", 3)]
     }
-    file = os.path.realpath(site.path)
+    file = os.path.realpath(location.path)
     wanted = {(file, str(entry.path[1]).lower(), str(entry.path[2]), str(entry.path[4])) for entry in entries}
-    return [] if wanted <= approved else [f"It is not approved. {' '.join(site.route.advice)}"]
+    return [] if wanted <= approved else [f"It is not approved. {' '.join(location.route.advice)}"]

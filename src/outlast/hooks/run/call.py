@@ -7,7 +7,10 @@ import json
 import os
 import sys
 
-from outlast.hooks.run import places
+from outlast.base.locations import (
+    expand_home,
+)
+from outlast.base.values import lookup, string, strings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,19 +61,16 @@ class HookCall:
 
     @property
     def session(self) -> str:
-        context = self.event.get("sessionContext")
-        root = _text(context, "rootSessionId") if isinstance(context, dict) else ""
-        return root or _text(self.event, "conversation_id", "session_id", "sessionId")
+        return self._text("sessionContext.rootSessionId", "conversation_id", "session_id", "sessionId")
 
     @property
     def cwd(self) -> str:
-        roots = self.event.get("workspaceRoots") or self.event.get("workspace_roots")
-        root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
-        return _text(self.event, "cwd") or root or os.getcwd()
+        roots = strings(self.event.get("workspaceRoots") or self.event.get("workspace_roots"))
+        return self._text("cwd") or next(filter(None, roots), os.getcwd())
 
     @property
     def transcript(self) -> str:
-        return os.path.expanduser(_text(self.event, "transcript_path", "transcriptPath")) or self.path("transcript")
+        return os.path.expanduser(self._text("transcript_path", "transcriptPath")) or self.path("transcript")
 
     @property
     def is_subagent(self) -> bool:
@@ -84,8 +84,7 @@ class HookCall:
         template: str = self.route.get(key, "")
         if not template or not self.session or os.path.basename(self.session) != self.session:
             return ""
-        return places.expand(template.replace("{id}", self.session), self.route["home_variables"])
+        return expand_home(template.replace("{id}", self.session), self.route["home_variables"])
 
-
-def _text(event: dict[str, Any], *names: str) -> str:
-    return next((value for name in names if isinstance(value := event.get(name), str) and value), "")
+    def _text(self, *keys: str) -> str:
+        return next(filter(None, (string(lookup(self.event, key)) for key in keys)), "")

@@ -7,6 +7,9 @@ import os
 import time
 
 from outlast.base.errors import OutlastError
+from outlast.base.locations import (
+    in_state_folder,
+)
 from outlast.hooks.run import places
 from outlast.hooks.run.call import HookCall, hook_of
 
@@ -18,7 +21,7 @@ _FIELDS = ("time", "harness", "hook", "session", "outcome", "detail")
 
 
 def journal_path() -> str:
-    return places.state_path("hooks.log")
+    return in_state_folder("hooks.log")
 
 
 def reason_of(error: Exception) -> str:

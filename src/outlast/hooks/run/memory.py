@@ -7,6 +7,9 @@ import time
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import FolderLock
+from outlast.base.locations import (
+    in_state_folder,
+)
 from outlast.hooks.run import places
 from outlast.hooks.run.call import HookCall
 
@@ -18,12 +21,12 @@ _LONGEST_NAME = 200
 
 
 class SessionMemory:
-    """`facts` can be read at any time. Change them inside `with`, which reloads, locks and saves."""
+    """One session's stored `facts`. Read them at any time; change them inside `with`, which locks and saves."""
 
     def __init__(self, harness: str, session: str) -> None:
         if not session:
             raise OutlastError("the hook's input names no session")
-        self._path = places.state_path("sessions", f"{harness}.{_folder_name(session)}", _FILE_NAME)
+        self._path = in_state_folder("sessions", f"{harness}.{_folder_name(session)}", _FILE_NAME)
         self._lock = FolderLock(self._path)
         self.facts = places.load(self._path)
 
@@ -72,7 +75,8 @@ def _folder_name(session: str) -> str:
 
 def _forget_old_sessions() -> None:
     cutoff = time.time() - KEPT_DAYS * 86400
-    for folder in os.scandir(places.state_path("sessions")) if os.path.isdir(places.state_path("sessions")) else ():
+    sessions = in_state_folder("sessions")
+    for folder in os.scandir(sessions) if os.path.isdir(sessions) else ():
         try:
             if folder.stat().st_mtime < cutoff:
                 os.unlink(os.path.join(folder.path, _FILE_NAME))

@@ -15,21 +15,6 @@ FORMAT_VERSION = 1
 PRIVATE = 0o600
 
 
-def state_path(*names: str) -> str:
-    base = os.environ.get("XDG_STATE_HOME", "")
-    return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "outlast", *names)
-
-
-def expand(path: str, home_variables: list[dict[str, str]]) -> str:
-    """A `~/` path, moved by the first of the harness's variables that is set and applies."""
-    for variable in home_variables:
-        value, replaced = os.environ.get(variable["name"]), variable["replaces"]
-        if value and path.startswith(f"{replaced}/"):
-            path = value + path[len(replaced) :]
-            break
-    return os.path.abspath(os.path.expanduser(path))
-
-
 def load(path: str) -> dict[str, Any]:
     """One of our own small files. Missing, damaged or of another format version, it is as good as empty."""
     try:

@@ -5,9 +5,11 @@ import time
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import write_atomic
+from outlast.base.locations import (
+    project_root,
+)
 from outlast.carry.restore.compose import restore_state
 from outlast.carry.restore.text import NOTHING_YET
-from outlast.carry.state.file import project_root
 from outlast.hooks.run import journal, places
 from outlast.hooks.run.call import HookCall
 from outlast.hooks.run.memory import SessionMemory

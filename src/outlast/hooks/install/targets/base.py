@@ -17,6 +17,8 @@ class HookEntry:
 
 
 class Target(abc.ABC):
+    """A file that holds hooks."""
+
     shared = True
     """False for a file that is wholly outlast's, and so is deleted once empty."""
     mode: int | None = None

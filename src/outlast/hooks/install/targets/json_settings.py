@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from outlast.base.values import table
 from outlast.catalogue.kinds.restore import HookEvent
 from outlast.formats.edit import settings
 from outlast.hooks.install.commands import owner
@@ -11,11 +12,13 @@ from outlast.hooks.install.targets.base import HookEntry, Target
 
 
 class JsonTarget(Target):
-    def __init__(self, site: InstallLocation) -> None:
-        super().__init__(site.path)
-        self._site = site
-        self._key = site.route.command_key
-        self._grouped = site.route.layout == "grouped"
+    """A settings file with a `hooks` table."""
+
+    def __init__(self, location: InstallLocation) -> None:
+        super().__init__(location.path)
+        self._location = location
+        self._key = location.route.command_key
+        self._grouped = location.route.layout == "grouped"
 
     def entries(self, text: str) -> list[HookEntry]:
         return [
@@ -27,12 +30,12 @@ class JsonTarget(Target):
     def add(self, text: str, hook: str) -> str:
         if not self._grouped and "version" not in settings.load(text, "json"):
             text = settings.set_value(text, "json", ["version"], 1)
-        missing = {event.name: event for event in self._site.events(hook)}
+        missing = {event.name: event for event in self._location.events(hook)}
         surplus = []
         for entry in self._of(text, hook):
             # Changed where it stands, an entry keeps its place and whatever else the user set on it.
             if event := missing.pop(str(entry.path[1]), None):
-                text = settings.set_value(text, "json", [*entry.path, self._key], self._site.command(event))
+                text = settings.set_value(text, "json", [*entry.path, self._key], self._location.command(event))
             else:
                 surplus.append(entry)
         for entry in reversed(surplus):
@@ -50,8 +53,7 @@ class JsonTarget(Target):
         return [entry for entry in self.entries(text) if entry.hook == hook]
 
     def _handlers(self, content: dict[str, Any]) -> Iterator[tuple[tuple[str | int, ...], dict[str, Any]]]:
-        events = content.get("hooks")
-        for event, listed in events.items() if isinstance(events, dict) else ():
+        for event, listed in table(content.get("hooks")).items():
             for position, item in _tables(listed):
                 if not self._grouped:
                     yield ("hooks", event, position), item
@@ -59,7 +61,7 @@ class JsonTarget(Target):
                     yield ("hooks", event, position, "hooks", inner), handler
 
     def _new_entry(self, event: HookEvent) -> dict[str, Any]:
-        handler = {"type": "command", self._key: self._site.command(event)}
+        handler = {"type": "command", self._key: self._location.command(event)}
         matcher = {"matcher": event.matcher} if event.matcher else {}
         return {**matcher, "hooks": [handler]} if self._grouped else handler | matcher
 

@@ -18,7 +18,7 @@ _PLUGIN_SETTINGS = re.compile(r"^const \{.*\} = (\{.*\});\r?$", re.M)
 
 
 class OwnFile(Target):
-    """Holds one hook, and says so in a comment, so that nobody else's file is overwritten or deleted."""
+    """A file that holds one hook and says so in a comment, so that nobody else's file is overwritten or deleted."""
 
     shared = False
 
@@ -46,13 +46,15 @@ class OwnFile(Target):
 
 
 class Plugin(OwnFile):
-    def __init__(self, site: InstallLocation, hook: str) -> None:
+    """A JavaScript plugin that runs the hook's commands."""
+
+    def __init__(self, location: InstallLocation, hook: str) -> None:
         events: dict[str, list[list[str]]] = {}
-        for event in site.events(hook):
-            events.setdefault(event.name, []).append(site.arguments(event))
+        for event in location.events(hook):
+            events.setdefault(event.name, []).append(location.arguments(event))
         chosen = json.dumps({"launcherFolder": commands.LAUNCHER_FOLDER, "opening": OPENING, "events": events})
         source = read_text(os.path.join(os.path.dirname(__file__), "plugin.js")).replace("SETTINGS", chosen)
-        super().__init__(os.path.join(site.path, f"outlast-{hook}.js"), hook, f"// {commands.MARK}\n{source}")
+        super().__init__(os.path.join(location.path, f"outlast-{hook}.js"), hook, f"// {commands.MARK}\n{source}")
 
     def _commands(self, text: str) -> list[str]:
         found = _PLUGIN_SETTINGS.search(text)
@@ -63,12 +65,12 @@ class Plugin(OwnFile):
             raise EditError("was changed by hand: delete it and install again") from error
 
 
-def script(site: InstallLocation, hook: str) -> OwnFile:
+def script(location: InstallLocation, hook: str) -> OwnFile:
     """The harness runs every script with the event's name, so a suffix sets ours apart from the user's."""
-    (event,) = site.events(hook)
-    paths = [os.path.join(site.path, event.name + suffix) for suffix in _SCRIPT_SUFFIXES]
+    (event,) = location.events(hook)
+    paths = [os.path.join(location.path, event.name + suffix) for suffix in _SCRIPT_SUFFIXES]
     ours = [path for path in paths if os.path.isfile(path) and commands.MARK in read_text(path)]
     free = [path for path in paths if not os.path.lexists(path)]
     return OwnFile(
-        [*ours, *free, *paths][0], hook, f"#!/bin/sh\n# {commands.MARK}\n{site.command(event)}\n", EXECUTABLE
+        [*ours, *free, *paths][0], hook, f"#!/bin/sh\n# {commands.MARK}\n{location.command(event)}\n", EXECUTABLE
     )

@@ -22,19 +22,21 @@ _NOTIFY_COMMAND = "notifications-command"
 _PROCESS_ID = " $PPID"
 
 
-def read_targets(site: InstallLocation) -> list[Target]:
-    config = _Config(site)
+def read_targets(location: InstallLocation) -> list[Target]:
+    config = _Config(location)
     # The shell removes the last session's words, so that they are gone even if the hook can no longer run.
-    lines = [f"# {commands.MARK}", f"/test rm -f {site.route.read_file}; {_command(site, _LOAD)}"]
+    lines = [f"# {commands.MARK}", f"/test rm -f {location.route.read_file}; {_command(location, _LOAD)}"]
     if not config.lists_file:
-        lines.append(f"/read-only {site.route.read_file}")
-    start_path = os.path.join(os.path.dirname(site.path), _START_FILE)
+        lines.append(f"/read-only {location.route.read_file}")
+    start_path = os.path.join(os.path.dirname(location.path), _START_FILE)
     targets = [config, OwnFile(start_path, "restore", "\n".join(lines) + "\n")]
-    return [*targets, _ReadFile(os.path.join(site.root, str(site.route.read_file)))] if site.root else targets
+    return (
+        [*targets, _ReadFile(os.path.join(location.root, str(location.route.read_file)))] if location.root else targets
+    )
 
 
-def _command(site: InstallLocation, key: str) -> str:
-    return site.command(next(event for event in site.route.events if event.name == key), _PROCESS_ID)
+def _command(location: InstallLocation, key: str) -> str:
+    return location.command(next(event for event in location.route.events if event.name == key), _PROCESS_ID)
 
 
 def _is_ours(key: str, content: dict[str, Any]) -> bool:
@@ -44,13 +46,17 @@ def _is_ours(key: str, content: dict[str, Any]) -> bool:
 
 
 class _Config(Target):
-    def __init__(self, site: InstallLocation) -> None:
-        super().__init__(site.path)
-        self._site = site
-        self._user_path = site.in_home(site.route.user)
-        self._inherited = self._load(self._user_path) if site.root else {}
+    """Aider's YAML settings."""
+
+    def __init__(self, location: InstallLocation) -> None:
+        super().__init__(location.path)
+        self._location = location
+        self._user_path = location.in_home(location.route.user)
+        self._inherited = self._load(self._user_path) if location.root else {}
         # A `read:` path is taken from the folder where Aider starts, and a project's list hides the user's.
-        self.lists_file = site.root is not None and (not self._inherited.get(_READ) or _READ in self._load(self.path))
+        self.lists_file = location.root is not None and (
+            not self._inherited.get(_READ) or _READ in self._load(self.path)
+        )
 
     def entries(self, text: str) -> list[HookEntry]:
         content = settings.load(text, "yaml")
@@ -62,9 +68,9 @@ class _Config(Target):
                 if content.get(key) and not _is_ours(key, content):
                     raise EditError(f"the hook needs `{key}`, which {where} already sets; remove that setting first")
         if self.lists_file:
-            text = settings.append(text, "yaml", [_READ], self._site.route.read_file)
-        start_file = _START_FILE if self._site.root else os.path.join(os.path.dirname(self.path), _START_FILE)
-        values = {_LOAD: start_file, _NOTIFY: True, _NOTIFY_COMMAND: _command(self._site, _NOTIFY_COMMAND)}
+            text = settings.append(text, "yaml", [_READ], self._location.route.read_file)
+        start_file = _START_FILE if self._location.root else os.path.join(os.path.dirname(self.path), _START_FILE)
+        values = {_LOAD: start_file, _NOTIFY: True, _NOTIFY_COMMAND: _command(self._location, _NOTIFY_COMMAND)}
         for key, value in values.items():
             text = settings.set_value(text, "yaml", [key], value)
         return text
@@ -76,7 +82,7 @@ class _Config(Target):
         for key in (_NOTIFY_COMMAND, _NOTIFY, _LOAD):
             if _is_ours(key, content):
                 text = settings.remove(text, "yaml", [key])
-        listed, name = content.get(_READ), self._site.route.read_file
+        listed, name = content.get(_READ), self._location.route.read_file
         if listed in (name, [name]):
             return settings.remove(text, "yaml", [_READ])
         if isinstance(listed, list) and name in listed:
@@ -92,7 +98,7 @@ class _Config(Target):
 
 
 class _ReadFile(Target):
-    """Has to exist before Aider starts. From then on the hook writes it."""
+    """The file that Aider re-reads, which must exist before Aider starts. From then on the hook writes it."""
 
     shared = False
     mode = places.PRIVATE
