@@ -204,7 +204,7 @@ def test_restore_goes_to_the_harnesses_in_use(outlast, home, repo):
     shown = outlast("hook-install", "restore").out
     assert (shown.count("Installed"), "until you approve it" in shown) == (1, True)
     assert (home / ".codex/config.toml").read_text() == ""
-    assert "not approved" in outlast("hook-status").out
+    assert "not been approved" in outlast("hook-status").out
     write_files(repo, {".github/workflows/ci.yml": "", ".cursor/rules/a.mdc": ""})
     shown = outlast("hook-install", "restore", "--project").out
     assert (shown.count("Installed"), "documented only" in shown) == (1, True)
@@ -222,6 +222,14 @@ def test_restore_goes_to_the_harnesses_in_use(outlast, home, repo):
 def test_a_file_that_the_harness_itself_cannot_read_gets_a_warning(outlast, home, text, warning):
     write_files(home, {SETTINGS: text})
     assert (outlast("hook-install").out.partition("while it has ")[2].strip() or None) == warning
+
+
+def test_an_approval_of_an_earlier_command_does_not_count(outlast, home, repo):
+    outlast("hook-install", "restore", "--harness", "codex-cli")
+    approval = f'[hooks.state."{home}/.codex/hooks.json:session_start:0:0"]\ntrusted_hash = "sha256:00"\n'
+    write_files(home, {".codex/config.toml": approval})
+    (status,) = valid_document(outlast("hook-status", "--format", "json").out)["hooks"]
+    assert (status["can_run"], "not been approved" in status["problems"][0]) == (False, True)
 
 
 def test_a_hook_that_a_harness_lacks_is_refused(outlast):

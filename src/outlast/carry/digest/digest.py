@@ -27,7 +27,7 @@ _AGENT_CHARACTERS = 20_000
 _REPLY_CHARACTERS = 80
 _PROMPT_CHARACTERS = 4000
 _KEPT_PROMPTS = 500
-_KEPT_SIZES = 5000
+_MORE_THAN_IS_RETAINED = 100_000
 _KEPT_INSTRUCTIONS = 500
 _GOAL_WORDS = 3
 
@@ -75,6 +75,8 @@ class Digest:
         """The latest plan that the user approved."""
         self.prompts: deque[Message] = deque(maxlen=_KEPT_PROMPTS)
         """The user's own words, without pasted logs or bare acknowledgements."""
+        self.as_typed: list[Message] = []
+        """Every prompt, unredacted, for working out which the harness will keep."""
         self.recent: deque[Message] = deque()
         self.calls_before: dict[int, int] = {}
         """For each recent turn, the number of tool calls before it."""
@@ -86,7 +88,6 @@ class Digest:
         self.inherited_summary = ""
         """The summary that stands for turns which the file does not hold."""
         self._follows_user = False
-        self._prompt_sizes: deque[tuple[int, int]] = deque(maxlen=_KEPT_SIZES)
 
     def read(self) -> None:
         for event in self.transcript.events():
@@ -118,7 +119,7 @@ class Digest:
         self.turns += 1
         self.calls_before[message.turn] = self.activity.counts.total()
         if message.role == "user":
-            self._prompt_sizes.append((message.turn, len(message.text.encode(errors="replace"))))
+            self.as_typed.append(message._replace(text=message.text[:_MORE_THAN_IS_RETAINED]))
             message = message._replace(text=redact(message.text))
             self._prompted(message)
         if len(message.text) > _AGENT_CHARACTERS and not message.users_own:
@@ -167,15 +168,6 @@ class Digest:
         """Where the session ran, if that is on this machine."""
         cwd = self.session.cwd
         return cwd if os.path.isabs(cwd) and os.path.isdir(cwd) else None
-
-    def first_turn_within(self, limit: int) -> int:
-        """The turn from which the user's messages come to at most `limit` bytes."""
-        first = self.turns + 1
-        for turn, size in reversed(self._prompt_sizes):
-            if (limit := limit - size) < 0:
-                break
-            first = turn
-        return first
 
     def short_path(self, path: str) -> str:
         """Relative to the session's folder, if inside it."""

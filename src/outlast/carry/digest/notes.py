@@ -1,19 +1,13 @@
 """Picks, from what the detectors found in a session, the few items that are worth carrying on."""
 
-from collections.abc import Iterable
-
 import attrs
 
-from outlast.audit.items import Item, Kind
-from outlast.base.redact import MASK, redact
+from outlast.audit.items import Item
+from outlast.base.redact import redact
 from outlast.carry.digest.digest import Digest
+from outlast.carry.digest.note_policy import NotePolicy
 from outlast.language.prose import sentences
 
-_KEPT_PER_KIND = 8
-_KEPT_VALUES = 12
-_USES_THAT_COUNT = 4
-# A guess or a loose end that this many tool calls have gone past is more often settled than not.
-_CALLS_UNTIL_SETTLED = {"user": 60, "assistant": 25}
 _CALLS_UNTIL_ABANDONED = 100
 
 
@@ -34,21 +28,17 @@ class Notes:
 def gather_notes(digest: Digest) -> Notes:
     first_turn = digest.recent[0].turn if digest.recent and digest.window.strict else 0
     items = sorted((item for item in digest.collector.items() if item.turn >= first_turn), key=lambda item: item.turn)
-
-    def of_kind(kind: Kind) -> list[Item]:
-        return [item for item in items if item.kind == kind]
-
-    constraints = of_kind("constraint")
+    policy = NotePolicy(digest.recent, digest.calls_before, digest.activity.counts.total())
+    constraints = [item for item in items if item.kind == "constraint"]
     standing = {rule.text for rule in constraints}
-    todos = (item for item in of_kind("todo") if not item.text.endswith("?") and not _is_narration(item, digest))
     return Notes(
         constraints=constraints,
         withdrawn=[rule for rule in digest.collector.revoked if rule.text not in standing],
-        decisions=_best(_with_reasons(items), digest),
-        rejected=_best(of_kind("rejected"), digest),
-        hypotheses=_best((item for item in of_kind("hypothesis") if _is_fresh(item, digest)), digest),
-        values=_most_used(of_kind("value"), digest),
-        todos=_best((item for item in todos if _is_fresh(item, digest)), digest),
+        decisions=policy.choose("decision", _with_reasons(items)),
+        rejected=policy.choose("rejected", items),
+        hypotheses=policy.choose("hypothesis", items),
+        values=policy.choose("value", items),
+        todos=policy.choose("todo", items),
     )
 
 
@@ -67,13 +57,6 @@ def last_question(digest: Digest) -> str:
     return next((sentence for sentence in sentences(last_line)[-2:] if sentence.endswith("?")), "")
 
 
-def _best(found: Iterable[Item], digest: Digest) -> list[Item]:
-    """The user's words go before the agent's, its reports before its running commentary, and later before earlier."""
-    items = list(found)
-    ranks = [(item.role == "user", not _is_narration(item, digest), index) for index, item in enumerate(items)]
-    return [items[index] for index in sorted(index for *_, index in sorted(ranks)[-_KEPT_PER_KIND:])]
-
-
 def _with_reasons(items: list[Item]) -> list[Item]:
     """A reason joins the decision just before it. Alone it explains nothing."""
     decisions: list[Item] = []
@@ -85,25 +68,3 @@ def _with_reasons(items: list[Item]) -> list[Item]:
             decisions[-1] = previous._replace(text=f"{previous.text} {item.text}")
         previous = previous if item.kind == "value" else item
     return decisions
-
-
-def _most_used(values: list[Item], digest: Digest) -> list[Item]:
-    """Those that the user gave, then those that the latest turns keep coming back to."""
-    latest = "\n".join([message.text for message in digest.recent][-40:])
-    usable = [item for item in values if MASK not in item.text]
-
-    def rank(item: Item) -> tuple[int, int]:
-        return min(latest.count(item.text), _USES_THAT_COUNT) + 2 * (item.role == "user"), item.turn
-
-    return sorted(sorted(usable, key=rank)[-_KEPT_VALUES:], key=lambda item: item.turn)
-
-
-def _is_narration(item: Item, digest: Digest) -> bool:
-    """What the agent says just before a tool call, it is about to act on."""
-    before, after = digest.calls_before.get(item.turn, 0), digest.calls_before.get(item.turn + 1, 0)
-    return item.role != "user" and after > before
-
-
-def _is_fresh(item: Item, digest: Digest) -> bool:
-    since = digest.activity.counts.total() - digest.calls_before.get(item.turn, 0)
-    return since < _CALLS_UNTIL_SETTLED["user" if item.role == "user" else "assistant"]

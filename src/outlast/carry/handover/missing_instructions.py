@@ -12,17 +12,17 @@ from outlast.base.locations import (
 )
 from outlast.base.ranges import Range, merged
 from outlast.carry.digest.digest import Digest
-from outlast.catalogue.kinds.compaction import Budget, Fate
 from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.model import Release
 from outlast.catalogue.versions import is_version
 from outlast.formats.markdown_lines import import_on
 from outlast.predict.evaluate import predict, predict_all
 from outlast.predict.results import Prediction, Span
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
+from outlast.project.quoting import may_quote
 from outlast.project.snapshot import Snapshot, take_snapshot
+from outlast.transcripts.retention import retained_messages
 
 Standing = Literal["in-use", "on-demand", "other"]
 
@@ -31,10 +31,10 @@ _PROSE = ("text", "body")
 
 @attrs.frozen
 class Lasting:
-    """What a compaction leaves whatever the summary says. The user's messages stay from `user_turns_from` on."""
+    """What a compaction leaves whatever the summary says: instructions, and some of the user's turns."""
 
     instructions: list[str]
-    user_turns_from: int
+    user_turns: set[int]
     notes: list[str]
 
 
@@ -70,22 +70,14 @@ def what_lasts(digest: Digest, folder: str) -> Lasting:
     release = prediction.release
     controls = [note.behaviour.text for note in release.all(Note) if note.behaviour.topic == "controls"]
     others = [f"To compact in {release.harness.name}: {text}" for text in controls if "/compact" not in text]
-    return Lasting(texts, _first_kept_turn(digest, release), _notes(digest, snapshot) + others)
+    turns = {message.turn for message in retained_messages(release.id, digest.as_typed)}
+    return Lasting(texts, turns, _notes(digest, snapshot) + others)
 
 
 def _own_release(digest: Digest) -> str:
     """The release that wrote the transcript, where it says."""
     session = digest.session
     return f"{session.harness}@{session.version}" if is_version(session.version) else session.harness
-
-
-def _first_kept_turn(digest: Digest, release: Release) -> int:
-    """Only a budget says how much of the user's words is sure to stay."""
-    fates = {fate.record.id for fate in release.all(Fate) if fate.behaviour.subject == "user-messages"}
-    for budget in (applied.behaviour for applied in release.all(Budget)):
-        if budget.effect == "restores" and budget.unit == "bytes" and fates & set(budget.members):
-            return digest.first_turn_within(budget.limit)
-    return digest.turns + 1
 
 
 def _notes(digest: Digest, snapshot: Snapshot) -> list[str]:
@@ -111,7 +103,7 @@ def instruction_gap(digest: Digest, receiver: str) -> InstructionGap:
         Scenario(f"{target.id}@{target.version}", start),
     ]
     had, could_have, received = predict_all(load_catalogue(), snapshot, scenarios)
-    comparison = _Comparison(snapshot, had.release, received)
+    comparison = _Comparison(snapshot, received)
     missing = {found.path: found for found in comparison.lacking(had, "in-use")}
     for found in (
         *comparison.recorded(digest, had),
@@ -149,26 +141,19 @@ def _loaded_lines(snapshot: Snapshot, prediction: Prediction) -> set[str]:
 class _Comparison:
     """Compares other predictions with what the receiver loads."""
 
-    def __init__(self, snapshot: Snapshot, source: Release, received: Prediction) -> None:
+    def __init__(self, snapshot: Snapshot, received: Prediction) -> None:
         self._snapshot = snapshot
         self._spans = received.by_file()
         self._loaded = _loaded(received)
         self._lines = _loaded_lines(snapshot, received)
-        own = [os.path.expanduser(folder) for folder in source.harness.own_folders]
-        own += [
-            os.environ[v.name] for v in source.harness.home_variables if v.replaces != "~" and os.environ.get(v.name)
-        ]
-        # An import or a link can lead to any file on the machine, and a handover may be sent anywhere.
-        self._quotable = [snapshot.root, *map(paths.portable, own)]
 
     def lacking(self, prediction: Prediction, standing: Standing) -> Iterator[Missing]:
         for file, spans in _loaded(prediction).items():
             is_skill = spans[0].part == "body"
             text = self._not_received(file, spans)
             if _lines(text) - self._lines:
-                quoted = any(paths.is_inside(file, top) for top in self._quotable) and (
-                    standing == "in-use" or not is_skill
-                )
+                wanted = standing == "in-use" or not is_skill
+                quoted = wanted and may_quote(self._snapshot, file, prediction.found_by_harness)
                 yield Missing(spans[0].path, standing, self._why(file, spans[0].trigger), text if quoted else "")
             elif is_skill and standing == "in-use":
                 yield Missing(spans[0].path, standing, "This skill was in use, and loads only when it is invoked.")

@@ -72,7 +72,7 @@ def assess(
         offer
         for offer in (unwritten(state, offers) if state else offers)
         if not (restored and offer.section == "constraints")
-        and not (offer.item.role == "user" and offer.item.turn >= lasting.user_turns_from)
+        and not (offer.item.role == "user" and offer.item.turn in lasting.user_turns)
         and not in_files.holds(offer.item)
     ]
     answers = [

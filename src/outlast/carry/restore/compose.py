@@ -45,7 +45,7 @@ class Restoration(NamedTuple):
 def restore(transcript: Transcript, cwd: str, terms: Terms, *, announced: bool = False) -> Restoration:
     """`announced` says that a compaction has happened, even if the transcript shows none."""
     events = transcript.events(tool_output=False, usage=False)
-    history = read_history(events, sees_boundary=terms.sees_boundary, announced=announced)
+    history = read_history(events, sees_boundary=terms.sees_boundary)
     if terms.sees_boundary and not history.compactions and not announced:
         return Restoration("", "no compaction has finished")
     if (skipped := transcript.skipped_lines) and not history.turn:

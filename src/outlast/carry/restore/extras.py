@@ -3,6 +3,7 @@
 import os
 
 from outlast.audit.detect.messages import message_items
+from outlast.audit.items import Item
 from outlast.base.errors import OutlastError
 from outlast.base.files import read_text
 from outlast.base.redact import redact
@@ -19,8 +20,7 @@ _WARNINGS = 5
 _NOTE_WIDTH = 300
 _REPLY_CHARACTERS = 4_000
 _SCANNED_CHARACTERS = 30_000
-_OPEN_HYPOTHESIS_TURNS = 30
-_NOTE_KINDS = {"rejected": ("Tried and rejected", 10), "hypothesis": ("Unverified", 5), "value": ("Exact value", 15)}
+_NOTE_TITLES = {"rejected": "Tried and rejected", "hypothesis": "Unverified", "value": "Exact value"}
 
 
 def state_lines(cwd: str, session: str = "", turn: int = 0, transcript: str | None = None) -> list[str]:
@@ -72,18 +72,17 @@ def _text_of(instructions: Instructions, cwd: str, *, rereads: bool) -> str:
 
 def note_lines(history: History, present: str) -> list[str]:
     """Findings in the agent's own replies, never in tool output, that are not already in `present`."""
-    found: dict[str, dict[str, None]] = {kind: {} for kind in _NOTE_KINDS}
+    found: dict[str, Item] = {}
     scanned = 0
-    for reply in reversed(history.replies):
+    for reply in reversed(history.notes.recent):
         if (scanned := scanned + min(len(reply.text), _REPLY_CHARACTERS)) > _SCANNED_CHARACTERS:
             break
-        settled = history.replies[-1].turn - reply.turn > _OPEN_HYPOTHESIS_TURNS
-        for item in message_items(reply.text[:_REPLY_CHARACTERS], "assistant", reply.turn):
-            if item.kind in found and item.text not in present and not (settled and item.kind == "hypothesis"):
-                found[item.kind][item.text] = None
+        for item in reversed(message_items(reply.text[:_REPLY_CHARACTERS], "assistant", reply.turn)):
+            found.setdefault(item.text, item)
+    missing = [item for item in reversed(found.values()) if item.text not in present]
     lines = [
-        f"- {title}: {inert(one_line(text, _NOTE_WIDTH))}"
-        for kind, (title, most) in _NOTE_KINDS.items()
-        for text in reversed(list(found[kind])[:most])
+        f"- {title}: {inert(one_line(item.text, _NOTE_WIDTH))}"
+        for kind, title in _NOTE_TITLES.items()
+        for item in history.notes.choose(kind, missing)
     ]
     return [NOTES, *lines]

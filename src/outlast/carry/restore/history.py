@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from outlast.carry.digest.note_policy import NotePolicy
 from outlast.carry.restore.text import OPENING, restored_words
-from outlast.transcripts.events import Boundary, Event, HookContext, Instructions, Message
+from outlast.transcripts.compaction import LatestCompaction
+from outlast.transcripts.events import Boundary, Event, HookContext, Instructions, Message, ToolCall
 
 _REPLIES = 400
 
@@ -14,7 +16,8 @@ class History(NamedTuple):
     """What came before the latest compaction, and `kept`, the passages that the model has all the same."""
 
     words: list[Message]
-    replies: list[Message]
+    notes: NotePolicy
+    """With the agent's replies."""
     instructions: list[Instructions]
     kept: list[str]
     summary: str
@@ -22,45 +25,38 @@ class History(NamedTuple):
     turn: int
 
 
-def read_history(events: Iterable[Event], *, sees_boundary: bool, announced: bool = False) -> History:
+def read_history(events: Iterable[Event], *, sees_boundary: bool) -> History:
     """Where the compaction is not in the transcript, the whole session counts as before it."""
     words: list[Message] = []
     replies: deque[Message] = deque(maxlen=_REPLIES)
-    loaded: dict[str, Instructions] = {}
-    lost = History([], [], [], [], "", 0, 0)
-    back: set[str] = set()
-    turn = word_count = 0
+    calls_before: dict[int, int] = {}
+    latest = LatestCompaction()
+    notes = NotePolicy([], calls_before, 0)
+    turn = calls = word_count = 0
     forked = False
     for event in events:
-        if isinstance(event, Message):
-            turn = event.turn
+        latest.feed(event)
+        if isinstance(event, ToolCall):
+            calls += 1
+        elif isinstance(event, Message):
+            turn, calls_before[event.turn] = event.turn, calls
             if event.role == "assistant":
                 replies.append(event)
-            elif event.via != "plan":
+            elif event.users_own:
                 words.append(event)
-        elif isinstance(event, Instructions):
-            back.add(_identity(event))
-            if event.timing != "start":
-                loaded[_identity(event)] = event
         elif isinstance(event, Boundary):
-            forked = not lost.compactions and not words
-            back = {_identity(kept) for kept in event.retained if isinstance(kept, Instructions)}
-            word_count = len(words)
-            lost = History(
-                [], list(replies), list(loaded.values()), _kept(event), event.summary, lost.compactions + 1, 0
-            )
+            forked = latest.count == 1 and not words
+            word_count, notes = len(words), NotePolicy(list(replies), calls_before, calls)
         elif forked and isinstance(event, HookContext) and OPENING in event.text:
             # A fork's transcript starts at a compaction, so what was restored then is its only record of the start.
             words[:0] = [Message("user", text, 0) for text in restored_words(event.text)]
             forked = False
-    if not sees_boundary or (announced and not lost.compactions):
-        return History(words, list(replies), list(loaded.values()), [], "", lost.compactions, turn)
-    instructions = [event for event in lost.instructions if _identity(event) not in back]
-    return lost._replace(words=words[:word_count], instructions=instructions, turn=turn)
-
-
-def _identity(instructions: Instructions) -> str:
-    return f"{instructions.kind} {instructions.name or instructions.path}"
+    if sees_boundary and (boundary := latest.boundary):
+        return History(
+            words[:word_count], notes, latest.missing(), _kept(boundary), boundary.summary, latest.count, turn
+        )
+    loaded = [given for given in (latest.before | latest.after).values() if given.timing != "start"]
+    return History(words, NotePolicy(replies, calls_before, calls), loaded, [], "", latest.count, turn)
 
 
 def _kept(boundary: Boundary) -> list[str]:

@@ -8,6 +8,7 @@ from outlast.base.redact import redact
 from outlast.base.wording import one_line
 from outlast.carry.restore.text import inert, label, without_restored
 from outlast.language.prose import GAP, ends, is_acknowledgement, own_prose
+from outlast.language.words import language_tables
 from outlast.transcripts.events import Message
 
 # A hook has to be quick, and only a cap's worth can go back, so a session that is far longer is read in part.
@@ -20,8 +21,6 @@ _SHORT_PASTE_LINES = 2
 _QUESTION_WIDTH = 200
 _AT_THE_ENDS = 20
 _SKIMMED_CHARACTERS = 2_000_000
-# These decide only what is looked at first; the detectors decide what is a rule.
-_FIRM_WORDS = ("never", "always", "don't", "don’t", "dont", "do not", "must", "jamais", "toujours", " pas ", "interdi")
 
 
 class Said(NamedTuple):
@@ -58,10 +57,12 @@ def most_likely_rules_first(texts: Sequence[str]) -> Iterator[int]:
     """
     inwards = from_both_ends(len(texts))
     yield from islice(inwards, _AT_THE_ENDS)
+    # These decide only what is looked at first; the detectors decide what is a rule.
+    firm_words = [word for table in language_tables("restore").values() for word in table["firm_words"]]
     passed_over, skimmed = [], 0
     for position in inwards:
         text = texts[position][:_LONG_MESSAGE].lower()
-        if any(map(text.__contains__, _FIRM_WORDS)):
+        if any(map(text.__contains__, firm_words)):
             yield position
         else:
             passed_over.append(position)

@@ -13,7 +13,8 @@ from outlast.base.redact import redact
 from outlast.base.wording import counted
 from outlast.carry.saved_files.snapshot import SavedFile, SavedFiles, default_skills_dirs, find_skills, save_file
 from outlast.carry.state.written import Written
-from outlast.transcripts.events import Boundary, HookContext, Instructions, Message
+from outlast.transcripts.compaction import LatestCompaction
+from outlast.transcripts.events import Instructions
 from outlast.transcripts.transcript import Transcript
 
 Category = Literal["missing-skill-body", "stale-reattach", "missing-file", "claude-md-new-text-lost"]
@@ -48,40 +49,13 @@ class SnapshotAudit:
     notes: list[str] = attrs.Factory(list)
 
 
-@attrs.define
-class Returned:
-    """The instructions that the model was given before and after a session's last compaction."""
-
-    cwd: str
-    before: dict[str, Instructions] = attrs.Factory(dict)
-    after: dict[str, Instructions] = attrs.Factory(dict)
-    boundary: Boundary | None = None
-    added_since: list[str] = attrs.Factory(list)
-    """What the user and hooks have put in the context since."""
-    replied: bool = False
-
-    def lacks(self, lines: Iterable[str]) -> tuple[str, ...]:
-        texts = [*(self.boundary.texts() if self.boundary else ()), *self.added_since]
-        texts += [given.text or "" for given in self.after.values()]
-        present = dict.fromkeys(line for text in texts for line in body_lines(text))
-        written = Written(present)
-        return tuple(x for x in lines if x not in present and not written.holds(Item("constraint", x, "user", 0)))
-
-
-def read_returned(transcript: Transcript) -> Returned:
-    returned = Returned(transcript.session.cwd)
-    for event in transcript.events(tool_output=False, usage=False):
-        if isinstance(event, Boundary):
-            returned.before |= returned.after
-            returned.after = {kept.path or kept.name: kept for kept in event.retained if isinstance(kept, Instructions)}
-            returned.boundary, returned.added_since, returned.replied = event, [], False
-        elif isinstance(event, Instructions):
-            returned.after[event.path or event.name] = event
-        elif isinstance(event, Message) and event.role == "assistant":
-            returned.replied = True
-        elif isinstance(event, Message | HookContext) and returned.boundary:
-            returned.added_since.append(event.text)
-    return returned
+def _lacking(latest: LatestCompaction, lines: Iterable[str]) -> tuple[str, ...]:
+    """Those of the lines that the model has not had, in any words, since the compaction."""
+    texts = [*(latest.boundary.texts() if latest.boundary else ()), *latest.added]
+    texts += [given.text or "" for given in latest.after.values()]
+    present = dict.fromkeys(line for text in texts for line in body_lines(text))
+    written = Written(present)
+    return tuple(x for x in lines if x not in present and not written.holds(Item("constraint", x, "user", 0)))
 
 
 def body_lines(text: str) -> list[str]:
@@ -100,7 +74,7 @@ def audit_snapshot(
 ) -> SnapshotAudit:
     """The keyword arguments say where things are now, if not where the snapshot found them."""
     audit = SnapshotAudit(snapshot.taken_at, transcript.session.id if transcript else None)
-    auditor = _Auditor(audit, snapshot, _usable(transcript, audit.notes))
+    auditor = _Auditor(audit, snapshot, _usable(transcript, audit.notes), transcript.session.cwd if transcript else "")
     folders = skills_dirs or [path for path in snapshot.skills_dirs if os.path.isdir(path)] or default_skills_dirs()
     on_disk = find_skills(folders, audit.notes.append)
     recorded = {skill.path for skill in snapshot.skills}
@@ -119,18 +93,18 @@ def audit_snapshot(
     return audit
 
 
-def _usable(transcript: Transcript | None, notes: list[str]) -> Returned | None:
+def _usable(transcript: Transcript | None, notes: list[str]) -> LatestCompaction | None:
     if transcript is None:
         notes.append("Only the disk was compared. Add --with-summary or --session to see what the model got back.")
         return None
     if transcript.unauditable:
         raise OutlastError(f"{transcript.path}: cannot be audited: {transcript.unauditable}")
-    returned = read_returned(transcript)
+    latest = LatestCompaction(transcript.events(tool_output=False, usage=False))
     if transcript.skipped_lines:
         notes.append(f"{counted(transcript.skipped_lines, 'line')} of the transcript could not be read.")
-    if returned.boundary is None:
+    if latest.boundary is None:
         notes.append("No compaction boundary found in this transcript. Only the disk was compared.")
-    return returned if returned.boundary else None
+    return latest if latest.boundary else None
 
 
 def _was_cut(text: str, earlier: Instructions | None) -> bool:
@@ -145,7 +119,8 @@ class _Auditor:
 
     audit: SnapshotAudit
     snapshot: SavedFiles
-    returned: Returned | None
+    latest: LatestCompaction | None
+    session_folder: str
 
     def current(self, saved: SavedFile, path: str | None, category: Category) -> SavedFile | None:
         """The file as it is now, unless that is a problem."""
@@ -188,18 +163,18 @@ class _Auditor:
         earlier, given = self._given(saved, now)
         text = given.text if given else None
         fix = "Paste these lines into the session."
-        lost = self.returned.lacks(added) if self.returned else tuple(added)
+        lost = _lacking(self.latest, added) if self.latest else tuple(added)
         if text is not None and lost:
             detail = f"The model got back a stale copy, without {counted(len(lost), 'line')} added since the snapshot."
             self._report("claude-md-new-text-lost", now.path, detail, fix, lost)
         elif text is not None:
             if added or not self._is_stale(saved, now, text, earlier, "Ask the agent to read the file again."):
                 self.passed(saved, now, "; the model has its current text")
-        elif self.returned and earlier and earlier.timing == "start" and not self.returned.replied:
+        elif self.latest and earlier and earlier.timing == "start" and not self.latest.replied:
             self.audit.notes.append(f"{now.path} has not been sent again yet. Audit again after the next reply.")
         elif lost:
             detail = f"The model may lack {counted(len(lost), 'line')} added since the snapshot"
-            detail += ": the transcript does not show the file coming back." if self.returned else "."
+            detail += ": the transcript does not show the file coming back." if self.latest else "."
             self._report("claude-md-new-text-lost", now.path, detail, fix, lost, confirmed=False)
         else:
             self.passed(saved, now, "; its new lines are in the context" if added else "")
@@ -223,25 +198,19 @@ class _Auditor:
 
     def _given(self, saved: SavedFile, now: SavedFile) -> tuple[Instructions | None, Instructions | None]:
         """The file as the model had it before the compaction, and after."""
-        if self.returned is None:
+        if self.latest is None:
             return None, None
         # The project may have been moved or copied since the session.
-        inside = (
-            os.path.relpath(saved.path, self.snapshot.cwd) if saved.path.startswith(self.snapshot.cwd or "\0") else ""
-        )
-        paths = {
-            saved.path,
-            now.path,
-            os.path.realpath(now.path),
-            os.path.join(self.returned.cwd, inside or saved.path),
-        }
+        in_project = saved.path.startswith(self.snapshot.cwd or "\0")
+        inside = os.path.relpath(saved.path, self.snapshot.cwd) if in_project else saved.path
+        paths = {saved.path, now.path, os.path.realpath(now.path), os.path.join(self.session_folder, inside)}
 
         def is_it(given: Instructions) -> bool:
             if given.path and os.path.normpath(given.path) in paths:
                 return True
             return given.kind == "skill" and given.name == saved.name and not os.path.exists(given.path)
 
-        before, after = (filter(is_it, table.values()) for table in (self.returned.before, self.returned.after))
+        before, after = (filter(is_it, table.values()) for table in (self.latest.before, self.latest.after))
         return next(before, None), next(after, None)
 
     def _report(

@@ -13,51 +13,15 @@ from outlast.base.locations import (
 from outlast.base.wording import folded_words
 from outlast.carry.privacy import refuse_link_to_ignored
 from outlast.formats.markdown_lines import line_roles
+from outlast.language.words import language_tables
 
 FILE_NAME = "STATE.md"
 PATH_VARIABLE = "OUTLAST_STATE"
 MAX_BYTES = 1024 * 1024
 
-TITLES = {
-    "en": {
-        "goal": "Goal",
-        "constraints": "Constraints",
-        "decisions": "Decisions and reasons",
-        "rejected": "Tried and rejected",
-        "hypotheses": "Unverified hypotheses",
-        "references": "Exact references",
-    },
-    "fr": {
-        "goal": "Objectif",
-        "constraints": "Contraintes",
-        "decisions": "Décisions et raisons",
-        "rejected": "Essayé et écarté",
-        "hypotheses": "Hypothèses non vérifiées",
-        "references": "Références exactes",
-    },
-}
+WORDING = language_tables("state_file")
+TITLES = {code: {name: forms[0] for name, forms in table["headings"].items()} for code, table in WORDING.items()}
 SECTIONS = tuple(TITLES["en"])
-
-# How else people head each section. A heading counts if it starts with one, in any case, with or without accents.
-_OPENINGS = {
-    "en": {
-        "goal": "goal|goals|current goal|objective|objectives",
-        "constraints": "constraint|constraints|hard constraints|user constraints|rules",
-        "decisions": "decision|decisions|key decisions",
-        "rejected": "tried|rejected|dead ends|failed approaches|approaches tried|what was tried|what did not work",
-        "hypotheses": "hypothesis|hypotheses|unverified|open hypotheses|assumptions",
-        "references": "reference|references|exact",
-    },
-    "fr": {
-        "goal": "objectif|objectifs|but",
-        "constraints": "contrainte|contraintes|regles",
-        "decisions": "choix",
-        "rejected": "essaye|essayes|essais|tente|tentatives|ecarte|rejete|impasses|pistes ecartees|pistes essayees"
-        "|pistes abandonnees|pistes rejetees|pistes testees|approches|deja essaye|ce qui a ete essaye",
-        "hypotheses": "hypothese|a verifier",
-        "references": "valeurs exactes",
-    },
-}
 
 FORMAT_VERSION = 1
 LEDGER = re.compile(r"<!-- outlast-state (\d{1,4}) ((?:[a-z]+=[0-9a-f,]* )*)-->")
@@ -67,6 +31,12 @@ _BOLD_LABEL = re.compile(r"\*\*([^*]+)\*\* ?:?")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _BULLET = re.compile(r"^(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
 _LABEL_LEVEL = 7
+_OPENINGS = {
+    " ".join(folded_words(form)) + " ": section
+    for table in WORDING.values()
+    for section, forms in table["headings"].items()
+    for form in forms
+}
 
 
 class StateEntry(NamedTuple):
@@ -139,12 +109,9 @@ def fingerprint(text: str) -> str:
 
 
 def section_named(title: str) -> str | None:
+    """The section whose heading, in any of its forms, starts `title`. Case and accents do not count."""
     words = plain_words(title).lstrip("0123456789 ") + " "
-    for openings in _OPENINGS.values():
-        for section, choices in openings.items():
-            if words.startswith(tuple(f"{choice} " for choice in choices.split("|"))):
-                return section
-    return None
+    return next((section for opening, section in _OPENINGS.items() if words.startswith(opening)), None)
 
 
 def state_path(start: str) -> str:

@@ -20,6 +20,7 @@ from outlast.carry.state.file import (
     MAX_BYTES,
     SECTIONS,
     TITLES,
+    WORDING,
     Ledger,
     StateFile,
     fingerprint,
@@ -28,8 +29,6 @@ from outlast.carry.state.file import (
 from outlast.carry.state.staleness import PathFinder, missing_paths
 from outlast.carry.state.written import Written
 
-_FILE_TITLES = {"en": "State", "fr": "État"}
-_AGENT_MARKS = {"en": "(agent's note)", "fr": "(note de l'agent)"}
 _ENTRY_CHARACTERS = 600
 _EDITED_FILES = 8
 
@@ -49,7 +48,7 @@ class Offer:
         if self.section == "references":
             return f"- {code_span(self.item.text)}"
         text = markdown_prose(self.item.text, None if self.section == "constraints" else _ENTRY_CHARACTERS)
-        text = text if self.item.role == "user" else f"{text} {_AGENT_MARKS[language]}"
+        text = text if self.item.role == "user" else f"{text} {WORDING[language]['agent_mark']}"
         return text if self.section == "goal" else f"- {text}"
 
 
@@ -116,7 +115,7 @@ def updated(state: StateFile, offers: Sequence[Offer], session_id: str, turn: in
 def _inserted(state: StateFile, new_lines: Mapping[str, list[str]], language: str, newline: str) -> str:
     """The file without its ledger, with the new lines, and with a blank line at the end."""
     after = {section.end: name for name, section in state.sections.items() if new_lines[name]}
-    lines = [] if state.lines else [f"# {_FILE_TITLES[language]}{newline}"]
+    lines = [] if state.lines else [f"# {WORDING[language]['title']}{newline}"]
     for number, line in enumerate(state.lines, 1):
         if not LEDGER.fullmatch(line.strip()):
             lines.append(line if line[-1] in "\r\n" else line + newline)

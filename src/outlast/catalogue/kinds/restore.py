@@ -56,7 +56,7 @@ class Route:
     rereads: bool = key("Take instruction files from disk: the transcript has them in tool output, or not.", False)
     delay: str | None = key("When the text arrives, if not in the first request after a compaction.", None)
     advice: tuple[str, ...] = key("What the user must know or do, whichever hook is installed.", ())
-    approvals: str | None = key("The TOML file in which the user's approval of each hook is stored.", None)
+    approvals: str | None = key("Not read: the `hooks` record says how a hook is approved.", None)
     off_switch: str | None = key("A top-level setting that stops every hook when it is true.", None)
     refuses: tuple[Literal["comments", "trailing-commas", "byte-order-mark", "utf-16"], ...] = key(
         "Forms of the settings file that the harness does not read.", ()

@@ -10,7 +10,7 @@ import argparse
 import os
 
 from outlast.carry.digest.digest import read_digest
-from outlast.carry.state.file import PATH_VARIABLE, state_path
+from outlast.carry.state.file import PATH_VARIABLE, TITLES, state_path
 from outlast.carry.state.review import check_state, refresh_state
 from outlast.cli.options.sessions import NoSession, add_session_arguments, chosen_transcript
 from outlast.cli.output import add_report_options, emit, warn
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--state", metavar="FILE", help="the state file (default: $OUTLAST_STATE, else the project's STATE.md)"
     )
-    parser.add_argument("--language", choices=("en", "fr"), help="of new headings (default: the file's, else en)")
+    parser.add_argument("--language", choices=list(TITLES), help="of new headings (default: the file's, else en)")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--dry-run", action="store_true", help="show what would be added, and write nothing")
     mode.add_argument("--check", action="store_true", help="write nothing, and exit 1 if the file is stale")

@@ -8,7 +8,7 @@ from typing import Literal
 import attrs
 
 from outlast.base.errors import OutlastError
-from outlast.catalogue.source import read_table
+from outlast.catalogue.loading import load_catalogue
 from outlast.formats.edit import json_tree, settings
 from outlast.hooks.install import commands
 from outlast.hooks.install.installer import naming, read_settings, targets
@@ -16,6 +16,10 @@ from outlast.hooks.install.locations import InstallLocation, install_locations
 from outlast.hooks.install.targets.base import HookEntry
 from outlast.hooks.run import journal
 from outlast.hooks.run.call import HOOKS
+from outlast.predict.hook_judgement import judge_hooks
+from outlast.predict.scenario import Scenario
+from outlast.project import paths
+from outlast.project.snapshot import take_snapshot
 
 
 @attrs.frozen(kw_only=True)
@@ -85,7 +89,7 @@ def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) 
         settings=files[0].path,
         commands=[entry.command for entry in entries],
         written_by="session-handover" if legacy else "outlast",
-        problems=problems + obstacles(location) + _unapproved(location, entries),
+        problems=problems + obstacles(location) + _refusals(location, entries),
         evidence=location.evidence,
         delay=location.route.delay if hook == "restore" else None,
         last=last,
@@ -123,20 +127,10 @@ def obstacles(location: InstallLocation) -> list[str]:
     return problems
 
 
-def _unapproved(location: InstallLocation, entries: list[HookEntry]) -> list[str]:
-    """An approval is stored under the file, the event and the entry's two positions."""
-    if location.route.approvals is None:
-        return []
-    path = location.in_home(location.route.approvals)
-    stored = read_table(path) if os.path.exists(path) else {}
-    for key in ("hooks", "state"):
-        stored = inner if isinstance(inner := stored.get(key), dict) else {}
-    approved = {
-        (os.path.realpath(file), event.replace("_", ""), *positions)
-        for key, state in stored.items()
-        if key.count(":") >= 3 and isinstance(state, dict) and state.get("trusted_hash") and state.get("enabled", True)
-        for file, event, *positions in [key.rsplit(":", 3)]
-    }
-    file = os.path.realpath(location.path)
-    wanted = {(file, str(entry.path[1]).lower(), str(entry.path[2]), str(entry.path[4])) for entry in entries}
-    return [] if wanted <= approved else [f"It is not approved. {' '.join(location.route.advice)}"]
+def _refusals(location: InstallLocation, entries: list[HookEntry]) -> list[str]:
+    """Why the harness will not run these entries, as `outlast predict` judges any hook."""
+    file, ours = paths.portable(os.path.realpath(location.path)), {entry.command for entry in entries}
+    start = location.root or os.getcwd()
+    judged = judge_hooks(load_catalogue(), take_snapshot(start), Scenario(location.harness, paths.portable(start)))
+    refused = (hook for hook in judged if hook.cause and hook.file == file and hook.command in ours)
+    return list(dict.fromkeys(f"It will not run: {hook.reason}. {hook.remedy or ''}".strip() for hook in refused))
