@@ -71,19 +71,25 @@ class Release:
 
 @attrs.frozen
 class Catalogue:
-    """Every record, by id. `digest` covers their parsed content, so comments and line ends do not change it."""
+    """Every record, by id. `digest` covers their parsed content, so comments and line ends do not change it.
+
+    `reported` lists the harnesses that a project's reports cover, if not all. The records of an `untrusted` catalogue
+    come from the repository under review, so they are applied only to the files that it shares.
+    """
 
     version: str
     digest: str
     records: Mapping[str, Record] = attrs.field(repr=False)
     folder: str = attrs.field(eq=False)
     _prepared: Prepared = attrs.field(factory=dict, eq=False, repr=False)
+    reported: tuple[str, ...] | None = attrs.field(default=None, kw_only=True)
+    untrusted: bool = attrs.field(default=False, kw_only=True)
     _releases: dict[str, Release] = attrs.field(factory=dict, init=False, eq=False, repr=False)
 
     @property
     def harness_ids(self) -> list[str]:
         """Those that a report covers unless others are asked for."""
-        return self.known_harness_ids
+        return self.known_harness_ids if self.reported is None else list(self.reported)
 
     @property
     def known_harness_ids(self) -> list[str]:

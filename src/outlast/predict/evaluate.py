@@ -10,6 +10,7 @@ from outlast.catalogue.model import Catalogue, Release
 from outlast.formats.globs import ANY_FOLDERS
 from outlast.predict.budget import apply_budgets
 from outlast.predict.content.routes import all_loads
+from outlast.predict.context.confined import confined
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.unread import report_unread
 from outlast.predict.discovery.ignored import passed_over
@@ -30,6 +31,7 @@ def predict_all(
     catalogue: Catalogue, snapshot: Snapshot, scenarios: Sequence[Scenario], *, also: Iterable[str] = ()
 ) -> list[Prediction]:
     """Predictions that all cover the same files: those that any of them meets, and the absolute paths in `also`."""
+    snapshot = confined(snapshot) if catalogue.untrusted else snapshot
     contexts = [HarnessContext(catalogue, snapshot, scenario) for scenario in scenarios]
     evaluated = [apply_budgets(context, all_loads(context)) for context in contexts]
     met = {load.file for loads, _ in evaluated for load in loads if load.part not in ("hook", "setting", "read")}
@@ -43,6 +45,7 @@ def predict_all(
 
 def predict_start(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, release: Release) -> Prediction:
     """Only what the records in `release` find in the start folder and above, so the tree's size does not matter."""
+    snapshot = confined(snapshot) if catalogue.untrusted else snapshot
     context = HarnessContext(catalogue, snapshot, scenario, release)
     return _prediction(context, *apply_budgets(context, all_loads(context)), {})
 

@@ -5,6 +5,7 @@ import attrs
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.model import Catalogue
 from outlast.predict.content.hook_definitions import defined_hooks
+from outlast.predict.context.confined import confined
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.results import Cause
 from outlast.predict.scenario import Scenario
@@ -26,6 +27,7 @@ class JudgedHook:
 
 def judge_hooks(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) -> list[JudgedHook]:
     """Every hook that the user or the project defines for one harness."""
+    snapshot = confined(snapshot) if catalogue.untrusted else snapshot
     context = HarnessContext(catalogue, snapshot, scenario)
     judged = []
     for record in context.release.all(Hooks):

@@ -34,7 +34,7 @@ def vocabulary(catalogue: Catalogue, snapshot: Snapshot) -> Vocabulary:
             frozenset(key for scope in scopes if scope for key in scope.keys),
         )
 
-    return snapshot.derived(("vocabulary", catalogue.digest, *catalogue.harness_ids), gather)
+    return snapshot.derived(("vocabulary", catalogue.digest, catalogue.reported), gather)
 
 
 def matching_anywhere(snapshot: Snapshot, pattern: str) -> list[str]:
