@@ -1,28 +1,12 @@
 """A git repository to run `check` and `fix` in."""
 
-import functools
-import json
 import subprocess
 
-import jsonschema
-
-from tests.support import PROJECT, write_files
+from tests.support import valid_document, write_files
 
 CODEX_LIMIT = 32768
 RULE = "Never edit a migration that has been merged.\n"
 OTHER = "Keep every function short.\n"
-
-
-@functools.cache
-def _validator(name):
-    return jsonschema.Draft202012Validator(json.loads((PROJECT / f"schemas/{name}.schema.json").read_text()))
-
-
-def valid_document(text):
-    """As in `tests.support`, without checking the schema itself for each of some hundred reports."""
-    document = json.loads(text)
-    _validator(document["format"].removeprefix("outlast-")).validate(document)
-    return document
 
 
 def filler(size, tag="general"):

@@ -66,7 +66,7 @@ def teams(draw):
     return CheckSettings(CATALOGUE, config, tuple(f"{each}@{CATALOGUE.release(each).version}" for each in ids))
 
 
-def outlook_of(team, files):
+def predicted(team, files):
     return RepositoryPredictions(team, snapshot_of(files, home=None))
 
 
@@ -95,7 +95,7 @@ def prose(data):
 
 @given(teams(), layouts())
 def test_after_a_fix_nothing_is_worse_no_instruction_is_changed_and_a_second_fix_is_empty(team, files):
-    plan = plan_fix(outlook_of(team, files))
+    plan = plan_fix(predicted(team, files))
     changes = plan.changes
     assert len(set(plan.repairs)) == len(plan.repairs)
     fixed = applied(files, changes)
@@ -105,13 +105,13 @@ def test_after_a_fix_nothing_is_worse_no_instruction_is_changed_and_a_second_fix
     for change in changes:
         if change.before is not None and paths.relative(change.origin, ROOT) in NAMES:
             assert prose(change.after) == prose(change.before)
-    assert plan_fix(outlook_of(team, fixed)).changes == ()
+    assert plan_fix(predicted(team, fixed)).changes == ()
 
 
 @settings(max_examples=settings().max_examples // 3)
 @given(teams(), layouts())
 def test_a_change_to_no_instruction_makes_nothing_worse(team, files):
-    before, now = (check(outlook_of(team, each)) for each in (files, files | {"db/b.sql": b"", "README.md": b"@a.md"}))
+    before, now = (check(predicted(team, each)) for each in (files, files | {"db/b.sql": b"", "README.md": b"@a.md"}))
     assert list(made_worse(before, now)) == []
 
 
@@ -139,4 +139,4 @@ def test_copies_that_differ_only_in_order_and_layout_have_not_drifted(sentences,
     original = "".join(f"- {' '.join(words)}.\n" for words in sentences)
     copy = "".join(f"{bullet}{space.join(words)}\n\n" for words in reversed(sentences))
     team = CheckSettings(CATALOGUE, Config(), ("codex-cli", "gemini-cli"))
-    assert check(outlook_of(team, {"AGENTS.md": original, "GEMINI.md": copy})).findings == ()
+    assert check(predicted(team, {"AGENTS.md": original, "GEMINI.md": copy})).findings == ()

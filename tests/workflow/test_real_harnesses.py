@@ -111,7 +111,7 @@ def is_there(repository, harness, start, path, moment):
     snapshot = confined_snapshot(repository.folder)
     measured = probe_repository(load_catalogue(), snapshot, scenario, installed(harness), "manual")
     assert measured.disagreements == []
-    last = max((each for each in measured.findings if each.canary.path == f"repo/{path}"), key=lambda each: each.line)
+    last = max((each for each in measured.results if each.canary.path == f"repo/{path}"), key=lambda each: each.line)
     return last.seen[moment] == marks([True] * 4)[moment]
 
 

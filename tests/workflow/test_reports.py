@@ -12,8 +12,6 @@ import pytest
 import yaml
 
 from outlast.cli.main import build_parser
-from outlast.findings.model import CODES
-from outlast.report.check.items import MEANINGS
 from tests.support import PROJECT
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler
 
@@ -96,13 +94,6 @@ def test_out_writes_the_report_and_keeps_the_exit_code(repository, tmp_path):
     ran = repository.write(AWKWARD).run("check", "--format", "sarif", "--out", tmp_path / "a.sarif")
     assert ran.code == 1
     assert json.loads((tmp_path / "a.sarif").read_text())["version"] == "2.1.0"
-
-
-def test_every_finding_has_a_meaning_and_its_severity_in_the_manual():
-    assert MEANINGS.keys() == CODES.keys()
-    listed = dict(re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) \|", PAGE, re.MULTILINE))
-    only_in_predict = ("scenario", "out-of-reach", "untrusted", "unread-settings")
-    assert listed == {code: level for code, level in CODES.items() if code not in only_in_predict}
 
 
 def test_the_manuals_settings_are_valid(repository):

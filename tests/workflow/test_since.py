@@ -165,7 +165,7 @@ def test_without_commits_a_repository_or_git_it_says_so(repository, outlast, hom
     assert "no commits yet" in repository.run("check", "--since", "main").err
     assert "not in a git repository" in outlast("check", home, *SINCE).err
     monkeypatch.setenv("PATH", str(home))
-    assert "needs git" in repository.run("check", *SINCE).err
+    assert "git is not installed" in repository.run("check", *SINCE).err
     assert repository.write(FITTING | GROWN).found() == PUSHED_OUT
 
 

@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from outlast.base.ranges import BOM, Range, merged
 from outlast.formats.front_matter import read_front_matter
-from outlast.predict.context.limits import MAX_PARSED_BYTES
+from outlast.formats.markdown import possible_imports
+from outlast.formats.markdown_lines import import_on
+from outlast.predict.context.limits import MAX_IMPORTS, MAX_PARSED_BYTES
+from outlast.project import paths
 from outlast.project.snapshot import Snapshot
 
 MAX_LINES = 20_000
 
 _WORDED = re.compile(rb"[A-Za-z0-9\x80-\xff]")
-_IMPORT = re.compile(rb"(?:[-*] )?@\S+")
 
 
 class WordedLine(NamedTuple):
-    """`begin` and `end` leave out the white space around it, and `words` has its white space folded."""
+    """A line that has words. `begin` and `end` leave out the white space around it, and `words` has its own folded."""
 
     begin: int
     end: int
@@ -27,7 +29,7 @@ class WordedLine(NamedTuple):
 
     @property
     def is_import(self) -> bool:
-        return _IMPORT.fullmatch(self.words) is not None
+        return b"@" in self.words and import_on(self.words.decode(errors="replace")) is not None
 
 
 def lines_of(snapshot: Snapshot, file: str) -> list[WordedLine]:
@@ -79,3 +81,10 @@ def prose_of(snapshot: Snapshot, file: str) -> list[WordedLine]:
     """Without front matter, and without lines that only import another file."""
     body = body_start(snapshot, file)
     return [line for line in lines_of(snapshot, file) if line.begin >= body and not line.is_import]
+
+
+def imported_by(snapshot: Snapshot, file: str) -> list[str]:
+    """The real files that some harness might take `file` to import."""
+    written = sorted(possible_imports(snapshot.content(file)[:MAX_PARSED_BYTES].decode("utf-8-sig", "replace")))
+    targets = (snapshot.file_at(paths.join(paths.parent(file), path)) for path in written[:MAX_IMPORTS])
+    return list(filter(None, targets))

@@ -16,7 +16,10 @@ from outlast.project.tracked import Tracked, is_private
 
 
 class Ownership:
-    """`starts` has the patterns that match in each folder. `left_out` are instruction files that are someone else's."""
+    """The team's instruction files, each with the folder that it is for.
+
+    `starts` has the patterns that match in each such folder. `left_out` are instruction files that are someone else's.
+    """
 
     def __init__(
         self,
@@ -103,7 +106,7 @@ def _skill_names(catalogue: Catalogue) -> frozenset[str]:
 
 def _added_names(catalogue: Catalogue, snapshot: Snapshot, harness: str) -> set[str]:
     """The names that the root's settings make the harness look for, besides its own."""
-    session = HarnessContext(catalogue, snapshot, Scenario(harness, trusted=True))
-    added = (record.behaviour.configured for record in session.release.all(Discovery))
+    context = HarnessContext(catalogue, snapshot, Scenario(harness, trusted=True))
+    added = (record.behaviour.configured for record in context.release.all(Discovery))
     keys = (each.name for each in added if each and each.dialect == "name")
-    return {escape(name) for setting in keys for name in session.settings.strings(setting) if "/" not in name}
+    return {escape(name) for setting in keys for name in context.settings.strings(setting) if "/" not in name}

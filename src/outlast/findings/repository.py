@@ -25,16 +25,12 @@ from outlast.project.tracked import Tracked
 
 @attrs.frozen
 class CheckSettings:
-    """What stays the same when a repository is looked at before and after a change. `harnesses` are `ID@VERSION`."""
+    """The catalogue, settings and harnesses under which a repository is checked. `harnesses` are `ID@VERSION`."""
 
     catalogue: Catalogue
     config: Config
     harnesses: tuple[str, ...]
     tracked: Tracked = attrs.Factory(Tracked)
-
-    @property
-    def releases(self) -> list[Release]:
-        return [self.catalogue.release(harness) for harness in self.harnesses]
 
 
 def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config, tracked: Tracked) -> list[str]:
@@ -50,14 +46,29 @@ def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Confi
 
 
 class RepositoryPredictions:
-    """The root's predictions cover the whole tree. Another folder's cover only what starting there can change."""
+    """The predictions that findings are made from: at the root, and in every folder that has instructions.
+
+    The root's cover the whole tree. Another folder's cover only what starting there can change. Given a `session`,
+    as by `predict`, there are only the predictions of that one.
+    """
 
     def __init__(
-        self, team: CheckSettings, snapshot: Snapshot, progress: Callable[[str], None] = lambda _: None
+        self,
+        settings: CheckSettings,
+        snapshot: Snapshot,
+        progress: Callable[[str], None] = lambda _: None,
+        *,
+        session: Survey | None = None,
     ) -> None:
-        self.team, self.snapshot, self.progress = team, snapshot, progress
-        self.territory = Ownership(team.catalogue, snapshot, team.harnesses, team.config.sample_folders, team.tracked)
-        self._surveys: dict[str, Survey] = {}
+        self.settings, self.snapshot, self.progress = settings, snapshot, progress
+        self.catalogue, self.config = settings.catalogue, settings.config
+        self.releases = [self.catalogue.release(harness) for harness in settings.harnesses]
+        self.known_releases = [self.catalogue.release(harness) for harness in self.catalogue.harness_ids]
+        self.ownership = Ownership(
+            self.catalogue, snapshot, settings.harnesses, self.config.sample_folders, settings.tracked
+        )
+        self.tries_every_start = session is None
+        self._surveys = {snapshot.root: session} if session else {}
         self._narrowed: dict[tuple[str, frozenset[str]], Release | None] = {}
         self._whole: dict[tuple[str, str], Prediction] = {}
 
@@ -67,34 +78,34 @@ class RepositoryPredictions:
 
     def survey_from(self, start: str) -> Survey:
         if start not in self._surveys:
-            config, snapshot = self.team.config, self.snapshot
+            config, snapshot = self.config, self.snapshot
             named = filter(None, (config.source, *(entry.path for entry in config.must_survive)))
             also = [path for name in named if snapshot.file_at(path := paths.join(snapshot.root, name))]
-            scenarios = [Scenario(harness, start, trusted=True) for harness in self.team.harnesses]
-            self._surveys[start] = survey(self.team.catalogue, snapshot, scenarios, chosen=True, also=also)
+            scenarios = [Scenario(harness, start, trusted=True) for harness in self.settings.harnesses]
+            self._surveys[start] = survey(self.catalogue, snapshot, scenarios, chosen=True, also=also)
         return self._surveys[start]
 
     def _at_start(self, harness: str, start: str, release: Release) -> Prediction:
-        return predict_start(self.team.catalogue, self.snapshot, Scenario(harness, start, trusted=True), release)
+        return predict_start(self.catalogue, self.snapshot, Scenario(harness, start, trusted=True), release)
 
     def whole_at(self, harness: str, start: str) -> Prediction:
         """All that loads when the harness starts in a folder, with what that folder inherits."""
         if start == self.snapshot.root:
-            return self.survey.predictions[self.team.harnesses.index(harness)]
+            return self.survey.predictions[self.settings.harnesses.index(harness)]
         if (harness, start) not in self._whole:
-            self._whole[harness, start] = self._at_start(harness, start, self.team.catalogue.release(harness))
+            self._whole[harness, start] = self._at_start(harness, start, self.catalogue.release(harness))
         return self._whole[harness, start]
 
     @cached_property
     def predictions(self) -> list[Prediction]:
         """The root's come first."""
-        return [*self.survey.predictions, *self._nested_predictions()]
+        return [*self.survey.predictions, *(self._nested_predictions() if self.tries_every_start else ())]
 
     def _nested_predictions(self) -> Iterator[Prediction]:
-        for start in sorted(self.territory.starts.keys() - {self.snapshot.root}):
+        for start in sorted(self.ownership.starts.keys() - {self.snapshot.root}):
             self.progress(f"Starting in {self.snapshot.display(start)}")
-            patterns = frozenset(self.territory.starts[start])
-            for harness in self.team.harnesses:
+            patterns = frozenset(self.ownership.starts[start])
+            for harness in self.settings.harnesses:
                 if (harness, patterns) not in self._narrowed:
                     self._narrowed[harness, patterns] = self._narrow(harness, patterns)
                 if release := self._narrowed[harness, patterns]:
@@ -102,12 +113,12 @@ class RepositoryPredictions:
 
     def _narrow(self, harness: str, patterns: frozenset[str]) -> Release | None:
         """Without the rules, skills and hooks that a folder with these patterns only inherits. None if that is all."""
-        release = self.team.catalogue.release(harness)
+        release = self.catalogue.release(harness)
         if not patterns.isdisjoint(nested_settings(release)):
             return release
         records = release.all(Discovery)
         here = [record.behaviour for record in records if not patterns.isdisjoint(record.behaviour.patterns)]
-        if not here and patterns.isdisjoint(self.territory.added_names[harness]):
+        if not here and patterns.isdisjoint(self.ownership.added_names[harness]):
             return None
         # Skills share names and budgets, as rules do, so each family stays or goes as a whole.
         families = {bool(rule.skills) for rule in here if _finds_many(rule)}
@@ -122,7 +133,7 @@ class RepositoryPredictions:
         for prediction in self.predictions:
             for span in prediction.spans:
                 if span.verdict != "ignored" and span.cause != "cut-at-load" and span.part != "hook":
-                    files = found.setdefault(self.territory.owner(span.file), {})
+                    files = found.setdefault(self.ownership.owner(span.file), {})
                     files.setdefault(span.file, {}).setdefault(prediction.release.id, set()).add(span.bytes)
         return found
 
@@ -131,6 +142,14 @@ class RepositoryPredictions:
         """Files that a harness knows and keeps from the model on purpose, such as a subagent that only people start."""
         by_file = (each for prediction in self.survey.predictions for each in prediction.by_file().items())
         return {file for file, spans in by_file if all(span.cause == "disabled" for span in spans)}
+
+    @cached_property
+    def patterns(self) -> set[str]:
+        """Where in a project the team's harnesses look, or where any does if the team has none."""
+        records = (record for release in self.releases or self.known_releases for record in release.all(Discovery))
+        return {
+            pattern for each in records if each.behaviour.folders != ("home",) for pattern in each.behaviour.patterns
+        }
 
     @cached_property
     def files(self) -> list[str]:
@@ -163,13 +182,9 @@ class RepositoryPredictions:
     @cached_property
     def source(self) -> str | None:
         """The path of the file that every harness should get: the team's choice, else the most widely read one."""
-        snapshot = self.snapshot
-        if self.team.config.source:
-            names: Sequence[str] = [self.team.config.source]
-        else:
-            names = _root_names(self.team.catalogue)
-        found = (paths.join(snapshot.root, name) for name in names)
-        return next((via for via in found if self._is_usable_source(snapshot.file_at(via))), None)
+        names = [self.config.source] if self.config.source else _root_names(self.known_releases)
+        found = (paths.join(self.snapshot.root, name) for name in names)
+        return next((via for via in found if self._is_usable_source(self.snapshot.file_at(via))), None)
 
     def _is_usable_source(self, file: str | None) -> bool:
         return file is not None and self.survey.may_quote(file) and bool(prose_of(self.snapshot, file))
@@ -179,9 +194,8 @@ def _finds_many(rule: Discovery) -> bool:
     return all(map(has_wildcard, rule.patterns))
 
 
-def _root_names(catalogue: Catalogue) -> list[str]:
+def _root_names(releases: Sequence[Release]) -> list[str]:
     """The files that mark a harness as in use and hold instructions, those that most harnesses read first."""
-    releases = [catalogue.release(harness) for harness in catalogue.harness_ids]
     marks = {path for release in releases for path in release.harness.configured_by}
     readers = Counter(
         pattern

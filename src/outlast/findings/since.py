@@ -1,6 +1,5 @@
 """What a change made worse. Text is followed by its words, so moving it or renaming its file changes nothing."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -10,10 +9,13 @@ import attrs
 from outlast.base.errors import OutlastError
 from outlast.base.git import Git, MissingObjectError
 from outlast.findings.check import Checked, check
-from outlast.findings.config import Config, read_config
+from outlast.findings.config import Config
+from outlast.findings.config_file import read_config
 from outlast.findings.lines import WordedLine, lines_of, touching
-from outlast.findings.model import Finding, worst_first
+from outlast.findings.model import Finding, Rule
+from outlast.findings.registry import worst_first
 from outlast.findings.repository import CheckSettings, RepositoryPredictions
+from outlast.findings.rules.hidden import UNLOADED_FILE
 from outlast.project import paths
 from outlast.project.revision import snapshot_at
 from outlast.project.snapshot import Snapshot
@@ -22,53 +24,45 @@ T = TypeVar("T")
 
 # Fewer words added to text that was lost already are a rewording, not another rule.
 _WORDS_IN_A_RULE = 3
-# Going from one of these to a later one is a gain, although it makes a new finding.
-_STAGES = (
-    ("no-instructions", "unloaded-file", "misnamed-file", "hidden-file", "dropped-file", "import-refused"),
-    ("lost-at-compaction",),
-    ("gone-until-triggered", "skill-end-cut", "skills-crowded-out"),
-)
-_STAGE = {code: stage for stage, codes in enumerate(_STAGES) for code in codes}
-_NUMBER = re.compile(r"(?<=:)\d+|(?<=line )\d+|(?<=column )\d+")
 
 
-def check_since(outlook: RepositoryPredictions, ref: str) -> Checked:
-    team, snapshot = outlook.team, outlook.snapshot
+def check_since(repository: RepositoryPredictions, ref: str) -> Checked:
+    settings, snapshot = repository.settings, repository.snapshot
     if not snapshot.has_git:
         raise OutlastError(f"--since {ref}: {snapshot.root} is not in a git repository")
     git = Git(snapshot.root)
     commit = git.base_commit(ref)
-    now = check(outlook)
+    now = check(repository)
     if commit is None:
         return attrs.evolve(now, since=ref)
     try:
         then = snapshot_at(snapshot, git, commit)
-        before = check(
-            RepositoryPredictions(attrs.evolve(team, config=_config_then(team, then)), then, outlook.progress)
-        )
+        earlier = attrs.evolve(settings, config=_config_then(settings, then))
+        before = check(RepositoryPredictions(earlier, then, repository.progress))
         worse = worst_first(made_worse(before, now))
     except MissingObjectError as error:
         raise OutlastError(str(error)) from error
     return attrs.evolve(now, findings=tuple(worse), since=ref, commit=commit, known=len(now.findings) - len(worse))
 
 
-def _config_then(team: CheckSettings, then: Snapshot) -> Config:
+def _config_then(settings: CheckSettings, then: Snapshot) -> Config:
     """Today's settings with that commit's requirements, so that a new requirement has to hold."""
     try:
-        required = read_config(team.catalogue, then).must_survive
+        required = read_config(settings.catalogue, then).must_survive
     except OutlastError:
-        required = team.config.must_survive
-    return attrs.evolve(team.config, must_survive=required, ignore=())
+        required = settings.config.must_survive
+    return attrs.evolve(settings.config, must_survive=required, ignore=())
 
 
 def made_worse(before: Checked, now: Checked) -> Iterator[Finding]:
     yield from _new_problems(*([f for f in each.findings if not f.ranges] for each in (before, now)))
-    stages = {(f.harness, f.file): _STAGE[f.code] for f in reversed(before.findings) if f.code in _STAGE}
+    stages = {(f.harness, f.file): f.rule.stage for f in reversed(before.findings) if f.rule.stage}
     earlier, later = _by_kind(before), _by_kind(now)
     for kind, findings in later.items():
-        losses = _Losses(before.outlook, earlier.get(kind, []), now.outlook, findings)
+        losses = _Losses(before.repository, earlier.get(kind, []), now.repository, findings)
         for finding in findings:
-            is_gain = stages.get((finding.harness, finding.file), len(_STAGES)) < _STAGE.get(finding.code, 0)
+            stage = stages.get((finding.harness, finding.file))
+            is_gain = stage and finding.rule.stage and stage < finding.rule.stage
             if not is_gain and (worse := losses.worsened(finding)):
                 yield worse
 
@@ -77,8 +71,7 @@ def _new_problems(before: list[Finding], now: list[Finding]) -> list[Finding]:
     """Each earlier problem accounts for one like it: in its own file if there is one, else in any."""
 
     def likeness(finding: Finding) -> tuple[str, ...]:
-        about = (finding.text or "") if finding.code == "drifted-rule" else _NUMBER.sub("", finding.message)
-        return finding.harness, finding.code, about
+        return finding.harness, finding.rule.id, finding.subject
 
     in_file = Counter((likeness(finding), finding.file) for finding in before)
     moved = [finding for finding in now if not _take(in_file, (likeness(finding), finding.file))]
@@ -93,21 +86,21 @@ def _take(counts: Counter[T], item: T) -> bool:
     return True
 
 
-def _by_kind(checked: Checked) -> dict[tuple[str, str], list[Finding]]:
+def _by_kind(checked: Checked) -> dict[tuple[str, Rule], list[Finding]]:
     """Which harness is named for a file that none loads is a matter of order, so it is no part of the kind."""
-    kinds: dict[tuple[str, str], list[Finding]] = {}
+    kinds: dict[tuple[str, Rule], list[Finding]] = {}
     for finding in checked.findings:
         if finding.ranges:
-            harness = "" if finding.code == "unloaded-file" else finding.harness
-            kinds.setdefault((harness, finding.code), []).append(finding)
+            harness = "" if finding.rule is UNLOADED_FILE else finding.harness
+            kinds.setdefault((harness, finding.rule), []).append(finding)
     return kinds
 
 
-def _affected(outlook: RepositoryPredictions, findings: list[Finding]) -> dict[str, list[WordedLine]]:
+def _affected(repository: RepositoryPredictions, findings: list[Finding]) -> dict[str, list[WordedLine]]:
     ranges: dict[str, list[tuple[int, int]]] = {}
     for finding in findings:
         ranges.setdefault(finding.file, []).extend(finding.ranges)
-    return {file: touching(outlook.snapshot, file, found) for file, found in ranges.items()}
+    return {file: touching(repository.snapshot, file, found) for file, found in ranges.items()}
 
 
 def _tally(lines: Iterable[WordedLine]) -> Counter[bytes]:

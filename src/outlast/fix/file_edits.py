@@ -5,8 +5,9 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 
-from outlast.base.files import sniff_encoding
+from outlast.base.files import TextFile
 from outlast.base.ranges import BOM, is_blank, is_utf16
+from outlast.base.values import lookup
 from outlast.catalogue.kinds.settings import Settings
 from outlast.fix.pending import PendingChanges, RefusedError
 from outlast.formats.edit import settings
@@ -19,22 +20,22 @@ def _line_end(data: bytes) -> bytes:
     return b"\r\n" if data.partition(b"\n")[0].endswith(b"\r") else b"\n"
 
 
-def _text_at(draft: PendingChanges, path: str) -> tuple[str, bytes]:
-    file = draft.place(path)
-    data = draft.read(file) or b""
+def _text_at(pending: PendingChanges, path: str) -> tuple[str, bytes]:
+    file = pending.place(path)
+    data = pending.read(file) or b""
     if is_utf16(data):
-        raise RefusedError(f"{draft.base.display(path)} is saved as UTF-16")
+        raise RefusedError(f"{pending.base.display(path)} is saved as UTF-16")
     if b"\0" in data:
-        raise RefusedError(f"{draft.base.display(path)} holds NUL bytes, so it may be saved as UTF-16")
+        raise RefusedError(f"{pending.base.display(path)} holds NUL bytes, so it may be saved as UTF-16")
     return file, data
 
 
-def add_import(importer: str, imported: str, draft: PendingChanges) -> None:
+def add_import(importer: str, imported: str, pending: PendingChanges) -> None:
     """At the top, where no open code fence or comment can swallow it."""
-    file, data = _text_at(draft, importer)
+    file, data = _text_at(pending, importer)
     if not (written := paths.relative(imported, paths.parent(importer))).isprintable():
         raise RefusedError("its name cannot be written in an import")
-    end = _line_end(data if b"\n" in data else draft.base.content(draft.base.file_at(imported) or imported))
+    end = _line_end(data if b"\n" in data else pending.base.content(pending.base.file_at(imported) or imported))
     top = read_front_matter(data, "lines").end or len(BOM) * data.startswith(BOM)
     head, rest = data[:top], data[top:]
     # The import gets a line of its own: right behind a byte order mark, not every harness sees it.
@@ -42,14 +43,14 @@ def add_import(importer: str, imported: str, draft: PendingChanges) -> None:
         head, rest = head + end, rest.removeprefix(end)
     line = b"@" + written.replace(" ", "\\ ").encode() + end
     if line in takewhile(lambda each: each.startswith(b"@"), io.BytesIO(rest)):
-        raise RefusedError(f"{draft.base.display(importer)} has that import already")
+        raise RefusedError(f"{pending.base.display(importer)} has that import already")
     gap = b"" if is_blank(rest) or rest.startswith((end, b"@")) else end
-    draft.write(file, head + line + gap + rest)
+    pending.write(file, head + line + gap + rest)
 
 
-def set_front_matter(path: str, key: str, value: str, draft: PendingChanges) -> None:
+def set_front_matter(path: str, key: str, value: str, pending: PendingChanges) -> None:
     """`value` is as it is to be written. An old value stays as a comment, unless it is a mere switch."""
-    file, data = _text_at(draft, path)
+    file, data = _text_at(pending, path)
     front_matter, end = read_front_matter(data, "lines"), _line_end(data)
     entry = f"{key}: {value}".encode(errors="replace") + end
     if key in front_matter.ranges:
@@ -62,15 +63,15 @@ def set_front_matter(path: str, key: str, value: str, draft: PendingChanges) -> 
     else:
         begin = stop = len(BOM) * data.startswith(BOM)
         entry = b"---" + end + entry + b"---" + end
-    draft.write(file, data[:begin] + entry + data[stop:])
+    pending.write(file, data[:begin] + entry + data[stop:])
 
 
 def _commented(line: bytes) -> bytes:
     return line if line.lstrip()[:1] in (b"", b"#") else b"# " + line
 
 
-def replace_globs(path: str, key: str, corrections: Mapping[str, str], draft: PendingChanges) -> None:
-    file, data = _text_at(draft, path)
+def replace_globs(path: str, key: str, corrections: Mapping[str, str], pending: PendingChanges) -> None:
+    file, data = _text_at(pending, path)
     begin, stop = read_front_matter(data, "lines").ranges.get(key, (0, 0))
     position, pieces = begin, [data[:begin]]
     for wrong, right in corrections.items():
@@ -79,7 +80,7 @@ def replace_globs(path: str, key: str, corrections: Mapping[str, str], draft: Pe
             raise RefusedError(f"`{wrong}` is written with escapes")
         pieces += [data[position:at], right.encode(errors="replace")]
         position = at + len(written)
-    draft.write(file, b"".join([*pieces, data[position:]]))
+    pending.write(file, b"".join([*pieces, data[position:]]))
 
 
 def written_globs(globs: Sequence[str], *, quoted: bool) -> str:
@@ -87,45 +88,40 @@ def written_globs(globs: Sequence[str], *, quoted: bool) -> str:
     return json.dumps(",".join(globs), ensure_ascii=False) if quoted else ",".join(globs)
 
 
-def rename(path: str, name: str, draft: PendingChanges) -> None:
-    draft.rename(draft.place(path), name)
+def rename(path: str, name: str, pending: PendingChanges) -> None:
+    pending.rename(pending.place(path), name)
 
 
-def add_to_list(path: str, rule: Settings, key: str, defaults: Sequence[str], item: str, draft: PendingChanges) -> None:
+def add_to_list(
+    path: str, rule: Settings, key: str, defaults: Sequence[str], item: str, pending: PendingChanges
+) -> None:
     def change(text: str, syntax: settings.Syntax) -> str:
-        if _value(text, syntax, key) is None:
+        if lookup(settings.load(text, syntax), key) is None:
             return settings.set_value(text, syntax, key.split("."), list(dict.fromkeys([*defaults, item])))
         return settings.append(text, syntax, key.split("."), item)
 
-    _edit_settings(draft, path, rule, change)
+    _edit_settings(pending, path, rule, change)
 
 
-def raise_limit(path: str, rule: Settings, key: str, limit: int, draft: PendingChanges) -> None:
+def raise_limit(path: str, rule: Settings, key: str, limit: int, pending: PendingChanges) -> None:
     def change(text: str, syntax: settings.Syntax) -> str:
-        current = _value(text, syntax, key)
+        current = lookup(settings.load(text, syntax), key)
         if type(current) is int and current >= limit:
             raise RefusedError("a settings file in a folder below sets a lower limit")
         return settings.set_value(text, syntax, key.split("."), limit)
 
-    _edit_settings(draft, path, rule, change)
-
-
-def _value(text: str, syntax: settings.Syntax, key: str) -> object:
-    value: object = settings.load(text, syntax)
-    for part in key.split("."):
-        value = value.get(part) if isinstance(value, dict) else None
-    return value
+    _edit_settings(pending, path, rule, change)
 
 
 def _edit_settings(
-    draft: PendingChanges, path: str, rule: Settings, change: Callable[[str, settings.Syntax], str]
+    pending: PendingChanges, path: str, rule: Settings, change: Callable[[str, settings.Syntax], str]
 ) -> None:
-    file, data = _text_at(draft, path)
-    mark, encoding = sniff_encoding(data)
+    file, data = _text_at(pending, path)
+    saved = TextFile(data)
     syntax: settings.Syntax = rule.syntax if rule.syntax in ("toml", "yaml") else "json"
-    if encoding != "utf-8" and syntax != "json":
-        raise RefusedError(f"{draft.base.display(path)} must be saved as UTF-8 first")
+    if saved.encoding != "utf-8" and syntax != "json":
+        raise RefusedError(f"{pending.base.display(path)} must be saved as UTF-8 first")
     try:
-        draft.write(file, mark + change(data[len(mark) :].decode(encoding), syntax).encode(encoding))
+        pending.write(file, saved.encode(change(saved.text, syntax)))
     except (EditError, UnicodeEncodeError) as error:
-        raise RefusedError(f"{draft.base.display(path)}: {error}") from error
+        raise RefusedError(f"{pending.base.display(path)}: {error}") from error

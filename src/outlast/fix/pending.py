@@ -17,7 +17,7 @@ class RefusedError(OutlastError):
 
 
 class FileChange(NamedTuple):
-    """`origin` is where the file was, which differs from `path` for a rename. `before` is None for a new file."""
+    """One file's new content. `origin` differs from `path` for a rename, and `before` is None for a new file."""
 
     origin: str
     path: str
@@ -45,12 +45,15 @@ class _Remembered:
     def link_target(self, path: str) -> str:
         return self._snapshot.source.link_target(path)
 
+    def is_executable(self, path: str) -> bool:
+        return os.access(path, os.X_OK)
+
     def modified(self, path: str) -> float:
         return self._snapshot.source.modified(path)
 
 
 class PendingChanges:
-    """Paths are real ones, as `place` gives them."""
+    """Edits and renames that are not yet written. Paths are real ones, as `place` gives them."""
 
     def __init__(self, base: Snapshot) -> None:
         self.base = base

@@ -8,8 +8,10 @@ import attrs
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.model import Release
 from outlast.findings.check import Checked, check
-from outlast.findings.model import Finding
+from outlast.findings.model import Finding, without_notes
 from outlast.findings.repository import RepositoryPredictions
+from outlast.findings.rules import hidden, scopes
+from outlast.findings.rules.required import MUST_SURVIVE
 from outlast.fix import repairs, rule_repairs
 from outlast.fix.pending import FileChange, PendingChanges, RefusedError
 from outlast.fix.regressions import Cost, costs, first_harm
@@ -22,74 +24,77 @@ MAX_ROUNDS = 50
 # So few repairs are quicker to try one by one than in halves.
 _FEW = 4
 
-_BY_CODE = {
-    "hidden-file": repairs.unhiding,
-    "misnamed-file": rule_repairs.renaming,
-    "unloaded-file": rule_repairs.renaming,
-    "foreign-key": rule_repairs.rekeying,
-    "glob-matches-nothing": rule_repairs.reglobbing,
+_BY_RULE = {
+    hidden.HIDDEN_FILE: repairs.unhiding,
+    hidden.MISNAMED_FILE: rule_repairs.renaming,
+    hidden.UNLOADED_FILE: rule_repairs.renaming,
+    scopes.FOREIGN_KEY: rule_repairs.rekeying,
+    scopes.GLOB_MATCHES_NOTHING: rule_repairs.reglobbing,
 }
 
 
 @attrs.frozen
 class Plan:
-    """`refused` has the reason for each repair that is left to a person. `after` is what `check` would then say."""
+    """The result of `fix`: the changes to make, and in `after` what `check` would then say.
+
+    `refused` has the reason for each repair that is left to a person.
+    """
 
     repairs: tuple[Repair, ...]
     changes: tuple[FileChange, ...]
     costs: tuple[Cost, ...]
     refused: dict[Repair, str]
     after: Checked
+    is_written: bool = False
 
     @property
     def git_ignored(self) -> list[str]:
         """Changed files that `git add` would pass over, so that the team would not get them."""
-        outlook = self.after.outlook
-        return [each.path for each in self.changes if is_private(outlook.snapshot, each.path, outlook.team.tracked)]
+        snapshot, tracked = self.after.repository.snapshot, self.after.repository.settings.tracked
+        return [each.path for each in self.changes if is_private(snapshot, each.path, tracked)]
 
 
-def plan_fix(outlook: RepositoryPredictions, *, narrow: bool = False) -> Plan:
-    planner = _Planner(outlook, narrow)
+def plan_fix(repository: RepositoryPredictions, *, narrow: bool = False) -> Plan:
+    planner = _Planner(repository, narrow)
     for _ in range(MAX_ROUNDS):
         if not planner.advance():
             break
     after = planner.checked
     refused = {ways[0]: planner.refusals[ways[0]] for ways in _needs(after) if ways[0] in planner.refusals}
-    spent = costs(outlook, after.outlook) if planner.made else []
-    return Plan(tuple(planner.made), tuple(planner.draft.changes()), tuple(spent), refused, after)
+    spent = costs(repository, after.repository) if planner.made else []
+    return Plan(tuple(planner.made), tuple(planner.pending.changes()), tuple(spent), refused, after)
 
 
 def _needs(checked: Checked) -> list[list[Repair]]:
-    outlook = checked.outlook
-    needs = [*repairs.sharing(outlook), *(repairs.raising(checked, release) for release in outlook.team.releases)]
-    for finding in checked.findings:
-        if finding.severity != "note":
-            needs += _ways(outlook, finding)
+    repository = checked.repository
+    needs = [
+        *repairs.sharing(repository),
+        *(repairs.raising(checked, release) for release in repository.releases),
+    ]
+    needs += [ways for finding in without_notes(checked.findings) for ways in _ways(repository, finding)]
     # What holds already is no way to meet a need, and would be "achieved" again in every round.
     open_ways = ([way for way in ways if not way.achieved(checked)] for ways in needs)
     return [ways for ways in open_ways if ways]
 
 
-def _ways(outlook: RepositoryPredictions, finding: Finding) -> Iterator[list[Repair]]:
-    snapshot = outlook.snapshot
-    for release in outlook.team.releases:
+def _ways(repository: RepositoryPredictions, finding: Finding) -> Iterator[list[Repair]]:
+    snapshot = repository.snapshot
+    for release in repository.releases:
         if release.id != finding.harness or not paths.is_inside(finding.file, snapshot.root):
             continue
-        if finding.code in _BY_CODE:
-            yield _BY_CODE[finding.code](outlook, release, finding)
-        elif (
-            finding.code == "must-survive" and finding.file not in outlook.skill_files and not _is_cut(release, finding)
-        ):
+        if finding.rule in _BY_RULE:
+            yield _BY_RULE[finding.rule](repository, release, finding)
+        elif finding.rule is MUST_SURVIVE and not (finding.file in repository.skill_files or _is_cut(release, finding)):
             start = paths.join(snapshot.root, finding.starts[0] if finding.starts else ".")
             loading = repairs.delivering(snapshot, release, finding.file, start)
             meeting = [attrs.evolve(way, achieved=partial(_meets, way, release, finding)) for way in loading]
-            yield rule_repairs.unscoping(outlook, release, finding) + meeting
+            yield rule_repairs.unscoping(repository, release, finding) + meeting
 
 
 def _meets(way: Repair, release: Release, finding: Finding, checked: Checked) -> bool:
     """Loading the file is not enough if the text is in a comment, say. A cut is left to the next round."""
-    need = (finding.code, finding.harness, finding.file, finding.text)
-    unmet = (each for each in checked.findings if (each.code, each.harness, each.file, each.text) == need)
+    need = (finding.rule, finding.harness, finding.file, finding.text)
+    unmet = (each for each in checked.findings if (each.rule, each.harness, each.file, each.text) == need)
     return way.achieved(checked) and all(_is_cut(release, each) for each in unmet)
 
 
@@ -109,8 +114,8 @@ def _parts(batch: list[Repair]) -> list[list[Repair]]:
 
 
 class _Planner:
-    def __init__(self, outlook: RepositoryPredictions, narrow: bool) -> None:
-        self.draft, self.checked, self.narrow = PendingChanges(outlook.snapshot), check(outlook), narrow
+    def __init__(self, repository: RepositoryPredictions, narrow: bool) -> None:
+        self.pending, self.checked, self.narrow = PendingChanges(repository.snapshot), check(repository), narrow
         self.made: list[Repair] = []
         self.refusals: dict[Repair, str] = {}
 
@@ -128,44 +133,44 @@ class _Planner:
 
     def _attempt(self, batch: list[Repair]) -> None:
         """All at once, as they seldom interfere; in parts where they do."""
-        draft = self.draft.copy()
-        batch = [repair for repair in batch if self._apply(repair, draft)]
+        pending = self.pending.copy()
+        batch = [repair for repair in batch if self._apply(repair, pending)]
         if not batch:
             return
-        before = self.checked.outlook
+        before = self.checked.repository
         before.progress(f"Trying {len(batch):,} changes")
-        outlook = RepositoryPredictions(before.team, draft.snapshot(), before.progress)
-        if harm := self._harm(batch, draft, outlook):
+        repository = RepositoryPredictions(before.settings, pending.snapshot(), before.progress)
+        if harm := self._harm(batch, pending, repository):
             if len(batch) == 1:
                 self.refusals[batch[0]] = harm
             for part in _parts(batch):
                 self._attempt(part)
             return
-        after = check(outlook)
+        after = check(repository)
         if failed := [repair for repair in batch if not repair.achieved(after)]:
             self.refusals |= dict.fromkeys(failed, "it would not have the effect that is needed")
             self._attempt([repair for repair in batch if repair not in failed])
         else:
             # What was refused may work now.
-            self.draft, self.checked, self.refusals = draft, after, {}
+            self.pending, self.checked, self.refusals = pending, after, {}
             self.made += batch
 
-    def _apply(self, repair: Repair, draft: PendingChanges) -> bool:
+    def _apply(self, repair: Repair, pending: PendingChanges) -> bool:
         try:
             if repair.narrows and not self.narrow:
                 raise RefusedError("the rule loads always now, and would then be gone after a compaction; see --narrow")
-            repair.edit(draft)
+            repair.edit(pending)
         except RefusedError as error:
             self.refusals[repair] = str(error)
             return False
         return True
 
-    def _harm(self, batch: list[Repair], draft: PendingChanges, after: RepositoryPredictions) -> str | None:
-        earlier = {origin: path for path, origin in self.draft.origins.items()}
-        renamed = {earlier.get(origin, origin): path for path, origin in draft.origins.items()}
-        harm = first_harm(self.checked.outlook, after, renamed, {repair.file for repair in batch if repair.narrows})
+    def _harm(self, batch: list[Repair], pending: PendingChanges, after: RepositoryPredictions) -> str | None:
+        earlier = {origin: path for path, origin in self.pending.origins.items()}
+        renamed = {earlier.get(origin, origin): path for path, origin in pending.origins.items()}
+        harm = first_harm(self.checked.repository, after, renamed, {repair.file for repair in batch if repair.narrows})
         if harm is None:
             return None
-        snapshot, name = after.snapshot, after.team.catalogue.release(harm.harness).harness.name
+        snapshot, name = after.snapshot, after.catalogue.release(harm.harness).harness.name
         started = "" if harm.start == snapshot.root else f" when started in {snapshot.display(harm.start)}/"
         return f"{name} would then get less of {snapshot.display(harm.file)}{harm.moment}{started}"

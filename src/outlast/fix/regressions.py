@@ -13,6 +13,8 @@ _MOMENTS = ("", "", " after a compaction", " after a compaction", "")
 
 
 class Harm(NamedTuple):
+    """A file of which a harness would get less. `moment` says when, as the end of a sentence."""
+
     harness: str
     start: str
     file: str
@@ -29,8 +31,8 @@ class Cost(NamedTuple):
 
 
 def _pairs(before: RepositoryPredictions, after: RepositoryPredictions) -> Iterator[tuple[Prediction, Prediction]]:
-    for start in sorted(before.territory.starts.keys() | after.territory.starts.keys()):
-        for harness in before.team.harnesses:
+    for start in sorted(before.ownership.starts.keys() | after.ownership.starts.keys()):
+        for harness in before.settings.harnesses:
             yield before.whole_at(harness, start), after.whole_at(harness, start)
 
 

@@ -14,7 +14,9 @@ from outlast.findings.check import Checked
 from outlast.findings.lines import prose_of, within
 from outlast.findings.model import Finding
 from outlast.findings.repository import RepositoryPredictions
-from outlast.findings.rules.links import takes_imports
+from outlast.findings.rules.budgets import CUT_BY_BUDGET
+from outlast.findings.rules.hidden import HIDDEN_FILE, NO_INSTRUCTIONS
+from outlast.findings.symlinks import takes_imports
 from outlast.fix import file_edits as edits
 from outlast.fix.pending import PendingChanges, RefusedError
 from outlast.formats.globs import escape
@@ -30,9 +32,9 @@ _UNREACHED = ("not-searched", "out-of-reach", "hidden", "import-not-followed")
 
 @attrs.frozen
 class Repair:
-    """`summary` says what is done, as an imperative, and `file` whose text it is for. `harness` is `ID@VERSION`.
+    """One change that `fix` could make for the harness `ID@VERSION`, so that it gets the text of `file`.
 
-    A repair that `narrows` makes its file load less often, as the file's author meant.
+    `summary` says what is done, as an imperative. One that `narrows` makes its file load less often, as was meant.
     """
 
     kind: str
@@ -49,16 +51,16 @@ def name_of(release: Release) -> str:
     return f"{release.id}@{release.version}"
 
 
-def sharing(outlook: RepositoryPredictions) -> Iterator[list[Repair]]:
+def sharing(repository: RepositoryPredictions) -> Iterator[list[Repair]]:
     """Gets the source of truth to each harness that lacks it."""
-    snapshot, source = outlook.snapshot, outlook.source
+    snapshot, source = repository.snapshot, repository.source
     file = snapshot.file_at(source) if source else None
     if source is None or file is None:
         return
     prose = {line.words for line in prose_of(snapshot, file)}
-    for prediction in outlook.survey.predictions:
-        release, spans, config = prediction.release, prediction.by_file(), outlook.team.config
-        if any(config.ignores(code, snapshot.display(file), release.id) for code in ("no-instructions", "hidden-file")):
+    for prediction in repository.survey.predictions:
+        release, spans, config = prediction.release, prediction.by_file(), repository.config
+        if any(config.ignores(rule.id, snapshot.display(file), release.id) for rule in (NO_INSTRUCTIONS, HIDDEN_FILE)):
             continue
         if not all(span.cause in _UNREACHED for span in spans.get(file, ())):
             continue
@@ -78,12 +80,12 @@ def _impossible(snapshot: Snapshot, release: Release, source: str) -> Repair:
     return Repair("list", name_of(release), source, f"Load {snapshot.display(source)}", refuse, lambda _: False)
 
 
-def unhiding(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
+def unhiding(repository: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     """An import in the folder that the hidden file is for. The source of truth is left to `sharing`."""
-    snapshot = outlook.snapshot
-    if outlook.source and finding.file == snapshot.file_at(outlook.source):
+    snapshot = repository.snapshot
+    if repository.source and finding.file == snapshot.file_at(repository.source):
         return []
-    folder = outlook.territory.owner(finding.file)
+    folder = repository.ownership.owner(finding.file)
     if folder == snapshot.root and finding.starts:
         return []
     return _importing(snapshot, release, finding.file, folder)
@@ -95,8 +97,8 @@ def delivering(snapshot: Snapshot, release: Release, path: str, start: str) -> l
 
 
 def _loads_at_start(harness: str, path: str, start: str, checked: Checked) -> bool:
-    outlook = checked.outlook
-    spans = outlook.whole_at(harness, start).by_file().get(outlook.snapshot.file_at(path) or path, ())
+    repository = checked.repository
+    spans = repository.whole_at(harness, start).by_file().get(repository.snapshot.file_at(path) or path, ())
     return any(span.present.start and span.part == "text" for span in spans)
 
 
@@ -143,15 +145,15 @@ def _listing(snapshot: Snapshot, release: Release, path: str, start: str) -> lis
 
 def raising(checked: Checked, release: Release) -> list[Repair]:
     """One limit that is enough for every start folder with a cut that the team has not set aside."""
-    outlook = checked.outlook
-    found = _settings_of(outlook.snapshot, release)
+    repository = checked.repository
+    found = _settings_of(repository.snapshot, release)
     budget = release.get(Budget, found[0].raises) if found else None
     if found is None or budget is None or (key := budget.behaviour.limit_setting) is None:
         return []
     cut = _cut_by(checked, budget.id)
     wanted = [
         use.wanted
-        for prediction in outlook.predictions
+        for prediction in repository.predictions
         for use in prediction.budgets
         if use.record == budget.id and any(s.cause == "cut-at-load" and s.file in cut for s in prediction.spans)
     ]
@@ -160,19 +162,19 @@ def raising(checked: Checked, release: Release) -> list[Repair]:
     fix, rule, file = found
     limit, unit = (max(wanted) // LIMIT_STEP + 1) * LIMIT_STEP, budget.behaviour.unit
 
-    def edit(draft: PendingChanges) -> None:
+    def edit(pending: PendingChanges) -> None:
         if limit > MAX_LIMIT_FACTOR * budget.behaviour.limit:
             raise RefusedError(f"{max(wanted):,} {unit} in every request is too much: shorten the files")
-        edits.raise_limit(file, rule, key, limit, draft)
+        edits.raise_limit(file, rule, key, limit, pending)
 
     def achieved(after: Checked) -> bool:
         return sum(_cut_by(after, budget.id).values()) < sum(cut.values())
 
-    summary = f"Raise `{key}` to {limit:,} in {outlook.snapshot.display(file)}"
+    summary = f"Raise `{key}` to {limit:,} in {repository.snapshot.display(file)}"
     return [Repair("budget", name_of(release), min(cut), summary, edit, achieved, fix.caveat or "")]
 
 
 def _cut_by(checked: Checked, record: str) -> dict[str, int]:
     """How many bytes of each file it cuts."""
-    cuts = (f for f in checked.findings if f.code == "cut-by-budget" and f.records[-1] == record)
+    cuts = (f for f in checked.findings if f.rule is CUT_BY_BUDGET and f.records[-1] == record)
     return {finding.file: sum(end - begin for begin, end in finding.ranges) for finding in cuts}

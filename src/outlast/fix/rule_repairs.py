@@ -8,8 +8,9 @@ from outlast.catalogue.kinds.content import Format, Scope
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.model import Release
 from outlast.findings.check import Checked
-from outlast.findings.model import Finding
+from outlast.findings.model import Finding, Rule
 from outlast.findings.repository import RepositoryPredictions
+from outlast.findings.rules.scopes import GLOB_MATCHES_NOTHING, MALFORMED_FRONT_MATTER
 from outlast.fix import file_edits as edits
 from outlast.fix.pending import PendingChanges, RefusedError
 from outlast.fix.repairs import Repair, name_of
@@ -20,10 +21,10 @@ from outlast.project import paths
 from outlast.project.find import files_in_scope
 
 
-def _is_gone(finding: Finding, codes: tuple[str, ...], checked: Checked) -> bool:
-    return not any(
-        f.file == finding.file and f.harness == finding.harness and f.code in codes for f in checked.findings
-    )
+def _is_gone(finding: Finding, also: tuple[Rule, ...], checked: Checked) -> bool:
+    """Whether the finding is gone, and none of the rules in `also` has taken its place."""
+    same_file = (each for each in checked.findings if (each.file, each.harness) == (finding.file, finding.harness))
+    return not any(each.rule in (finding.rule, *also) for each in same_file)
 
 
 def _scoped_format(release: Release, finding: Finding) -> tuple[Format, Scope] | None:
@@ -31,16 +32,16 @@ def _scoped_format(release: Release, finding: Finding) -> tuple[Format, Scope] |
     return next(((each, each.scope) for each in formats if each.scope), None)
 
 
-def _globs_by_key(outlook: RepositoryPredictions, finding: Finding, text_format: Format) -> dict[str, list[str]]:
-    values = read_front_matter(outlook.snapshot.content(finding.file), text_format.front_matter).values
+def _globs_by_key(repository: RepositoryPredictions, finding: Finding, text_format: Format) -> dict[str, list[str]]:
+    values = read_front_matter(repository.snapshot.content(finding.file), text_format.front_matter).values
     return {key: globs for key, value in values.items() if (globs := split_globs(value))}
 
 
-def unscoping(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
+def unscoping(repository: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     if (found := _scoped_format(release, finding)) is None:
         return []
     text_format, scope = found
-    scoped_by = [key for key in scope.keys if key in _globs_by_key(outlook, finding, text_format)]
+    scoped_by = [key for key in scope.keys if key in _globs_by_key(repository, finding, text_format)]
     if scope.always_by:
         key, value = scope.always_by.name, str(scope.always_by.equals).lower()
     elif scoped_by and scope.everything:
@@ -49,35 +50,33 @@ def unscoping(outlook: RepositoryPredictions, release: Release, finding: Finding
         return []
     summary = f"Set `{key}: {value}` in {finding.path}, which must survive"
     edit = partial(edits.set_front_matter, finding.file, key, value)
-    return [
-        Repair("unscope", name_of(release), finding.file, summary, edit, partial(_is_gone, finding, (finding.code,)))
-    ]
+    return [Repair("unscope", name_of(release), finding.file, summary, edit, partial(_is_gone, finding, ()))]
 
 
-def rekeying(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
+def rekeying(repository: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     """Adds the harness's own key. The other one stays, for the tool that it was written for."""
     if (found := _scoped_format(release, finding)) is None:
         return []
     text_format, scope = found
-    globs = _globs_by_key(outlook, finding, text_format)
-    foreign = sorted(vocabulary(outlook.team.catalogue, outlook.snapshot).scope_keys & globs.keys())
+    globs = _globs_by_key(repository, finding, text_format)
+    foreign = sorted(vocabulary(repository.catalogue, repository.snapshot).scope_keys & globs.keys())
     if not foreign:
         return []
     key, value = scope.keys[0], edits.written_globs(globs[foreign[0]], quoted=text_format.front_matter != "lines")
     edit = partial(edits.set_front_matter, finding.file, key, value)
-    achieved = partial(_is_gone, finding, (finding.code, "glob-matches-nothing", "malformed-front-matter"))
+    achieved = partial(_is_gone, finding, (GLOB_MATCHES_NOTHING, MALFORMED_FRONT_MATTER))
     summary = f"Add `{key}: {value}` to {finding.path}"
     narrows = scope.without_scope == "loads"
     return [Repair("key", name_of(release), finding.file, summary, edit, achieved, narrows=narrows)]
 
 
-def reglobbing(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
+def reglobbing(repository: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
     if (found := _scoped_format(release, finding)) is None:
         return []
     text_format, scope = found
-    snapshot, globs = outlook.snapshot, _globs_by_key(outlook, finding, text_format)
+    snapshot, globs = repository.snapshot, _globs_by_key(repository, finding, text_format)
     key = next((key for key in scope.keys if key in globs), "")
-    base = snapshot.root if scope.relative_to == "root" else outlook.territory.owner(finding.file)
+    base = snapshot.root if scope.relative_to == "root" else repository.ownership.owner(finding.file)
 
     def matches(glob: str) -> bool:
         try:
@@ -90,7 +89,7 @@ def reglobbing(outlook: RepositoryPredictions, release: Release, finding: Findin
     if not changed:
         return []
     edit = partial(edits.replace_globs, finding.file, key, corrections)
-    achieved = partial(_is_gone, finding, (finding.code, "malformed-front-matter"))
+    achieved = partial(_is_gone, finding, (MALFORMED_FRONT_MATTER,))
     return [Repair("glob", name_of(release), finding.file, f"Correct {changed} in {finding.path}", edit, achieved)]
 
 
@@ -103,8 +102,8 @@ def _respellings(glob: str) -> Iterator[str]:
         yield plain if "/" in plain else f"**/{plain}"
 
 
-def renaming(outlook: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
-    name, snapshot = paths.name_of(finding.file), outlook.snapshot
+def renaming(repository: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
+    name, snapshot = paths.name_of(finding.file), repository.snapshot
     exclusion = release.get(Exclusion, finding.records[-1]) if finding.records else None
     if exclusion and exclusion.behaviour.suffix:
         right = posixpath.splitext(name)[0] + exclusion.behaviour.suffix
@@ -115,23 +114,22 @@ def renaming(outlook: RepositoryPredictions, release: Release, finding: Finding)
         return []
     target = paths.child(paths.parent(finding.file), right)
 
-    def edit(draft: PendingChanges) -> None:
+    def edit(pending: PendingChanges) -> None:
         mention = "/".join(finding.path.split("/")[-2:] if name.lower() == right.lower() else [name]).encode(
             errors="replace"
         )
-        for file in outlook.files:
+        for file in repository.files:
             if file != finding.file and mention in snapshot.content(file):
                 raise RefusedError(f"{snapshot.display(file)} refers to it by that name")
-        for via in instruction_files(outlook.team.catalogue, snapshot):
+        for via in instruction_files(repository.catalogue, snapshot):
             entry = paths.child(snapshot.resolve(paths.parent(via)) or "", paths.name_of(via))
             if entry != finding.file and snapshot.file_at(via) == finding.file:
                 raise RefusedError(f"{snapshot.display(via)} is a symlink to it")
-        edits.rename(finding.file, right, draft)
+        edits.rename(finding.file, right, pending)
 
     def achieved(checked: Checked) -> bool:
-        after = checked.outlook
-        return not after.snapshot.kind(finding.file) and release.id in after.delivered.get(
-            after.territory.owner(target), {}
-        ).get(target, ())
+        after = checked.repository
+        delivered = after.delivered.get(after.ownership.owner(target), {})
+        return not after.snapshot.kind(finding.file) and release.id in delivered.get(target, ())
 
     return [Repair("rename", name_of(release), finding.file, f"Rename {finding.path} to {right}", edit, achieved)]

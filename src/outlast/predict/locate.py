@@ -15,11 +15,18 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Passage(NamedTuple):
-    """`line` is None for a whole file."""
+    """A stretch of a file that someone asks about. `line` is None for a whole file."""
 
     file: str
     bytes: Range
     line: int | None
+
+
+class Explanation(NamedTuple):
+    """The result of `why`: the passages that were asked about, and the predictions that cover them."""
+
+    survey: Survey
+    passages: list[Passage]
 
 
 def passage_at(snapshot: Snapshot, file: str, line: int | None) -> Passage:

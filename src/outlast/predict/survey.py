@@ -9,11 +9,11 @@ import attrs
 from outlast.base.ranges import Range, is_utf16, line_at
 from outlast.base.wording import one_line
 from outlast.catalogue.model import Catalogue, Release
-from outlast.predict.context.site import Site
 from outlast.predict.evaluate import predict_all
 from outlast.predict.results import Prediction
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
+from outlast.project.quoting import may_quote
 from outlast.project.snapshot import Snapshot
 
 _QUOTE_WIDTH = 160
@@ -24,7 +24,7 @@ _PROSE_LINE = re.compile(rf"^(?![ \t]*+(?:#|```|<!--)){_WORDED_LINE.pattern}", r
 
 @attrs.frozen(slots=False)
 class Survey:
-    """`in_use` are the ids of the harnesses that were asked for, or else that the repository configures."""
+    """The predictions for one session. `in_use` are the harnesses asked for, else those that the project configures."""
 
     catalogue: Catalogue
     snapshot: Snapshot
@@ -32,11 +32,11 @@ class Survey:
     in_use: frozenset[str]
 
     @cached_property
-    def _sites(self) -> list[Site]:
-        return [Site(prediction.release, self.snapshot, self.snapshot.root) for prediction in self.predictions]
+    def _found_by_harness(self) -> frozenset[str]:
+        return frozenset[str]().union(*(each.found_by_harness for each in self.predictions))
 
     def may_quote(self, file: str) -> bool:
-        return any(site.may_quote(file) for site in self._sites)
+        return may_quote(self.snapshot, file, self._found_by_harness)
 
     def first_instruction(self, file: str, within: Range) -> tuple[int, str | None]:
         """The number and text of the first line of prose that `within` touches."""

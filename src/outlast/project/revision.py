@@ -20,7 +20,10 @@ def snapshot_at(now: Snapshot, git: Git, commit: str) -> Snapshot:
 
 
 class Revision:
-    """Untracked files are new. Ignored files, submodules and what a sparse checkout omits are as they are now."""
+    """The files of one commit. Untracked files are new.
+
+    Ignored files, submodules and what a sparse checkout omits are as they are now.
+    """
 
     def __init__(self, now: Snapshot, git: Git, commit: str) -> None:
         self._now, self._git = now, git
@@ -118,6 +121,9 @@ class Revision:
             if _object_name(os.fsencode(current), name) == name:
                 return current
         return os.fsdecode(self._git.blob(name))
+
+    def is_executable(self, path: str) -> bool:
+        return os.access(path, os.X_OK) if self._is_as_now(path) else self._entries[path].startswith("100755")
 
     def modified(self, path: str) -> float:
         return 0.0

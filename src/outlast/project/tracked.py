@@ -7,6 +7,7 @@ from outlast.base.errors import OutlastError
 from outlast.project import paths
 from outlast.project.find import is_ignored
 from outlast.project.snapshot import Snapshot
+from outlast.project.sources import Disk
 
 
 class Tracked:
@@ -14,6 +15,10 @@ class Tracked:
 
     def __init__(self, root: str | None = None) -> None:
         self._root = root
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Tracked":
+        return cls(snapshot.root if snapshot.has_git and isinstance(snapshot.source, Disk) else None)
 
     @cached_property
     def _files(self) -> frozenset[str]:

@@ -1,21 +1,26 @@
 """`fix` as text and as JSON (`schemas/fix.schema.json`): the diff, what it costs, and what is left to a person."""
 
 import difflib
+import io
 import os
 from collections.abc import Iterator
 
 from outlast.base.files import decode
-from outlast.base.wording import printable
+from outlast.base.ranges import BOM
+from outlast.base.redact import redact
+from outlast.base.wording import counted, printable
+from outlast.findings.model import without_notes
 from outlast.fix.pending import FileChange
 from outlast.fix.plan import Plan
 from outlast.fix.regressions import Cost, unchanged_ends
 from outlast.fix.repairs import Repair
-from outlast.report.check.items import assumptions, counted, items, title
 from outlast.report.check.json import located_json, subject_json
-from outlast.report.check.text import finding_sections
+from outlast.report.check.summary import assumptions, shown, title
+from outlast.report.check.text import finding_groups
 from outlast.report.common.document import json_document
+from outlast.report.common.evidence import release_name
+from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Colour, Terminal
-from outlast.report.predict.matrix import release_name
 
 _MOST_NAMED = 6
 _CONTEXT_LINES = 2
@@ -23,10 +28,9 @@ _DIFF_COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan", "d": 
 
 
 def _lines(data: bytes) -> list[str]:
-    """With their line ends, and with any byte order mark, so that the diff applies."""
-    text = "\ufeff" * data.startswith(b"\xef\xbb\xbf") + decode(data)
-    *whole, last = text.split("\n")
-    return [f"{line}\n" for line in whole] + [last] * bool(last)
+    """With their line ends and any byte order mark, so that the diff applies unless it holds a redacted secret."""
+    text = ("\ufeff" if data.startswith(BOM) else "") + decode(data)
+    return list(io.StringIO(redact(text), newline="\n"))
 
 
 def _without_common_end(old: bytes, new: bytes) -> tuple[bytes, bytes]:
@@ -45,7 +49,7 @@ def _quoted(path: str) -> str:
 
 
 def _diff(plan: Plan, change: FileChange) -> str:
-    origin, path = map(plan.after.outlook.snapshot.display, (change.origin, change.path))
+    origin, path = map(plan.after.repository.snapshot.display, (change.origin, change.path))
     old_name, new_name = _quoted(f"a/{origin}"), _quoted(f"b/{path}")
     header = f"diff --git {old_name} {new_name}\n"
     if change.before is None:
@@ -60,16 +64,17 @@ def _diff(plan: Plan, change: FileChange) -> str:
 
 
 def _harness_name(plan: Plan, harness: str) -> str:
-    team = plan.after.outlook.team
-    release = team.catalogue.release(harness)
-    return release_name(release) if sum(each.id == release.id for each in team.releases) > 1 else release.harness.name
+    repository = plan.after.repository
+    release = repository.catalogue.release(harness)
+    is_repeated = sum(each.id == release.id for each in repository.releases) > 1
+    return release_name(release) if is_repeated else release.harness.name
 
 
-def fix_text(plan: Plan, terminal: Terminal, *, written: bool) -> str:
-    outlook = plan.after.outlook
+def _text(plan: Plan, view: View) -> str:
+    repository, terminal = plan.after.repository, view.terminal
     diff = printable("".join(_diff(plan, change) for change in plan.changes)).split("\n")[:-1]
     sections = [
-        [terminal.paint(terminal.wrap(title(outlook)), "bold")],
+        [terminal.paint(terminal.wrap(title(repository)), "bold")],
         [terminal.paint(line, _DIFF_COLOURS[line[0]]) if line[:1] in _DIFF_COLOURS else line for line in diff],
         _headed("Changes", list(_repairs(plan, terminal)), terminal),
         _headed(
@@ -77,8 +82,8 @@ def fix_text(plan: Plan, terminal: Terminal, *, written: bool) -> str:
         ),
         _headed("Needs a person", list(_left(plan, terminal)), terminal),
         [
-            terminal.paint(_outcome(plan, written), "bold"),
-            terminal.paint(terminal.wrap(" ".join(assumptions(outlook))), "dim"),
+            terminal.paint(_outcome(plan), "bold"),
+            terminal.paint(terminal.wrap(" ".join(assumptions(repository))), "dim"),
         ],
     ]
     return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
@@ -100,7 +105,7 @@ def _repairs(plan: Plan, terminal: Terminal) -> Iterator[str]:
 
 
 def _cost(plan: Plan, cost: Cost) -> str:
-    snapshot = plan.after.outlook.snapshot
+    snapshot = plan.after.repository.snapshot
     started = "" if cost.start == snapshot.root else f", started in {snapshot.display(cost.start)}/"
     change = f"{cost.before:,} to {cost.after:,} ({cost.after - cost.before:+,})"
     return f"{_harness_name(plan, cost.harness)}{started}: " + (
@@ -109,10 +114,9 @@ def _cost(plan: Plan, cost: Cost) -> str:
 
 
 def _chores(plan: Plan, terminal: Terminal) -> Iterator[str]:
-    if ignored := [plan.after.outlook.snapshot.display(path) for path in plan.git_ignored]:
-        names = ", ".join(ignored[:_MOST_NAMED]) + f" and {len(ignored) - _MOST_NAMED:,} more" * (
-            len(ignored) > _MOST_NAMED
-        )
+    if ignored := [plan.after.repository.snapshot.display(path) for path in plan.git_ignored]:
+        more = f" and {len(ignored) - _MOST_NAMED:,} more" if ignored[_MOST_NAMED:] else ""
+        names = ", ".join(ignored[:_MOST_NAMED]) + more
         yield terminal.wrap(f".gitignore covers {names}. Use `git add -f` to share the change.", "  ", "    ")
     for repair, reason in list(plan.refused.items())[:_MOST_NAMED]:
         yield terminal.wrap(
@@ -125,37 +129,36 @@ def _chores(plan: Plan, terminal: Terminal) -> Iterator[str]:
 def _left(plan: Plan, terminal: Terminal) -> Iterator[str]:
     chores = list(_chores(plan, terminal))
     yield from chores
-    remaining = items(plan.after.outlook, (finding for finding in plan.after.findings if finding.severity != "note"))
-    for position, section in enumerate(finding_sections(remaining, terminal)):
+    for position, section in enumerate(finding_groups(shown(plan.after, everything=False), View(terminal))):
         yield f"\n{section}" if position or chores else str(section)
 
 
-def _outcome(plan: Plan, written: bool) -> str:
+def _outcome(plan: Plan) -> str:
     files = counted(len(plan.changes), "file")
     if not plan.changes:
         return "Nothing to change."
-    return f"Changed {files}." if written else f"Nothing was written. --write changes {files}."
+    return f"Changed {files}." if plan.is_written else f"Nothing was written. --write changes {files}."
 
 
 def _repair_json(plan: Plan, repair: Repair) -> dict[str, object]:
     return {
         "kind": repair.kind,
         "harness": repair.harness.partition("@")[0],
-        "path": plan.after.outlook.snapshot.display(repair.file),
+        "path": plan.after.repository.snapshot.display(repair.file),
         "summary": repair.summary,
         "caveat": repair.caveat or None,
     }
 
 
-def fix_json(plan: Plan, *, written: bool) -> str:
-    outlook, display = plan.after.outlook, plan.after.outlook.snapshot.display
+def _json(plan: Plan, _: View) -> str:
+    repository, display = plan.after.repository, plan.after.repository.snapshot.display
     git_ignored = set(plan.git_ignored)
     return json_document(
         "fix",
         {
-            **subject_json(outlook),
-            "written": written and bool(plan.changes),
-            "assumptions": assumptions(outlook),
+            **subject_json(repository),
+            "written": plan.is_written and bool(plan.changes),
+            "assumptions": assumptions(repository),
             "fixes": [_repair_json(plan, repair) for repair in plan.repairs],
             "changes": [
                 {
@@ -176,6 +179,9 @@ def fix_json(plan: Plan, *, written: bool) -> str:
                 for c in plan.costs
             ],
             "refused": [_repair_json(plan, repair) | {"reason": reason} for repair, reason in plan.refused.items()],
-            "remaining": [located_json(finding) for finding in plan.after.findings if finding.severity != "note"],
+            "remaining": [located_json(finding) for finding in without_notes(plan.after.findings)],
         },
     )
+
+
+FORMATS: Formats[Plan] = {"text": _text, "json": _json}

@@ -1,18 +1,19 @@
 """`why`: for each harness, whether a passage arrives and stays, by which route, and how that is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from outlast.base.wording import one_line
 from outlast.catalogue.kinds.compaction import Fate
-from outlast.findings.model import remedy_for
-from outlast.predict.locate import Passage, routes_of
+from outlast.findings.advice import remedy_for
+from outlast.predict.locate import Explanation, Passage, routes_of
 from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
-from outlast.report.common.document import json_document
-from outlast.report.common.evidence import record_json, sentence, tag_of
+from outlast.report.common.document import catalogue_json, json_document
+from outlast.report.common.evidence import record_json, release_name, sentence, tag_of
+from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Terminal
-from outlast.report.predict.json import catalogue_json, span_json
-from outlast.report.predict.matrix import assumptions, release_name
+from outlast.report.predict.json import span_json
+from outlast.report.predict.matrix import assumptions
 from outlast.report.predict.text import VERDICT_COLOURS
 
 _MOST_PASSAGES = 3
@@ -32,7 +33,9 @@ def _place(survey: Survey, passage: Passage) -> str:
     return one_line(survey.snapshot.display(passage.file) + (f":{passage.line}" if passage.line else ""))
 
 
-def render_json(survey: Survey, passages: Sequence[Passage]) -> str:
+def _json(explanation: Explanation, _: View) -> str:
+    survey, passages = explanation
+
     def answer(prediction: Prediction, passage: Passage) -> dict[str, object]:
         spans, release = routes_of(prediction, passage), prediction.release
         names = dict.fromkeys(name for span in spans for name in span.records)
@@ -57,7 +60,8 @@ def render_json(survey: Survey, passages: Sequence[Passage]) -> str:
     return json_document("why", {**about, "assumptions": assumptions(survey), "passages": found})
 
 
-def render_text(survey: Survey, passages: Sequence[Passage], terminal: Terminal, *, everything: bool) -> str:
+def _text(explanation: Explanation, view: View) -> str:
+    (survey, passages), (terminal, everything) = explanation, view
     lines = []
     for passage in passages if everything else passages[:_MOST_PASSAGES]:
         lines.append(terminal.paint(_place(survey, passage), "bold"))
@@ -79,7 +83,7 @@ def _answer(survey: Survey, prediction: Prediction, passage: Passage, terminal: 
     verdicts = dict.fromkeys(span.verdict for span in spans) or {"ignored": None}
     painted = ", ".join(terminal.paint(verdict, VERDICT_COLOURS[verdict]) for verdict in verdicts)
     yield f"{terminal.paint(release_name(release), 'bold')}: {painted}"
-    for story in dict.fromkeys(_story(prediction, span, len(verdicts) > 1) for span in spans):
+    for story in dict.fromkeys(_story(survey, prediction, span, len(verdicts) > 1) for span in spans):
         yield terminal.wrap(story, "  ")
     names = list(dict.fromkeys(name for span in spans for name in span.records))
     deciding = {span.records[-1] for span in spans if span.records}
@@ -90,14 +94,18 @@ def _answer(survey: Survey, prediction: Prediction, passage: Passage, terminal: 
         yield from (terminal.paint(terminal.wrap(sentence(item), "    ", "      "), "dim") for item in items)
 
 
-def _story(prediction: Prediction, span: Span, with_lines: bool) -> str:
+def _story(survey: Survey, prediction: Prediction, span: Span, with_lines: bool) -> str:
     route = f" through {span.via}" if span.via != span.path else ""
     subject = {"listing": "The description", "body": "The body"}.get(span.part, "It")
     subject += f" (lines {span.lines[0]}-{span.lines[1]})" if with_lines else ""
-    remedy = remedy_for(prediction.release, span.records) if span.verdict not in ("survives", "dormant") else None
+    is_loss = span.verdict not in ("survives", "dormant") and not span.is_markup
+    remedy = (remedy_for(survey.snapshot, prediction.release, span) if is_loss else None) or ""
     if span.cause:
         outcome = {"cut": "is cut:", "dormant": ""}.get(span.verdict, "does not load:")
-        return f"{subject} {outcome} {span.reason}. {remedy if remedy and not span.is_markup else ''}"
+        return f"{subject} {outcome} {span.reason}. {remedy}"
     fates = [fate.behaviour for name in span.records if (fate := prediction.release.get(Fate, name))]
     after = " ".join(f"At a compaction: {fate.detail} {_EDITS.get(fate.edits or '', '')}" for fate in fates)
-    return f"{subject} loads {span.trigger}{route}. {after} {remedy or ''}"
+    return f"{subject} loads {span.trigger}{route}. {after} {remedy}"
+
+
+FORMATS: Formats[Explanation] = {"text": _text, "json": _json}

@@ -10,33 +10,32 @@ example: outlast fix --harness claude-code --harness gemini-cli --write
 import argparse
 import contextlib
 
+import attrs
+
 from outlast.base.files import FolderLock
-from outlast.cli.options.check_settings import add_repository, choose_team, open_repository
-from outlast.cli.output import add_format, deliver
+from outlast.cli.options.check_settings import add_repository, choose_settings, open_repository
+from outlast.cli.output import add_report_options, emit
 from outlast.findings.config import FILE_NAME
 from outlast.findings.repository import RepositoryPredictions
 from outlast.fix.pending import write_changes
 from outlast.fix.plan import plan_fix
-from outlast.report.common.terminal import Progress, Terminal
-from outlast.report.fix import fix_json, fix_text
+from outlast.report.common.terminal import Progress
+from outlast.report.fix import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_repository(parser)
     parser.add_argument("--write", action="store_true", help="make the changes")
     parser.add_argument("--narrow", action="store_true", help="also correct keys that make a rule load less often")
-    add_format(parser, "text", "json")
+    add_report_options(parser, FORMATS)
 
 
 def run(args: argparse.Namespace) -> int:
     snapshot = open_repository(args.dir)
     lock = FolderLock(f"{snapshot.root}/.{FILE_NAME}") if args.write else contextlib.nullcontext()
     with lock, Progress() as progress:
-        plan = plan_fix(RepositoryPredictions(choose_team(args, snapshot), snapshot, progress), narrow=args.narrow)
+        plan = plan_fix(RepositoryPredictions(choose_settings(args, snapshot), snapshot, progress), narrow=args.narrow)
         if args.write:
             write_changes(list(plan.changes))
-    if args.format == "json":
-        deliver(fix_json(plan, written=args.write), None)
-    else:
-        deliver(fix_text(plan, Terminal.detect(), written=args.write), None)
+    emit(FORMATS, attrs.evolve(plan, is_written=args.write), args)
     return 0

@@ -9,16 +9,15 @@ import argparse
 
 from outlast.base.errors import OutlastError
 from outlast.cli.options.scenarios import add_scenario, find_file, open_project, survey_for
-from outlast.cli.output import add_format, deliver
-from outlast.predict.locate import passage_at, passages_saying
-from outlast.report import why
-from outlast.report.common.terminal import Terminal
+from outlast.cli.output import add_report_options, emit
+from outlast.predict.locate import Explanation, passage_at, passages_saying
+from outlast.report.why import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("passage", metavar="TEXT|FILE[:LINE]", help="some words of an instruction, or where it is")
     add_scenario(parser)
-    add_format(parser, "text", "json")
+    add_report_options(parser, FORMATS)
     parser.add_argument("--all", action="store_true", help="follow every match, with all the evidence")
 
 
@@ -41,8 +40,5 @@ def run(args: argparse.Namespace) -> int:
         }
         nowhere = f"'{args.passage}' is not a file, and no instruction file under {snapshot.root} says it."
         raise OutlastError(nowhere + "".join(sorted(unread)))
-    if args.format == "json":
-        deliver(why.render_json(survey, passages), None)
-    else:
-        deliver(why.render_text(survey, passages, Terminal.detect(), everything=args.all), None)
+    emit(FORMATS, Explanation(survey, passages), args)
     return 0

@@ -4,7 +4,8 @@ import argparse
 
 from outlast.base.errors import OutlastError
 from outlast.cli.options.catalogues import add_catalogue, add_harness, choose_catalogue
-from outlast.findings.config import FILE_NAME, read_config
+from outlast.findings.config import FILE_NAME
+from outlast.findings.config_file import read_config
 from outlast.findings.repository import CheckSettings, configured_harnesses
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.tracked import Tracked
@@ -21,10 +22,10 @@ def open_repository(folder: str) -> Snapshot:
     return take_snapshot(folder, home=False, above_root=False)
 
 
-def choose_team(args: argparse.Namespace, snapshot: Snapshot) -> CheckSettings:
+def choose_settings(args: argparse.Namespace, snapshot: Snapshot) -> CheckSettings:
     choice = choose_catalogue(args.catalogue, snapshot.root)
     config = read_config(choice.catalogue, snapshot)
-    tracked = Tracked(snapshot.root if snapshot.has_git else None)
+    tracked = Tracked.of(snapshot)
     asked = args.harness or list(config.harnesses)
     if not asked:
         required = [harness for entry in config.must_survive for harness in entry.harnesses]

@@ -6,14 +6,21 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from outlast.base.ranges import Range
-from outlast.base.wording import one_line
-from outlast.findings.lines import WordedLine, body_start, lines_of
-from outlast.findings.model import CODES, Finding
+from outlast.base.wording import folded_words, one_line
+from outlast.findings.lines import WordedLine, lines_of
+from outlast.findings.model import Finding, Rule
 from outlast.findings.repository import RepositoryPredictions
+from outlast.formats.markdown_lines import line_roles
 from outlast.predict.context.limits import MAX_PARSED_BYTES
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
+
+DRIFTED_RULE = Rule(
+    "drifted-rule",
+    "warning",
+    "Two harnesses get copies of one rule that no longer agree.",
+    "Make the two agree, or keep the rule in one file that every harness loads.",
+)
 
 MIN_WORDS, MAX_WORDS = 4, 120
 MIN_LIKENESS = 0.75
@@ -23,54 +30,48 @@ _MAX_FILES = 12
 
 _SMALL_WORDS = frozenset({"a", "an", "the", "is", "are", "be", "been", "has", "have", "that", "please"})
 
-_WORD = re.compile(r"[^\W_]+")
 _ITEM = re.compile(rb"(?:[-*+>]|\d{1,4}[.)]) ")
-_FENCE = re.compile(rb"^[ \t]*+(?:```|~~~)", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z*`])")
 
 
 class _Sentence(NamedTuple):
     file: str
     line: int
-    bytes: Range
     text: str
     words: tuple[str, ...]
 
 
-def drifted_rules(outlook: RepositoryPredictions) -> Iterator[Finding]:
+def drifted_rules(repository: RepositoryPredictions) -> Iterator[Finding]:
     """One finding for each sentence, in the copy that fewer harnesses get."""
-    own_names = _own_names(outlook)
-    for folder, files in outlook.delivered.items():
+    own_names = _own_names(repository)
+    for folder, files in repository.delivered.items():
         audiences = {file: frozenset(by_harness) for file, by_harness in files.items()}
         reported: set[_Sentence] = set()
-        for group in _counterparts(outlook, folder, sorted(files)):
+        for group in _counterparts(repository, folder, sorted(files)):
             if len({audiences[file] for file in group}) < 2:
                 continue
-            for copy, original in _near_copies(outlook.snapshot, group, audiences, own_names):
+            for copy, original in _near_copies(repository.snapshot, group, audiences, own_names):
                 if copy not in reported:
                     reported.add(copy)
                     readers = audiences[copy.file]
-                    yield _finding(outlook, copy, original, min(readers - audiences[original.file] or readers))
+                    yield _finding(repository, copy, original, min(readers - audiences[original.file] or readers))
 
 
-def _own_names(outlook: RepositoryPredictions) -> frozenset[str]:
+def _own_names(repository: RepositoryPredictions) -> frozenset[str]:
     """Words that each copy rightly has its own form of."""
-    catalogue = outlook.team.catalogue
-    harnesses = [catalogue.release(harness).harness for harness in catalogue.harness_ids]
-    return frozenset(
-        _WORD.findall(" ".join(f"{h.name} {h.label} {' '.join(h.configured_by)}" for h in harnesses).lower())
-    )
+    harnesses = (release.harness for release in repository.known_releases)
+    return frozenset(folded_words(" ".join(f"{h.name} {h.label} {' '.join(h.configured_by)}" for h in harnesses)))
 
 
-def _counterparts(outlook: RepositoryPredictions, folder: str, files: list[str]) -> Iterator[list[str]]:
+def _counterparts(repository: RepositoryPredictions, folder: str, files: list[str]) -> Iterator[list[str]]:
     """A folder's main files, and its rules of one name. Skills are ported, not copied, so they are left alone."""
     groups: dict[str, list[str]] = {}
     for file in files:
-        if file not in outlook.skill_files and len(files) > 1:
+        if file not in repository.skill_files and len(files) > 1:
             is_main = paths.relative(file, folder).count("/") < 2
             groups.setdefault("" if is_main else paths.name_of(file).partition(".")[0].lower(), []).append(file)
     for group in groups.values():
-        ours = [file for file in group if outlook.territory.is_ours(file) and outlook.survey.may_quote(file)]
+        ours = [file for file in group if repository.ownership.is_ours(file) and repository.survey.may_quote(file)]
         yield ours[:_MAX_FILES]
 
 
@@ -121,22 +122,19 @@ def _sentences(snapshot: Snapshot, file: str, own_names: frozenset[str]) -> Iter
         text = b" ".join(line.words for line in block)
         opening = _ITEM.match(text)
         for sentence in _SENTENCE_END.split(text[opening.end() if opening else 0 :].decode(errors="replace")):
-            words = tuple(word for word in _WORD.findall(sentence.lower()) if word not in own_names)
+            words = tuple(word for word in folded_words(sentence) if word not in own_names)
             if MIN_WORDS <= len(words) <= MAX_WORDS:
                 head = sentence[:20].encode()
                 line = next((line for line in block[:MAX_WORDS] if head in line.words), block[0])
-                yield _Sentence(file, line.number, (line.begin, line.end), sentence, words)
+                yield _Sentence(file, line.number, sentence, words)
 
 
 def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[WordedLine]]:
     """Paragraphs and list items, however they are wrapped. Headings, tables and code are not rules."""
-    fences = iter([found.start() for found in _FENCE.finditer(snapshot.content(file), 0, MAX_PARSED_BYTES)])
-    fence, in_code, body = next(fences, None), False, body_start(snapshot, file)
+    roles = line_roles(snapshot.content(file)[:MAX_PARSED_BYTES].decode(errors="replace").split("\n"))
     block: list[WordedLine] = []
     for line in lines_of(snapshot, file):
-        while fence is not None and fence <= line.begin:
-            fence, in_code = next(fences, None), not in_code
-        if in_code or line.begin < body or line.words.startswith((b"#", b"|", b"<", b"```", b"~~~")):
+        if roles[line.number - 1] != "text" or line.words.startswith((b"#", b"|", b"<")):
             continue
         if block and (line.number != block[-1].number + 1 or _ITEM.match(line.words)):
             yield block
@@ -146,21 +144,10 @@ def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[WordedLine]]:
         yield block
 
 
-def _finding(outlook: RepositoryPredictions, copy: _Sentence, original: _Sentence, harness: str) -> Finding:
-    other = outlook.snapshot.display(original.file)
+def _finding(repository: RepositoryPredictions, copy: _Sentence, original: _Sentence, harness: str) -> Finding:
+    other = repository.snapshot.display(original.file)
+    message = f'differs from {other}:{original.line}, which says "{one_line(original.text, 160)}"'
+    path, text = repository.snapshot.display(copy.file), one_line(copy.text, 160)
     return Finding(
-        code="drifted-rule",
-        severity=CODES["drifted-rule"],
-        harness=harness,
-        file=copy.file,
-        path=outlook.snapshot.display(copy.file),
-        line=copy.line,
-        bytes=copy.bytes,
-        text=one_line(copy.text, 160),
-        message=f'differs from {other}:{original.line}, which says "{one_line(original.text, 160)}"',
-        remedy="Make the two agree, or keep the rule in one file that every harness loads.",
-        evidence="unknown",
-        disputed=False,
-        records=(),
-        related=(other,),
+        DRIFTED_RULE, copy.file, path, copy.line, message, harness=harness, text=text, subject=text, related=(other,)
     )

@@ -1,4 +1,4 @@
-"""Holds the text that a team has marked as `must_survive` to that."""
+"""Rules about the text that a team has marked as `must_survive`."""
 
 from collections.abc import Iterator
 
@@ -9,26 +9,41 @@ from outlast.base.ranges import Range, line_at, locate
 from outlast.base.wording import one_line
 from outlast.findings.config import FILE_NAME, MustSurvive, path_matches
 from outlast.findings.lines import prose_of, touching, within
-from outlast.findings.model import CODES, Finding, span_finding
+from outlast.findings.losses import loss_finding
+from outlast.findings.model import Finding, Rule
 from outlast.findings.repository import RepositoryPredictions
 from outlast.predict.locate import Passage, passages_saying
 from outlast.predict.results import BEST_FIRST, Prediction, Span, best_routes
 from outlast.predict.survey import Survey
 from outlast.project import paths
 
+MUST_SURVIVE = Rule(
+    "must-survive",
+    "error",
+    "Text marked `must_survive` is not in the context after a compaction.",
+    "Put it in a file that this harness loads at start.",
+    is_fixable=True,
+)
+MUST_SURVIVE_MISSING = Rule(
+    "must-survive-missing",
+    "error",
+    "A `must_survive` entry matches no instruction.",
+    "Put the rule back, or bring this entry up to date.",
+)
+
 _Losses = list[tuple[Range, Span]]
 
 
-def unmet_requirements(outlook: RepositoryPredictions) -> Iterator[Finding]:
-    snapshot = outlook.snapshot
-    for entry in outlook.team.config.must_survive:
+def unmet_requirements(repository: RepositoryPredictions) -> Iterator[Finding]:
+    snapshot = repository.snapshot
+    for entry in repository.config.must_survive:
         start = snapshot.resolve(paths.join(snapshot.root, entry.start))
         if start is None:
             continue
-        survey = outlook.survey_from(start)
-        passages = _passages(outlook, survey, entry)
+        survey = repository.survey_from(start)
+        passages = _passages(repository, survey, entry)
         if not passages:
-            yield _missing(outlook, entry)
+            yield _missing(repository, entry)
             continue
         for prediction in survey.predictions:
             if prediction.release.id in (entry.harnesses or [prediction.release.id]):
@@ -38,15 +53,15 @@ def unmet_requirements(outlook: RepositoryPredictions) -> Iterator[Finding]:
                     yield attrs.evolve(_finding(survey, prediction, losses), starts=starts)
 
 
-def _passages(outlook: RepositoryPredictions, survey: Survey, entry: MustSurvive) -> list[Passage]:
-    snapshot = outlook.snapshot
+def _passages(repository: RepositoryPredictions, survey: Survey, entry: MustSurvive) -> list[Passage]:
+    snapshot, ownership = repository.snapshot, repository.ownership
     spans = [span for prediction in survey.predictions for span in prediction.spans]
     at_start = {span.file for span in spans if span.present.start}
     named = snapshot.file_at(paths.join(snapshot.root, entry.path)) if entry.path else None
     files = {
         file
         for file, path in {(span.file, span.path) for span in spans if entry.text or span.part in ("text", "body")}
-        if file == named or (path_matches(entry.path, path) and (file in at_start or outlook.territory.is_ours(file)))
+        if file == named or (path_matches(entry.path, path) and (file in at_start or ownership.is_ours(file)))
     }
     if entry.text:
         return [passage for passage in passages_saying(survey, entry.text) if passage.file in files]
@@ -86,30 +101,19 @@ def _file_losses(survey: Survey, prediction: Prediction, passages: list[Passage]
 def _finding(survey: Survey, prediction: Prediction, losses: _Losses) -> Finding:
     first = losses[0][1]
     ranges = [stretch for stretch, _ in losses]
-    finding = span_finding(survey, prediction.release, first, ranges, "must-survive")
+    finding = loss_finding(survey, prediction.release, first, ranges, MUST_SURVIVE)
     line, text = survey.first_instruction(first.file, (ranges[0][0], ranges[-1][1]))
     remedy = "Move it into the file's ordinary text." if first.is_markup else finding.remedy
     return attrs.evolve(finding, line=line, text=text, message=f"must survive, but {finding.message}", remedy=remedy)
 
 
-def _missing(outlook: RepositoryPredictions, entry: MustSurvive) -> Finding:
-    file = paths.child(outlook.snapshot.root, FILE_NAME)
-    data = decode(outlook.snapshot.content(outlook.snapshot.file_at(file) or file)).encode()
-    where = f" that matches `{entry.path}`" if entry.path else ""
-    return Finding(
-        code="must-survive-missing",
-        severity=CODES["must-survive-missing"],
-        harness="",
-        file=file,
-        path=FILE_NAME,
-        line=line_at(data, (locate(data, entry.text or entry.path or "") or (0, 0))[0]),
-        bytes=None,
-        text=None,
-        message=f'no instruction file{where} says "{one_line(entry.text, 120)}"'
-        if entry.text
-        else f"no instruction file matches `{entry.path}`",
-        remedy="Put the rule back, or bring this entry up to date.",
-        evidence="unknown",
-        disputed=False,
-        records=(),
-    )
+def _missing(repository: RepositoryPredictions, entry: MustSurvive) -> Finding:
+    file = paths.child(repository.snapshot.root, FILE_NAME)
+    data = decode(repository.snapshot.content(repository.snapshot.file_at(file) or file)).encode()
+    message = f"no instruction file matches `{entry.path}`"
+    if entry.text:
+        where = f" that matches `{entry.path}`" if entry.path else ""
+        message = f'no instruction file{where} says "{one_line(entry.text, 120)}"'
+    subject = entry.text or entry.path or ""
+    line = line_at(data, (locate(data, subject) or (0, 0))[0])
+    return Finding(MUST_SURVIVE_MISSING, file, FILE_NAME, line, message, subject=subject)

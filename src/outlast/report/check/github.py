@@ -1,25 +1,24 @@
 """`check` as GitHub Actions workflow commands, which show as annotations on a pull request."""
 
-from outlast.base.wording import one_line, printable
+from outlast.base.wording import one_line, printable, without_log_commands
 from outlast.findings.check import Checked
-from outlast.report.check.items import JoinedFinding, assumptions, items, title, totals
+from outlast.findings.joined import JoinedFinding
+from outlast.report.check.summary import assumptions, shown, title, totals
+from outlast.report.common.formats import View
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _PROPERTY = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A", ":": "%3A", ",": "%2C"})
 
 
-def render(checked: Checked, *, everything: bool = False) -> str:
-    found = items(checked.outlook, checked.findings)
-    lines = [_annotation(item) for item in found if everything or item.finding.severity != "note"]
-    summary = " ".join(
-        [f"{title(checked.outlook)}.", totals(checked, found), *assumptions(checked.outlook, checked.ignored)]
-    )
-    # The runner obeys its older commands, ##[NAME], anywhere in a line that is not itself a command.
-    return "\n".join([*lines, f"outlast check: {one_line(summary).replace('##[', '## [')}"]) + "\n"
+def render(checked: Checked, view: View) -> str:
+    summary = [f"{title(checked.repository)}.", totals(checked), *assumptions(checked.repository, checked.ignored)]
+    last = without_log_commands(f"outlast check: {one_line(' '.join(summary))}")
+    return "\n".join([*map(_annotation, shown(checked, everything=view.everything)), last]) + "\n"
 
 
 def _annotation(item: JoinedFinding) -> str:
     finding = item.finding
-    path = printable(finding.path.translate(_PROPERTY))
-    place = f"file={path},line={max(finding.line, 1)},title=outlast {finding.code}"
-    return f"::{_COMMANDS[finding.severity]} {place}::{one_line(item.sentence).replace('%', '%25')}"
+    path = without_log_commands(printable(finding.path.translate(_PROPERTY)))
+    place = f"file={path},line={max(finding.line, 1)},title=outlast {finding.rule.id}"
+    message = without_log_commands(one_line(item.sentence)).replace("%", "%25")
+    return f"::{_COMMANDS[finding.severity]} {place}::{message}"

@@ -3,9 +3,10 @@
 from outlast.findings.check import Checked
 from outlast.findings.model import SEVERITIES, Finding
 from outlast.findings.repository import RepositoryPredictions
-from outlast.report.check.items import assumptions
-from outlast.report.common.document import json_document
-from outlast.report.predict.json import catalogue_json, finding_json
+from outlast.report.check.summary import assumptions
+from outlast.report.common.document import catalogue_json, json_document
+from outlast.report.common.formats import View
+from outlast.report.predict.json import finding_json
 
 
 def located_json(finding: Finding) -> dict[str, object]:
@@ -13,25 +14,25 @@ def located_json(finding: Finding) -> dict[str, object]:
     return finding_json(finding) | places | {"ranges": finding.ranges}
 
 
-def subject_json(outlook: RepositoryPredictions) -> dict[str, object]:
+def subject_json(repository: RepositoryPredictions) -> dict[str, object]:
     return {
-        "root": outlook.snapshot.root,
-        "catalogue": catalogue_json(outlook.team.catalogue),
-        "harnesses": [{"id": release.id, "version": release.version} for release in outlook.team.releases],
+        "root": repository.snapshot.root,
+        "catalogue": catalogue_json(repository.catalogue),
+        "harnesses": [{"id": release.id, "version": release.version} for release in repository.releases],
     }
 
 
-def render(checked: Checked) -> str:
-    outlook, display = checked.outlook, checked.outlook.snapshot.display
+def render(checked: Checked, _: View) -> str:
+    repository, display = checked.repository, checked.repository.snapshot.display
     since = {"ref": checked.since, "commit": checked.commit, "not_worse": checked.known}
     return json_document(
         "check",
         {
-            **subject_json(outlook),
+            **subject_json(repository),
             "since": None if checked.since is None else since,
-            "assumptions": assumptions(outlook, checked.ignored),
-            "starts": sorted(map(display, outlook.territory.starts)),
-            "left_out": sorted(map(display, outlook.territory.left_out)),
+            "assumptions": assumptions(repository, checked.ignored),
+            "starts": sorted(map(display, repository.ownership.starts)),
+            "left_out": sorted(map(display, repository.ownership.left_out)),
             "counts": {severity: checked.count(severity) for severity in SEVERITIES},
             "ignored": checked.ignored,
             "findings": [located_json(finding) for finding in checked.findings],

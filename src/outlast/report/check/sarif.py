@@ -9,9 +9,10 @@ from urllib.parse import quote
 
 from outlast.base.wording import one_line
 from outlast.findings.check import Checked
-from outlast.findings.model import CODES
-from outlast.report.check.items import MEANINGS, JoinedFinding, assumptions, items
-from outlast.report.predict.json import catalogue_json
+from outlast.findings.joined import JoinedFinding
+from outlast.report.check.summary import assumptions, shown
+from outlast.report.common.document import catalogue_json
+from outlast.report.common.formats import View
 from outlast.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -20,22 +21,21 @@ _ROOT = "%SRCROOT%"
 _PLAIN = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
-def render(checked: Checked, *, everything: bool = False) -> str:
-    outlook = checked.outlook
-    found = items(outlook, (finding for finding in checked.findings if everything or finding.severity != "note"))
-    codes = list(dict.fromkeys(item.finding.code for item in found))
+def render(checked: Checked, view: View) -> str:
+    repository, found = checked.repository, shown(checked, everything=view.everything)
+    used = list(dict.fromkeys(item.finding.rule for item in found))
     rules = [
-        {"id": code, "shortDescription": {"text": MEANINGS[code]}, "defaultConfiguration": {"level": CODES[code]}}
-        for code in codes
+        {"id": rule.id, "shortDescription": {"text": rule.meaning}, "defaultConfiguration": {"level": rule.severity}}
+        for rule in used
     ]
     seen: Counter[str] = Counter()
     run = {
         "tool": {"driver": {"name": "outlast", "version": __version__, "rules": rules}},
-        "originalUriBaseIds": {_ROOT: {"uri": pathlib.Path(outlook.snapshot.root).as_uri().rstrip("/") + "/"}},
-        "results": [_result(item, codes.index(item.finding.code), seen) for item in found],
+        "originalUriBaseIds": {_ROOT: {"uri": pathlib.Path(repository.snapshot.root).as_uri().rstrip("/") + "/"}},
+        "results": [_result(item, used.index(item.finding.rule), seen) for item in found],
         "properties": {
-            "catalogue": catalogue_json(outlook.team.catalogue),
-            "assumptions": assumptions(outlook, checked.ignored),
+            "catalogue": catalogue_json(repository.catalogue),
+            "assumptions": assumptions(repository, checked.ignored),
         },
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
@@ -49,10 +49,10 @@ def _location(path: str, line: int) -> dict[str, object]:
 def _result(item: JoinedFinding, rule: int, seen: Counter[str]) -> dict[str, object]:
     finding = item.finding
     # Without the line, so that an alert stays the same alert when text above it changes.
-    identity = hashlib.sha256(ascii((finding.code, finding.path, finding.harness)).encode()).hexdigest()[:32]
+    identity = hashlib.sha256(ascii((finding.rule.id, finding.path, finding.harness)).encode()).hexdigest()[:32]
     seen[identity] += 1
     return {
-        "ruleId": finding.code,
+        "ruleId": finding.rule.id,
         "ruleIndex": rule,
         "level": finding.severity,
         "message": {"text": one_line(item.sentence).translate(_PLAIN)},

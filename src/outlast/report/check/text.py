@@ -2,93 +2,95 @@
 
 import posixpath
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from outlast.base.wording import one_line
 from outlast.findings.check import Checked
-from outlast.report.check.items import JoinedFinding, assumptions, evidence, items, started, title, totals
+from outlast.findings.joined import JoinedFinding, by_kind
+from outlast.findings.model import without_notes
+from outlast.report.check.summary import assumptions, shown, title, totals
+from outlast.report.common.formats import View
 from outlast.report.common.terminal import Terminal
 from outlast.report.predict.text import SEVERITY_COLOURS
 
-# For one kind of finding: how many messages are told in full, and how many other files are named with each.
-_TOLD = {"error": 8, "warning": 1}
-_TOLD_OF_A_CHANGE = {"error": 25, "warning": 4}
-_NAMED = {"error": 3, "warning": 0}
-# So few fit a screen as they are.
+# So few findings fit a screen as they are.
 _FEW = 10
-_MENDABLE = frozenset(
-    {"must-survive", "cut-by-budget", "hidden-file", "no-instructions", "misnamed-file", "foreign-key"}
-)
 
 
-def render(checked: Checked, terminal: Terminal, *, everything: bool = False) -> str:
-    found = items(checked.outlook, checked.findings)
-    shown = [item for item in found if everything or item.finding.severity != "note"]
-    sections = list(finding_sections(shown, terminal, everything=everything, each_in_full=checked.since is not None))
-    is_abridged = len(shown) < len(found) or any(section.is_abridged for section in sections)
-    is_mendable = any(item.finding.code in _MENDABLE and item.finding.severity != "note" for item in shown)
-    summary = totals(checked, found) + " --all lists every one." * is_abridged
-    summary += " `outlast fix` shows what it can mend." * is_mendable
-    parts = [
-        terminal.paint(terminal.wrap(title(checked.outlook)), "bold"),
-        *map(str, sections),
-        terminal.paint(terminal.wrap(summary), "bold")
-        + "\n"
-        + terminal.paint(terminal.wrap(" ".join(assumptions(checked.outlook, checked.ignored))), "dim"),
-    ]
-    return "\n\n".join(parts) + "\n"
+class _Room(NamedTuple):
+    """For one kind of finding: how many messages are told in full, and how many other files are named with each."""
+
+    told: int
+    named: int
 
 
-def finding_sections(
-    found: list[JoinedFinding], terminal: Terminal, *, everything: bool = False, each_in_full: bool = False
-) -> Iterator["FindingGroup"]:
-    kinds: dict[object, list[JoinedFinding]] = {}
-    for item in found:
-        finding = item.finding
-        kinds.setdefault((finding.severity, finding.code, item.harnesses, evidence(finding)), []).append(item)
-    for kind in kinds.values():
-        severity, told, named = kind[0].finding.severity, len(kind), len(kind)
-        if not everything and len(found) > _FEW:
-            told, named = (_TOLD_OF_A_CHANGE if each_in_full else _TOLD)[severity], _NAMED[severity]
-        yield FindingGroup(kind, terminal, told, named, repeat=everything or each_in_full)
+_ROOM = {"error": _Room(8, 3), "warning": _Room(1, 0)}
+_ROOM_FOR_A_CHANGE = {"error": _Room(25, 3), "warning": _Room(4, 0)}
+
+
+def render(checked: Checked, view: View) -> str:
+    terminal, found = view.terminal, shown(checked, everything=view.everything)
+    groups = finding_groups(found, view, each_in_full=checked.since is not None)
+    summary = [totals(checked)]
+    if not view.everything and (checked.count("note") or any(group.is_abridged for group in groups)):
+        summary.append("--all lists every one.")
+    if any(finding.rule.is_fixable for finding in without_notes(checked.findings)):
+        summary.append("`outlast fix` shows what it can repair.")
+    closing = (
+        terminal.paint(terminal.wrap(" ".join(summary)), "bold"),
+        terminal.paint(terminal.wrap(" ".join(assumptions(checked.repository, checked.ignored))), "dim"),
+    )
+    opening = terminal.paint(terminal.wrap(title(checked.repository)), "bold")
+    return "\n\n".join([opening, *map(str, groups), "\n".join(closing)]) + "\n"
+
+
+def finding_groups(found: list[JoinedFinding], view: View, *, each_in_full: bool = False) -> list["FindingGroup"]:
+    groups = []
+    for kind in by_kind(found):
+        room = _Room(len(kind), len(kind))
+        if not view.everything and len(found) > _FEW:
+            room = (_ROOM_FOR_A_CHANGE if each_in_full else _ROOM)[kind[0].finding.severity]
+        groups.append(FindingGroup(kind, view.terminal, room, repeat=view.everything or each_in_full))
+    return groups
 
 
 class FindingGroup:
-    """One kind of finding. Unless asked to `repeat` it, a message is told once, and other files are only counted."""
+    """The text for one kind of finding. Unless asked to `repeat` it, a message is told once for all its files."""
 
-    def __init__(self, kind: list[JoinedFinding], terminal: Terminal, told: int, named: int, *, repeat: bool) -> None:
-        self._terminal, self._told, self._named, self._repeat = terminal, told, named, repeat
+    def __init__(self, kind: list[JoinedFinding], terminal: Terminal, room: _Room, *, repeat: bool) -> None:
+        self._terminal, self._room, self._repeat = terminal, room, repeat
         self.is_abridged = False
         first = kind[0].finding
-        heading = terminal.paint(f"{first.severity} {first.code}", SEVERITY_COLOURS[first.severity])
-        about = one_line(", ".join(kind[0].harnesses) + f" [{evidence(first)}]" * bool(first.records))
+        heading = terminal.paint(f"{first.severity} {first.rule.id}", SEVERITY_COLOURS[first.severity])
+        about = one_line(kind[0].names + kind[0].tag)
         self._lines = [f"{heading}: {about}" if about else heading]
         by_remedy: dict[str, list[JoinedFinding]] = {}
         for item in kind:
             by_remedy.setdefault(item.finding.remedy, []).append(item)
         for remedy, same in by_remedy.items():
-            self._lines += [*self._places(same), *[terminal.wrap(remedy, "  ")] * bool(remedy)]
+            self._lines += [*self._places(same), terminal.wrap(remedy, "  ")]
 
     def __str__(self) -> str:
-        return "\n".join(self._lines)
+        return "\n".join(filter(None, self._lines))
 
     def _places(self, same: list[JoinedFinding]) -> Iterator[str]:
         alike: dict[object, list[JoinedFinding]] = {}
         for position, item in enumerate(same):
             finding = item.finding
-            is_own_story = self._repeat or (finding.severity == "error" and finding.bytes and finding.bytes[0])
-            alike.setdefault(position if is_own_story else finding.message, []).append(item)
-        stories, terminal = list(alike.values()), self._terminal
-        untold = [item for story in stories[self._told :] for item in story]
-        for first, *others in stories[: self._told]:
+            is_cut_midway = finding.severity == "error" and finding.ranges and finding.ranges[0][0]
+            alike.setdefault(position if self._repeat or is_cut_midway else finding.message, []).append(item)
+        stories, terminal, (told, named) = list(alike.values()), self._terminal, self._room
+        untold = [item for story in stories[told:] for item in story]
+        for first, *others in stories[:told]:
             finding = first.finding
-            yield terminal.wrap(f"{finding.path}:{finding.line} {finding.message}{started(finding)}", "  ", "    ")
+            yield terminal.wrap(f"{finding.path}:{finding.line} {first.message}", "  ", "    ")
             if finding.text:
                 width = 160 if self._repeat else terminal.width - 6
                 yield terminal.paint(f"    > {one_line(finding.text, width)}", "dim")
-            if others and untold and not self._named:
+            if others and untold and not named:
                 untold += others
             elif others:
-                yield terminal.wrap(f"likewise {self._listed(others, self._named)}", "  ", "    ")
+                yield terminal.wrap(f"likewise {self._listed(others, named)}", "  ", "    ")
         if untold:
             yield terminal.wrap(f"and {self._listed(untold, 0)}", "  ", "    ")
 
@@ -98,5 +100,5 @@ class FindingGroup:
             return ", ".join(places)
         self.is_abridged = True
         folder = posixpath.commonpath([posixpath.dirname(item.finding.path).lstrip("/") for item in others[most:]])
-        rest = f"{len(places) - most:,} more" + f" in {folder}/" * bool(folder)
+        rest = f"{len(places) - most:,} more{f' in {folder}/' if folder else ''}"
         return f"{', '.join(places[:most])} and {rest}" if most else rest

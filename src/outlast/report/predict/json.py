@@ -1,15 +1,13 @@
 """`predict` as JSON: `schemas/predict.schema.json`."""
 
-from outlast.catalogue.model import Catalogue
-from outlast.findings.model import Finding, findings_of
+from outlast.base.redact import redact
+from outlast.findings.check import findings_of
+from outlast.findings.model import Finding
 from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
-from outlast.report.common.document import json_document
+from outlast.report.common.document import catalogue_json, json_document
+from outlast.report.common.formats import View
 from outlast.report.predict.matrix import assumptions
-
-
-def catalogue_json(catalogue: Catalogue) -> dict[str, str]:
-    return {"version": catalogue.version, "digest": catalogue.digest}
 
 
 def span_json(span: Span) -> dict[str, object]:
@@ -34,13 +32,13 @@ def span_json(span: Span) -> dict[str, object]:
 
 def finding_json(finding: Finding) -> dict[str, object]:
     return {
-        "id": finding.code,
+        "id": finding.rule.id,
         "severity": finding.severity,
         "harness": finding.harness,
         "path": finding.path,
         "line": finding.line,
         "text": finding.text,
-        "message": finding.message,
+        "message": redact(finding.message),
         "remedy": finding.remedy,
         "evidence": finding.evidence,
         "disputed": finding.disputed,
@@ -65,7 +63,7 @@ def _harness_json(survey: Survey, prediction: Prediction) -> dict[str, object]:
                 "id": each.code,
                 "path": survey.snapshot.display(each.file),
                 "line": each.line,
-                "message": each.message,
+                "message": redact(each.message),
             }
             for each in prediction.problems
         ],
@@ -73,7 +71,7 @@ def _harness_json(survey: Survey, prediction: Prediction) -> dict[str, object]:
     }
 
 
-def render(survey: Survey) -> str:
+def render(survey: Survey, _: View) -> str:
     return json_document(
         "predict",
         {
@@ -84,3 +82,6 @@ def render(survey: Survey) -> str:
             "findings": [finding_json(finding) for finding in findings_of(survey)],
         },
     )
+
+
+__all__ = ["catalogue_json", "finding_json", "render", "span_json"]

@@ -1,9 +1,12 @@
 """`predict` as Markdown, for a pull request or a wiki."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from outlast.base.wording import code_span, markdown, one_line
+from outlast.base.wording import code_span, markdown, markdown_prose
 from outlast.predict.survey import Survey
+from outlast.report.common.evidence import release_name
+from outlast.report.common.formats import View
+from outlast.report.common.markdown import table
 from outlast.report.predict.matrix import (
     MEANINGS,
     assumptions,
@@ -11,30 +14,14 @@ from outlast.report.predict.matrix import (
     file_rows,
     grouped_rows,
     omissions,
-    release_name,
     usual_evidence,
 )
 
 _MOST_NAMED = 5
 
 
-def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> list[str]:
-    """Cells must already be escaped."""
-    first = list(headings)
-    return [f"| {' | '.join(cells)} |" for cells in (first, ["---"] * len(first), *rows)]
-
-
-def prose(text: str) -> str:
-    """One line that keeps its code spans, with all else in it escaped."""
-    pieces = one_line(text).split("`")
-    if len(pieces) % 2 == 0 or not all(pieces[1:-1]):
-        return markdown(text)
-    # The letters keep the spaces at a piece's ends.
-    return "".join(f"`{piece}`" if index % 2 else markdown(f"x{piece}x")[1:-1] for index, piece in enumerate(pieces))
-
-
-def render(survey: Survey, *, everything: bool = False) -> str:
-    return "\n".join(_lines(survey, everything)) + "\n"
+def render(survey: Survey, view: View) -> str:
+    return "\n".join(_lines(survey, view.everything)) + "\n"
 
 
 def _lines(survey: Survey, everything: bool) -> Iterator[str]:
@@ -53,11 +40,11 @@ def _lines(survey: Survey, everything: bool) -> Iterator[str]:
     yield from ("", "; ".join(f"**{verdict}**: {meaning}" for verdict, meaning in MEANINGS.items()) + ".")
     findings = concerns(survey, everything=everything)
     yield from ("", "## What matters most", "") if findings else ()
-    for finding, others, name in findings:
+    for concern in findings:
+        first, finding = concern.first, concern.first.finding
         place = code_span(f"{finding.path}:{finding.line}") + " " if finding.line else ""
-        likewise = f" Likewise {others:,} more." if others else ""
-        advice = f"{prose(finding.remedy)} ({finding.evidence})"
-        yield f"1. **{markdown(name)}**: {place}{prose(finding.message)}.{likewise} {advice}"
+        advice = f"{markdown_prose(finding.remedy)} ({finding.evidence})"
+        yield f"1. **{markdown(first.names)}**: {place}{markdown_prose(finding.message)}.{concern.likewise} {advice}"
         yield from [f"   > {markdown(finding.text)}"] if finding.text else []
     ignored = omissions(survey, file_rows(survey))
     yield from ("", "## Ignored files", "") if ignored else ()
@@ -65,5 +52,8 @@ def _lines(survey: Survey, everything: bool) -> Iterator[str]:
         named = files if everything else files[:_MOST_NAMED]
         more = f" and {len(files) - len(named):,} more" if len(files) > len(named) else ""
         which = ", ".join(map(code_span, named)) + more
-        yield f"- **{markdown(release.harness.name)}** ignores {which}: {prose(reason)}"
+        yield f"- **{markdown(release.harness.name)}** ignores {which}: {markdown_prose(reason)}"
     yield from ("", "## Assumptions", "", *(f"- {markdown(line)}" for line in assumptions(survey)))
+
+
+prose = markdown_prose

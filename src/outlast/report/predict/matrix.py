@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from outlast.base.ranges import is_blank
+from outlast.base.wording import counted
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import GRADES
-from outlast.findings.model import Finding, findings_of
+from outlast.findings.check import findings_of
+from outlast.findings.joined import JoinedFinding, by_kind, joined
 from outlast.predict.results import Prediction, Span, Verdict, best_routes
 from outlast.predict.spans import support
 from outlast.predict.survey import Survey
@@ -42,7 +44,7 @@ class Row(NamedTuple):
 
 
 def deciding_span(survey: Survey, spans: Sequence[Span]) -> Span:
-    """The span that sums a file up: the worst that befalls any of its text."""
+    """The span that sums a file up: the worst verdict for any part, where each part has its best route."""
     if len(spans) == 1:
         return spans[0]
     data = survey.snapshot.content(spans[0].file)
@@ -102,11 +104,6 @@ def _folded(rows: list[Row], family_of: Callable[[str], str]) -> list[Row]:
     return folded
 
 
-def release_name(release: Release) -> str:
-    """A harness whose sources name no release has the release 0, which is not shown."""
-    return release.harness.name + ("" if release.version == "0" else f" {release.version}")
-
-
 def usual_evidence(prediction: Prediction) -> str:
     """The tag of most of the prediction, with what qualifies it."""
     spans = prediction.spans
@@ -117,16 +114,24 @@ def usual_evidence(prediction: Prediction) -> str:
     return f"{grade}, extrapolated" if extrapolated else grade
 
 
+def records_used(prediction: Prediction) -> list[str]:
+    cited = {name for span in prediction.spans for name in span.records}
+    return sorted(cited | {use.record for use in prediction.budgets})
+
+
 def assumptions(survey: Survey) -> list[str]:
     scenario, snapshot = survey.predictions[0].scenario, survey.snapshot
     start = snapshot.display(paths.join(snapshot.root, scenario.start))
     lines = [f"The agent starts {'at the root' if start == '.' else f'in {start}'}."]
     if scenario.is_long:
-        lines.append("A long session: all that can load on demand has, and other files hold any slots that restore it.")
+        lines.append(
+            "Assumes a long session: every on-demand file has loaded, "
+            "and none is among the recent files restored after a compaction."
+        )
     else:
         read = ", ".join(snapshot.display(paths.join(snapshot.root, path)) for path in scenario.read or ())
         lines.append(f"It invokes {', '.join(scenario.skills or ()) or 'no skill'}, then reads {read or 'no file'}.")
-    lines.append("What only the summary could carry counts as gone.")
+    lines.append("Text that only the summary might keep counts as gone.")
     if snapshot.home is None:
         lines.append("User-level files are left out.")
     for prediction in survey.predictions:
@@ -136,30 +141,20 @@ def assumptions(survey: Survey) -> list[str]:
 
 
 class Concern(NamedTuple):
-    """Findings of one code, told by the first of them. `names` are the harnesses that it reads the same for."""
+    """Findings of one kind, told by the first of them. `others` counts their other files."""
 
-    first: Finding
+    first: JoinedFinding
     others: int
-    names: str
+
+    @property
+    def likewise(self) -> str:
+        return f" Likewise {counted(self.others, 'more file')}." if self.others else ""
 
 
 def concerns(survey: Survey, *, everything: bool = False) -> list[Concern]:
-    groups: dict[object, list[Finding]] = {}
-    for index, finding in enumerate(findings_of(survey)):
-        groups.setdefault(index if everything else (finding.code, finding.severity, finding.harness), []).append(
-            finding
-        )
-    told: dict[object, Concern] = {}
-    for first, *rest in groups.values():
-        others = len({finding.file for finding in rest} - {first.file})
-        name = survey.catalogue.release(first.harness).harness.name
-        wording = (first.file, first.line, first.message, first.remedy, first.evidence, first.disputed, others)
-        earlier = told.get(wording)
-        if earlier is None:
-            told[wording] = Concern(first, others, name)
-        elif name not in earlier.names.split(", "):
-            told[wording] = earlier._replace(names=f"{earlier.names}, {name}")
-    return list(told.values())
+    found = joined(survey.catalogue, findings_of(survey))
+    kinds = [[each] for each in found] if everything else by_kind(found)
+    return [Concern(kind[0], len({each.finding.file for each in kind}) - 1) for kind in kinds]
 
 
 class Omission(NamedTuple):

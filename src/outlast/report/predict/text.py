@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from outlast.base.wording import one_line
+from outlast.base.wording import counted, one_line
 from outlast.findings.model import Severity
 from outlast.predict.results import Verdict
 from outlast.predict.survey import Survey
+from outlast.report.common.evidence import release_name
+from outlast.report.common.formats import View
 from outlast.report.common.terminal import Colour, Terminal
 from outlast.report.predict.matrix import (
     MEANINGS,
@@ -16,7 +18,6 @@ from outlast.report.predict.matrix import (
     file_rows,
     grouped_rows,
     omissions,
-    release_name,
     usual_evidence,
 )
 
@@ -31,26 +32,18 @@ VERDICT_COLOURS: dict[Verdict, Colour] = {
 }
 SEVERITY_COLOURS: dict[Severity, Colour] = {"error": "red", "warning": "yellow", "note": "cyan"}
 
-# Eight columns of whole verdicts leave no room for a path.
-_BRIEF: dict[Verdict, str] = {
-    "survives": "stays",
-    "returns": "again",
-    "dormant": "idle",
-    "unknown": "?",
-    "ignored": "-",
-}
-_NARROWEST_PATHS = 20
+_NARROWEST_PATHS = 28
+_CELL = max(map(len, MEANINGS))
 _MOST_ROWS = 30
 _MOST_CONCERNS = 5
 
 
-def render(survey: Survey, terminal: Terminal, *, everything: bool = False) -> str:
-    files = file_rows(survey)
-    rows = files if everything else grouped_rows(files)
+def render(survey: Survey, view: View) -> str:
+    (terminal, everything), files = view, file_rows(survey)
     title = f"{survey.snapshot.root} (catalogue {survey.catalogue.version})"
     sections = [
         [terminal.paint(one_line(title), "bold")],
-        list(_table(survey, rows, terminal, everything)) if rows else ["No instruction files found."],
+        list(_tables(survey, files, view)) if files else ["No instruction files found."],
         list(_concerns(survey, terminal, everything)),
         list(_harnesses(survey, files, terminal, everything)),
         [terminal.paint("Assumptions", "bold"), terminal.wrap(" ".join(assumptions(survey)), "  ")],
@@ -70,39 +63,44 @@ def shortened(label: str, width: int) -> str:
     return next((ending for ending in endings if len(ending) <= width), f"{endings[-1][: width - 3]}...")
 
 
-def _table(survey: Survey, rows: Sequence[Row], terminal: Terminal, everything: bool) -> Iterator[str]:
-    releases = [prediction.release for prediction in survey.predictions]
+def _tables(survey: Survey, files: list[Row], view: View) -> Iterator[str]:
+    """Harnesses that do not fit go into a further table, or are left to `--all` if the repository does not use them."""
+    terminal, releases = view.terminal, [prediction.release for prediction in survey.predictions]
+    room = min(_NARROWEST_PATHS, max(len(one_line(row.label)) for row in files))
+    fitting = max(1, (terminal.width - room) // (_CELL + 1))
+    needed = len(releases) if view.everything else max(fitting, sum(each.id in survey.in_use for each in releases))
+    rows = [row._replace(spans=row.spans[:needed]) for row in files]
+    rows = rows if view.everything else _most_telling(grouped_rows(rows))
     repeated = len({release.id for release in releases}) < len(releases)
-    headings = [release.version if repeated else release.harness.label for release in releases]
-    longest = max(len(one_line(row.label)) for row in rows)
-    is_brief = terminal.width - sum(max(len(heading), 8) + 1 for heading in headings) < min(
-        longest, 2 * _NARROWEST_PATHS
-    )
-    words = {verdict: _BRIEF.get(verdict, verdict) if is_brief else verdict for verdict in MEANINGS}
-    widths = [max(len(heading), *map(len, words.values())) for heading in headings]
-    room = min(longest, max(_NARROWEST_PATHS, terminal.width - sum(widths) - len(widths)))
+    headings = [release.version if repeated else release.harness.label for release in releases[:needed]]
+    for first in range(0, len(headings), fitting):
+        yield from _table(headings, rows, slice(first, first + fitting), view)
+        yield ""
+    used = {verdict for row in rows for verdict in row.verdicts}
+    key = "; ".join(f"{verdict}: {meaning}" for verdict, meaning in MEANINGS.items() if verdict in used)
+    yield terminal.paint(terminal.wrap(key), "dim")
+    unlisted = len(files) - sum(len(row.files) for row in rows)
+    more = [counted(unlisted, "more file")] if unlisted else []
+    if more := more + [release.harness.name for release in releases[needed:]]:
+        yield terminal.paint(terminal.wrap(f"--all also shows {', '.join(more)}."), "dim")
+
+
+def _table(headings: list[str], rows: Sequence[Row], columns: slice, view: View) -> Iterator[str]:
+    terminal, widths = view.terminal, [max(len(heading), _CELL) for heading in headings[columns]]
+    room = min(max(len(one_line(row.label)) for row in rows), terminal.width - sum(widths) - len(widths))
 
     def line(label: str, cells: Sequence[tuple[str, Colour]]) -> str:
-        padded = [
-            terminal.paint(text, colour) + " " * (w - len(text))
-            for (text, colour), w in zip(cells, widths, strict=True)
-        ]
+        sized = zip(cells, widths, strict=True)
+        padded = [terminal.paint(text, colour) + " " * (width - len(text)) for (text, colour), width in sized]
         return " ".join([label.ljust(room), *padded]).rstrip()
 
-    yield line("", [(heading, "bold") for heading in headings])
-    shown = rows if everything else _most_telling(rows)
-    for row in shown:
+    yield line("", [(heading, "bold") for heading in headings[columns]])
+    for row in rows:
         label = one_line(row.label)
-        if everything and len(label) > room:
+        if view.everything and len(label) > room:
             yield label
             label = ""
-        yield line(shortened(label, room), [(words[verdict], VERDICT_COLOURS[verdict]) for verdict in row.verdicts])
-    if hidden := sum(len(row.files) for row in rows) - sum(len(row.files) for row in shown):
-        yield f"and {hidden:,} more files; --all lists them"
-    used = {verdict for row in shown for verdict in row.verdicts}
-    named = ((f"{words[v]} = {v}" if words[v] != v else v, meaning) for v, meaning in MEANINGS.items() if v in used)
-    yield ""
-    yield terminal.paint(terminal.wrap("; ".join(f"{word}: {meaning}" for word, meaning in named)), "dim")
+        yield line(shortened(label, room), [(verdict, VERDICT_COLOURS[verdict]) for verdict in row.verdicts[columns]])
 
 
 def _most_telling(rows: Sequence[Row]) -> list[Row]:
@@ -117,15 +115,11 @@ def _concerns(survey: Survey, terminal: Terminal, everything: bool) -> Iterator[
     shown = every if everything else every[:_MOST_CONCERNS]
     if shown:
         yield terminal.paint("What matters most", "bold")
-    for number, (finding, others, name) in enumerate(shown, 1):
+    for number, concern in enumerate(shown, 1):
+        first, finding, marker = concern.first, concern.first.finding, f"{number:>2}. "
         place = f"{finding.path}:{finding.line} " if finding.line else ""
-        likewise = f" Likewise {others:,} more file{'s' * (others > 1)}." if others else ""
-        tag = finding.evidence + ", disputed" * finding.disputed
-        headline = f"{name}: {place}{finding.message}.{likewise}" + f" [{tag}]" * bool(finding.records)
-        marker = f"{number:>2}. "
-        yield (
-            terminal.paint(marker, SEVERITY_COLOURS[finding.severity]) + terminal.wrap(headline, marker)[len(marker) :]
-        )
+        headline = terminal.wrap(f"{first.names}: {place}{finding.message}.{concern.likewise}{first.tag}", marker)
+        yield terminal.paint(marker, SEVERITY_COLOURS[finding.severity]) + headline.removeprefix(marker)
         if finding.text:
             yield terminal.paint(f"    > {one_line(finding.text, terminal.width - 6)}", "dim")
         if finding.remedy:
@@ -144,6 +138,6 @@ def _harnesses(survey: Survey, files: Sequence[Row], terminal: Terminal, everyth
         summary = terminal.wrap(f"{name}: {cost} [{usual_evidence(prediction)}]", rest="    ")
         yield terminal.paint(name, "bold" if is_in_use else "dim") + summary[len(name) :]
         for omission in ignored.get(id(release), []) if is_in_use or everything else []:
-            more = len(omission.paths) - 1
-            named = ", ".join(omission.paths) if everything else omission.paths[0] + f" and {more:,} more" * bool(more)
+            first, *others = omission.paths
+            named = f"{first} and {len(others):,} more" if others and not everything else ", ".join(omission.paths)
             yield terminal.wrap(f"ignores {named}: {omission.reason}", "  ", "    ")

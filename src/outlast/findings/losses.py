@@ -1,0 +1,43 @@
+"""The finding for text that a prediction shows not to arrive or not to stay."""
+
+from collections.abc import Sequence
+
+from outlast.base.ranges import Range
+from outlast.catalogue.model import Release
+from outlast.findings.advice import remedy_for
+from outlast.findings.model import Finding, Rule
+from outlast.predict.results import Span
+from outlast.predict.survey import Survey
+
+
+def loss_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[Range], rule: Rule) -> Finding:
+    """About `ranges` of the span's file, the first of which the span covers."""
+    line, text = survey.first_instruction(span.file, ranges[0])
+    is_whole = ranges[0] == (0, len(survey.snapshot.content(span.file)))
+    return Finding(
+        rule,
+        span.file,
+        span.path,
+        line,
+        rule.wording.format(reason=span.reason) if rule.wording else _what_happens(span, is_whole),
+        remedy=remedy_for(survey.snapshot, release, span) or rule.remedy,
+        harness=release.id,
+        text=text,
+        span=span,
+        ranges=tuple(ranges),
+        evidence=span.evidence,
+        disputed=span.disputed,
+        records=span.records,
+    )
+
+
+def _what_happens(span: Span, is_whole: bool) -> str:
+    if span.verdict == "lost":
+        subject = "is a hook's output, which is" if span.part == "hook" else "is"
+        return f"{subject} gone for good after a compaction"
+    if span.verdict == "returns":
+        return "is gone after a compaction until triggered again"
+    if span.verdict == "cut":
+        extent = "entirely" if is_whole else "from here on"
+        return f"is cut {extent}{' at a compaction' if span.cause == 'cut-at-compaction' else ''}: {span.reason}"
+    return f"does not load: {span.reason}" if span.cause else "may be gone after a compaction"

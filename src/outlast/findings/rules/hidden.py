@@ -1,0 +1,147 @@
+"""Rules about files that a harness never loads."""
+
+from collections.abc import Sequence
+
+from outlast.catalogue.kinds.discovery import Exclusion
+from outlast.findings.lines import imported_by, prose_of
+from outlast.findings.losses import loss_finding
+from outlast.findings.model import Finding, Rule, Stage, caused_by
+from outlast.findings.repository import RepositoryPredictions
+from outlast.findings.rules.setup import MALFORMED_SETTINGS
+from outlast.project import paths
+
+
+def is_inherited(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Whether it only shows when the agent starts in a folder that the file is not in."""
+    starts = [paths.join(repository.snapshot.root, start) for start in finding.starts]
+    return bool(starts) and not any(paths.is_inside(finding.file, start) for start in starts)
+
+
+def _is_mirrored(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Whether the file's text, or a skill of its name, arrives from another file."""
+    if not repository.survey.may_quote(finding.file) or is_inherited(repository, finding):
+        return False
+    owner = repository.ownership.owner(finding.file)
+    if paths.name_of(finding.file) in repository.ownership.skill_names:
+        tail = "/" + "/".join(finding.file.split("/")[-2:])
+        if any(file.endswith(tail) for file in repository.delivered.get(owner, ())):
+            return True
+    harness = finding.harness if finding.rule is HIDDEN_FILE else None
+    return repository.sends_all(harness, owner, prose_of(repository.snapshot, finding.file))
+
+
+def _is_for_others(repository: RepositoryPredictions, finding: Finding) -> bool:
+    return _is_wrapper(repository, finding) or _may_be_a_document(repository, finding)
+
+
+def _is_wrapper(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """One harness's additions to a shared file, which it imports. The others are not meant to get them."""
+    delivered = repository.delivered.get(repository.ownership.owner(finding.file), {})
+    if finding.file not in delivered or not repository.survey.may_quote(finding.file):
+        return False
+    return any(finding.harness in delivered.get(file, ()) for file in imported_by(repository.snapshot, finding.file))
+
+
+def _may_be_a_document(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """A README among rules, a nested page such as docs/agents.md, or a name that projects use for other things."""
+    name, folder = paths.name_of(finding.file), paths.parent(finding.file)
+    if name.lower().startswith("readme."):
+        return True
+    if repository.ownership.owner(finding.file) != folder:
+        return False
+    if finding.rule is MISNAMED_FILE:
+        return folder != repository.snapshot.root
+    return not any(name in release.harness.configured_by for release in repository.known_releases)
+
+
+HIDDEN_FILE = Rule(
+    "hidden-file",
+    "warning",
+    "Another file stops this one from loading.",
+    "Import it from the file that hides it, or merge the two.",
+    stage=Stage.NEVER_LOADS,
+    is_fixable=True,
+    matches=caused_by("hidden"),
+    is_moot=_is_mirrored,
+    is_meant=_is_for_others,
+)
+NO_INSTRUCTIONS = Rule(
+    "no-instructions",
+    "warning",
+    "A harness starts without any of the repository's instructions.",
+    stage=Stage.NEVER_LOADS,
+    is_fixable=True,
+    wording="does not load, nor does any other file at start: {reason}",
+)
+MISNAMED_FILE = Rule(
+    "misnamed-file",
+    "warning",
+    "A file would load under a slightly different name.",
+    "Rename the file.",
+    stage=Stage.NEVER_LOADS,
+    is_fixable=True,
+    matches=caused_by("misnamed"),
+    is_moot=_is_mirrored,
+    is_meant=_is_for_others,
+)
+UNLOADED_FILE = Rule(
+    "unloaded-file",
+    "warning",
+    "None of the chosen harnesses loads this file.",
+    stage=Stage.NEVER_LOADS,
+    matches=caused_by("not-searched"),
+    is_moot=lambda repository, finding: finding.file in repository.held_back or _is_mirrored(repository, finding),
+    is_meant=_is_for_others,
+)
+OUT_OF_REACH = Rule(
+    "out-of-reach",
+    "note",
+    "A file loads only from another start folder. Only `predict` reports it.",
+    "Start the agent in its folder, or move the file.",
+    matches=caused_by("out-of-reach"),
+)
+NAME_TAKEN = Rule(
+    "name-taken",
+    "note",
+    "A skill, command or rule has the name of another, which loads instead.",
+    "Rename one of the two, unless they are copies.",
+    matches=caused_by("name-taken"),
+)
+
+
+def told_once(repository: RepositoryPredictions, found: Sequence[Finding]) -> list[Finding]:
+    """Harnesses read each other's files, so one that is passed over is reported only if none loads it.
+
+    A file that nothing looks for is reported once, and only if no other finding explains it.
+    """
+    spans = (span for prediction in repository.predictions for span in prediction.spans)
+    settled = {span.file for span in spans if span.verdict != "ignored" or span.cause == "disabled"}
+    explained = settled | {finding.file for finding in found if finding.rule is not UNLOADED_FILE}
+    unloaded: dict[str, Finding] = {}
+    for finding in sorted(found, key=lambda finding: not _is_specific(repository, finding)):
+        if finding.file not in explained:
+            unloaded.setdefault(finding.file, finding)
+    others = (finding for finding in found if finding.rule is not UNLOADED_FILE)
+    return [f for f in others if f.rule not in (MISNAMED_FILE, NAME_TAKEN) or f.file not in settled] + [
+        *unloaded.values()
+    ]
+
+
+def _is_specific(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """The harness that has a record about this very kind of file gives the best reason."""
+    release = repository.catalogue.release(finding.harness)
+    exclusion = release.get(Exclusion, finding.records[-1]) if finding.records else None
+    return bool(exclusion.behaviour.patterns if exclusion else finding.records)
+
+
+def harnesses_without_instructions(repository: RepositoryPredictions, found: Sequence[Finding]) -> list[Finding]:
+    explained = {finding.harness for finding in found if finding.rule in (HIDDEN_FILE, MALFORMED_SETTINGS)}
+    source = repository.snapshot.file_at(repository.source) if repository.source else None
+    missed = []
+    for prediction in repository.survey.predictions:
+        release, spans = prediction.release, prediction.spans
+        if release.id in explained or any(span.present.start and span.part in ("text", "setting") for span in spans):
+            continue
+        if span := next((span for span in spans if span.file == source and span.cause == "not-searched"), None):
+            missed.append(loss_finding(repository.survey, release, span, [span.bytes], NO_INSTRUCTIONS))
+    return missed

@@ -1,0 +1,45 @@
+"""Rules about front matter, and the paths to which it scopes a file."""
+
+from outlast.catalogue.kinds.content import Format
+from outlast.findings.model import Finding, Rule, Stage, caused_by
+from outlast.findings.repository import RepositoryPredictions
+from outlast.formats.front_matter import read_front_matter
+
+
+def _says_always(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Whether the file has some harness's switch for loading always, so that no scope was meant."""
+    values = read_front_matter(repository.snapshot.content(finding.file), "lines").values
+    scopes = (record.behaviour.scope for release in repository.known_releases for record in release.all(Format))
+    switches = (scope.always_by for scope in scopes if scope and scope.always_by)
+    return any(values.get(switch.name) == str(switch.equals).lower() for switch in switches)
+
+
+DROPPED_FILE = Rule(
+    "dropped-file",
+    "warning",
+    "A harness drops a file because of its front matter.",
+    "Fix its front matter.",
+    stage=Stage.NEVER_LOADS,
+    matches=caused_by("invalid"),
+)
+FOREIGN_KEY = Rule(
+    "foreign-key",
+    "warning",
+    "Front matter scopes a rule with another tool's key.",
+    "Add the harness's own key, unless the file is meant to load always.",
+    is_fixable=True,
+    is_moot=_says_always,
+)
+GLOB_MATCHES_NOTHING = Rule(
+    "glob-matches-nothing",
+    "warning",
+    "A rule is scoped to files that do not exist.",
+    "Correct the glob, or delete the rule if its files are gone.",
+    is_fixable=True,
+)
+MALFORMED_FRONT_MATTER = Rule(
+    "malformed-front-matter",
+    "warning",
+    "Front matter cannot be parsed, so its keys may have no effect.",
+    "Quote values that hold a colon or start with a star.",
+)

@@ -1,0 +1,44 @@
+"""The words that open and close the reports of `check` and `fix`, in every format."""
+
+from outlast.base.wording import counted
+from outlast.findings.check import Checked
+from outlast.findings.config import FILE_NAME
+from outlast.findings.joined import JoinedFinding, joined
+from outlast.findings.model import SEVERITIES, without_notes
+from outlast.findings.repository import RepositoryPredictions
+from outlast.report.common.evidence import release_name
+
+
+def shown(checked: Checked, *, everything: bool) -> list[JoinedFinding]:
+    return joined(checked.repository.catalogue, checked.findings if everything else without_notes(checked.findings))
+
+
+def title(repository: RepositoryPredictions) -> str:
+    names = ", ".join(map(release_name, repository.releases)) or "no harness is configured"
+    return f"{repository.snapshot.root}: {names} (catalogue {repository.catalogue.version})"
+
+
+def totals(checked: Checked) -> str:
+    severities = [each.finding.severity for each in shown(checked, everything=True)]
+    summary = ", ".join(counted(severities.count(level), level) for level in SEVERITIES if level in severities)
+    if checked.since is None:
+        return f"{summary or 'No findings'}."
+    since = f"since {checked.since} ({checked.commit[:10] if checked.commit else 'no commit yet'})"
+    known = f" Not shown: {counted(checked.known, 'finding')} that did not get worse." if checked.known else ""
+    return f"{summary or 'Nothing is worse'} {since}.{known}"
+
+
+def assumptions(repository: RepositoryPredictions, ignored: int = 0) -> list[str]:
+    others, left_out = len(repository.ownership.starts) - 1, len(repository.ownership.left_out)
+    starts = f"the root and {counted(others, 'folder')} with instructions" if others else "the root"
+    said = [
+        f"Assumes long sessions started in {starts}, a trusted project, and no files from your home or above the root."
+        if repository.settings.harnesses
+        else f"Name the team's harnesses with --harness, or under `harnesses` in {FILE_NAME}."
+    ]
+    if left_out:
+        files = counted(left_out, "file")
+        said.append(f"Left out: {files} in samples, skills' folders, ignored paths or other repositories.")
+    if ignored:
+        said.append(f"{FILE_NAME} ignores {counted(ignored, 'finding')}.")
+    return said
