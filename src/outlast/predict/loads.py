@@ -67,3 +67,6 @@ class Load:
 
     def absent(self, cause: Cause, reason: str) -> "Load":
         return attrs.evolve(self, present=Presence(), fate_known=True, cause=cause, reason=reason)
+
+    def unknown(self, cause: Cause, reason: str) -> "Load":
+        return attrs.evolve(self.absent(cause, reason), fate_known=False)

@@ -7,7 +7,7 @@ from outlast.base.ranges import BOM, is_utf8, is_utf16
 from outlast.base.values import lookup
 from outlast.catalogue.kinds.settings import Condition, Layer, Settings, TrustNeeded
 from outlast.catalogue.records import Applied
-from outlast.formats.syntax import MalformedError, holds, parse
+from outlast.formats.syntax import MalformedError, OverLimitError, holds, parse
 from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most, may_parse
 from outlast.predict.context.site import Site
 from outlast.project import paths
@@ -53,7 +53,7 @@ def _table(site: Site, record: Applied[Settings], file: str) -> dict[Any, Any] |
 
     def parsed() -> dict[Any, Any] | MalformedError:
         if is_utf16(data):
-            return MalformedError("it is saved as UTF-16, not UTF-8")
+            return MalformedError("it is saved as UTF-16 or has NUL bytes: save it as UTF-8")
         if rule.syntax in ("toml", "yaml") and not is_utf8(data):
             return MalformedError("it is not saved as UTF-8")
         if data.startswith(BOM) and rule.bom == "malformed":
@@ -64,6 +64,9 @@ def _table(site: Site, record: Applied[Settings], file: str) -> dict[Any, Any] |
             return error
 
     table = site.snapshot.derived((file, rule.syntax, rule.bom), parsed)
+    if isinstance(table, OverLimitError):
+        site.report("unreadable", file, table.line, f"its settings were not evaluated: {table}")
+        return {}
     if isinstance(table, MalformedError):
         consequence = "will not start" if rule.malformed == "fatal" else "skips the file"
         message = f"cannot be parsed ({table}), so {site.release.harness.name} {consequence}"

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrs import evolve
-
 from outlast.base.ranges import is_blank, is_utf8, is_utf16, without
 from outlast.catalogue.kinds.content import Format, Skills
 from outlast.catalogue.kinds.discovery import Discovery, Reads
@@ -12,7 +10,7 @@ from outlast.catalogue.records import Applied
 from outlast.formats.front_matter import NO_FRONT_MATTER, FrontMatter, read_front_matter
 from outlast.formats.globs import GlobTooLargeError, compile_globs, has_wildcard, selects, split_globs
 from outlast.formats.markdown import block_comments
-from outlast.formats.syntax import holds
+from outlast.formats.syntax import OverLimitError, holds
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import may_parse
 from outlast.predict.context.trust import allows
@@ -68,10 +66,10 @@ def unreadable(context: HarnessContext, load: Load) -> Load | None:
     reason = (
         f"cannot be read: {context.snapshot.unreadable[load.file]}"
         if data is None
-        else "is saved as UTF-16, which harnesses garble: save it as UTF-8"
+        else "is saved as UTF-16 or has NUL bytes, which harnesses garble: save it as UTF-8"
     )
     context.report("unreadable", load.file, 1, reason)
-    return evolve(load.absent("unreadable", reason), fate_known=False)
+    return load.unknown("unreadable", reason)
 
 
 def _examine(context: HarnessContext, found: Found) -> Candidate:
@@ -80,7 +78,17 @@ def _examine(context: HarnessContext, found: Found) -> Candidate:
     text_format = context.release.get(Format, rule.format)
     front_matter = front_matter_of(context, load.file, text_format)
     name = _name(context, found, front_matter)
-    return Candidate(found, _refusal(context, found, load, name) or load, front_matter, name)
+    refused = _refusal(context, found, load, name) or _over_limit(context, load, front_matter)
+    return Candidate(found, refused or load, front_matter, name)
+
+
+def _over_limit(context: HarnessContext, load: Load, front_matter: FrontMatter) -> Load | None:
+    """The limit is outlast's own, so the harness may well parse what lies past it."""
+    if not isinstance(front_matter.error, OverLimitError):
+        return None
+    reason = f"its front matter was not evaluated: {front_matter.error}"
+    context.report("unreadable", load.file, front_matter.error.line, reason)
+    return load.unknown("unreadable", reason)
 
 
 def _name(context: HarnessContext, found: Found, front_matter: FrontMatter) -> str:
