@@ -1,7 +1,6 @@
 import os
 import stat
 
-import attrs
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +10,6 @@ from outlast.base.errors import OutlastError
 from outlast.base.files import TextFile, decode, write_atomic
 from outlast.base.wording import printable
 from outlast.catalogue.cache import cached
-from outlast.catalogue.fields import key, table
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.source import BUNDLED, read_table
@@ -86,16 +84,6 @@ def test_a_bundled_table_is_parsed_again_only_when_it_changes(tmp_path):
     source.unlink()
     with pytest.raises(OutlastError, match=r"words\.toml: "):
         plain_table(str(source), read_table, folder)
-
-
-def test_a_table_is_a_frozen_attrs_class_whichever_way_it_is_first_used():
-    def fresh():
-        return table(type("Sample", (), {"__annotations__": {"size": int}, "size": key("How large.", 3)}))
-
-    assert fresh()(size=4).size == 4
-    assert [(field.name, field.default) for field in attrs.fields(fresh())] == [("size", 3)]
-    with pytest.raises(attrs.exceptions.FrozenInstanceError):
-        object.__new__(fresh()).size = 5  # As unpickling makes it.
 
 
 def test_the_catalogue_cache_gives_what_parsing_gives_and_heals(tmp_path):

@@ -125,7 +125,7 @@ def keep_owner(replacement: StrPath, original: os.stat_result) -> None:
 
 
 class FolderLock:
-    """Makes read-modify-write cycles on `path` take turns. It locks the folder, so no lock file is left."""
+    """A lock that makes edits of `path` take turns. It is held on the folder, so no lock file is left."""
 
     def __init__(self, path: StrPath) -> None:
         refuse_escape(path)

@@ -25,7 +25,7 @@ _NOT_STRINGS = frozenset({"true", "false", "yes", "no", "on", "off", "null"})
 
 
 class FrontMatter(NamedTuple):
-    """`end` is where the body starts, 0 without front matter. `ranges` has each top-level value's bytes."""
+    """A file's front matter. The body starts at `end`, and `ranges` has each top-level value's bytes."""
 
     end: int
     values: Mapping[Any, Any]

@@ -20,10 +20,12 @@ _ESCAPED = re.compile(r"\\(.)")
 
 
 class GlobTooLargeError(ValueError):
-    pass
+    """A glob past one of outlast's own limits."""
 
 
 class Glob(NamedTuple):
+    """A pattern without braces, split at its slashes."""
+
     parts: tuple[str, ...]
     ignore_case: bool = False
     negated: bool = False

@@ -24,6 +24,8 @@ _MAX_OPEN_BRACKETS = 100
 
 
 class Reference(NamedTuple):
+    """An `@path` as it is written, and its line."""
+
     path: str
     line: int
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, Literal
 
-from outlast.base.values import lookup as lookup
+from outlast.base.values import lookup
 
 Syntax = Literal["json", "json-comments", "jsonc", "toml", "yaml"]
 

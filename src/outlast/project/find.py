@@ -163,8 +163,6 @@ def _ignore_globs(snapshot: Snapshot, folder: str, name: str) -> list[Glob]:
     def parse() -> list[Glob]:
         file = snapshot.file_at(paths.child(folder, name))
         lines = snapshot.content(file).decode("utf-8-sig", "replace").splitlines() if file else []
-        if file and len(lines) > MAX_IGNORE_LINES:
-            snapshot.read_in_part[file] = f"has over {MAX_IGNORE_LINES:,} lines; the rest were not evaluated"
         del lines[MAX_IGNORE_LINES:]
         return [gitignore_glob(line.rstrip()) for line in lines if line.strip() and not line.startswith("#")]
 

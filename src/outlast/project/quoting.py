@@ -11,7 +11,7 @@ from outlast.project.snapshot import Snapshot
 def may_quote(snapshot: Snapshot, file: str, found_by_harness: Container[str] = ()) -> bool:
     """Whether a real file is one of the project's that git does not ignore, or is `found_by_harness`.
 
-    Those are the files that a harness loads by its own rules, such as `CLAUDE.local.md` or `~/.codex/AGENTS.md`.
+    Those are the files that a harness loads by its own rules, such as the user's instructions in their home.
     """
     if file in found_by_harness:
         return True

@@ -21,8 +21,9 @@ _MAX_LINKS = 40
 
 
 class Snapshot:
-    """`root` is the git root, else the start folder. `home` is None when user-level files are left out.
+    """The files of one project and home, each read at most once.
 
+    `root` is the git root, else the start folder. `home` is None when user-level files are left out.
     `left_out` are folders above the root that no harness is to search. `on_open` hears of each path that is read.
     """
 
@@ -40,7 +41,6 @@ class Snapshot:
         self.environ = dict(environ or {})
         self.left_out = frozenset(left_out) - {root}
         self.unreadable: dict[str, str] = {}
-        self.read_in_part: dict[str, str] = {}
         self.on_open: Callable[[str], None] = lambda path: None
         self._root_prefix = paths.child(root, "")
         self._listings: dict[str, FolderListing] = {}

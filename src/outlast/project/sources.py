@@ -13,7 +13,7 @@ EntryKind = Literal["file", "folder", "link", "other"]
 
 
 class FolderListing(NamedTuple):
-    """`others` are all entries but real folders, so symlinks too."""
+    """A folder's entries. `others` are all entries but real folders, so symlinks too."""
 
     folders: list[str]
     others: list[str]
@@ -36,6 +36,8 @@ class Source(Protocol):
 
 
 class Disk:
+    """The files of this machine."""
+
     def kind(self, path: str) -> EntryKind | None:
         try:
             mode = os.lstat(path).st_mode

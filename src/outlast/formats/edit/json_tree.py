@@ -18,6 +18,8 @@ _CLOSERS = {"{": "}", "[": "]"}
 
 @attrs.frozen
 class Node:
+    """A JSON value and where it stands in the text."""
+
     value: Any
     start: int
     stop: int
