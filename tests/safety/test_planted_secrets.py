@@ -47,7 +47,9 @@ COMMAND_LINES = [
     "hook-uninstall restore --project --harness claude-code",
     "catalogue pin --vendor --harness aider",
 ]
-# `hook` is run as a hook below. `probe` has a sandbox and tests of its own, and `completion` reads no file.
+HOOKS = [f"outlast.hooks {action} claude-code" for action in ("inject", "steer", "precompact")]
+HOOKS += ["outlast hook --session-end"]
+# `hook` is among the hooks. `probe` has a sandbox and tests of its own, and `completion` reads no file.
 RUN_ELSEWHERE = {"hook", "probe", "completion"}
 
 
@@ -68,7 +70,7 @@ def printed_by(words):
 def printed_by_hook(repo, *words):
     event = {"session_id": "s", "source": "compact", "cwd": str(repo), "transcript_path": str(repo / SESSION)}
     done = subprocess.run([sys.executable, "-m", *words], input=json.dumps(event).encode(), capture_output=True)
-    return (done.stdout + done.stderr).decode()
+    return (done.stdout + done.stderr).decode().replace("##[", "")  # It goes to the harness, and to no log.
 
 
 def write_session(repo):
@@ -93,14 +95,12 @@ def breaches(top, random):
     before = files_under(top)
     lines = [[*words, "--format", each] for words in map(str.split, COMMAND_LINES) for each in formats_of(words)]
     with contextlib.chdir(repo):
-        hooks = [("outlast.hooks", "restore", "claude-code"), ("outlast", "hook", "--session-end")]
-        printed = {" ".join(words): printed_by_hook(repo, *words) for words in hooks}
+        printed = {hook: printed_by_hook(repo, *hook.split()) for hook in HOOKS}
         printed |= {" ".join(words): printed_by(words) for words in lines}
-    assert "Never push to main" in printed["outlast.hooks restore claude-code"]
+    assert "Never push to main" in printed[HOOKS[0]]
     for command, output in printed.items():
-        leaks = (line for line in output.splitlines() if SECRET in line or TOKEN in line or "##[error]" in line)
-        if leak := next(leaks, None):
-            yield f"`{command}` printed: {leak.strip()[:300]}"
+        for at in (output.index(leak) for leak in (SECRET, TOKEN, "##[error]") if leak in output):
+            yield f"`{command}` printed: {output[max(0, at - 120) : at + 40]!r}"
     after = files_under(top)
     own = [repo, top / "home/.local", top / "home/.cache"]
     private = [repo / ".git", *(top / folder for folder in PRIVATE_FOLDERS)]

@@ -9,25 +9,34 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def refuse_escape(path: str | os.PathLike[str]) -> None:
-    """Raises if a repository's symlink takes `path` out of that repository, or into its `.git`."""
+    """Raises if a repository's symlink takes `path` out of that repository, into its `.git`, or to an ignored file."""
     step = os.fspath(path) if os.path.isabs(path) else os.path.join(os.getcwd(), path)
     if is_within(step, _PACKAGE):
         return  # A project's `.venv` may be a link.
     while (parent := os.path.dirname(step)) != step:
-        if os.path.islink(step) and (root := _repository_holding(step)):
-            target = os.path.realpath(step)
-            if not is_within(target, root) or is_in_git_folder(os.path.realpath(path), root):
-                where = "into .git" if is_within(target, root) else "out of the project"
-                raise OutlastError(
-                    f"{os.fspath(path)}: a symlink leads {where}, so it was left alone. "
-                    "Remove the link, or name the real path."
-                )
+        root = _repository_holding(step) if os.path.islink(step) else None
+        if root and (where := _forbidden_place(step, os.path.realpath(path), root)):
+            raise OutlastError(
+                f"{os.fspath(path)}: a symlink leads {where}, so it was left alone. "
+                "Remove the link, or name the real path."
+            )
         step = parent
 
 
 def is_in_git_folder(path: str, root: str) -> bool:
     """In any letter case, because many disks ignore it."""
     return ".git" in path[len(root) :].lower().replace(os.sep, "/").split("/")
+
+
+def _forbidden_place(link: str, file: str, root: str) -> str | None:
+    from outlast.base.git import is_ignored
+
+    if not is_within(os.path.realpath(link), root) or not is_within(file, root):
+        return "out of the project"
+    if is_in_git_folder(file, root):
+        return "into .git"
+    # A link that is itself ignored did not come with the clone.
+    return "to a file that git ignores" if is_ignored(root, file) and not is_ignored(root, link) else None
 
 
 def _repository_holding(link: str) -> str | None:

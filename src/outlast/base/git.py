@@ -98,6 +98,14 @@ class Git:
         return rest[:-1]
 
 
+def is_ignored(root: str, path: str) -> bool:
+    """False where git cannot say."""
+    try:
+        return Git(root).answer("check-ignore", "--quiet", "--", path) is not None
+    except GitError:
+        return False
+
+
 def _as_options(settings: Iterable[str]) -> list[str]:
     return [word for setting in settings for word in ("-c", setting)]
 
