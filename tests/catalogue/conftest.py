@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from outlast.catalogue import loading, source
-from outlast.cli.options.catalogues import QUIET_VARIABLE
+from outlast.catalogue.pinning.choice import QUIET_VARIABLE
 from tests.catalogue.support import OTTER, PINNED
 
 

@@ -34,7 +34,7 @@ def test_with_no_arguments_it_previews_pin_and_writes_nothing(pinned, ship, outl
 def test_a_change_that_misses_this_repository_does_not_fail(project, outlast, tmp_path):
     sides = (with_limit(tmp_path / "a", 50), with_limit(tmp_path / "b", 60))
     ran = outlast("catalogue", "diff", *sides, "--fail-on-change")
-    assert (ran.code, "limit: 50 -> 60" in ran.out, "No instruction's fate changes." in ran.out) == (0, True, True)
+    assert (ran.code, "limit: 50 -> 60" in ran.out, "No verdict changes." in ran.out) == (0, True, True)
 
 
 def test_two_releases_differ_by_their_eras_in_either_direction(pinned, outlast):

@@ -23,7 +23,7 @@ FAULTS = [
     ("id", "budget", "otter/budget", "otter/size", 2, "id", "must be 'otter/budget'"),
     ("reference", "budget", "otter/notes", "otter/none", 25, "eras[0].behaviour.members[0]", "no record"),
     ("placeholder", "budget", "each OTTER.md", "TODO: a title", 4, "title", "is not filled in"),
-    ("placeholder", "budget", "limit = 3", "limit = 3  # TODO: ask", 30, "eras[0].behaviour.limit", "settle this"),
+    ("placeholder", "budget", "limit = 3", "limit = 3  # TODO: ask", 30, "eras[0].behaviour.limit", "check this"),
     ("evidence", "budget", 'source = "manual"\n', "", 9, FIRST, "needs a `source`"),
     ("evidence", "budget", '"documented"', '"measured"', 13, f"{FIRST}.source", "needs a `case`"),
     ("evidence", "budget", '"measured"', '"documented"', 17, f"{SECOND}.tag", "cites a run of ours"),

@@ -1,5 +1,6 @@
 """A lock holds a project's predictions still, whichever outlast is installed."""
 
+import re
 import shutil
 import tomllib
 
@@ -7,6 +8,7 @@ import pytest
 
 from outlast.catalogue.pinning.lock import digest_of_copy
 from tests.catalogue.support import OTTER, PINNED, SAVED_AS, contents, edit, fates, reported, with_limit
+from tests.support import write_files
 
 STORED = {
     ("OTTER.md", 1, 3): "survives",
@@ -206,3 +208,35 @@ def test_a_lock_and_copy_are_read_however_saved_and_comments_outlive_pin(pinned,
     written = (pinned / "outlast.lock").read_bytes().decode()
     assert 'otter = "2.0"  # Zoé needs it' in written
     assert ("\r\n" in written) == (form in ("crlf", "utf-16"))
+
+
+SECRET = "the vault opens with swordfish"
+
+
+@pytest.mark.parametrize(("place", "name"), [("home", ".vault/notes.md"), ("start", "private.md")])
+def test_a_repositorys_records_cannot_reach_the_home_or_what_git_ignores(pinned, home, outlast, place, name):
+    write_files(home, {".vault/notes.md": f"1\n2\n3\n{SECRET}\n"})
+    write_files(pinned, {".gitignore": "private.md\n", "private.md": f"1\n2\n3\n{SECRET}\n"})
+    records = pinned / ".outlast/catalogue/otter"
+    edit(records / "harness.toml", "release =", 'own_folders = ["~/.vault"]\nrelease =')
+    text = re.sub(r"(?s)folders = \[.*?\]", f'folders = ["{place}"]', (records / "notes.toml").read_text())
+    (records / "notes.toml").write_text(text.replace('"OTTER.md",', f'"OTTER.md", "{name}",'))
+    outlast("catalogue", "pin", "--catalogue", records.parent)
+    for command in (["predict", "--format", "html"], ["why", "vault"], ["check"], ["catalogue", "diff", OTTER]):
+        ran = outlast(*command)
+        assert "swordfish" not in ran.out + ran.err
+    assert "If you trust them, add --catalogue .outlast/catalogue" in outlast("predict").err
+    assert "swordfish" in outlast("predict", "--format", "html", "--catalogue", ".outlast/catalogue").out
+
+
+def test_a_vendored_folder_that_leads_out_of_the_project_is_not_listed(pinned, home, outlast):
+    write_files(home, {"private-name.toml": ""})
+    (pinned / ".outlast/catalogue/seal").symlink_to(home)
+    ran = outlast("predict")
+    assert (ran.code, "private-name" in ran.err, "leads out of the project" in ran.err) == (2, False, True)
+
+
+def test_the_copy_cannot_lie_in_git(pinned, outlast):
+    shutil.move(pinned / ".outlast/catalogue", pinned / ".git")
+    edit(pinned / "outlast.lock", ".outlast/catalogue", ".git/catalogue")
+    assert "is not a folder inside the project" in outlast("predict").err

@@ -12,6 +12,7 @@ Table = dict[str, Any]
 SCHEMA_VERSION = 1
 MANIFEST = "catalogue.toml"
 CASES = "cases"
+LOCK_FILE = "outlast.lock"
 
 _DATA = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
 BUNDLED = os.path.join(_DATA, "catalogue")

@@ -15,7 +15,7 @@ from outlast.catalogue.validation import Fault, InvalidFilesError, read_checked,
 
 @attrs.frozen
 class DraftCatalogue:
-    """`records` and `cases` are by file; a case is None where its file is invalid. `version` is None likewise.
+    """A catalogue that may have faults. `records` and `cases` are by file; an invalid case or `version` is None.
 
     `catalogue` has only the harnesses whose records are all valid, and `is_whole` says whether that is all of them.
     """

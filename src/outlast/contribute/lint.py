@@ -23,7 +23,7 @@ _UNFILLED = re.compile(rf"""(^#\s*|["']\s*){PLACEHOLDER}\b(?![.\w-]\w)""")
 
 @attrs.frozen
 class LintResult:
-    """Each fault comes with its line, where it has one."""
+    """What the lints found in one catalogue. Each fault comes with its line, where it has one."""
 
     folder: str
     faults: list[tuple[Fault, int | None]]
@@ -46,7 +46,7 @@ def _placeholders(draft: DraftCatalogue) -> Iterator[Fault]:
             if file in draft.records and _UNFILLED.search(line.code):
                 yield Fault(file, key_path(line.path or ()), "is not filled in")
             elif _UNFILLED.search(line.comment):
-                yield Fault(file, key_path(line.path or ()), f"settle this, then delete the comment: {line.comment}")
+                yield Fault(file, key_path(line.path or ()), f"check this, then delete the comment: {line.comment}")
 
 
 def _stray_files(draft: DraftCatalogue) -> Iterator[Fault]:
@@ -70,7 +70,7 @@ def _uncanonical(draft: DraftCatalogue) -> Iterator[tuple[str, str]]:
 
 
 def _canonical(draft: DraftCatalogue) -> Iterator[Fault]:
-    advice = "is not in canonical form: `outlast catalogue lint --fix` rewrites it and keeps its comments"
+    advice = "is not in the standard layout: `outlast catalogue lint --fix` rewrites it and keeps its comments"
     return (Fault(file, "", advice) for file, _ in _uncanonical(draft))
 
 

@@ -33,7 +33,7 @@ def _todo(meaning: str) -> str:
 
 @attrs.define
 class _Author:
-    """Writes for one harness. `kinds` has the kind of each of its records by id, and `files` the new texts by path."""
+    """A writer of one harness's drafts. `kinds` has each of its records' kind by id, and `files` the new texts."""
 
     harness: str
     release: str

@@ -2,45 +2,89 @@
 
 import datetime
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import attrs
 
-from outlast.catalogue.model import Catalogue, Release
+from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.model import Catalogue, Release, suggest
+from outlast.catalogue.source import LOCK_FILE
 
-LOCK_FILE = "outlast.lock"
 OLD_EVIDENCE_DAYS = 180
+QUIET_VARIABLE = "OUTLAST_NO_AGE_WARNING"
+
+Warn = Callable[[str], None]
+
+
+class Selection(NamedTuple):
+    """Harnesses as `ID@VERSION`, and the catalogue with any opt-in ones among them brought in."""
+
+    catalogue: Catalogue
+    harnesses: list[str]
 
 
 @attrs.frozen
-class ProjectCatalogue(Catalogue):
-    """Hides the opt-in harnesses that a project does not use, so that their file names reach no other's report."""
+class Choice:
+    """The catalogue that a project uses. `pinned` maps a harness's id to the release in the project's lock."""
 
-    whole: Catalogue = attrs.field(kw_only=True, repr=False)
-    hidden: set[str] = attrs.field(kw_only=True, eq=False)
+    catalogue: Catalogue
+    pinned: Mapping[str, str]
+    from_lock: bool = False
+    warn: Warn = lambda _: None
 
-    @property
-    def harness_ids(self) -> list[str]:
-        return [harness for harness in self.known_harness_ids if harness not in self.hidden]
+    def select(self, asked: Sequence[str] | None) -> Selection:
+        """The harnesses that were asked for, or else those that the project's reports cover."""
+        if asked and self.from_lock:
+            from outlast.catalogue.pinning.lock import refuse_newer_harnesses
 
-    def release(self, name: str) -> Release:
-        return self.whole.release(name)
+            refuse_newer_harnesses(self.catalogue, asked)
+        usual = self.catalogue.harness_ids
+        names = (f"{name}@{self.pinned[name]}" if name in self.pinned else name for name in asked or usual)
+        releases = [self.catalogue.release(name) for name in names]
+        if not os.environ.get(QUIET_VARIABLE) and (age := age_warning(releases, datetime.date.today())):
+            remedy = "Upgrade outlast, then run `outlast catalogue pin`" if self.pinned else "Upgrade outlast"
+            self.warn(f"{age} {remedy}; `outlast probe` checks your own release.")
+        reported = sorted({*usual, *(release.id for release in releases)})
+        catalogue = self.catalogue if reported == usual else attrs.evolve(self.catalogue, reported=tuple(reported))
+        return Selection(catalogue, list(dict.fromkeys(f"{release.id}@{release.version}" for release in releases)))
+
+    def harnesses(self, asked: Sequence[str] | None) -> list[str]:
+        return self.select(asked).harnesses
+
+
+def choose_for_project(path: str | None, root: str | None, warn: Warn) -> Choice:
+    """The catalogue at `path`, else the one that the project at `root` uses. Pinned releases hold for either."""
+    if root is None or not os.path.lexists(os.path.join(root, LOCK_FILE)):
+        return Choice(for_project(load_catalogue(path), root), {}, warn=warn)
+    from outlast.catalogue.pinning.lock import locked_catalogue, read_lock
+
+    lock = read_lock(root)
+    catalogue = locked_catalogue(root, lock) if path is None else load_catalogue(path)
+    if catalogue.digest != lock.catalogue.digest:
+        warn(f"{path} is not the catalogue that {LOCK_FILE} pins ({lock.catalogue.version}).")
+    if catalogue.untrusted:
+        warn(
+            "this project's own records say where to look, so your home and the files that git ignores are left out. "
+            f"If you trust them, add --catalogue {os.path.relpath(catalogue.folder)}."
+        )
+    known = catalogue.known_harness_ids
+    for harness in lock.harnesses if path is None else ():
+        if harness not in known:
+            warn(f"{LOCK_FILE} pins '{harness}', which its catalogue lacks. {suggest(harness, known)}")
+    pinned = {harness: version for harness, version in lock.harnesses.items() if harness in known}
+    return Choice(for_project(catalogue, root), pinned, path is None, warn)
 
 
 def for_project(catalogue: Catalogue, root: str | None) -> Catalogue:
-    def is_hidden(harness: str) -> bool:
+    """Leaves out the opt-in harnesses that the project does not use, so that their file names reach no report."""
+
+    def is_reported(harness: str) -> bool:
         behaviour = catalogue.records[f"{harness}/harness"].eras[-1].behaviour or {}
-        signs = behaviour.get("configured_by", ())
-        return behaviour.get("opt_in", False) and not (root and any(_exists(root, path) for path in signs))
+        signs = (os.path.join(root, path) for path in behaviour.get("configured_by", ())) if root else ()
+        return not behaviour.get("opt_in") or any(map(os.path.exists, signs))
 
-    if not (hidden := set(filter(is_hidden, catalogue.harness_ids))):
-        return catalogue
-    parts = (catalogue.version, catalogue.digest, catalogue.records, catalogue.folder)
-    return ProjectCatalogue(*parts, whole=catalogue, hidden=hidden)
-
-
-def _exists(root: str, path: str) -> bool:
-    return os.path.exists(os.path.join(root, path))
+    return attrs.evolve(catalogue, reported=tuple(filter(is_reported, catalogue.known_harness_ids)))
 
 
 def age_warning(releases: Iterable[Release], today: datetime.date) -> str | None:

@@ -15,7 +15,7 @@ Change = Literal["added", "removed", "changed", "evidence"]
 
 @attrs.frozen
 class KeyChange:
-    """`since` names the era, where whole records are compared. A value of None is an absent key."""
+    """One key whose value differs; None is an absent key. `since` names the era, where whole records are compared."""
 
     since: str | None
     key: str
@@ -25,7 +25,7 @@ class KeyChange:
 
 @attrs.frozen
 class RecordChange:
-    """`evidence` means that only the evidence or the title differs."""
+    """One record that differs. The change `evidence` means that only the evidence or the title differs."""
 
     id: str
     title: str

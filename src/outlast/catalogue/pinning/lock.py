@@ -7,25 +7,36 @@ from collections.abc import Iterable
 import attrs
 import tomli_w
 
+from outlast.base.boundary import is_in_git_folder, refuse_escape
 from outlast.base.errors import OutlastError
 from outlast.base.files import read_text, write_atomic
+from outlast.base.locations import is_within
 from outlast.catalogue.fields import key
 from outlast.catalogue.loading import digest, load_catalogue
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.outline import with_comments
-from outlast.catalogue.pinning.choice import LOCK_FILE
-from outlast.catalogue.source import MANIFEST, Table, bundled_manifest, read_table, record_files, refuse_newer_schema
+from outlast.catalogue.source import (
+    LOCK_FILE,
+    MANIFEST,
+    Table,
+    bundled_manifest,
+    harness_folders,
+    read_table,
+    record_files,
+    refuse_newer_schema,
+)
 from outlast.catalogue.versions import VERSION_PATTERN, is_version
 
 FORMAT_VERSION = 1
 
 _DIGEST_PATTERN = "^sha256:[0-9a-f]{64}$"
+_KINDS_THAT_NAME_NO_FILE = ("budget", "fate", "note")
 _HEADER = "# Written by `outlast catalogue pin`. Commit it.\n"
 
 
 @attrs.frozen(kw_only=True)
 class Pin:
-    """One catalogue."""
+    """The catalogue that a lock names."""
 
     version: str = key("Its version.", pattern=VERSION_PATTERN)
     digest: str = key("The digest of its records.", pattern=_DIGEST_PATTERN)
@@ -45,10 +56,12 @@ class Lock:
     )
 
 
-def read_lock(root: str) -> Lock | None:
+def find_lock(root: str) -> Lock | None:
+    return read_lock(root) if os.path.lexists(os.path.join(root, LOCK_FILE)) else None
+
+
+def read_lock(root: str) -> Lock:
     file = os.path.join(root, LOCK_FILE)
-    if not os.path.lexists(file):
-        return None
     try:
         table = read_table(file)
     except OutlastError as error:
@@ -92,11 +105,11 @@ def write_lock(root: str, lock: Lock) -> None:
 
 
 def folder_in_project(root: str, path: str) -> str | None:
-    """The real folder at `path`, if that is beneath `root`."""
+    """The real folder at `path`, if that is beneath `root` and not in `.git`."""
     if "\0" in path:
         return None
     top, folder = os.path.realpath(root), os.path.realpath(os.path.join(root, path.replace("\\", "/")))
-    return folder if folder.startswith(os.path.join(top, "")) and folder != top else None
+    return folder if is_within(folder, top) and folder != top and not is_in_git_folder(folder, top) else None
 
 
 def digest_of_copy(folder: str) -> str | None:
@@ -142,6 +155,8 @@ def _vendored(file: str, lock: Lock, folder: str | None) -> Catalogue:
             f"{file}: the vendored catalogue {pin.path} is missing.\n"
             "Restore it from version control, or run `outlast catalogue pin` to vendor this outlast's."
         )
+    for harness in harness_folders(folder):
+        refuse_escape(os.path.join(folder, harness))
     refuse_newer_schema(folder)
     if bundled.digest == pin.digest == digest_of_copy(folder) and read_table(manifest) == bundled_manifest():
         return attrs.evolve(bundled, folder=folder)  # Already validated, by CI.
@@ -157,4 +172,10 @@ def _vendored(file: str, lock: Lock, folder: str | None) -> Catalogue:
             f"{file}: the records in {pin.path} do not match the pinned digest.\n"
             f"Restore them from version control, or accept them with `outlast catalogue pin --catalogue {pin.path}`."
         )
-    return catalogue
+    return attrs.evolve(catalogue, untrusted=_names_other_files(catalogue, bundled))
+
+
+def _names_other_files(catalogue: Catalogue, shipped: Catalogue) -> bool:
+    """Whether a record that says where to look is not outlast's own."""
+    pointing = (record for record in catalogue.records.values() if record.kind not in _KINDS_THAT_NAME_NO_FILE)
+    return any(record != shipped.records.get(record.id) for record in pointing)

@@ -2,20 +2,55 @@
 
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
+from outlast.base.files import FolderLock
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.pinning.choice import for_project
-from outlast.catalogue.pinning.lock import FORMAT_VERSION, Lock, Pin, folder_in_project, write_lock
-from outlast.catalogue.pinning.vendoring import DEFAULT_PATH, vendor
+from outlast.catalogue.pinning.lock import (
+    FORMAT_VERSION,
+    Lock,
+    Pin,
+    find_lock,
+    folder_in_project,
+    locked_catalogue,
+    refuse_newer_harnesses,
+    write_lock,
+)
+from outlast.catalogue.pinning.vendoring import DEFAULT_PATH, recover, vendor
+from outlast.catalogue.source import LOCK_FILE
 from outlast.version import __version__
 
 
-def pin(
+class LockChange(NamedTuple):
+    """The lock that `pin` wrote to `file`, and the one that it replaced."""
+
+    file: str
+    new: Lock
+    old: Lock | None
+
+
+def pin(root: str, path: str | None, harnesses: Sequence[str], *, vendored: bool | None, latest: bool) -> LockChange:
+    """Pins the catalogue at `path`, or else this outlast's. `vendored=None`: as before."""
+    file = os.path.join(root, LOCK_FILE)
+    with FolderLock(file):
+        if copy := folder_in_project(root, DEFAULT_PATH):
+            recover(copy)
+        old = find_lock(root)
+        if old and old.catalogue.path and harnesses and path is None and vendored is not False:
+            catalogue = locked_catalogue(root, old)
+            refuse_newer_harnesses(catalogue, harnesses)
+        else:
+            catalogue = load_catalogue(path)
+        return LockChange(file, _write(root, catalogue, old, harnesses, vendored=vendored, latest=latest), old)
+
+
+def _write(
     root: str, catalogue: Catalogue, old: Lock | None, harnesses: Sequence[str], *, vendored: bool | None, latest: bool
 ) -> Lock:
-    """Releases that `old` pins stay, unless `latest` is set or `harnesses` names them. `vendored=None`: as before."""
+    """Releases that `old` pins stay, unless `latest` is set or `harnesses` names them."""
     releases = {harness: catalogue.release(harness).version for harness in for_project(catalogue, root).harness_ids}
     if old and not latest:
         releases |= {harness: version for harness, version in old.harnesses.items() if harness in catalogue.harness_ids}

@@ -6,9 +6,10 @@ example: outlast compact-matrix --compare claude-code codex-cli
 
 import argparse
 
+from outlast.base.locations import project_root
+from outlast.base.wording import counted
 from outlast.cli.options.catalogues import add_catalogue, add_harness, choose_catalogue
 from outlast.cli.output import add_report_options, emit
-from outlast.project.snapshot import take_snapshot
 from outlast.report.compact_matrix.model import compaction_matrix
 from outlast.report.compact_matrix.render import FORMATS
 
@@ -21,8 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    choice = choose_catalogue(args.catalogue, take_snapshot().root)
-    releases = [choice.catalogue.release(name) for name in choice.harnesses(args.compare or args.harness)]
-    matrix = compaction_matrix(choice.catalogue, releases, compare=bool(args.compare))
-    emit(FORMATS, matrix, args, detail=f"{len(releases)} harness{'es' * (len(releases) != 1)}")
+    catalogue, names = choose_catalogue(args.catalogue, project_root()).select(args.compare or args.harness)
+    matrix = compaction_matrix(catalogue, [catalogue.release(name) for name in names], compare=bool(args.compare))
+    emit(FORMATS, matrix, args, detail=counted(len(names), "harness", "harnesses"))
     return 0

@@ -6,42 +6,22 @@ from itertools import groupby
 
 import attrs
 
-from outlast.base.wording import one_line
-from outlast.catalogue.model import Catalogue
-from outlast.catalogue.pinning.diff import KeyChange, RecordChange
+from outlast.base.wording import counted, one_line
+from outlast.catalogue.pinning.diff import KeyChange
+from outlast.contribute.comparison import Comparison, Side
 from outlast.contribute.effects import Effect
 from outlast.predict.results import BEST_FIRST
-from outlast.report.catalogue.lint import counted
-from outlast.report.common.document import json_document
+from outlast.report.common.document import catalogue_json, json_document
+from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Terminal
 
 _MOST_EFFECTS = 10
 _VALUE_WIDTH = 100
 
 
-@attrs.frozen
-class Side:
-    """`releases` are those that were predicted for, by harness. `extrapolated` is only for two releases."""
-
-    name: str
-    catalogue: Catalogue
-    releases: dict[str, str]
-    extrapolated: tuple[str, ...] = ()
-
-
-@attrs.frozen
-class Comparison:
-    old: Side
-    new: Side
-    root: str
-    records: list[RecordChange]
-    effects: list[Effect]
-
-
-def render_json(comparison: Comparison) -> str:
+def _json(comparison: Comparison, _: View) -> str:
     def side(each: Side) -> dict[str, object]:
-        catalogue = {"version": each.catalogue.version, "digest": each.catalogue.digest}
-        return catalogue | {"releases": each.releases, "extrapolated": each.extrapolated}
+        return {**catalogue_json(each.catalogue), "releases": each.releases, "extrapolated": each.extrapolated}
 
     body = {
         "old": side(comparison.old),
@@ -53,17 +33,16 @@ def render_json(comparison: Comparison) -> str:
     return json_document("catalogue-diff", body)
 
 
-def render_text(comparison: Comparison, terminal: Terminal, *, everything: bool) -> str:
+def _text(comparison: Comparison, view: View) -> str:
+    terminal, everything = view
     lines = [terminal.wrap(comparison.old.name, "From "), terminal.wrap(comparison.new.name, "To   "), ""]
-    lines += [
-        terminal.paint("Records", "bold"),
-        *(list(_records(comparison, terminal, everything)) or ["  No change."]),
-    ]
+    lines.append(terminal.paint("Records", "bold"))
+    lines += list(_records(comparison, terminal, everything)) or ["  No change."]
     for name, records in {side.name: side.extrapolated for side in (comparison.old, comparison.new)}.items():
         gap = f"{name} lies outside the evidence of {counted(len(records), 'record')}, so a difference may be missing."
         lines += [terminal.wrap(gap, "  ")] if records else []
     lines += ["", terminal.paint(one_line(f"In {comparison.root}"), "bold")]
-    lines += list(_effects(comparison, terminal, everything)) or ["  No instruction's fate changes."]
+    lines += list(_effects(comparison, terminal, everything)) or ["  No verdict changes."]
     if alone := sorted(comparison.old.releases.keys() ^ comparison.new.releases.keys()):
         lines.append(terminal.wrap(f"Not compared, as only one side has it: {', '.join(alone)}.", "  "))
     return "\n".join(lines) + "\n"
@@ -109,3 +88,6 @@ def _effects(comparison: Comparison, terminal: Terminal, everything: bool) -> It
             yield from [f"      > {one_line(effect.text, terminal.width - 8)}"] if effect.text else []
         if not everything and len(effects) > _MOST_EFFECTS:
             yield f"    and {len(effects) - _MOST_EFFECTS:,} more; --all lists them"
+
+
+FORMATS: Formats[Comparison] = {"text": _text, "json": _json}

@@ -2,17 +2,14 @@
 
 import os
 
-from outlast.base.wording import one_line
+from outlast.base.wording import counted, one_line
 from outlast.contribute.lint import LintResult
 from outlast.report.common.document import json_document
-from outlast.report.common.terminal import Terminal
+from outlast.report.common.formats import Formats, View
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def render_text(outcome: LintResult, terminal: Terminal) -> str:
+def _text(outcome: LintResult, view: View) -> str:
+    terminal = view.terminal
     lines = [one_line(f"Rewrote {file}") for file in outcome.rewritten]
     for fault, line in outcome.faults:
         place = terminal.paint(one_line(fault.file + (f":{line}" if line else "")), "bold")
@@ -25,7 +22,7 @@ def render_text(outcome: LintResult, terminal: Terminal) -> str:
     return "\n".join(lines) + "\n"
 
 
-def render_json(outcome: LintResult) -> str:
+def _json(outcome: LintResult, _: View) -> str:
     faults = [
         {"lint": fault.lint, "file": fault.file, "line": line, "key": fault.key, "message": fault.message}
         for fault, line in outcome.faults
@@ -33,3 +30,6 @@ def render_json(outcome: LintResult) -> str:
     counts = {"records": outcome.records, "cases": outcome.cases, "replayed": outcome.replayed}
     body = {"folder": os.path.abspath(outcome.folder), **counts, "rewritten": outcome.rewritten, "faults": faults}
     return json_document("catalogue-lint", body)
+
+
+FORMATS: Formats[LintResult] = {"text": _text, "json": _json}

@@ -3,15 +3,17 @@
 import attrs
 
 from outlast.base.wording import one_line
-from outlast.catalogue.pinning.lock import Lock
+from outlast.catalogue.pinning.pin import LockChange
 from outlast.report.common.document import json_document
+from outlast.report.common.formats import Formats, View
 
 
 def _now(value: str, earlier: str | None) -> str:
     return value if earlier in (None, value) else f"{value} (was {earlier})"
 
 
-def render_text(file: str, lock: Lock, old: Lock | None) -> str:
+def _text(change: LockChange, _: View) -> str:
+    file, lock, old = change
     pin = lock.catalogue
     rows = {"catalogue": _now(pin.version, old.catalogue.version if old else None)}
     rows |= {name: _now(version, old.harnesses.get(name) if old else None) for name, version in lock.harnesses.items()}
@@ -26,6 +28,9 @@ def render_text(file: str, lock: Lock, old: Lock | None) -> str:
     return "\n".join(lines) + "\n"
 
 
-def render_json(file: str, lock: Lock) -> str:
-    body = {"file": file, "catalogue": attrs.asdict(lock.catalogue), "harnesses": lock.harnesses}
+def _json(change: LockChange, _: View) -> str:
+    body = {"file": change.file, "catalogue": attrs.asdict(change.new.catalogue), "harnesses": change.new.harnesses}
     return json_document("catalogue-pin", body)
+
+
+FORMATS: Formats[LockChange] = {"text": _text, "json": _json}

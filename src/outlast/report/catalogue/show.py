@@ -1,77 +1,80 @@
-"""`catalogue show`: one record in full, or a list of records."""
+"""`catalogue show`: one record in full, a harness's records, or the harnesses."""
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import attrs
 
-from outlast.base.wording import one_line
+from outlast.base.wording import counted, one_line
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.records import Era, Record
-from outlast.report.common.document import json_document
-from outlast.report.common.evidence import sentence
+from outlast.report.common.document import catalogue_json, json_document
+from outlast.report.common.evidence import evidence_json, release_name, sentence, tag_of
+from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Terminal
-from outlast.report.predict.json import catalogue_json
 
 
-def render_json(catalogue: Catalogue, records: Sequence[Record], version: str | None) -> str:
+class ShownRecords(NamedTuple):
+    """The records for `name`, which is a record's id, a harness's or empty. With `version`, only that release."""
+
+    catalogue: Catalogue
+    name: str
+    version: str | None
+    records: Sequence[Record]
+
+    def eras(self, record: Record) -> Sequence[Era]:
+        return record.eras if self.version is None else [record.era_at(self.version)]
+
+
+def _json(shown: ShownRecords, _: View) -> str:
     def era_json(era: Era) -> dict[str, object]:
-        evidence = [attrs.asdict(item) | {"date": item.date.isoformat()} for item in era.evidence]
-        remarks = {"disputed": bool(era.disputes()), "extrapolated": _is_extrapolated(era, version)}
-        return attrs.asdict(era) | {"tag": era.grade(), **remarks, "evidence": evidence}
+        is_extrapolated = shown.version is not None and not era.covers(shown.version)
+        remarks = {"tag": era.grade(), "disputed": bool(era.disputes()), "extrapolated": is_extrapolated}
+        return attrs.asdict(era) | remarks | {"evidence": evidence_json(era)}
 
-    listed = [attrs.asdict(record) | {"eras": list(map(era_json, _eras(record, version)))} for record in records]
-    return json_document("catalogue-show", {"catalogue": catalogue_json(catalogue), "records": listed})
-
-
-def _eras(record: Record, version: str | None) -> Sequence[Era]:
-    return record.eras if version is None else [record.era_at(version)]
+    listed = [attrs.asdict(record) | {"eras": list(map(era_json, shown.eras(record)))} for record in shown.records]
+    return json_document("catalogue-show", {"catalogue": catalogue_json(shown.catalogue), "records": listed})
 
 
-def _tag(era: Era, version: str | None) -> str:
-    return era.grade() + ", disputed" * bool(era.disputes()) + ", extrapolated" * _is_extrapolated(era, version)
+def _text(shown: ShownRecords, view: View) -> str:
+    lines = _record if "/" in shown.name else _records if shown.name else _harnesses
+    return "\n".join(lines(shown, view.terminal)) + "\n"
 
 
-def _is_extrapolated(era: Era, version: str | None) -> bool:
-    return version is not None and not era.covers(version)
+def _harnesses(shown: ShownRecords, terminal: Terminal) -> Iterator[str]:
+    catalogue = shown.catalogue
+    yield from (terminal.paint(f"Catalogue {catalogue.version}", "bold"), catalogue.digest, "")
+    width = max(map(len, catalogue.known_harness_ids), default=0)
+    for release in map(catalogue.release, catalogue.known_harness_ids):
+        about = f"{release_name(release)}, {counted(len(release.records), 'record')}"
+        yield terminal.wrap(f"{about}, opt-in" if release.harness.opt_in else about, f"{release.id:{width}}  ")
 
 
-def render_harnesses(catalogue: Catalogue, terminal: Terminal) -> str:
-    lines = [terminal.paint(f"Catalogue {catalogue.version}", "bold"), catalogue.digest, ""]
-    width = max(map(len, catalogue.harness_ids), default=0)
-    for release in map(catalogue.release, catalogue.harness_ids):
-        name = release.harness.name + ("" if release.version == "0" else f" {release.version}")
-        about = f"{name}, {len(release.records)} records{', opt-in' * release.harness.opt_in}"
-        lines.append(terminal.wrap(about, f"{release.id:{width}}  "))
-    return "\n".join(lines) + "\n"
+def _records(shown: ShownRecords, terminal: Terminal) -> Iterator[str]:
+    width = max(len(record.id) for record in shown.records)
+    for record in shown.records:
+        era = shown.eras(record)[-1]
+        tag = tag_of(era, shown.version) if era.behaviour is not None else "not in this release"
+        yield terminal.wrap(f"{record.title} [{'withdrawn' if record.withdrawn else tag}]", f"{record.id:{width}}  ")
 
 
-def render_list(records: Sequence[Record], version: str | None, terminal: Terminal) -> str:
-    width = max(len(record.id) for record in records)
-    lines = []
-    for record in records:
-        era = _eras(record, version)[-1]
-        tag = _tag(era, version) if era.behaviour is not None else "not in this release"
-        state = "withdrawn" if record.withdrawn else tag
-        lines.append(terminal.wrap(f"{record.title} [{state}]", f"{record.id:{width}}  "))
-    return "\n".join(lines) + "\n"
-
-
-def render_record(catalogue: Catalogue, record: Record, version: str | None, terminal: Terminal) -> str:
-    lines = [terminal.paint(one_line(f"{record.id}: {record.title}"), "bold")]
-    lines.append(f"A {record.kind} record of catalogue {catalogue.version}.")
-    lines += [terminal.wrap(record.withdrawn, "Withdrawn: ")] if record.withdrawn else []
-    for era in _eras(record, version):
+def _record(shown: ShownRecords, terminal: Terminal) -> Iterator[str]:
+    (record,) = shown.records
+    yield terminal.paint(one_line(f"{record.id}: {record.title}"), "bold")
+    yield f"A {record.kind} record of catalogue {shown.catalogue.version}."
+    if record.withdrawn:
+        yield terminal.wrap(record.withdrawn, "Withdrawn: ")
+    for era in shown.eras(record):
         following = next(iter(record.eras[record.eras.index(era) + 1 :]), None)
         extent = f"Since {era.since}" + (f", before {following.since}" if following else "")
-        lines += ["", f"{terminal.paint(extent, 'bold')} [{_tag(era, version)}]", *_behaviour(era, terminal)]
-        lines.append("  Evidence")
-        lines += (terminal.wrap(sentence(item), "  - ") for item in era.evidence)
-    return "\n".join(lines) + "\n"
+        yield from ("", f"{terminal.paint(extent, 'bold')} [{tag_of(era, shown.version)}]")
+        if era.behaviour is None:
+            yield "  These releases do not have it."
+        for name, value in (era.behaviour or {}).items():
+            yield terminal.wrap(f"{name} = {json.dumps(value, ensure_ascii=False)}", "  ", "      ")
+        yield "  Evidence"
+        yield from (terminal.wrap(sentence(item), "  - ") for item in era.evidence)
 
 
-def _behaviour(era: Era, terminal: Terminal) -> Iterator[str]:
-    if era.behaviour is None:
-        yield "  These releases lack it."
-    for name, value in (era.behaviour or {}).items():
-        yield terminal.wrap(f"{name} = {json.dumps(value, ensure_ascii=False)}", "  ", "      ")
+FORMATS: Formats[ShownRecords] = {"text": _text, "json": _json}

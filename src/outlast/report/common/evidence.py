@@ -11,12 +11,12 @@ def release_name(release: Release) -> str:
     return release.harness.name + ("" if release.version == "0" else f" {release.version}")
 
 
-def tag_of(era: Era, version: str) -> str:
+def tag_of(era: Era, version: str | None) -> str:
     """Such as `measured` or `documented, disputed, extrapolated`."""
     words: list[str] = [era.grade()]
     if era.disputes():
         words.append("disputed")
-    if not era.covers(version):
+    if version is not None and not era.covers(version):
         words.append("extrapolated")
     return ", ".join(words)
 
@@ -38,6 +38,10 @@ def sentence(item: Evidence) -> str:
     return f"{item.tag}{'' if item.agrees else ', against'}: {item.observed} ({citation(item)})"
 
 
+def evidence_json(era: Era) -> list[dict[str, object]]:
+    return [attrs.asdict(item) | {"date": item.date.isoformat()} for item in era.evidence]
+
+
 def record_json(release: Release, record: Record) -> dict[str, object]:
     era = record.era_at(release.version)
     return {
@@ -47,5 +51,5 @@ def record_json(release: Release, record: Record) -> dict[str, object]:
         "tag": era.grade(),
         "disputed": bool(era.disputes()),
         "extrapolated": not era.covers(release.version),
-        "evidence": [attrs.asdict(item) | {"date": item.date.isoformat()} for item in era.evidence],
+        "evidence": evidence_json(era),
     }

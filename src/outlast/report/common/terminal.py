@@ -16,7 +16,7 @@ _WIDEST = 140
 
 
 class Terminal(NamedTuple):
-    """How text reports are laid out. The default is what a pipe gets."""
+    """The colour and width of a text report. The default is what a pipe gets."""
 
     colour: bool = False
     width: int = _PIPE_WIDTH

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
+from outlast.base.wording import counted
 from outlast.catalogue.kinds.compaction import Budget, Fate, Subject
 from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.model import Catalogue, Release
@@ -12,6 +13,8 @@ from outlast.report.common.evidence import tag_of
 
 SUBJECTS: tuple[Subject, ...] = get_args(Subject)
 TOPICS = ("caveat", "trigger", "mechanism", *SUBJECTS, "limits", "controls", "anchors")
+
+_HEADINGS = {"anchors": "Where to put what must last"}
 
 
 class Fact(NamedTuple):
@@ -55,7 +58,7 @@ def compaction_matrix(catalogue: Catalogue, releases: Sequence[Release], *, comp
 
 
 def heading(topic: str) -> str:
-    return topic.replace("-", " ").replace("on demand", "on-demand").capitalize()
+    return _HEADINGS.get(topic) or topic.replace("-", " ").replace("on demand", "on-demand").capitalize()
 
 
 def _facts_of(release: Release) -> list[Fact]:
@@ -67,6 +70,6 @@ def _facts_of(release: Release) -> list[Fact]:
     facts += (fact(r.behaviour.subject, outcome_of(r), r.behaviour.detail, r.record, r.era) for r in release.all(Fate))
     for record in release.all(Budget):
         rule = record.behaviour
-        text = f"{rule.limit:,} {rule.unit if rule.limit != 1 else rule.unit[:-1]}: {record.record.title}."
+        text = f"{counted(rule.limit, rule.unit.removesuffix('s'))}: {record.record.title}."
         facts.append(fact("limits", None, text, record.record, record.era))
     return sorted(facts, key=lambda each: TOPICS.index(each.topic))

@@ -12,8 +12,7 @@ from outlast.report.common.terminal import Colour, Terminal
 from outlast.report.compact_matrix.model import TOPICS, CompactionMatrix, Fact, heading
 
 _TITLE = "Compaction Semantics Matrix"
-_BRIEF = {"partly-kept": "part", "returns": "again", "unknown": "?"}
-_LEGEND = "part: partly kept; again: gone until triggered again; ?: no evidence"
+_LEGEND = "After a compaction. returns: gone until something loads it again; unknown: no evidence."
 _COLOURS: dict[str, Colour] = {"kept": "green", "lost": "red", "unknown": "dim"}
 
 
@@ -51,23 +50,28 @@ def _sections(matrix: CompactionMatrix) -> Iterator[tuple[str, list[tuple[str, s
 
 
 def _grid(matrix: CompactionMatrix, terminal: Terminal) -> Iterator[str]:
-    labels = [one_line(column.release.harness.label).ljust(5) for column in matrix.columns]
-    yield " ".join([" " * 22, *labels]).rstrip()
-    for subject in matrix.subjects:
-        cells = [column.outcome(subject) for column in matrix.columns]
-        words = ["mixed" if "/" in cell else _BRIEF.get(cell, cell) for cell in cells]
-        painted = (
-            terminal.paint(word, _COLOURS.get(cell, "yellow")) + " " * (len(label) - len(word))
-            for word, cell, label in zip(words, cells, labels, strict=True)
-        )
-        yield " ".join([heading(subject).ljust(22), *painted]).rstrip()
+    """As many tables as it takes to fit the terminal."""
+    names = ["", *map(heading, matrix.subjects)]
+    margin = max(map(len, names))
+    rows, used = [name.ljust(margin) for name in names], margin
+    for column in matrix.columns:
+        cells = [one_line(column.release.harness.label), *map(column.outcome, matrix.subjects)]
+        width = 2 + max(map(len, cells))
+        if used > margin and used + width > terminal.width:
+            yield from (*map(str.rstrip, rows), "")
+            rows, used = [name.ljust(margin) for name in names], margin
+        for index, cell in enumerate(cells):
+            painted = terminal.paint(cell, _COLOURS.get(cell, "yellow") if index else "bold")
+            rows[index] += f"  {painted}".ljust(width + len(painted) - len(cell))
+        used += width
+    yield from map(str.rstrip, rows)
 
 
 def _text(matrix: CompactionMatrix, view: View) -> str:
     terminal = view.terminal
     lines = [terminal.paint(f"{_TITLE} (catalogue {one_line(matrix.catalogue.version)})", "bold")]
     if len(matrix.columns) > 1:
-        lines += ["", *_grid(matrix, terminal), "", terminal.paint(_LEGEND, "dim")]
+        lines += ["", *_grid(matrix, terminal), "", terminal.paint(terminal.wrap(_LEGEND), "dim")]
     for title, facts in _sections(matrix):
         lines += ["", terminal.paint(one_line(title), "bold")]
         lines += (terminal.wrap(f"{label}: {text}", "  ", "      ") for label, text in facts)

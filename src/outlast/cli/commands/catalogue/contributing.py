@@ -3,30 +3,31 @@
 import argparse
 import datetime
 import os
-from pathlib import Path
 
 from outlast.base.errors import OutlastError
+from outlast.base.locations import folders_up_to_root, project_root
 from outlast.base.wording import printable
+from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.source import MANIFEST
+from outlast.catalogue.stamp import next_version, write_version
+from outlast.catalogue.validation import read_manifest
 from outlast.cli.options.catalogues import choose_catalogue
-from outlast.cli.output import add_format, deliver
+from outlast.cli.output import add_report_options, emit
+from outlast.contribute.lint import lint as run_lints
+from outlast.contribute.templates import PLACEHOLDER, create
+from outlast.report.catalogue.lint import FORMATS
 
 _FOLDER_HELP = "the catalogue's folder (default: the nearest catalogue/)"
 
 
 def _nearest_catalogue() -> str | None:
     """Not beyond the repository's root: what lies above it is another project's."""
-    above = [Path.cwd(), *Path.cwd().parents]
-    root = next((index for index, folder in enumerate(above) if (folder / ".git").exists()), len(above))
-    del above[root + 1 :]
-    found = (folder for each in above for folder in (each, each / "catalogue") if (folder / MANIFEST).is_file())
-    return next(map(os.path.relpath, found), None)
+    folders = (folder for each in folders_up_to_root(".") for folder in (each, os.path.join(each, "catalogue")))
+    return next((os.path.relpath(each) for each in folders if os.path.isfile(os.path.join(each, MANIFEST))), None)
 
 
 def _folder_to_change(path: str | None) -> str:
     """Never the installed catalogue, which an upgrade replaces."""
-    from outlast.catalogue.validation import read_manifest
-
     if (folder := path or _nearest_catalogue()) is None:
         raise OutlastError("There is no catalogue/ here. Work in a checkout of outlast, or give --catalogue PATH.")
     read_manifest(folder)
@@ -49,20 +50,18 @@ def new(args: argparse.Namespace) -> int:
 
     example: outlast catalogue new codex-cli/rule-size --kind budget
     """
-    from outlast.contribute.templates import PLACEHOLDER, create
-
     for file in create(_folder_to_change(args.catalogue), args.id, args.kind, args.release):
         print(printable(f"Wrote {file}"))
-    print(f"Settle each {PLACEHOLDER}, then run `outlast catalogue lint --fix`. docs/records.md has the other keys.")
+    print(f"Fill in each {PLACEHOLDER}, then run `outlast catalogue lint --fix`. docs/records.md has the other keys.")
     return 0
 
 
 def configure_lint(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", nargs="?", metavar="PATH", help="the same as --catalogue")
     _add_folder(parser)
-    parser.add_argument("--fix", action="store_true", help="rewrite files in canonical form, keeping their comments")
+    parser.add_argument("--fix", action="store_true", help="rewrite files in the standard layout, keeping comments")
     parser.add_argument("--skip", action="append", default=[], metavar="LINT", help="leave one out (repeatable)")
-    add_format(parser, "text", "json")
+    add_report_options(parser, FORMATS)
 
 
 def lint(args: argparse.Namespace) -> int:
@@ -72,19 +71,11 @@ def lint(args: argparse.Namespace) -> int:
 
     example: outlast catalogue lint --fix
     """
-    from outlast.contribute.lint import lint as run_lints
-    from outlast.project.snapshot import take_snapshot
-    from outlast.report.catalogue import lint as report
-    from outlast.report.common.terminal import Terminal
-
     folder = args.path or args.catalogue or _nearest_catalogue()
     if folder is None:
-        folder = _folder_to_change(None) if args.fix else choose_catalogue(None, take_snapshot().root).catalogue.folder
+        folder = _folder_to_change(None) if args.fix else choose_catalogue(None, project_root()).catalogue.folder
     outcome = run_lints(folder, skip=args.skip, fix=args.fix)
-    if args.format == "json":
-        deliver(report.render_json(outcome), None)
-    else:
-        deliver(report.render_text(outcome, Terminal.detect()), None)
+    emit(FORMATS, outcome, args)
     return int(bool(outcome.faults))
 
 
@@ -97,9 +88,6 @@ def stamp(args: argparse.Namespace) -> int:
 
     example: outlast catalogue stamp
     """
-    from outlast.catalogue.loading import load_catalogue
-    from outlast.catalogue.stamp import next_version, write_version
-
     catalogue = load_catalogue(_folder_to_change(args.catalogue))
     version = next_version(catalogue.version, catalogue.digest, datetime.date.today())
     if version == catalogue.version:
