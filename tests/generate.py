@@ -17,6 +17,7 @@ from outlast.findings.config import Config
 from tests.generated import pages, promises
 from tests.generated.report_schemas import report_schemas
 from tests.support import PROJECT
+from tests.workflow.rules_page import rules_page
 
 
 def generated_schemas():
@@ -37,6 +38,7 @@ def generated_pages():
         "docs/records.md": pages.records_page(records, model_schema(Case, "case")),
         "docs/harnesses.md": pages.harnesses_page(catalogue),
         "docs/docs-vs-measurements.md": pages.differences_page(catalogue),
+        "docs/rules.md": rules_page(),
         promises.FILE: promises.extended(records),
     }
 

@@ -47,11 +47,6 @@ def _safe_in_ci(report: str, format_name: str) -> str:
     return report if format_name == "github" else without_log_commands(report)
 
 
-def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:
-    """`--format`, whose default is the first of `formats`."""
-    parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
-
-
 def deliver(report: str, out: str | None, detail: str = "", *, mode: int | None = None) -> None:
     """Print the report, or write it to `out` and print `Wrote PATH (detail)`."""
     if out is None:
