@@ -40,10 +40,6 @@ class TextFile:
         return self.bom + text.encode(self.encoding, errors)
 
 
-def sniff_encoding(data: bytes) -> tuple[bytes, str]:
-    return TextFile(data).bom, TextFile(data).encoding
-
-
 def decode(data: bytes) -> str:
     """Text without its byte order mark, from UTF-8, UTF-16 or a Western code page."""
     return TextFile(data).text
