@@ -6,7 +6,7 @@ import sys
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from outlast.formats.edit import settings as edits
@@ -19,6 +19,8 @@ from tests.support import valid_document, write_files
 SETTINGS = ".claude/settings.json"
 EVERY_HARNESS = [word for harness in HARNESSES for word in ("--harness", harness)]
 THEIRS = {"type": "command", "command": "echo mine"}
+# Each example lays its own file down first, so they can share a folder.
+SHARED_FOLDER = [HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
 ENCODINGS = [(b"", "utf-8"), (b"\xef\xbb\xbf", "utf-8"), (b"\xff\xfe", "utf-16-le")]
 
 entries = st.lists(st.sampled_from([{"hooks": [THEIRS]}, {"matcher": "compact", "hooks": []}, THEIRS]), max_size=2)
@@ -40,7 +42,7 @@ def lay_down(path, text, encoding):
     return files_in(path.parent)
 
 
-@settings(max_examples=settings.default.max_examples // 2)
+@settings(max_examples=settings.default.max_examples // 2, suppress_health_check=SHARED_FOLDER)
 @given(json_texts, st.sampled_from(ENCODINGS), st.sampled_from(["claude-code", "cursor"]), st.data())
 def test_installing_then_uninstalling_in_any_order_restores_the_bytes(home, text, encoding, harness, data):
     path = home / (SETTINGS if harness == "claude-code" else ".cursor/hooks.json")
@@ -56,7 +58,7 @@ def test_installing_then_uninstalling_in_any_order_restores_the_bytes(home, text
     assert files_in(path.parent) == before
 
 
-@settings(max_examples=settings.default.max_examples // 4)
+@settings(max_examples=settings.default.max_examples // 4, suppress_health_check=SHARED_FOLDER)
 @given(aider_texts, st.sampled_from(ENCODINGS))
 def test_the_same_holds_for_aiders_yaml(repo, text, encoding):
     before = lay_down(repo / ".aider.conf.yml", text, encoding)

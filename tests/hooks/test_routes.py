@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from outlast.carry.restore.text import NOTHING_YET, OPENING, SUMMARY_REQUEST
@@ -24,6 +24,7 @@ anything = st.recursive(
 )
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.sampled_from(ACTIONS), anything | st.binary(max_size=8))
 def test_no_input_makes_a_hook_fail_or_complain(hook, repo, arguments, event):
     ran = hook(arguments, event)
