@@ -6,8 +6,8 @@ import os
 import pytest
 
 from outlast.base.files import MAX_FILE_BYTES
-from outlast.cli.options.check_settings import open_repository
 from outlast.findings.lines import MAX_LINES, lines_of
+from outlast.findings.opening import open_repository
 from outlast.predict.context.limits import MAX_PARSED_BYTES
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, harness_options, scoped, skill
 

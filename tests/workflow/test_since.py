@@ -143,6 +143,15 @@ def test_a_shallow_clone_works_or_says_what_to_fetch(repository, tmp_path, outla
     assert "fetch-depth: 0" in ran.err
 
 
+def test_a_shallow_clone_without_the_branch_point_is_refused(repository, tmp_path, outlast):
+    repository.commit(FITTING).git("branch", "topic")
+    repository.commit({"AGENTS.md": OTHER}).git("checkout", "-q", "topic")
+    address = repository.commit().folder.as_uri()
+    repository.git("clone", "-q", "--depth=1", "--no-single-branch", address, tmp_path / "c")
+    ran = Repository(tmp_path / "c", outlast).run("check", "--since", "origin/main")
+    assert (ran.code, "shallow clone" in ran.err) == (2, True)
+
+
 @pytest.mark.parametrize("ref", ["nowhere", "", "--output=x", "HEAD..HEAD", "HEAD:AGENTS.md", "^HEAD"])
 def test_what_is_not_a_commit_is_refused(repository, ref):
     ran = repository.commit({"AGENTS.md": RULE}).run("check", f"--since={ref}")

@@ -7,6 +7,7 @@ from outlast.findings.config import FILE_NAME, Config, path_globs
 from outlast.findings.registry import RULES
 from outlast.formats.globs import GlobTooLargeError
 from outlast.project import paths
+from outlast.project.quoting import may_quote
 from outlast.project.snapshot import Snapshot
 
 
@@ -16,6 +17,8 @@ def read_config(catalogue: Catalogue, snapshot: Snapshot) -> Config:
     if snapshot.kind(name) is None:
         return Config()
     file = snapshot.file_at(name)
+    if file and file != name and not may_quote(snapshot, file):
+        raise OutlastError(f"{name}: is a symlink to a file that is outside the repository or ignored by git")
     if file is None or (data := snapshot.read(file)) is None:
         raise OutlastError(f"{name}: {snapshot.unreadable[file] if file else 'not a file'}")
 

@@ -17,7 +17,7 @@ from outlast.formats.globs import has_wildcard
 from outlast.predict.evaluate import predict_start
 from outlast.predict.results import Prediction
 from outlast.predict.scenario import Scenario
-from outlast.predict.survey import Survey, is_configured, survey
+from outlast.predict.survey import Survey, survey
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
 from outlast.project.tracked import Tracked
@@ -31,18 +31,6 @@ class CheckSettings:
     config: Config
     harnesses: tuple[str, ...]
     tracked: Tracked = attrs.Factory(Tracked)
-
-
-def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config, tracked: Tracked) -> list[str]:
-    """The ids that the root configures, else those that any folder does. Empty if none does."""
-
-    def configured_in(folders: Iterable[str]) -> list[str]:
-        releases = map(catalogue.release, catalogue.harness_ids)
-        return [each.id for each in releases if any(is_configured(each, snapshot, folder) for folder in folders)]
-
-    return configured_in([snapshot.root]) or configured_in(
-        Ownership(catalogue, snapshot, (), config.sample_folders, tracked).starts
-    )
 
 
 class RepositoryPredictions:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import attrs
 
 from outlast.base.errors import OutlastError
-from outlast.base.git import Git, MissingObjectError
+from outlast.base.git import Git
 from outlast.findings.check import Checked, check
 from outlast.findings.config import Config
 from outlast.findings.config_file import read_config
@@ -17,7 +17,7 @@ from outlast.findings.registry import worst_first
 from outlast.findings.repository import CheckSettings, RepositoryPredictions
 from outlast.findings.rules.hidden import UNLOADED_FILE
 from outlast.project import paths
-from outlast.project.revision import snapshot_at
+from outlast.project.revision import MissingObjectError, base_commit, snapshot_at
 from outlast.project.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ def check_since(repository: RepositoryPredictions, ref: str) -> Checked:
     if not snapshot.has_git:
         raise OutlastError(f"--since {ref}: {snapshot.root} is not in a git repository")
     git = Git(snapshot.root)
-    commit = git.base_commit(ref)
+    commit = base_commit(git, ref)
     now = check(repository)
     if commit is None:
         return attrs.evolve(now, since=ref)

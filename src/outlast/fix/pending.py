@@ -8,6 +8,7 @@ from typing import NamedTuple
 from outlast.base.errors import OutlastError, cause
 from outlast.base.files import read_bytes, write_atomic
 from outlast.project import paths
+from outlast.project.quoting import may_quote
 from outlast.project.snapshot import Snapshot
 from outlast.project.sources import EntryKind, FolderListing, InMemory
 
@@ -82,6 +83,8 @@ class PendingChanges:
             real = paths.child(folder, rest)
         if not paths.is_inside(real, base.root) or ".git" in paths.relative(real, base.root).lower().split("/"):
             raise RefusedError(f"{base.display(path)} leads out of the repository")
+        if real != path and not may_quote(base, real):
+            raise RefusedError(f"{base.display(path)} is a symlink to a file that git ignores")
         if base.kind(real) not in ("file", None) or (base.kind(real) and base.read(real) is None):
             raise RefusedError(f"{base.display(path)} is not a file that can be read")
         return real

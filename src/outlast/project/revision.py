@@ -6,13 +6,42 @@ from functools import cached_property
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import MAX_FILE_BYTES
-from outlast.base.git import Git
+from outlast.base.git import Git, GitError
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
 from outlast.project.sources import EntryKind, FolderListing
 
 _FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
 _SHA1_DIGITS = 40
+_FETCH = "fetch it with `git fetch --unshallow`, or with `fetch-depth: 0` in actions/checkout"
+
+
+class MissingObjectError(Exception):
+    """A file that a partial clone lacks. As an `OutlastError`, a snapshot would skip it as one unreadable file."""
+
+
+def base_commit(git: Git, ref: str) -> str | None:
+    """Where the checked-out branch left `ref`, so that what was done on `ref` since is not held against it.
+
+    None for a HEAD that has no commit yet, as in the hook before the first one.
+    """
+    is_shallow = git.output("rev-parse", "--is-shallow-repository").strip() == b"true"
+    if (commit := _commit(git, ref)) is not None:
+        if (base := git.answer("merge-base", commit, "HEAD")) is None and is_shallow:
+            raise OutlastError(f"--since {ref}: this shallow clone lacks the commit where the branch began; {_FETCH}.")
+        return base or commit
+    if ref == "HEAD":
+        return None
+    if _commit(git, "HEAD") is None:
+        raise OutlastError(f"--since {ref}: this repository has no commits yet. Run check without --since.")
+    if is_shallow:
+        raise OutlastError(f"--since {ref}: no such commit in this shallow clone; {_FETCH}.")
+    raise OutlastError(f"--since {ref}: git knows no such commit, branch or tag")
+
+
+def _commit(git: Git, ref: str) -> str | None:
+    name = None if ref.startswith("-") or "\0" in ref else git.answer("rev-parse", "--verify", "--quiet", ref)
+    return git.answer("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}") if name and name.isalnum() else None
 
 
 def snapshot_at(now: Snapshot, git: Git, commit: str) -> Snapshot:
@@ -89,7 +118,14 @@ class Revision:
             return current
         if (size := int(self._git.answer("cat-file", "-s", name) or 0)) > MAX_FILE_BYTES:
             raise OutlastError(f"{path}: {size:,} bytes is over the limit of {MAX_FILE_BYTES:,}")
-        return self._as_checked_out(path, self._git.blob(name), current)
+        return self._as_checked_out(path, self._blob(name), current)
+
+    def _blob(self, name: str) -> bytes:
+        try:
+            return self._git.output("cat-file", "blob", name)
+        except GitError as error:
+            missing = f"{self._now.root}: this partial clone lacks a file of that commit; fetch it in full"
+            raise MissingObjectError(missing) from error
 
     def _as_checked_out(self, path: str, stored: bytes, current: bytes | None) -> bytes:
         """With the line ends that a checkout gives it. No filter is run, so a filtered file counts as unchanged."""
@@ -120,7 +156,7 @@ class Revision:
             current = self._now.source.link_target(path)
             if _object_name(os.fsencode(current), name) == name:
                 return current
-        return os.fsdecode(self._git.blob(name))
+        return os.fsdecode(self._blob(name))
 
     def is_executable(self, path: str) -> bool:
         return os.access(path, os.X_OK) if self._is_as_now(path) else self._entries[path].startswith("100755")

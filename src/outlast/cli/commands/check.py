@@ -9,9 +9,10 @@ example: outlast check --since origin/main --format github
 
 import argparse
 
-from outlast.cli.options.check_settings import add_repository, choose_settings, open_repository
+from outlast.cli.options.check_settings import add_repository, settings_for
 from outlast.cli.output import add_report_options, emit
 from outlast.findings.check import check
+from outlast.findings.opening import open_repository
 from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.since import check_since
 from outlast.report.check.formats import FORMATS
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     snapshot = open_repository(args.dir)
-    settings = choose_settings(args, snapshot)
+    settings = settings_for(args, snapshot)
     with Progress() as progress:
         repository = RepositoryPredictions(settings, snapshot, progress)
         checked = check(repository) if args.since is None else check_since(repository, args.since)

@@ -13,9 +13,10 @@ import contextlib
 import attrs
 
 from outlast.base.files import FolderLock
-from outlast.cli.options.check_settings import add_repository, choose_settings, open_repository
+from outlast.cli.options.check_settings import add_repository, settings_for
 from outlast.cli.output import add_report_options, emit
 from outlast.findings.config import FILE_NAME
+from outlast.findings.opening import open_repository
 from outlast.findings.repository import RepositoryPredictions
 from outlast.fix.pending import write_changes
 from outlast.fix.plan import plan_fix
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     snapshot = open_repository(args.dir)
     lock = FolderLock(f"{snapshot.root}/.{FILE_NAME}") if args.write else contextlib.nullcontext()
     with lock, Progress() as progress:
-        plan = plan_fix(RepositoryPredictions(choose_settings(args, snapshot), snapshot, progress), narrow=args.narrow)
+        plan = plan_fix(RepositoryPredictions(settings_for(args, snapshot), snapshot, progress), narrow=args.narrow)
         if args.write:
             write_changes(list(plan.changes))
     emit(FORMATS, attrs.evolve(plan, is_written=args.write), args)

@@ -82,6 +82,3 @@ def render(survey: Survey, _: View) -> str:
             "findings": [finding_json(finding) for finding in findings_of(survey)],
         },
     )
-
-
-__all__ = ["catalogue_json", "finding_json", "render", "span_json"]

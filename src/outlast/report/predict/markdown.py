@@ -54,6 +54,3 @@ def _lines(survey: Survey, everything: bool) -> Iterator[str]:
         which = ", ".join(map(code_span, named)) + more
         yield f"- **{markdown(release.harness.name)}** ignores {which}: {markdown_prose(reason)}"
     yield from ("", "## Assumptions", "", *(f"- {markdown(line)}" for line in assumptions(survey)))
-
-
-prose = markdown_prose

@@ -1,0 +1,46 @@
+"""Opens a repository as `check` and `fix` see it, and chooses the team's harnesses."""
+
+from collections.abc import Iterable, Sequence
+
+from outlast.base.errors import OutlastError
+from outlast.catalogue.model import Catalogue
+from outlast.catalogue.pinning.choice import Choice
+from outlast.findings.config import FILE_NAME, Config
+from outlast.findings.config_file import read_config
+from outlast.findings.ownership import Ownership
+from outlast.findings.repository import CheckSettings
+from outlast.predict.survey import is_configured
+from outlast.project.snapshot import Snapshot, take_snapshot
+from outlast.project.tracked import Tracked
+
+
+def open_repository(folder: str) -> Snapshot:
+    """Without the user's home or the folders above, so that everyone and CI get the same answer."""
+    return take_snapshot(folder, home=False, above_root=False)
+
+
+def choose_settings(choice: Choice, snapshot: Snapshot, harnesses: Sequence[str] | None = None) -> CheckSettings:
+    """For these harnesses, else those in `outlast.toml`, else those that the repository configures."""
+    config, tracked = read_config(choice.catalogue, snapshot), Tracked.of(snapshot)
+    asked = harnesses or config.harnesses
+    if not asked:
+        required = [harness for entry in config.must_survive for harness in entry.harnesses]
+        asked = configured_harnesses(choice.catalogue, snapshot, config, tracked) + required
+    if config.must_survive and not asked:
+        raise OutlastError(
+            f"{FILE_NAME}: `must_survive` needs a harness, but none is configured. List yours under `harnesses`."
+        )
+    catalogue, chosen = choice.select(asked) if asked else (choice.catalogue, [])
+    return CheckSettings(catalogue, config, tuple(chosen), tracked)
+
+
+def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config, tracked: Tracked) -> list[str]:
+    """The ids that the root configures, else those that any folder does. Empty if none does."""
+
+    def configured_in(folders: Iterable[str]) -> list[str]:
+        releases = map(catalogue.release, catalogue.harness_ids)
+        return [each.id for each in releases if any(is_configured(each, snapshot, folder) for folder in folders)]
+
+    return configured_in([snapshot.root]) or configured_in(
+        Ownership(catalogue, snapshot, (), config.sample_folders, tracked).starts
+    )
