@@ -1,18 +1,17 @@
 """`python -m tests.generate` rewrites every generated file. A test fails when one is out of date.
 
-With `--stamp`, it first gives the catalogue a new version, if its records have changed.
+The pages that are made from records show the last released catalogue, so a change to a record leaves them alone.
 """
 
 import json
-import sys
 
 from outlast.base.files import write_atomic
 from outlast.catalogue.cases import Case
-from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.pinning.lock import Lock
+from outlast.catalogue.releases.archive import load_release
 from outlast.catalogue.schema import model_schema, record_schema
+from outlast.catalogue.source import bundled_manifest
 from outlast.catalogue.stamp import Manifest
-from outlast.cli.main import main
 from outlast.findings.config import Config
 from tests.generated import pages, promises
 from tests.generated.report_schemas import report_schemas
@@ -33,7 +32,7 @@ def generated_schemas():
 
 
 def generated_pages():
-    catalogue, records = load_catalogue(), record_schema()
+    catalogue, records = load_release(bundled_manifest()["version"]), record_schema()
     return {
         "docs/records.md": pages.records_page(records, model_schema(Case, "case")),
         "docs/harnesses.md": pages.harnesses_page(catalogue),
@@ -50,6 +49,4 @@ def write(files):
 
 if __name__ == "__main__":
     write(generated_schemas())
-    if "--stamp" in sys.argv and main(["catalogue", "stamp", "--catalogue", str(PROJECT / "catalogue")]):
-        sys.exit(1)
     write(generated_pages())

@@ -61,7 +61,7 @@ def test_a_sound_catalogue_passes(catalogue, outlast):
 @pytest.mark.parametrize(("name", "record", "old", "new", "line", "key", "said"), FAULTS)
 def test_a_fault_is_located_and_explained(catalogue, outlast, name, record, old, new, line, key, said):
     edit(catalogue / f"otter/{record}.toml", old, new)
-    (fault,) = lint(outlast, "--skip", "version", "--skip", "canonical")
+    (fault,) = lint(outlast, "--skip", "canonical")
     assert (fault["lint"], fault["line"], fault["key"]) == (name, line, key)
     assert fault["file"] == os.path.join("catalogue", "otter", *f"{record}.toml".split("/"))
     assert said in fault["message"]
@@ -77,7 +77,7 @@ def test_eras_out_of_order_are_located(catalogue, outlast):
 
 def test_a_record_that_contradicts_a_case_fails_the_replay(catalogue, outlast):
     edit(catalogue / "otter/budget.toml", "limit = 3", "limit = 4")
-    assert named(lint(outlast)) == [("version", "catalogue.toml"), ("replay", "long-file.toml")]
+    assert named(lint(outlast)) == [("replay", "long-file.toml")]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_record_that_would_never_be_read_is_found(catalogue, outlast, path):
 
 def test_text_about_a_todo_list_is_no_placeholder(catalogue, outlast):
     edit(catalogue / "otter/budget.toml", "each OTTER.md", "TODO.md and the TODO list")
-    assert lint(outlast, "--skip", "version") == []
+    assert lint(outlast) == []
 
 
 def test_fix_gives_the_canonical_form_and_keeps_comments_and_line_ends(catalogue, outlast):
@@ -118,13 +118,24 @@ def test_encoding_and_line_ends_are_no_fault(catalogue, outlast, form):
     assert lint(outlast) == []
 
 
-def test_changed_records_need_a_new_version_which_stamp_gives(catalogue, outlast):
+def test_changed_records_pass_and_say_so_in_their_version_until_stamp(catalogue, outlast):
     assert "nothing to do" in outlast("catalogue", "stamp").out
     edit(catalogue / "otter/budget.toml", "Invented", "Made up")
-    assert named(lint(outlast)) == [("version", "catalogue.toml")]
+    edited = load_catalogue(catalogue)
+    assert (lint(outlast), edited.version) == ([], f"2026.01.15+1079d06b.edited.{edited.digest[7:15]}")
     assert "(was 2026.01.15+1079d06b)" in outlast("catalogue", "stamp").out
     assert lint(outlast) == []
     assert version_key(load_catalogue(catalogue).version) > version_key(load_catalogue(OTTER).version)
+
+
+def test_a_change_in_any_layout_passes_between_releases(catalogue, outlast):
+    edit(catalogue / "otter/budget.toml", 'title = "each OTTER.md"', "title='every OTTER.md'")
+    assert lint(outlast) == []
+
+
+def test_a_version_written_by_hand_is_refused(catalogue, outlast):
+    edit(catalogue / "catalogue.toml", "2026.01.15+1079d06b", "2.0")
+    assert named(lint(outlast)) == [("version", "catalogue.toml")]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tests.catalogue.support import contents, edit, fates, reported
 
 
 def lints(outlast):
-    return {fault["lint"] for fault in reported(outlast, "catalogue", "lint", "--skip", "version")["faults"]}
+    return {fault["lint"] for fault in reported(outlast, "catalogue", "lint")["faults"]}
 
 
 @pytest.mark.parametrize("kind", sorted(all_kinds().keys() - {"harness"}))
@@ -33,8 +33,7 @@ def test_a_harness_filled_in_as_the_guide_says_passes_and_predicts(catalogue, ou
     edit(catalogue / "seal/startup-fate.toml", '"unknown"', '"kept"')
     for file in (catalogue / "seal").iterdir():
         file.write_text(re.sub('"TODO.*"', '"SEAL.md"', re.sub("  # TODO.*", "", file.read_text())))
-    assert outlast("catalogue", "lint", "--fix", "--skip", "version").code == 0
-    assert [outlast("catalogue", action).code for action in ("lint", "stamp", "lint")] == [1, 0, 0]
+    assert outlast("catalogue", "lint", "--fix").code == 0
     (tmp_path / "SEAL.md").write_text("Never push to main.\n")
     assert fates(outlast, "--harness", "seal", "--catalogue", "catalogue") == {("SEAL.md", 1, 1): "survives"}
 

@@ -9,6 +9,7 @@ from outlast.catalogue.cache import cached
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.records import Record
 from outlast.catalogue.source import BUNDLED, Table, bundled_manifest, read_table, record_files
+from outlast.catalogue.stamp import current_version
 
 
 def load_catalogue(folder: StrPath | None = None) -> Catalogue:
@@ -39,7 +40,8 @@ def assemble(version: str, tables: list[Table], folder: str) -> Catalogue:
     """A catalogue from tables that are known to be valid."""
     from outlast.catalogue.structure import structure
 
-    return Catalogue(version, digest(tables), {table["id"]: structure(table, Record) for table in tables}, folder)
+    records, found = {table["id"]: structure(table, Record) for table in tables}, digest(tables)
+    return Catalogue(current_version(version, found), found, records, folder)
 
 
 def digest(tables: Iterable[Table]) -> str:

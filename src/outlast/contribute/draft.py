@@ -17,7 +17,7 @@ from outlast.catalogue.validation import Fault, InvalidFilesError, read_checked,
 class DraftCatalogue:
     """A catalogue that may have faults. `records` and `cases` are by file; an invalid case or `version` is None.
 
-    `catalogue` has only the harnesses whose records are all valid, and `is_whole` says whether that is all of them.
+    `catalogue` has only the harnesses whose records are all valid.
     """
 
     folder: str
@@ -26,7 +26,6 @@ class DraftCatalogue:
     cases: dict[str, Case | None]
     catalogue: Catalogue
     faults: list[Fault]
-    is_whole: bool
 
 
 def read_draft(folder: str) -> DraftCatalogue:
@@ -45,6 +44,4 @@ def read_draft(folder: str) -> DraftCatalogue:
     sound = [table for file, table in tables.items() if os.path.dirname(file) not in unsound]
     records = {file: structure(table, Record) for file, table in tables.items()}
     catalogue = assemble(version or "0", sound, folder)
-    return DraftCatalogue(
-        folder, version, records, cases, catalogue, faults + record_faults, is_whole=not record_faults
-    )
+    return DraftCatalogue(folder, version, records, cases, catalogue, faults + record_faults)

@@ -10,7 +10,7 @@ from outlast.base.errors import OutlastError
 from outlast.base.files import read_text, write_atomic
 from outlast.catalogue.outline import TomlLine, outline, with_comments
 from outlast.catalogue.source import CASES, MANIFEST
-from outlast.catalogue.stamp import is_stamped
+from outlast.catalogue.stamp import is_stamped, stamped_on
 from outlast.catalogue.validation import Fault, key_path
 from outlast.catalogue.writing import case_toml, record_toml
 from outlast.contribute import case_lint, evidence_lint
@@ -70,13 +70,15 @@ def _uncanonical(draft: DraftCatalogue) -> Iterator[tuple[str, str]]:
 
 
 def _canonical(draft: DraftCatalogue) -> Iterator[Fault]:
-    advice = "is not in the standard layout: `outlast catalogue lint --fix` rewrites it and keeps its comments"
-    return (Fault(file, "", advice) for file, _ in _uncanonical(draft))
+    """Only at a release, which rewrites the files, so that a change made in a web editor passes."""
+    if draft.version and is_stamped(draft.version, draft.catalogue.digest):
+        advice = "is not in the standard layout: `outlast catalogue lint --fix` rewrites it and keeps its comments"
+        yield from (Fault(file, "", advice) for file, _ in _uncanonical(draft))
 
 
 def _version(draft: DraftCatalogue) -> Iterator[Fault]:
-    if draft.version and draft.is_whole and not is_stamped(draft.version, draft.catalogue.digest):
-        message = f"these are not the records of version {draft.version}: run `outlast catalogue stamp`"
+    if draft.version and not stamped_on(draft.version):
+        message = f"{draft.version} is not a date and a digest: restore it, or run `outlast catalogue stamp`"
         yield Fault(os.path.join(draft.folder, MANIFEST), "version", message)
 
 

@@ -9,7 +9,7 @@ from outlast.base.locations import folders_up_to_root, project_root
 from outlast.base.wording import printable
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.source import MANIFEST
-from outlast.catalogue.stamp import next_version, write_version
+from outlast.catalogue.stamp import last_release, next_version, write_version
 from outlast.catalogue.validation import read_manifest
 from outlast.cli.options.catalogues import choose_catalogue
 from outlast.cli.output import add_report_options, emit
@@ -86,13 +86,16 @@ def configure_stamp(parser: argparse.ArgumentParser) -> None:
 def stamp(args: argparse.Namespace) -> int:
     """Give the catalogue a new version, if its records changed.
 
+    This is a step of a release. Leave it out of a pull request.
+
     example: outlast catalogue stamp
     """
     catalogue = load_catalogue(_folder_to_change(args.catalogue))
-    version = next_version(catalogue.version, catalogue.digest, datetime.date.today())
-    if version == catalogue.version:
+    released = last_release(catalogue.version)
+    version = next_version(released, catalogue.digest, datetime.date.today())
+    if version == released:
         print(f"The records are those of version {version}; nothing to do.")
     else:
         write_version(catalogue.folder, version)
-        print(f"The catalogue is now version {version} (was {catalogue.version}).")
+        print(f"The catalogue is now version {version} (was {released}).")
     return 0
