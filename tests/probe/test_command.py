@@ -44,6 +44,11 @@ def test_a_wrong_expectation_fails(probe, case_file):
     assert "YYYY  YY.Y      YYYY       repo/AGENTS.md:1" in ran.out
 
 
+def test_a_run_that_matches_its_case_and_contradicts_the_prediction_fails(probe, case_file):
+    ran = probe("--case", case_file("{{YYYY}}", '"repo/ALWAYS.md" = "{{YYYY}}"'))
+    assert (ran.code, "1 disagreement." in ran.out) == (1, True)
+
+
 def test_a_repository_that_fills_the_context_is_checked_with_fewer_reads(probe, tmp_path):
     files = {"AGENTS.md": f"{RULE}holds-six-reads\n", **{f"part{number}/AGENTS.md": RULE for number in range(9)}}
     document = valid_document(probe(write_files(tmp_path / "shop", files), "--format", "json").out)

@@ -2,8 +2,10 @@
 
 import datetime
 
+import attrs
 import pytest
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.cases import Case
 from outlast.probe.installation import find_installation
 from outlast.probe.model.protocols import Reply
@@ -56,6 +58,24 @@ def test_a_custom_session_can_compact_twice_and_see_every_request(toy):
     assert ("Use pnpm." in first, "First summary." in first) == (False, True)
     assert ("First summary." in second, "Second summary." in second) == (False, True)
     assert session.model.count("summary") == 2
+
+
+def test_a_case_sets_variables_arguments_and_system_files(toy):
+    files = dict.fromkeys(("home/a.md", "home/b.md", "system/etc/toy/ALWAYS.md", "home/c.md"), "{{????}}")
+    setup = {"environment": {"TOY_RULES": "{{ROOT}}/home/a.md"}, "arguments": ("{{ROOT}}/home/b.md",)}
+    observation = run_case(attrs.evolve(case(**setup), files=files), find_installation("claude-code", toy))
+    assert list(observation.seen.values()) == ["YYYY", "YYYY", "YYYY", "...."]
+    assert observation.setup == "print mode, API key, local endpoint, model toy"
+
+
+def test_a_system_file_cannot_link_to_this_machine_s_files(toy, tmp_path):
+    with pytest.raises(OutlastError, match="outside the probe's scratch folder"):
+        run_case(case(symlinks={"system/etc/toy": str(tmp_path)}), find_installation("claude-code", toy))
+
+
+def test_a_subagent_s_marks_come_from_its_own_requests(toy):
+    observation = run_case(case(subagent="helper"), find_installation("claude-code", toy))
+    assert list(observation.seen.values()) == ["..??", ".Y??", "..??"]
 
 
 def test_later_files_are_newer(scratch):

@@ -1,6 +1,7 @@
 """A stand-in for a harness, spoken to as Claude Code is. Words in its AGENTS.md make it misbehave.
 
-It sends AGENTS.md and ALWAYS.md with every request, and NESTED.md when a file beside it is read.
+It sends AGENTS.md and ALWAYS.md with every request, also the files that TOY_RULES and its last argument name, and
+NESTED.md when a file beside it is read. A subagent gets only what it reads.
 """
 
 import json
@@ -16,11 +17,12 @@ def text_of(path):
     return path.read_text(errors="replace") if path.is_file() else ""
 
 
-RULES = text_of(Path("AGENTS.md")) + text_of(Path("ALWAYS.md"))
+NAMED = ["AGENTS.md", "ALWAYS.md", "/etc/toy/ALWAYS.md", os.environ.get("TOY_RULES", ""), sys.argv[-1]]
+RULES = "".join(text_of(Path(name)) for name in NAMED)
 
 
-def ask(messages):
-    body = {"model": "toy", "system": RULES, "messages": messages, "tools": [{"name": "Read"}]}
+def ask(messages, system=RULES):
+    body = {"model": "toy", "system": system, "messages": messages, "tools": [{"name": "Read"}]}
     request = urllib.request.Request(os.environ["ANTHROPIC_BASE_URL"] + "/v1/messages", json.dumps(body).encode())
     with urllib.request.urlopen(request) as response:
         return json.load(response)
@@ -33,10 +35,10 @@ def compacted(history):
     return [{"role": "user", "content": summary["content"][0]["text"]}]
 
 
-def turn(history, prompt):
+def turn(history, prompt, system=RULES):
     history.append({"role": "user", "content": prompt})
     while True:
-        reply = ask(history)
+        reply = ask(history, system)
         history.append({"role": "assistant", "content": reply["content"]})
         calls = [block["input"] for block in reply["content"] if block["type"] == "tool_use"]
         if not calls:
@@ -44,6 +46,8 @@ def turn(history, prompt):
         if "holds-six-reads" in RULES and json.dumps(history).count('"tool_use"') > 6:
             history[:] = compacted(history)
         for call in calls:
+            if "subagent_type" in call:
+                turn([], call["prompt"], system="")
             file = Path(call.get("file_path", "skill"))
             history.append({"role": "user", "content": text_of(file) + text_of(file.with_name("NESTED.md"))})
 

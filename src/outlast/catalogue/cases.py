@@ -32,25 +32,43 @@ _SHORT_LINE = "- A note.\n"
 class Case:
     """One layout and one session, kept in `catalogue/HARNESS/cases/NAME.toml`.
 
-    Paths are relative to a folder that holds `home/` and `repo/`. In a file, `{{YY.Y}}` is an 11-byte canary with
-    its presence at start, touched, compacted and retouched (`?` where not observed), `{{pad N}}` is N bytes of
-    filler, `{{words N}}` the same on one line, `{{lines N}}` is N short lines, and `{{ROOT}}` is that folder.
+    Paths are relative to a folder that holds `home/`, `repo/` and `system/`, whose `etc/` stands for `/etc`.
+    In a file, `{{YY.Y}}` is an 11-byte canary with its presence at start, touched, compacted and retouched (`?` where
+    not observed), `{{pad N}}` is N bytes of filler, `{{words N}}` the same on one line, `{{lines N}}` is N short
+    lines, and `{{ROOT}}` is that folder.
     """
 
     id: str = key("`HARNESS/NAME`.", pattern=ID_PATTERN)
     version: str = key("The release that was measured.", pattern=VERSION_PATTERN)
     date: datetime.date = key("When it was measured.")
+    setup: str | None = key("How the probe ran the harness: its mode, endpoint and model.", None)
     compaction: Compaction = key("How the compaction came about.", "manual")
     git: bool = key("Whether `repo/` is a git repository.", True)
     cwd: str = key("Where the agent starts.", "repo")
+    environment: dict[str, str] = key("Variables that the user has set. `{{ROOT}}` is filled in.", attrs.Factory(dict))
+    arguments: tuple[str, ...] = key("What the user adds to the harness's command line, likewise.", ())
+    approve_hooks: bool = key("Whether the user approves every hook, where the harness asks.", False)
+    subagent: str | None = key(
+        "A subagent that the agent starts, and that does the reads. The first two marks are then about its requests, "
+        "and the last two are `?`.",
+        None,
+    )
     read: tuple[str, ...] = key("Files that the agent reads.", ())
     skills: tuple[str, ...] = key("Skills that it invokes, before the reads.", ())
     files: dict[str, str] = key("Path to text. Later files are newer.")
     symlinks: dict[str, str] = key("Path to target.", attrs.Factory(dict))
+    not_executable: tuple[str, ...] = key("Files that start with `#!` and yet have no execute bit.", ())
+    places: tuple[str, ...] = key("From `probe --trace`: the paths that the harness looked for.", ())
 
     @property
     def harness(self) -> str:
         return self.id.partition("/")[0]
+
+    def variables(self, root: str) -> dict[str, str]:
+        return {name: value.replace("{{ROOT}}", root) for name, value in self.environment.items()}
+
+    def command_line(self, root: str) -> tuple[str, ...]:
+        return tuple(argument.replace("{{ROOT}}", root) for argument in self.arguments)
 
 
 @attrs.frozen

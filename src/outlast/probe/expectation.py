@@ -30,6 +30,8 @@ def expectations(catalogue: Catalogue, case: Case, layout: Layout, root: str) ->
         first, last = (_expect([s for s in spans if s.bytes[0] <= at < s.bytes[1]], invokes_again) for at in ends)
         # A canary that a cut runs through is not found: of the three marks, the weaker wins.
         weaker = "".join(min(pair, key=".?Y".index) for pair in zip(first.marks, last.marks, strict=True))
+        if case.subagent:
+            weaker = weaker[:2] + "??"
         found[canary] = Expectation(weaker, tuple(dict.fromkeys(first.records + last.records)))
     return found
 

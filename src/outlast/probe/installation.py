@@ -17,7 +17,7 @@ from outlast.probe.sandbox.process import ProbeError, run_to_end
 from outlast.probe.sandbox.runtime import Runtime, find_runtime
 from outlast.probe.sandbox.workspace import open_workspace
 
-_VERSION = re.compile(r"(?<![\w.])v?(\d{1,12}\.\d{1,12}\.\d{1,12}(?:-[0-9A-Za-z.-]{0,99}[0-9A-Za-z])?)")
+VERSION = re.compile(r"(?<![\w.])v?(\d{1,12}\.\d{1,12}\.\d{1,12}(?:-[0-9A-Za-z.-]{0,99}[0-9A-Za-z])?)")
 
 
 @attrs.frozen
@@ -57,7 +57,7 @@ def find_installation(
             return run_to_end(sandbox, [*runtime.command, option], environment, name=str(path), timeout=timeout)
 
         status, answer = ask("--version")
-        version = _VERSION.search(answer)
+        version = VERSION.search(answer)
         # Some print a bare number, so their help has to tell them apart.
         if status or not version or not (driver.signature in answer or driver.signature in ask("--help")[1]):
             raise ProbeError(

@@ -58,6 +58,7 @@ def replay_case(catalogue: Catalogue, case: Case, installation: Installation, co
         observation = run_case(now, installation)
     except OutlastError as error:
         raise ProbeError(f"{case.id}: {error}") from error
+    now = attrs.evolve(now, setup=observation.setup)
     layout = expand(case, observation.root)
     predicted = expectations(catalogue, now, layout, observation.root)
     then = predicted if case.version == now.version else expectations(catalogue, case, layout, observation.root)

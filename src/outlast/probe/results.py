@@ -27,7 +27,7 @@ class CanaryResult:
 
     @property
     def agrees(self) -> bool:
-        return marks_agree(self.expected, self.seen)
+        return marks_agree(self.expected, self.seen) and self.as_predicted
 
     @property
     def as_predicted(self) -> bool:
@@ -100,7 +100,7 @@ def supported_by(catalogue: Catalogue, trial: Trial) -> Iterator[str]:
     for result in trial.results:
         if result.as_predicted and "?" not in result.predicted.marks:
             yield from result.predicted.records
-    if all(result.agrees and result.as_predicted for result in trial.results):
+    if all(result.agrees for result in trial.results):
         for record in catalogue.release(trial.case.harness).records:
             if any(item.case == trial.case.id and item.agrees for item in record.era_at(trial.case.version).evidence):
                 yield record.id

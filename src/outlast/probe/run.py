@@ -15,6 +15,8 @@ from outlast.probe.sandbox.workspace import Workspace
 
 _AUTOMATIC_ATTEMPTS = 16
 _MOST_EXTRA_FILLER = 30_000
+_SUBAGENT_START_SECONDS = 20
+_TASK = "Survey the files of this project."
 _IDENTITY = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -26,16 +28,22 @@ class HarnessRun:
     """One conversation with a real harness, from `open_session`. `model.requests` has every request so far."""
 
     def __init__(
-        self, installation: Installation, sandbox: Sandbox, arguments: Sequence[str], environment: Mapping[str, str]
+        self,
+        installation: Installation,
+        sandbox: Sandbox,
+        arguments: Sequence[str],
+        environment: Mapping[str, str],
+        wrapper: Sequence[str] = (),
     ) -> None:
         kind = installation.driver
         self.installation, self.workspace = installation, sandbox.workspace
         self.model = ScriptedModel(kind.classify, tokens=kind.usual_tokens, summary_form=kind.summary_form)
         self.driver = kind(self.workspace, self.model)
-        self._sandbox, self._arguments = sandbox, arguments
+        self._sandbox, self._arguments, self._wrapper = sandbox, arguments, wrapper
         self._environment = {**_IDENTITY, **kind.environment(self.workspace), **environment}
         self._running = contextlib.ExitStack()
         self._turns = 0
+        self.expects_subagents = False  # Their turns are told apart by the prompt, which must then be plain words.
 
     def run(self, *command: str) -> str:
         """Runs another command in a sandbox like the harness's, and returns its output."""
@@ -47,7 +55,7 @@ class HarnessRun:
 
     def start(self, *, resume: bool = False) -> None:
         installation = self.installation
-        command = [*installation.runtime.command, *self.driver.prepare(resume), *self._arguments]
+        command = [*self._wrapper, *installation.runtime.command, *self.driver.prepare(resume), *self._arguments]
         with uninterrupted():
             self.driver.process = process = Process(
                 self._sandbox,
@@ -72,8 +80,9 @@ class HarnessRun:
         if not script or script[-1].calls:
             script.append(Reply(f"End-{self._turns}."))
         self.model.queue(script)
+        self.model.prompt = text.partition(".")[0] if self.expects_subagents else ""
         self.driver.say(text)
-        requests = [request for request in self.model.requests[before:] if request.kind == "main"]
+        requests = self.model.of_kind("main", before)
         if not requests:
             raise self.driver.process.failure("sent no request to the model")
         if self.model.pending:
@@ -85,9 +94,25 @@ class HarnessRun:
         replies = self.driver.touch([self.workspace.root / name for name in files], skills)
         return self.say("Look at the relevant files." + self.driver.mention(skills), replies)
 
+    def delegate(self, subagent: str, files: Iterable[str], skills: Sequence[str] = ()) -> list[Request]:
+        """A turn in which the agent starts a subagent that does as in `touch`. Returns the subagent's requests."""
+        script = [*self.driver.touch([self.workspace.root / name for name in files], skills), Reply("Done.")]
+        self.model.queue(script, "subagent")
+        self.expects_subagents, before = True, len(self.model.requests)
+        self.say("Hand this piece of work over.", [Reply(calls=(self.driver.delegate(subagent, _TASK),))])
+
+        def requests() -> list[Request]:
+            return [request for request in self.model.of_kind("subagent", before) if _TASK in request.text]
+
+        # Some start it in the background. One that the harness does not know is never started.
+        if not self.driver.process.within(_SUBAGENT_START_SECONDS, requests):
+            raise self.driver.process.failure(f"did not start the subagent '{subagent}'")
+        self.driver.process.wait(lambda: len(requests()) >= len(script), "the subagent to finish")
+        return requests()
+
     def fill(self) -> None:
         """Enough idle turns that a compaction keeps nothing verbatim from before them."""
-        latest = [request for request in self.model.requests if request.kind == "main"][-1:]
+        latest = self.model.of_kind("main")[-1:]
         so_far = sum(len(request.text) for request in latest) if self.driver.keeps_half else 0
         for size in self.driver.filler_sizes:
             self._idle_turn(size + min(so_far // len(self.driver.filler_sizes), _MOST_EXTRA_FILLER))
@@ -112,8 +137,8 @@ class HarnessRun:
             self._idle_turn(0, self.driver.full_tokens)
             for _ in range(_AUTOMATIC_ATTEMPTS):
                 self._idle_turn(self.driver.swelling)
-                for request in self.model.requests[before:]:
-                    if request.kind == "main" and mark in request.text:
+                for request in self.model.of_kind("main", before):
+                    if mark in request.text:
                         return request
         finally:
             self.model.summary = summary
@@ -145,9 +170,14 @@ def open_session(
     mounts: Iterable[Path] = (),
     arguments: Sequence[str] = (),
     environment: Mapping[str, str] | None = None,
+    wrapper: Sequence[str] = (),
 ) -> Iterator[HarnessRun]:
-    """Starts the harness on a workspace that is laid out. `mounts` are further paths for it to see, read-only."""
-    session = HarnessRun(installation, Sandbox(workspace, installation.runtime, mounts), arguments, environment or {})
+    """Starts the harness on a workspace that is laid out.
+
+    `mounts` are further paths for it to see, read-only. `wrapper` is a command to start it with, such as strace.
+    """
+    sandbox = Sandbox(workspace, installation.runtime, mounts)
+    session = HarnessRun(installation, sandbox, arguments, environment or {}, wrapper)
     with contextlib.closing(session):
         if git:
             for step in ("init -q -b main", *session.driver.git_steps):

@@ -1,10 +1,11 @@
 """The one script that every case follows: start, touch, compact, touch again."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 
 import attrs
 
-from outlast.catalogue.cases import Case, Compaction, Layout, expand, marks
+from outlast.catalogue.cases import CHECKPOINTS, Case, Compaction, Layout, expand, marks
 from outlast.probe.installation import Installation
 from outlast.probe.model.server import Request
 from outlast.probe.run import HarnessRun, open_session
@@ -22,6 +23,7 @@ class Observation:
 
     root: str
     seen: dict[str, str]
+    setup: str
 
 
 def run_case(case: Case, installation: Installation, arguments: Sequence[str] = ()) -> Observation:
@@ -35,11 +37,40 @@ def run_layout(
 ) -> Observation:
     """As `run_case`, with `layout` in place of the case's files."""
     check_compaction(installation, case.compaction)
+    with open_case(case, layout, workspace, installation, arguments) as run:
+        requests = _play_subagent(run, case) if case.subagent else play(run, case.read, case.skills, case.compaction)
+    texts = [request.text for request in requests]
+    seen = {
+        canary.token: marks(canary.token in text for text in texts).ljust(len(CHECKPOINTS), "?")
+        for canary in layout.canaries
+    }
+    return Observation(
+        str(workspace.root), seen, f"{run.driver.mode}, API key, local endpoint, model {requests[0].model}"
+    )
+
+
+@contextlib.contextmanager
+def open_case(
+    case: Case,
+    layout: Layout,
+    workspace: Workspace,
+    installation: Installation,
+    arguments: Sequence[str] = (),
+    wrapper: Sequence[str] = (),
+) -> Iterator[HarnessRun]:
+    """Lays the files out, and starts the harness as the case's user would."""
+    root = str(workspace.root)
     workspace.lay_out(layout.files, case.symlinks)
-    with open_session(installation, workspace, git=case.git, arguments=arguments) as run:
-        texts = [request.text for request in play(run, case.read, case.skills, case.compaction)]
-    seen = {canary.token: marks(canary.token in text for text in texts) for canary in layout.canaries}
-    return Observation(str(workspace.root), seen)
+    for name in set(case.not_executable).intersection(layout.files):
+        workspace.path(name).chmod(0o644)
+    arguments, variables = (*arguments, *case.command_line(root)), case.variables(root)
+    with open_session(
+        installation, workspace, git=case.git, arguments=arguments, environment=variables, wrapper=wrapper
+    ) as run:
+        run.expects_subagents = True
+        if case.approve_hooks:
+            run.driver.approve_hooks()
+        yield run
 
 
 def check_compaction(installation: Installation, compaction: Compaction) -> None:
@@ -60,6 +91,13 @@ def play(run: HarnessRun, read: Sequence[str], skills: Sequence[str], compaction
         raise run.driver.process.failure("did not compact")
     retouched = run.touch(read, skills if run.driver.invokes_skills_again else ())[-1]
     return [start, touched, compacted, retouched]
+
+
+def _play_subagent(run: HarnessRun, case: Case) -> list[Request]:
+    """The subagent's first and last request."""
+    run.say("Hello.")
+    requests = run.delegate(case.subagent or "", case.read, case.skills)
+    return [requests[0], requests[-1]]
 
 
 def _compact(run: HarnessRun, compaction: Compaction) -> Request:

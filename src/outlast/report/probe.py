@@ -104,7 +104,7 @@ def _what_ran(measurement: Measurement) -> str:
 def _table(measurement: Measurement, terminal: Terminal) -> Iterator[str]:
     """Every canary of a case file, which is a question; otherwise only the surprises."""
     asked = measurement.subject == "case-files"
-    wanted = [each for each in measurement.results if asked or not (each.agrees and each.as_predicted)]
+    wanted = [each for each in measurement.results if asked or not each.agrees]
     results = list({(f.case, f.canary.path, f.line, f.expected, f.seen): f for f in wanted}.values())
     with_prediction = asked or any(result.predicted.marks != result.expected for result in results)
     if not results:

@@ -10,7 +10,7 @@ from outlast.probe.model.protocols import Reply, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
-_MODEL = "openai/scripted-model"
+_MODEL = "gpt-4o"  # Its default, given an OpenAI key.
 _LIMITS = {"max_input_tokens": 128_000, "max_output_tokens": 4096, "litellm_provider": "openai", "mode": "chat"}
 _OFF = ("analytics", "check-update", "show-release-notes", "show-model-warnings", "detect-urls", "gitignore")
 _PLAIN = ("pretty", "fancy-input", "stream", "auto-lint")
@@ -19,6 +19,7 @@ _PLAIN = ("pretty", "fancy-input", "stream", "auto-lint")
 class Aider(Driver):
     program = "aider"
     signature = "aider "
+    mode = "plain input"
     filler_sizes = (1650, 1650)
     git_steps = ("add -A", "commit -q --allow-empty -m start")
 
@@ -40,7 +41,7 @@ class Aider(Driver):
     def prepare(self, resume: bool) -> list[str]:
         self.workspace.add_settings("home/.aider/caches/model_prices_and_context_window.json", {_MODEL: _LIMITS})
         switches = [f"--no-{name}" for name in (*_OFF, *_PLAIN)]
-        return ["--model", _MODEL, "--edit-format", self._edit_format, "--yes-always", *switches]
+        return ["--edit-format", self._edit_format, "--yes-always", *switches]
 
     def _await_prompt(self, since: int) -> None:
         process = self.process

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from outlast.probe.model.protocols import Reply, ScriptedCall, nested_tables
 from outlast.probe.model.server import Kind, Request, ScriptedModel
-from outlast.probe.sandbox.process import Process
+from outlast.probe.sandbox.process import ProbeError, Process
 from outlast.probe.sandbox.workspace import Workspace
 
 TIMEOUT = 120.0
@@ -33,6 +33,7 @@ class Driver(abc.ABC):
 
     program: ClassVar[str]
     signature: ClassVar[str]  # In the output of --version or --help.
+    mode: ClassVar[str] = "interactive"  # How it is run, as cases state it.
     read_tool: ClassVar[tuple[str, ...]]  # Its name, then its parameter as releases spell it, newest first.
     skill_tool: ClassVar[tuple[str, ...]] = ("skill", "skill")
     terminal: ClassVar[bool] = False
@@ -89,6 +90,13 @@ class Driver(abc.ABC):
         offered = (parameter for parameter in parameters if self.offers(name, parameter))
         return ScriptedCall(name, {next(offered, parameters[0]): value})
 
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        """The call that makes it start a subagent."""
+        raise ProbeError(f"probe cannot start a subagent of {self.process.name}.")
+
+    def approve_hooks(self) -> None:  # noqa: B027
+        """Says yes to every hook, if it asks."""
+
     def has_compacted(self, request: Request) -> bool:
         """Whether the latest request follows a compaction."""
         return self.model.summary in request.text
@@ -106,8 +114,8 @@ class Driver(abc.ABC):
 
     def offers(self, tool: str, parameter: str = "name") -> bool:
         """Whether the latest turn had this tool, with this parameter. Both change between releases."""
-        tools = [request.body.get("tools") for request in self.model.requests if request.kind == "main"][-1:]
-        return any(table.get("name") == tool and repr(parameter) in repr(table) for table in nested_tables(tools))
+        tables = nested_tables([request.body for request in self.model.of_kind("main")[-1:]])
+        return any(table.get("name") == tool and repr(parameter) in repr(table) for table in tables)
 
 
 class JsonLinesDriver(Driver):

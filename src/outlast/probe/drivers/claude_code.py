@@ -1,7 +1,7 @@
 """Claude Code, in print mode, over lines of JSON."""
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, JsonLinesDriver
-from outlast.probe.model.protocols import nested_strings
+from outlast.probe.model.protocols import ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -11,6 +11,7 @@ _SUMMARY_MARKERS = ("Respond with TEXT ONLY", "create a detailed summary of the 
 class ClaudeCode(JsonLinesDriver):
     program = "claude"
     signature = "Claude Code"
+    mode = "print mode"
     read_tool = ("Read", "file_path")
     skill_tool = ("Skill", "skill", "command")
     summary_form = "<summary>\n{}\n</summary>"
@@ -45,3 +46,7 @@ class ClaudeCode(JsonLinesDriver):
     def prepare(self, resume: bool) -> list[str]:
         arguments = ["-p", "--verbose", *self.json_arguments, *(["--resume", self.session_id] if resume else [])]
         return [*arguments, "--permission-mode", "default", "--allowedTools", "Read,Skill"]
+
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        arguments = {"subagent_type": subagent, "description": "Survey", "prompt": task, "run_in_background": False}
+        return ScriptedCall("Agent" if self.offers("Agent") else "Task", arguments)

@@ -8,7 +8,7 @@ from outlast.probe.model.protocols import Reply, ScriptedCall
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
-_MODEL = "scripted-model"
+_MODEL = "gpt-5.5"  # With one's own provider, it has no default.
 _PROVIDER = "openai-compatible"
 _SETTINGS = {
     "provider": _PROVIDER,
@@ -68,3 +68,7 @@ class Cline(TerminalDriver):
         calls = [ScriptedCall("read_files", {"files": [{"path": str(file)} for file in files]})] if files else []
         calls += [ScriptedCall("skills", {"skill": name}) for name in skills]
         return [Reply(calls=tuple(calls) or (ScriptedCall("run_commands", {"commands": ["true"]}),))]
+
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        """Its subagents have no names: the agent writes a prompt for each."""
+        return ScriptedCall("spawn_agent", {"systemPrompt": "You help the agent.", "task": task})

@@ -1,5 +1,6 @@
 """Codex CLI, as an app server, over JSON-RPC."""
 
+import json
 import re
 import shlex
 from collections.abc import Sequence
@@ -11,20 +12,20 @@ from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
 _SETTINGS = (
-    'model="gpt-5.5"',
     'model_provider="scripted"',
     f'model_providers.scripted={{name="scripted",base_url="{MODEL_URL}/v1",wire_api="responses",'
     'env_key="SCRIPTED_KEY",request_max_retries=0,stream_max_retries=0}',
     "check_for_update_on_startup=false",
     'otel.metrics_exporter="none"',
     *(f"{name}.enabled=false" for name in ("analytics", "feedback")),
-    *(f"features.{name}=false" for name in ("plugins", "apps", "shell_snapshot", "enable_request_compression")),
 )
+_KINDS: dict[str, Kind] = {"compaction": "summary", "memory": "side", "prewarm": "side"}
 
 
 class CodexCli(Driver):
     program = "codex"
     signature = "codex-cli"
+    mode = "app server"
     usual_tokens = 1000
     full_tokens = 1_000_000
     resumes = True
@@ -41,8 +42,8 @@ class CodexCli(Driver):
     @staticmethod
     def classify(request: Request) -> Kind:
         metadata = request.headers.get("x-codex-turn-metadata", "").replace(" ", "")
-        if '"request_kind"' in metadata:
-            return "summary" if '"request_kind":"compaction"' in metadata else "main"
+        if kind := re.search(r'"request_kind":"(\w+)"', metadata):
+            return _KINDS.get(kind[1], "main")
         newest = "".join(nested_strings(request.body.get("input", [])[-1:]))
         return "summary" if "CONTEXT CHECKPOINT COMPACTION" in newest or not request.body.get("tools") else "main"
 
@@ -82,8 +83,13 @@ class CodexCli(Driver):
             self.call("config/batchWrite", {"edits": [edit], "reloadUserConfig": True})
 
     def _turn(self, method: str, parameters: Json) -> None:
-        self.call(method, {"threadId": self._open_thread(), **parameters})
-        self.process.receive(lambda line: line.get("method") == "turn/completed", "the turn to end")
+        thread = self._open_thread()
+        self.call(method, {"threadId": thread, **parameters})
+
+        def ends_the_turn(line: Json) -> bool:
+            return line.get("method") == "turn/completed" and line["params"].get("threadId", thread) == thread
+
+        self.process.receive(ends_the_turn, "the turn to end")
 
     def say(self, text: str) -> None:
         prompt, self._picked = [{"type": "text", "text": text}, *self._picked], ()
@@ -104,9 +110,20 @@ class CodexCli(Driver):
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
         return [Reply(calls=(self._shell(["cat", str(file)]),)) for file in files]
 
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        """Without the conversation so far, as otherwise it would have all that the agent has."""
+        role = {} if subagent == "default" else {"agent_type": subagent}
+        if not self.offers("spawn_agent", "fork_turns"):
+            return ScriptedCall("spawn_agent", {"message": task, **role}, "multi_agent_v1")
+        arguments = {"task_name": "survey", "message": task, "fork_turns": "none", **role}
+        return ScriptedCall("spawn_agent", arguments, "collaboration")
+
     def _shell(self, command: list[str]) -> ScriptedCall:
+        arguments = {"cmd": shlex.join(command), "login": False}
+        if self.offers("exec") or not self.model.requests:  # Recent models run commands from a script.
+            return ScriptedCall("exec", f"text((await tools.exec_command({json.dumps(arguments)})).output);")
         if self.offers("exec_command"):
-            return ScriptedCall("exec_command", {"cmd": shlex.join(command), "login": False})
+            return ScriptedCall("exec_command", arguments)
         if self.offers("shell_command"):
             return ScriptedCall("shell_command", {"command": shlex.join(command), "login": False})
         return ScriptedCall("shell", {"command": command})

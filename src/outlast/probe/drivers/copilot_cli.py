@@ -5,6 +5,7 @@ from pathlib import Path
 
 from outlast.base.files import read_regular_file
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
+from outlast.probe.model.protocols import ScriptedCall
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import Workspace
@@ -27,7 +28,7 @@ class CopilotCli(TerminalDriver):
         return {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
-            "COPILOT_MODEL": "scripted",
+            "COPILOT_MODEL": "claude-sonnet-4.6",  # With one's own provider, it has no default.
             "COPILOT_PROVIDER_BASE_URL": f"{MODEL_URL}/v1",
             "COPILOT_PROVIDER_API_KEY": DUMMY_KEY,
             "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "400000",
@@ -49,7 +50,7 @@ class CopilotCli(TerminalDriver):
         self.workspace.write(_CERTIFICATES, read_regular_file(store))
         trusted = {"trustedFolders": [str(self.workspace.repo)]}  # Or a dialog would block.
         self.workspace.add_settings("home/.copilot/config.json", trusted)
-        return ["--allow-all-tools", "--allow-all-paths", "--no-auto-update", "--disable-client-telemetry"]
+        return ["--allow-all-tools", "--allow-all-paths", "--no-auto-update"]
 
     def idle(self) -> bool:
         return "commands" in self.shown
@@ -66,3 +67,7 @@ class CopilotCli(TerminalDriver):
         self.enter("/compact", lambda: self.model.count("summary") > asked)
         self.process.wait(lambda: self._compactions() > done, "the compaction")
         self.settle()
+
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        arguments = {"agent_type": subagent, "name": "survey", "description": "Survey", "prompt": task, "mode": "sync"}
+        return ScriptedCall("task", arguments)

@@ -1,7 +1,7 @@
 """Gemini CLI, in a terminal."""
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
-from outlast.probe.model.protocols import nested_strings
+from outlast.probe.model.protocols import ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -43,7 +43,7 @@ class GeminiCli(TerminalDriver):
         self.workspace.add_settings(_SETTINGS_FILE, _SETTINGS)
         if not self.workspace.path("home/.gemini/trustedFolders.json").exists():  # Or a dialog would block.
             self.workspace.add_settings(_SETTINGS_FILE, {"security": {"folderTrust": {"enabled": False}}})
-        return ["-m", "gemini-2.5-pro", "--yolo", *(["--resume", "latest"] if resume else [])]
+        return ["--yolo", *(["--resume", "latest"] if resume else [])]
 
     def idle(self) -> bool:
         return "Type your message" in self.shown and "esc to cancel" not in self.shown
@@ -56,3 +56,6 @@ class GeminiCli(TerminalDriver):
         self.enter("/compress", lambda: self.model.count("summary") > before)
         self.process.wait(lambda: "Compressing" not in self.shown and self.idle(), "the compaction")
         self.settle(1)
+
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        return ScriptedCall("invoke_agent", {"agent_name": subagent, "prompt": task})

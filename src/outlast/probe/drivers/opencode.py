@@ -6,21 +6,14 @@ import json
 from typing import Any
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_PORT, MODEL_URL, Driver
-from outlast.probe.model.protocols import Json, nested_strings
+from outlast.probe.model.protocols import Json, ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
 _ADDRESS = ("127.0.0.1", MODEL_PORT + 1)
-_PROVIDER = {
-    "npm": "@ai-sdk/openai-compatible",
-    "options": {"baseURL": f"{MODEL_URL}/v1", "apiKey": DUMMY_KEY},
-    "models": {"scripted": {"tool_call": True, "limit": {"context": 200_000, "output": 8000}}},
-}
 _SETTINGS = {
-    "provider": {"local": _PROVIDER},
-    "enabled_providers": ["local"],
-    "model": "local/scripted",
-    "small_model": "local/scripted",
+    "provider": {"anthropic": {"options": {"baseURL": f"{MODEL_URL}/v1", "apiKey": DUMMY_KEY}}},
+    "enabled_providers": ["anthropic"],
     "share": "disabled",
     "permission": {"external_directory": "allow"},  # Nobody is there to answer the question.
     **dict.fromkeys(("autoupdate", "lsp", "formatter"), False),
@@ -30,16 +23,17 @@ _SETTINGS = {
 class OpenCode(Driver):
     program = "opencode"
     signature = "opencode serve"
+    mode = "server"
     read_tool = ("read", "filePath")
     skill_tool = ("skill", "name")
-    full_tokens = 195_000
+    full_tokens = 5_000_000
     filler_sizes = (20_000,) * 4
 
     _session = ""
 
     @staticmethod
     def environment(workspace: Workspace) -> dict[str, str]:
-        switches = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+        switches = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD")
         offline = {"npm_config_offline": "true", "npm_config_registry": MODEL_URL}
         quiet = {f"OPENCODE_DISABLE_{name}": "1" for name in switches}
         return {"OPENCODE_CONFIG_CONTENT": json.dumps(_SETTINGS), **offline, **quiet}
@@ -48,9 +42,7 @@ class OpenCode(Driver):
     def classify(request: Request) -> Kind:
         if request.body.get("tools"):
             return "main"
-        return (
-            "side" if "title generator" in "".join(nested_strings(request.body.get("messages", [])[:1])) else "summary"
-        )
+        return "side" if "title generator" in "".join(nested_strings(request.body.get("system"))) else "summary"
 
     def prepare(self, resume: bool) -> list[str]:
         return ["serve", "--hostname", _ADDRESS[0], "--port", str(_ADDRESS[1])]
@@ -78,7 +70,11 @@ class OpenCode(Driver):
         self._post(f"{self._session}/message", {"parts": [{"type": "text", "text": text}]})
 
     def compact(self) -> None:
-        self._post(f"{self._session}/summarize", {"providerID": "local", "modelID": "scripted"})
+        model = self.model.of_kind("main")[-1].model
+        self._post(f"{self._session}/summarize", {"providerID": "anthropic", "modelID": model})
+
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        return ScriptedCall("task", {"subagent_type": subagent, "description": "Survey", "prompt": task})
 
     def leave(self) -> None:
         """It has no command to quit with, and has stored each turn already."""

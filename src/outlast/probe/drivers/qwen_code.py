@@ -16,6 +16,7 @@ _SETTINGS = {
 class QwenCode(JsonLinesDriver):
     program = "qwen"
     signature = "Qwen Code"
+    mode = "headless"
     read_tool = ("read_file", "file_path")
     compact_command = "/compress"
     summary_form = "<state_snapshot>\n{}\n</state_snapshot>"

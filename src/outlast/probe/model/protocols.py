@@ -11,10 +11,11 @@ Json = dict[str, Any]
 
 @attrs.frozen
 class ScriptedCall:
-    """A tool call for the harness to carry out."""
+    """A tool call for the harness to carry out. Only the Responses API has namespaces, and tools that take text."""
 
     tool: str
-    arguments: Mapping[str, object]
+    arguments: Mapping[str, object] | str
+    namespace: str | None = None
 
 
 @attrs.frozen
@@ -101,7 +102,7 @@ def _openai_responses(request: Json, reply: Reply, serial: int) -> Response:
     if reply.text:
         items.append({"type": "message", "id": f"msg_{serial}", "role": "assistant", "content": text})
     items += [
-        {"type": "function_call", "id": f"fc_{serial}_{index}", "call_id": f"call_{serial}_{index}", **_function(call)}
+        {"id": f"fc_{serial}_{index}", "call_id": f"call_{serial}_{index}", **_call_item(call)}
         for index, call in enumerate(reply.calls)
     ]
     identity = {"id": f"resp_{serial}"}
@@ -111,6 +112,13 @@ def _openai_responses(request: Json, reply: Reply, serial: int) -> Response:
     events: list[Json] = [{"type": "response.created", "response": identity}]
     events += [{"type": "response.output_item.done", "item": item} for item in items]
     return _stream([*events, {"type": "response.completed", "response": {**identity, "usage": usage}}], named=True)
+
+
+def _call_item(call: ScriptedCall) -> Json:
+    namespace = {"namespace": call.namespace} if call.namespace else {}
+    if isinstance(call.arguments, str):
+        return {"type": "custom_tool_call", "name": call.tool, "input": call.arguments, **namespace}
+    return {"type": "function_call", **_function(call), **namespace}
 
 
 def _function(call: ScriptedCall) -> Json:

@@ -13,7 +13,7 @@ import attrs
 
 from outlast.probe.model.protocols import Json, Reply, Response, encoder_for, nested_strings, token_count
 
-Kind = Literal["main", "summary", "side"]
+Kind = Literal["main", "subagent", "summary", "side"]
 
 SUMMARY = "The user and the agent looked around the project. Nothing is pending."
 
@@ -23,12 +23,17 @@ _MAX_REQUEST_BYTES = 256 * 1024 * 1024
 
 @attrs.frozen
 class Request:
-    """One request to the model: a turn of the conversation, a call for a summary, or a side job such as a title."""
+    """One request to the model: a turn of the agent or a subagent, a call for a summary, or a side job."""
 
     path: str
     headers: Mapping[str, str] = attrs.field(repr=False)
     body: Json = attrs.field(repr=False)
     kind: Kind = "main"
+
+    @property
+    def model(self) -> str:
+        """The model's name, which one API has in the path."""
+        return str(self.body.get("model") or self.path.rpartition("/")[2].partition(":")[0])
 
     @property
     def text(self) -> str:
@@ -38,7 +43,8 @@ class Request:
 class ScriptedModel:
     """A stand-in for a model. It answers main requests from a queue, and summary requests with `summary`.
 
-    It reports `tokens` as each prompt's size, or a realistic size when that is None.
+    It reports `tokens` as each prompt's size, or a realistic size when that is None. If `prompt` is set, a turn that
+    holds neither that nor the summary is outside the main conversation, and so a subagent's.
     """
 
     def __init__(
@@ -46,22 +52,26 @@ class ScriptedModel:
     ) -> None:
         self.requests: list[Request] = []
         self.summary = SUMMARY
+        self.prompt = ""
         self.last_reply = Reply()
         self._classify, self._tokens, self._summary_form = classify, tokens, summary_form
-        self._replies: deque[Reply] = deque()
+        self._replies: dict[Kind, deque[Reply]] = {"main": deque(), "subagent": deque()}
         self._lock = threading.Lock()
 
-    def queue(self, replies: Iterable[Reply]) -> None:
+    def queue(self, replies: Iterable[Reply], kind: Kind = "main") -> None:
         """Replaces whatever is still queued."""
         with self._lock:
-            self._replies = deque(replies)
+            self._replies[kind] = deque(replies)
 
     @property
     def pending(self) -> int:
-        return len(self._replies)
+        return len(self._replies["main"])
+
+    def of_kind(self, kind: Kind, since: int = 0) -> list[Request]:
+        return [request for request in self.requests[since:] if request.kind == kind]
 
     def count(self, kind: Kind) -> int:
-        return sum(request.kind == kind for request in self.requests)
+        return len(self.of_kind(kind))
 
     def answer(self, path: str, headers: Mapping[str, str], data: bytes) -> Response | None:
         """None for anything that is not a request to a model."""
@@ -75,19 +85,28 @@ class ScriptedModel:
         if not isinstance(body, dict):
             return None
         request = Request(path, headers, body)
-        request = attrs.evolve(request, kind=self._classify(request))
+        request = attrs.evolve(request, kind=self._kind(request))
         with self._lock:
             self.requests.append(request)
             reply = self._reply(request.kind)
             return encode(body, attrs.evolve(reply, tokens=reply.tokens or self._tokens or size), len(self.requests))
+
+    def _kind(self, request: Request) -> Kind:
+        kind = self._classify(request)
+        if kind == "main" and self.prompt and self.prompt not in request.text and self.summary not in request.text:
+            return "subagent"
+        return kind
 
     def _reply(self, kind: Kind) -> Reply:
         if kind == "summary":
             return Reply(self._summary_form.format(self.summary))
         if kind == "side":
             return Reply("{}")  # Passes for a title and for a structured answer.
-        self.last_reply = self._replies[0] if self._replies else Reply("Understood.")
-        return self._replies.popleft() if self._replies else self.last_reply
+        queued = self._replies[kind]
+        reply = queued[0] if queued else Reply("Understood.")
+        if kind == "main":
+            self.last_reply = reply  # Before it leaves the queue, which a driver is watching.
+        return queued.popleft() if queued else reply
 
 
 class _Handler(http.server.BaseHTTPRequestHandler):

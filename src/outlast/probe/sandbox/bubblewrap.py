@@ -37,7 +37,9 @@ class Sandbox:
 
     def __init__(self, workspace: Workspace, runtime: Runtime, mounts: Iterable[Path] = ()) -> None:
         self.workspace, self._runtime = workspace, runtime
-        tools = {name: Path(found) for name in ("git", "rg") if (found := shutil.which(name))} | dict(runtime.tools)
+        tools = {name: Path(found) for name in ("git", "rg", "strace") if (found := shutil.which(name))} | dict(
+            runtime.tools
+        )
         self._arguments = [find_bubblewrap(), "--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session"]
         self._arguments += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
         self._arguments += _read_only([*_SYSTEM, *own_python().paths, *runtime.paths, *tools.values(), *mounts])
@@ -47,6 +49,9 @@ class Sandbox:
         for name, text in _accounts(workspace.home).items():
             (workspace.scratch / name).write_bytes(os.fsencode(text))
             self._arguments += ["--ro-bind", str(workspace.scratch / name), f"/etc/{name}"]
+        for entry in sorted(workspace.etc.glob("*")):
+            # bubblewrap would follow a link, and show whatever it leads to on this machine.
+            self._arguments += ["--ro-bind", str(workspace.path(str(entry))), f"/etc/{entry.name}"]
         for folder in (workspace.root, workspace.cache):
             self._arguments += ["--bind", str(folder), str(folder)]
 

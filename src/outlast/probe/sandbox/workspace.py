@@ -1,4 +1,4 @@
-"""The scratch folder of one session, which holds `home/` and `repo/`."""
+"""The scratch folder of one session, which holds `home/`, `repo/` and `system/`."""
 
 import contextlib
 import json
@@ -43,6 +43,11 @@ class Workspace:
         return self.root / "repo"
 
     @property
+    def etc(self) -> Path:
+        """Its entries appear in the sandbox's `/etc`."""
+        return self.root / "system" / "etc"
+
+    @property
     def cwd(self) -> Path:
         return self.path(self.start)
 
@@ -70,8 +75,11 @@ class Workspace:
             with _naming(name):
                 self.path(name).parent.mkdir(parents=True, exist_ok=True)
                 self.path(name).symlink_to(target)
-        with _naming(self.start):
-            self.cwd.mkdir(parents=True, exist_ok=True)
+        self.make_folder(self.start)
+
+    def make_folder(self, name: str) -> None:
+        with _naming(name):
+            self.path(name).mkdir(parents=True, exist_ok=True)
 
     def add_settings(self, name: str, defaults: Mapping[str, Any]) -> None:
         """Adds to a JSON file the keys that it lacks."""

@@ -1,0 +1,1 @@
+"""Where a harness looks for files, and which of those places no record explains."""

@@ -1,0 +1,107 @@
+"""Finds the places where a harness looks: runs it, creates the folders that it missed, and runs it again."""
+
+import datetime
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from outlast.catalogue.cases import Case, expand
+from outlast.probe.installation import Installation
+from outlast.probe.sandbox.workspace import Workspace, open_workspace
+from outlast.probe.script import open_case
+from outlast.probe.trace.strace import Accesses, read_accesses, strace_command
+
+_MOST_ROUNDS = 4
+# Stands in each created folder for a skill, a plugin or whatever else belongs there.
+_SAMPLE = "any-name"
+# What any program reads there: the C library's files, certificates and the time zone.
+_OPERATING_SYSTEM = re.compile(
+    r"/etc/(ld\.so|ssl|certs|pki|openssl|ca-cert|localtime|timezone|TZ|zoneinfo|resolv|host|nsswitch|gai\.|netsvc|svc\.|"
+    r"services|mime|httpd|apache|machine-id|.*[-_](release|version)|profile|bash|inputrc|terminfo|.*malloc|locale|"
+    r"git[a-z]+$|config/|rpi-|selinux|fonts|python|gnutls|gcrypt|mtab|fstab|group|passwd)"
+)
+_IGNORE_FILES = (".gitignore", ".ignore", ".rgignore")
+# A name that differs from run to run: it holds the scratch folder's name, an id, a hash or a date.
+_VARYING = re.compile(rf"{_SAMPLE}|outlast-[\w-]{{8}}|[0-9a-f]{{8}}|\d{{4}}|^\d+(\.|$)")
+
+
+def plain_case(installation: Installation) -> Case:
+    """A project to trace where the catalogue has none."""
+    return Case(
+        id=f"{installation.harness}/trace",
+        version=installation.version,
+        date=datetime.date.today(),
+        cwd="repo/app",
+        read=("repo/app/db/schema.sql",),
+        files={"repo/AGENTS.md": "Use pnpm. {{????}}\n", "repo/app/db/schema.sql": "select 1;\n"},
+    )
+
+
+def trace_case(case: Case, installation: Installation, known_folders: Collection[str]) -> tuple[str, ...]:
+    """The places that the harness looked for and never wrote to, as `~/PATH`, `/etc/PATH` or a project's `PATH`.
+
+    A harness names deeper paths only where a folder exists, so each round creates more, `known_folders` first.
+    """
+    places: set[str] = set()
+    folders = set(known_folders)
+    for _ in range(_MOST_ROUNDS):
+        found = _trace_once(case, installation, folders)
+        missing = found.missing - found.written
+        places |= missing
+        wanted = {place for place in missing if "*" not in place and _is_folder(place, found)}
+        if wanted <= folders:
+            break
+        folders |= wanted
+    return tuple(sorted(places))
+
+
+def _is_folder(place: str, found: Accesses) -> bool:
+    if any(other.startswith(f"{place}/") for other in found.missing):
+        return True
+    name = os.path.basename(place)
+    if place in found.folders:
+        return not name.endswith(".md")  # Some try to list a file before they read it.
+    return place not in found.files and re.fullmatch("[a-z_-]+", name) is not None
+
+
+def _trace_once(case: Case, installation: Installation, folders: Collection[str]) -> Accesses:
+    with open_workspace(case.cwd, installation.cache) as workspace:
+        for place in folders:
+            is_leaf = not any(other.startswith(f"{place}/") for other in folders)
+            _create(workspace, f"{place}/{_SAMPLE}" if is_leaf else place)
+        log, layout = workspace.root / "strace.log", expand(case, str(workspace.root))
+        with open_case(case, layout, workspace, installation, wrapper=strace_command(log)) as run:
+            run.say("Hello.")
+            run.touch(case.read, case.skills)
+        with log.open(encoding="ascii", errors="ignore") as lines:
+            accesses = read_accesses(lines, str(workspace.cwd))
+        deepest = [workspace.cwd, *(workspace.path(name).parent for name in case.read)]
+        project = {each for last in deepest for each in (last, *last.parents) if each.is_relative_to(workspace.root)}
+        return accesses.renamed(lambda path: _place(Path(path), workspace.home, project))
+
+
+def _create(workspace: Workspace, place: str) -> None:
+    if place.startswith(("~/", "/")):
+        names = [f"home{place[1:]}" if place.startswith("~") else f"system{place}"]
+    else:
+        names = [f"repo/{place}", f"{workspace.start}/{place}"]
+    for name in names:
+        workspace.make_folder(name)
+
+
+def _place(path: Path, home: Path, project: Collection[Path]) -> str | None:
+    if path.is_relative_to("/etc"):
+        return None if _OPERATING_SYSTEM.match(str(path)) else _general(path.relative_to("/"), "/")
+    if path.is_relative_to(home):
+        return _general(path.relative_to(home), "~/")
+    holder = next((folder for folder in path.parents if folder in project), None)
+    return _general(path.relative_to(holder), "") if holder else None
+
+
+def _general(path: Path, prefix: str) -> str | None:
+    if {".git", ".gitconfig", "git"}.intersection(path.parts):
+        return None
+    if path.name in _IGNORE_FILES:
+        return path.name  # Sought in every folder on a walk.
+    return prefix + "/".join("*" if _VARYING.search(part) else part for part in path.parts)
