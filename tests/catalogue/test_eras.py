@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from outlast.base.errors import OutlastError
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.pinning.choice import age_warning
+from outlast.catalogue.pinning.choice import QUIET_VARIABLE, age_warning
 from outlast.catalogue.records import Era, Evidence, Record
 from outlast.catalogue.versions import is_version, version_key
-from outlast.cli.options.catalogues import QUIET_VARIABLE
 from tests.catalogue.support import OTTER, edit
 from tests.support import valid_document
 

@@ -36,7 +36,7 @@ def project(data, _):
     from outlast.catalogue.loading import load_catalogue
     from outlast.predict.scenario import Scenario
     from outlast.predict.survey import survey
-    from outlast.report.common.terminal import Terminal
+    from outlast.report.common.formats import View
     from outlast.report.predict import html as predict_html
     from outlast.report.predict import json as predict_json
     from outlast.report.predict import text as predict_text
@@ -47,9 +47,9 @@ def project(data, _):
     found = survey(load_catalogue(), snapshot, [Scenario(harness, trusted=True)], chosen=True)
     for span in found.predictions[0].spans:
         assert 0 <= span.bytes[0] <= span.bytes[1] <= len(snapshot.content(span.file))
-    assert predict_text.render(found, Terminal(), everything=True).replace("\n", "").isprintable() or not data.isascii()
-    assert "<script" not in predict_html.render(found)
-    json.loads(predict_json.render(found))
+    assert predict_text.render(found, View(everything=True)).replace("\n", "").isprintable() or not data.isascii()
+    assert "<script" not in predict_html.render(found, View())
+    json.loads(predict_json.render(found, View()))
 
 
 def markdown(data, _):

@@ -43,7 +43,7 @@ def find_file(snapshot: Snapshot, start: str, written: str) -> str | None:
 
 
 def survey_for(args: argparse.Namespace, snapshot: Snapshot, start: str, also: Iterable[str] = ()) -> Survey:
-    choice = choose_catalogue(args.catalogue, None if args.demo else snapshot.root)
+    catalogue, harnesses = choose_catalogue(args.catalogue, None if args.demo else snapshot.root).select(args.harness)
     read = {written: find_file(snapshot, start, written) for written in args.read or ()}
     if missing := [written for written, path in read.items() if path is None]:
         raise OutlastError("\n".join(f"{written}: no such file to read" for written in missing))
@@ -55,9 +55,9 @@ def survey_for(args: argparse.Namespace, snapshot: Snapshot, start: str, also: I
             skills=None if args.skill is None else tuple(args.skill),
             trusted=None if args.trust is None else args.trust == "yes",
         )
-        for harness in choice.harnesses(args.harness)
+        for harness in harnesses
     ]
     with Progress() as progress:
         if sys.stderr.isatty():
             snapshot.on_open = lambda path: progress(f"Reading {snapshot.display(path)}")
-        return survey(choice.catalogue, snapshot, scenarios, chosen=bool(args.harness), also=also)
+        return survey(catalogue, snapshot, scenarios, chosen=bool(args.harness), also=also)

@@ -51,7 +51,12 @@ def scoped_trigger(
             trigger = trigger._replace(state="second-round")
     if trigger.state == "unmatched" and not found.in_home:
         context.report(
-            "glob-matches-nothing", file, line, f"`{key}: {', '.join(written)}` matches no file", text_format.id
+            "glob-matches-nothing",
+            file,
+            line,
+            f"`{key}: {', '.join(written)}` matches no file",
+            text_format.id,
+            target=", ".join(written),
         )
     return trigger if found.trigger.happens else found.trigger
 
@@ -69,5 +74,10 @@ def _report_foreign_key(context: HarnessContext, candidate: Candidate, text_form
             own = f"; its key is `{scope.keys[0]}`" if scope else ""
             message = f"{context.release.harness.name} ignores `{key}`, so this file is not scoped{own}"
             context.report(
-                "foreign-key", candidate.load.file, _line_of(context, candidate, key), message, text_format.id
+                "foreign-key",
+                candidate.load.file,
+                _line_of(context, candidate, key),
+                message,
+                text_format.id,
+                target=key,
             )
