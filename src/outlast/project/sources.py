@@ -34,6 +34,8 @@ class Source(Protocol):
 
     def modified(self, path: str) -> float: ...
 
+    def is_executable(self, path: str) -> bool: ...
+
 
 class Disk:
     """The files of this machine."""
@@ -63,6 +65,9 @@ class Disk:
 
     def modified(self, path: str) -> float:
         return os.lstat(path).st_mtime
+
+    def is_executable(self, path: str) -> bool:
+        return os.access(path, os.X_OK)  # Always true on Windows, which has no such bit.
 
 
 class InMemory:
@@ -115,3 +120,9 @@ class InMemory:
         if self._base is None:
             return self._ages[path]
         return float("inf") if path in self._ages else self._base.modified(path)
+
+    def is_executable(self, path: str) -> bool:
+        """A file in memory is executable if it names its interpreter."""
+        if self._base and path not in self._files:
+            return self._base.is_executable(path)
+        return self.read(path).startswith(b"#!")

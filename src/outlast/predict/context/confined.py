@@ -13,6 +13,7 @@ class _SharedFiles:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.link_target, self.modified = snapshot.source.link_target, snapshot.source.modified
+        self.is_executable = snapshot.source.is_executable
 
     def kind(self, path: str) -> EntryKind | None:
         is_shown = paths.is_inside(self._snapshot.root, path) or may_quote(self._snapshot, path)
