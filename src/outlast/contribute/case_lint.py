@@ -1,4 +1,4 @@
-"""Whether cases are well made, and whether the records predict what each one saw."""
+"""Whether cases are well made, whether the records predict what each one saw, and explain where it looked."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from outlast.catalogue.source import harness_folders
 from outlast.catalogue.validation import Fault
 from outlast.contribute.draft import DraftCatalogue
 from outlast.predict.replay import ROOT, replay
+from outlast.probe.trace.known_places import explanations
 
 _NEARLY_A_CANARY = re.compile(r"\{\{[YyN.?]{1,9}\}\}")
 
@@ -19,7 +20,9 @@ def _own_faults(file: str, case: Case) -> Iterator[tuple[str, str]]:
     if case.id != f"{harness}/{name}":
         yield "id", f"must be '{harness}/{name}', as in the file's path"
     places = [("cwd", case.cwd), *((f"read[{index}]", path) for index, path in enumerate(case.read))]
-    places += ((f"{table}.{path}", path) for table in ("files", "symlinks") for path in getattr(case, table))
+    places += (
+        (f"{table}.{path}", path) for table in ("files", "symlinks", "not_executable") for path in getattr(case, table)
+    )
     for key, path in places:
         if path.startswith("/") or ".." in path.split("/") or "\\" in path:
             yield key, f"'{path}' must be a relative path with forward slashes, such as repo/AGENTS.md"
@@ -43,6 +46,15 @@ def cases(draft: DraftCatalogue) -> Iterator[Fault]:
 def replayable(draft: DraftCatalogue) -> dict[str, Case]:
     harnesses = draft.catalogue.harness_ids
     return {file: case for file, case in draft.cases.items() if case and case.harness in harnesses}
+
+
+def traces(draft: DraftCatalogue) -> Iterator[Fault]:
+    advice = "Describe it in a record, or list it in a record of kind `gap`"
+    for file, case in replayable(draft).items():
+        release = draft.catalogue.release(f"{case.harness}@{case.version}")
+        for place, records in explanations(release, case.places).items() if case.places else ():
+            if not records:
+                yield Fault(file, "places", f"the harness looks for {place}, which no record explains. {advice}")
 
 
 def replays(draft: DraftCatalogue) -> Iterator[Fault]:

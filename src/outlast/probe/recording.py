@@ -102,7 +102,7 @@ def _observed_case(catalogue: Catalogue, trial: Trial) -> Case:
     known = structure(read_table(file), Case) if os.path.isfile(file) else case
     if (known.version, known.compaction) == (case.version, case.compaction):
         return case
-    if (known.files, known.compaction) == (case.files, case.compaction):
+    if (known.files, known.compaction) == (case.files, case.compaction) and set(case.places) <= set(known.places):
         return known
     mode = "" if case.compaction == known.compaction else case.compaction
     return attrs.evolve(case, id=f"{case.id}-{_slug(case.version, mode)}")

@@ -1,6 +1,6 @@
 """What a probe found, and what that says about the catalogue's records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 import attrs
@@ -53,7 +53,10 @@ def result_of(case: Case, layout: Layout, canary: Canary, held_to: str, seen: st
 
 @attrs.frozen
 class Measurement:
-    """All the sessions of one command. `notes` say what was left out, and `recorded` which files were written."""
+    """All the sessions of one command. `notes` say what was left out, and `recorded` which files were written.
+
+    After a trace, `places` has each path that the harness looked for, with the records that explain it.
+    """
 
     catalogue: Catalogue = attrs.field(repr=False)
     subject: Subject
@@ -62,6 +65,11 @@ class Measurement:
     trials: tuple[Trial, ...]
     notes: tuple[str, ...] = ()
     recorded: tuple[str, ...] = ()
+    places: Mapping[str, tuple[str, ...]] | None = None
+
+    @property
+    def unexplained(self) -> list[str]:
+        return [place for place, records in (self.places or {}).items() if not records]
 
     @property
     def results(self) -> list[CanaryResult]:

@@ -43,11 +43,12 @@ def _json(measurement: Measurement, _: View) -> str:
             "compaction": trial.case.compaction,
             "read": [_path(measurement, name) for name in trial.case.read],
             "skills": trial.case.skills,
+            **{name: value for name in ("setup", "subagent") if (value := getattr(trial.case, name))},
             "checked": len(trial.results),
             "agrees": not trial.disagreements,
         }
 
-    body = {
+    body: dict[str, object] = {
         "harness": measurement.harness,
         "version": measurement.version,
         "subject": measurement.subject,
@@ -61,6 +62,8 @@ def _json(measurement: Measurement, _: View) -> str:
         "notes": measurement.notes,
         "recorded": measurement.recorded,
     }
+    if measurement.places is not None:
+        body["places"] = [{"path": place, "records": records} for place, records in measurement.places.items()]
     return json_document("probe", body)
 
 
@@ -83,10 +86,25 @@ def _text(measurement: Measurement, view: View) -> str:
     lines += [f"Wrote {one_line(path)}" for path in recorded]
     wrong, checked = len(measurement.disagreements), counted(len(measurement.results), "canary", "canaries")
     verdict = f"{checked} checked, {counted(wrong, 'disagreement') if wrong else 'no disagreements'}."
+    if unknown := sum(result.predicted.marks == "????" for result in measurement.results):
+        verdict += f" The catalogue makes no prediction for {unknown:,}."
     lines.append(terminal.paint(verdict, "red" if wrong else "green"))
     if wrong and not recorded:
         lines.append("Add --record to write the observations as cases and evidence.")
+    lines += _places(measurement, terminal)
     return "\n".join(lines) + "\n"
+
+
+def _places(measurement: Measurement, terminal: Terminal) -> Iterator[str]:
+    if measurement.places is None:
+        return
+    looked, unexplained = f"It looked for {counted(len(measurement.places), 'place')}", measurement.unexplained
+    if not unexplained:
+        yield terminal.paint(f"{looked}, and a record explains each one.", "green")
+        return
+    yield from ("", terminal.paint(f"{looked}. No record explains {len(unexplained):,} of them:", "red"))
+    yield from (f"  {one_line(place)}" for place in unexplained)
+    yield "Describe each in a record, or list it in a record of kind `gap`."
 
 
 def _what_ran(measurement: Measurement) -> str:

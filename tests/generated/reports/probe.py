@@ -9,6 +9,7 @@ from tests.generated.schema_parts import (
     list_of,
     nullable,
     one_of,
+    optional,
     report,
     table,
 )
@@ -33,7 +34,7 @@ SCHEMA = report(
     subject=one_of("repository", "catalogue", "case-files"),
     catalogue=CATALOGUE,
     checked=about("Canaries.", COUNT),
-    disagreements=about("Canaries whose `observed` differs from `expected`.", list_of(CANARY)),
+    disagreements=about("Canaries whose `observed` differs from `expected` or `predicted`.", list_of(CANARY)),
     confirmed=about("Records behind right predictions and no wrong one.", TEXTS),
     contradicted=about("Records behind a wrong prediction.", TEXTS),
     cases=about(
@@ -44,12 +45,20 @@ SCHEMA = report(
                 compaction=one_of("manual", "auto", "resume"),
                 read=TEXTS,
                 skills=TEXTS,
+                setup=optional(about("The harness's mode, endpoint and model.", TEXT)),
+                subagent=optional(about("The subagent whose requests were observed.", TEXT)),
                 checked=COUNT,
                 agrees=FLAG,
             )
         ),
     ),
     canaries=list_of(CANARY),
+    places=optional(
+        about(
+            "With --trace: each path that the harness looked for, and the records that explain it.",
+            list_of(table(path=TEXT, records=TEXTS)),
+        )
+    ),
     notes=about("What was left out.", TEXTS),
     recorded=about("Files that --record wrote.", TEXTS),
 )

@@ -2,7 +2,7 @@
 
 With DIR, a copy of that repository's instruction files is checked; nothing of the repository is changed or run.
 With --catalogue, the catalogue's cases are replayed. It needs Linux and bubblewrap, but no account or network.
-Exit 0 when all agrees, 1 on a disagreement, 2 when nothing could be measured.
+Exit 0 when all agrees, 1 on a disagreement or an unexplained place, 2 when nothing could be measured.
 
 example: outlast probe . --harness claude-code
 """
@@ -33,6 +33,8 @@ from outlast.probe.results import Measurement, Subject
 from outlast.probe.sandbox.signals import unwinding_on_signals
 from outlast.probe.sandbox.workspace import scratch_folder
 from outlast.probe.script import check_compaction
+from outlast.probe.trace.known_places import explanations
+from outlast.probe.trace.tracing import cases_to_trace, traced
 from outlast.project.paths import portable
 from outlast.report.probe import FORMATS, trial_line
 
@@ -50,6 +52,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--case", action="append", default=[], metavar="NAME", help="run only this case, or a FILE.toml (repeatable)"
+    )
+    parser.add_argument(
+        "--trace", action="store_true", help="list the places where it looks for files and no record says why"
     )
     parser.add_argument("--compaction", choices=("manual", "auto", "resume"), help="default: manual, or the case's")
     parser.add_argument("--read", nargs="*", action="extend", metavar="FILE", help="with DIR: what the agent reads")
@@ -100,13 +105,22 @@ def _install(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> Ins
 
 def _replay(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple[Installation, Measurement]:
 
-    cases = select_cases(catalogue, catalogue.release(args.harness).id, args.case)
-    installation, trials = _install(args, catalogue, cache), []
+    harness = catalogue.release(args.harness).id
+    only_traces = args.trace and not args.case and args.catalogue is None
+    cases = [] if only_traces else select_cases(catalogue, harness, args.case)
+    installation, trials, places = _install(args, catalogue, cache), [], None
+    if args.trace:
+        _say(f"Tracing {installation.program}, which takes several runs...")
+        chosen = cases if args.case else cases_to_trace(catalogue, installation)
+        traces = {case.id: traced(catalogue, case, installation) for case in chosen}
+        cases = [*traces.values(), *(case for case in cases if case.id not in traces)]
+        looked_for = sorted({place for case in traces.values() for place in case.places})
+        places = explanations(catalogue.release(f"{harness}@{installation.version}"), looked_for)
     for number, case in enumerate(cases, 1):
         trials.append(replay_case(catalogue, case, installation, args.compaction))
         _say(f"[{number}/{len(cases)}] {trial_line(trials[-1])}")
     subject: Subject = "case-files" if any(map(is_case_file, args.case)) else "catalogue"
-    return installation, Measurement(catalogue, subject, installation.harness, installation.version, tuple(trials))
+    return installation, Measurement(catalogue, subject, harness, installation.version, tuple(trials), places=places)
 
 
 def _check(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple[Installation, Measurement]:
@@ -130,7 +144,7 @@ def _check(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple
 
 def run(args: argparse.Namespace) -> int:
 
-    replays = bool(args.case) or args.catalogue == "" or (args.catalogue is not None and args.dir is None)
+    replays = bool(args.case) or args.trace or args.catalogue == "" or (args.catalogue is not None and args.dir is None)
     _check_usage(args, replays)
     catalogue = load_catalogue(args.catalogue or None)
     driver_for(catalogue.release(args.harness).id)
@@ -138,4 +152,4 @@ def run(args: argparse.Namespace) -> int:
         installation, measurement = (_replay if replays else _check)(args, catalogue, cache)
         recorded = record(measurement, installation, args.record_to or "probe-record", _say) if args.record else []
     emit(FORMATS, attrs.evolve(measurement, recorded=tuple(recorded)), args)
-    return 1 if measurement.disagreements else 0
+    return 1 if measurement.disagreements or measurement.unexplained else 0

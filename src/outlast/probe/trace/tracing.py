@@ -3,13 +3,17 @@
 import datetime
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from outlast.catalogue.cases import Case, expand
+import attrs
+
+from outlast.catalogue.cases import Case, expand, load_cases
+from outlast.catalogue.model import Catalogue
 from outlast.probe.installation import Installation
-from outlast.probe.sandbox.workspace import Workspace, open_workspace
+from outlast.probe.sandbox.workspace import open_workspace
 from outlast.probe.script import open_case
+from outlast.probe.trace.known_places import known_folders
 from outlast.probe.trace.strace import Accesses, read_accesses, strace_command
 
 _MOST_ROUNDS = 4
@@ -26,8 +30,12 @@ _IGNORE_FILES = (".gitignore", ".ignore", ".rgignore")
 _VARYING = re.compile(rf"{_SAMPLE}|outlast-[\w-]{{8}}|[0-9a-f]{{8}}|\d{{4}}|^\d+(\.|$)")
 
 
-def plain_case(installation: Installation) -> Case:
-    """A project to trace where the catalogue has none."""
+def cases_to_trace(catalogue: Catalogue, installation: Installation) -> list[Case]:
+    """The catalogue's cases that were traced before, or else a plain project."""
+    return [case for case in load_cases(catalogue, installation.harness) if case.places] or [_plain_case(installation)]
+
+
+def _plain_case(installation: Installation) -> Case:
     return Case(
         id=f"{installation.harness}/trace",
         version=installation.version,
@@ -38,13 +46,13 @@ def plain_case(installation: Installation) -> Case:
     )
 
 
-def trace_case(case: Case, installation: Installation, known_folders: Collection[str]) -> tuple[str, ...]:
-    """The places that the harness looked for and never wrote to, as `~/PATH`, `/etc/PATH` or a project's `PATH`.
+def traced(catalogue: Catalogue, case: Case, installation: Installation) -> Case:
+    """The case with the places that the harness looked for and never wrote to.
 
-    A harness names deeper paths only where a folder exists, so each round creates more, `known_folders` first.
+    A harness names deeper paths only where a folder exists, so each round creates more, first those that records name.
     """
     places: set[str] = set()
-    folders = set(known_folders)
+    folders = known_folders(catalogue.release(f"{installation.harness}@{installation.version}"))
     for _ in range(_MOST_ROUNDS):
         found = _trace_once(case, installation, folders)
         missing = found.missing - found.written
@@ -53,7 +61,7 @@ def trace_case(case: Case, installation: Installation, known_folders: Collection
         if wanted <= folders:
             break
         folders |= wanted
-    return tuple(sorted(places))
+    return attrs.evolve(case, places=tuple(sorted(places)))
 
 
 def _is_folder(place: str, found: Accesses) -> bool:
@@ -67,9 +75,8 @@ def _is_folder(place: str, found: Accesses) -> bool:
 
 def _trace_once(case: Case, installation: Installation, folders: Collection[str]) -> Accesses:
     with open_workspace(case.cwd, installation.cache) as workspace:
-        for place in folders:
-            is_leaf = not any(other.startswith(f"{place}/") for other in folders)
-            _create(workspace, f"{place}/{_SAMPLE}" if is_leaf else place)
+        for name in _folder_names(folders, case):
+            workspace.make_folder(name)
         log, layout = workspace.root / "strace.log", expand(case, str(workspace.root))
         with open_case(case, layout, workspace, installation, wrapper=strace_command(log)) as run:
             run.say("Hello.")
@@ -81,13 +88,14 @@ def _trace_once(case: Case, installation: Installation, folders: Collection[str]
         return accesses.renamed(lambda path: _place(Path(path), workspace.home, project))
 
 
-def _create(workspace: Workspace, place: str) -> None:
-    if place.startswith(("~/", "/")):
-        names = [f"home{place[1:]}" if place.startswith("~") else f"system{place}"]
-    else:
-        names = [f"repo/{place}", f"{workspace.start}/{place}"]
-    for name in names:
-        workspace.make_folder(name)
+def _folder_names(places: Collection[str], case: Case) -> Iterator[str]:
+    for place in places:
+        leaf = "" if any(other.startswith(f"{place}/") for other in places) else f"/{_SAMPLE}"
+        if place.startswith(("~/", "/")):
+            names = [f"home{place[1:]}" if place.startswith("~") else f"system{place}"]
+        else:
+            names = [f"repo/{place}", f"{case.cwd}/{place}"]
+        yield from (name + leaf for name in names if not any(f"{name}/".startswith(f"{file}/") for file in case.files))
 
 
 def _place(path: Path, home: Path, project: Collection[Path]) -> str | None:
