@@ -1,6 +1,8 @@
 """What tests in several folders share."""
 
 import contextlib
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,8 @@ PROJECT = Path(__file__).resolve().parent.parent
 SHARED = PROJECT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="other people's data (../shared) is not here")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, file modes or special files")
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 def write_files(folder, files):

@@ -9,7 +9,7 @@ import pytest
 from outlast.catalogue.loading import load_catalogue
 from outlast.cli.main import COMMANDS
 from outlast.report.common.terminal import Progress
-from tests.support import write_files
+from tests.support import posix_only, write_files
 
 OUTLAST = [sys.executable, "-m", "outlast"]
 
@@ -31,6 +31,7 @@ def test_no_command_and_an_unknown_one_exit_2_and_list_the_commands(outlast):
         assert "audit-compact" in ran.err
 
 
+@posix_only
 def test_bash_completes_commands_and_options(outlast, tmp_path):
     script = write_files(tmp_path, {"outlast.bash": outlast("completion", "bash").out}) / "outlast.bash"
     ask = 'source "$0"; COMP_WORDS=(outlast "$@"); COMP_CWORD=$#; _shtab_outlast; echo "${COMPREPLY[@]}"'
@@ -38,12 +39,27 @@ def test_bash_completes_commands_and_options(outlast, tmp_path):
         assert subprocess.check_output(["bash", "-c", ask, script, *words], text=True).split() == [expected]
 
 
+@posix_only
 def test_a_closed_pipe_is_silent():
     reading, writing = os.pipe()
     os.close(reading)
     done = subprocess.run([*OUTLAST, "compact-matrix"], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@posix_only
+def test_a_closed_stdout_is_no_traceback_and_keeps_the_exit_code():
+    done = subprocess.run(["sh", "-c", '"$@" >&-', "sh", *OUTLAST, "predict", "--demo"], stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_pipe_gets_utf8_and_plain_line_ends_whatever_the_code_page(tmp_path):
+    project = write_files(tmp_path / "project", {"AGENTS.md": "Évitez 日本語.\n"})
+    command = [*OUTLAST, "why", "vitez", project, "--harness", "codex-cli"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Évitez 日本語.".encode() in printed
+    assert b"\r" not in printed
 
 
 def test_a_locale_without_utf8_gives_the_same_answer(tmp_path):

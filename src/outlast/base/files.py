@@ -6,6 +6,7 @@ Hooks import this, so it keeps to modules that the interpreter has already loade
 import codecs
 import os
 import stat
+import sys
 
 from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError, cause
@@ -129,14 +130,22 @@ class FolderLock:
         self._descriptor: int | None = None
 
     def __enter__(self) -> None:
-        if os.name != "posix":
-            return
-        import fcntl
-
         try:
             os.makedirs(self._folder, exist_ok=True)
-            self._descriptor = os.open(self._folder, os.O_RDONLY)
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+            if sys.platform == "win32":
+                import msvcrt
+                import tempfile
+                import zlib
+
+                # Windows cannot lock a folder, so a file among the temporary ones stands for it.
+                name = f"outlast-{zlib.crc32(os.fsencode(self._folder.lower())):08x}.lock"
+                self._descriptor = os.open(os.path.join(tempfile.gettempdir(), name), os.O_RDWR | os.O_CREAT)
+                msvcrt.locking(self._descriptor, msvcrt.LK_LOCK, 1)
+            else:
+                import fcntl
+
+                self._descriptor = os.open(self._folder, os.O_RDONLY)
+                fcntl.flock(self._descriptor, fcntl.LOCK_EX)
         except OSError as error:
             raise OutlastError(f"{self._folder}: cannot lock: {cause(error)}") from error
 

@@ -68,11 +68,11 @@ def _dispatch(arguments: Sequence[str]) -> int:
     parser = build_parser(arguments[:1])
     args = parser.parse_args(arguments)
     if args.version:
-        from outlast.catalogue.source import bundled_manifest
+        from outlast.catalogue.loading import load_catalogue
+        from outlast.catalogue.source import SCHEMA_VERSION
         from outlast.version import __version__
 
-        manifest = bundled_manifest()
-        print(f"outlast {__version__} (catalogue {manifest['version']}, record schema {manifest['schema_version']})")
+        print(f"outlast {__version__} (catalogue {load_catalogue().version}, record schema {SCHEMA_VERSION})")
         return 0
     if args.command is None:
         parser.print_help(sys.stderr)
@@ -90,7 +90,9 @@ def _prepare_process() -> None:
             setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A pipe or a file gets UTF-8 and the line ends as they are, so that a handover or a diff stays exact.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     # A short process that makes many objects and few cycles: collecting them would be a good part of its time.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     atexit.register(gc.freeze)

@@ -4,7 +4,8 @@ import os
 import posixpath
 import re
 
-_ABSOLUTE = re.compile("/|[A-Za-z]:/" if os.name == "nt" else "/")
+# On Windows, also a drive or a network share.
+_TOP = re.compile("[A-Za-z]:/|//[^/]+/[^/]+/|/" if os.name == "nt" else "/")
 
 
 def portable(path: str | os.PathLike[str]) -> str:
@@ -12,8 +13,14 @@ def portable(path: str | os.PathLike[str]) -> str:
     return os.path.realpath(path).replace(os.sep, "/")
 
 
+def top_of(path: str) -> str:
+    """The top of the file system that `path` starts at. Empty for a relative path."""
+    found = _TOP.match(path)
+    return found[0] if found else ""
+
+
 def is_absolute(path: str) -> bool:
-    return _ABSOLUTE.match(path) is not None
+    return top_of(path) != ""
 
 
 def child(folder: str, name: str) -> str:
@@ -22,13 +29,16 @@ def child(folder: str, name: str) -> str:
 
 def join(folder: str, path: str) -> str:
     """`path` as seen from `folder`, without `.` and `..`."""
-    return posixpath.normpath(path if is_absolute(path) else child(folder, path))
+    path = path.replace(os.sep, "/")  # Or, on Windows, `..\\` would lead out of a folder unnoticed.
+    whole = path if is_absolute(path) else child(folder, path)
+    top = top_of(whole)
+    return top + posixpath.normpath(f"/{whole[len(top) :]}").lstrip("/") if top else posixpath.normpath(whole)
 
 
 def parent(path: str) -> str:
     """The top of a file system is its own parent."""
-    head, slash, _ = path.rpartition("/")
-    return head or slash or path
+    head, top = path.rpartition("/")[0], top_of(path)
+    return (head if len(head) > len(top) else top) or path
 
 
 def name_of(path: str) -> str:
@@ -46,7 +56,9 @@ def is_inside(path: str, folder: str) -> bool:
 
 def relative(path: str, folder: str) -> str:
     prefix = child(folder, "")
-    return path[len(prefix) :] if path.startswith(prefix) else posixpath.relpath(path, folder)
+    if path.startswith(prefix):
+        return path[len(prefix) :]
+    return posixpath.relpath(path, folder) if top_of(path) == top_of(folder) else path
 
 
 def ancestors(folder: str) -> list[str]:

@@ -11,6 +11,7 @@ from outlast.base.errors import OutlastError, cause
 from outlast.base.files import StrPath
 from outlast.base.locations import is_git_root, project_root
 from outlast.project import paths
+from outlast.project.letter_case import ExactNames, disk_ignores_case, name_key
 from outlast.project.sources import Disk, EntryKind, FolderListing, Source
 
 T = TypeVar("T")
@@ -25,6 +26,7 @@ class Snapshot:
 
     `root` is the git root, else the start folder. `home` is None when user-level files are left out.
     `left_out` are folders above the root that no harness is to search. `on_open` hears of each path that is read.
+    With `ignores_case`, a name in the project matches in any letter case, and a real path is spelt as it is stored.
     """
 
     def __init__(
@@ -36,8 +38,10 @@ class Snapshot:
         home: str | None,
         environ: Mapping[str, str] | None = None,
         left_out: Iterable[str] = (),
+        ignores_case: bool = False,
     ) -> None:
         self.source, self.root, self.has_git, self.home = source, root, has_git, home
+        self.ignores_case = ignores_case
         self.environ = dict(environ or {})
         self.left_out = frozenset(left_out) - {root}
         self.unreadable: dict[str, str] = {}
@@ -59,8 +63,28 @@ class Snapshot:
     def kind(self, path: str) -> EntryKind | None:
         """What `path` itself is; a symlink is not followed."""
         if path not in self._kinds:
-            self._kinds[path] = self.source.kind(path)
+            self._kinds[path] = self.source.kind(self.as_stored(path))
         return self._kinds[path]
+
+    def as_stored(self, path: str) -> str:
+        """`path` in the letter case of the file that it finds. The same, unless the snapshot `ignores_case`."""
+        if not self.ignores_case or not path.startswith(self._root_prefix):
+            return path
+        stored = self.root
+        for name in path[len(self._root_prefix) :].split("/"):
+            stored = paths.child(stored, self._stored_names(stored).get(name_key(name), name))
+        return stored
+
+    def _stored_names(self, folder: str) -> dict[str, str]:
+        def index() -> dict[str, str]:
+            listed = self.listing(folder) if self.source.kind(folder) == "folder" else ()
+            return {name_key(name): name for names in listed for name in names}
+
+        return self.derived(("stored names", folder), index)
+
+    def differs_in_case(self, path: str) -> bool:
+        """Whether `path` finds its file only because this disk ignores letter case."""
+        return self.as_stored(path) != path and self.kind(path) is not None
 
     def resolve(self, path: str, links_left: int = _MAX_LINKS) -> str | None:
         """`path` without symlinks, or None if it leads nowhere."""
@@ -80,7 +104,7 @@ class Snapshot:
     def _step(self, folder: str | None, name: str, links_left: int) -> str | None:
         if folder is None:
             return None
-        path = paths.child(folder, name)
+        path = self.as_stored(paths.child(folder, name))
         kind = self.kind(path)
         if kind != "link":
             return path if kind else None
@@ -181,18 +205,25 @@ class Snapshot:
         return paths.relative(path, self.root)
 
 
-def take_snapshot(start: StrPath = ".", *, home: bool = True, above_root: bool = True) -> Snapshot:
-    """The project around the folder `start`. By default the user's home and the folders above it count too."""
+def take_snapshot(
+    start: StrPath = ".", *, home: bool = True, above_root: bool = True, exact_case: bool = False
+) -> Snapshot:
+    """The project around the folder `start`. By default the user's home and the folders above it count too.
+
+    Names match as they do on this disk, or with `exact_case` as they would on Linux.
+    """
     folder = paths.portable(start)
     if not os.path.isdir(folder):
         raise OutlastError(f"{os.fspath(start)}: {'not a folder' if os.path.exists(folder) else 'no such folder'}")
     root = paths.portable(project_root(folder))
     user_home = paths.portable(os.path.expanduser("~"))
+    ignores_case = os.name == "nt" or disk_ignores_case(root)
     return Snapshot(
-        Disk(),
+        ExactNames(root) if ignores_case else Disk(),
         root,
         has_git=is_git_root(root),
         home=user_home if home else None,
         environ=os.environ if home else {},
         left_out=([] if home else [user_home]) + ([] if above_root else paths.ancestors(root)),
+        ignores_case=ignores_case and not exact_case,
     )
