@@ -11,7 +11,6 @@ _SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "core.untrackedC
 # A partial clone would otherwise fetch missing objects through the repository's own transport command.
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_CONFIG")
-_FETCH_MORE = "fetch it with `git fetch --unshallow`, or with `fetch-depth: 0` in actions/checkout"
 
 
 class GitError(OutlastError):
@@ -67,36 +66,6 @@ class Git:
         done = self._run(arguments, b"")
         return None if done.returncode else done.stdout.decode(errors="replace").strip()
 
-    def base_commit(self, ref: str) -> str | None:
-        """Where the checked-out branch left `ref`, so that what was done on `ref` since is not held against it.
-
-        None for a HEAD that has no commit yet, as in the hook before the first one.
-        """
-        is_shallow = self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
-        commit = self._commit(ref)
-        if commit is not None:
-            return self.answer("merge-base", commit, "HEAD") or commit
-        if ref == "HEAD":
-            return None
-        if self._commit("HEAD") is None:
-            raise OutlastError(f"--since {ref}: this repository has no commits yet. Run check without --since.")
-        if is_shallow:
-            raise OutlastError(f"--since {ref}: no such commit in this shallow clone; {_FETCH_MORE}.")
-        raise OutlastError(f"--since {ref}: git knows no such commit, branch or tag")
-
-    def _commit(self, ref: str) -> str | None:
-        if ref.startswith("-") or "\0" in ref:
-            return None
-        name = self.answer("rev-parse", "--verify", "--quiet", ref)
-        is_object = name is not None and name.isalnum()
-        return self.answer("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}") if is_object else None
-
-    def blob(self, name: str) -> bytes:
-        header, _, rest = self._run(("cat-file", "--batch"), f"{name}\n".encode()).stdout.partition(b"\n")
-        if b" blob " not in header:
-            raise MissingObjectError(f"{self.root}: this partial clone lacks a file of that commit; fetch it in full")
-        return rest[:-1]
-
 
 def is_ignored(root: str, path: str) -> bool:
     """False where git cannot say."""
@@ -108,7 +77,3 @@ def is_ignored(root: str, path: str) -> bool:
 
 def _as_options(settings: Iterable[str]) -> list[str]:
     return [word for setting in settings for word in ("-c", setting)]
-
-
-class MissingObjectError(Exception):
-    """A file that a partial clone lacks. As an `OutlastError`, a snapshot would skip it as one unreadable file."""
