@@ -41,27 +41,47 @@ def row_of(catalogue, case):
     return " ".join(canary.expected + UNEXPLAINED * (canary in wrong) for canary in expand(case, ROOT).canaries)
 
 
+def unexplained(history):
+    """The (release, case) pairs with a mark that the records do not predict."""
+    return {(version, name) for version, rows in history.items() for name, row in rows.items() if UNEXPLAINED in row}
+
+
+def _fits(case, row):
+    return len(expand(case, ROOT).canaries) == len(row.split())
+
+
+def _kept(cases, harness, keep):
+    """The observations in a `--keep` folder, but for those of a case that has been rewritten since."""
+    for folder in keep.glob(f"{harness}@*"):
+        notebook, version = Notebook(folder), folder.name.partition("@")[2]
+        for name, case in cases.items():
+            if version != case.version and notebook.has(case):
+                row = " ".join(canary.expected for canary in expand(notebook.recalled(case), ROOT).canaries)
+                if _fits(case, row) and as_seen(case, version, row).files == notebook.recalled(case).files:
+                    yield (version, name), row
+
+
+def update_history(catalogue, harness, keep=None):
+    """Adds what `keep` holds, marks again what is unexplained, and drops the rows of cases that no longer fit."""
+    cases = {case.id.partition("/")[2]: case for case in load_cases(catalogue, harness)}
+    rows = {(version, name): row for version, rows in read_history(harness).items() for name, row in rows.items()}
+    rows.update(_kept(cases, harness, keep) if keep else ())
+    history = {}
+    for version, name in sorted(rows, key=lambda key: (version_key(key[0]), key[1])):
+        if name in cases and _fits(cases[name], rows[version, name]):
+            seen = as_seen(cases[name], version, rows[version, name])
+            history.setdefault(version, {})[name] = row_of(catalogue, seen)
+    if history:
+        write_atomic(FOLDER / f"{harness}.toml", _HEADER + tomli_w.dumps(history))
+    return history
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("harness")
     parser.add_argument("keep", type=Path, nargs="?", help="without it, only the unexplained marks are updated")
     args = parser.parse_args()
-    catalogue = load_catalogue(PROJECT / "catalogue")
-    cases = {case.id.partition("/")[2]: case for case in load_cases(catalogue, args.harness)}
-    seen = {
-        (version, name): as_seen(cases[name], version, row)
-        for version, rows in read_history(args.harness).items()
-        for name, row in rows.items()
-    }
-    for folder in args.keep.glob(f"{args.harness}@*") if args.keep else ():
-        notebook, version = Notebook(folder), folder.name.partition("@")[2]
-        for name, case in cases.items():
-            if notebook.has(case) and version != case.version:
-                seen[version, name] = notebook.recalled(case)
-    history = {}
-    for version, name in sorted(seen, key=lambda key: (version_key(key[0]), key[1])):
-        history.setdefault(version, {})[name] = row_of(catalogue, seen[version, name])
-    write_atomic(FOLDER / f"{args.harness}.toml", _HEADER + tomli_w.dumps(history))
+    update_history(load_catalogue(PROJECT / "catalogue"), args.harness, args.keep)
 
 
 if __name__ == "__main__":

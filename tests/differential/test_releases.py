@@ -1,5 +1,6 @@
 """The catalogue's eras predict what earlier releases were seen to do."""
 
+import datetime
 import json
 
 import pytest
@@ -7,8 +8,8 @@ import pytest
 from outlast.catalogue.cases import load_cases
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.versions import version_key
-from tests.differential.changes import changes
 from tests.differential.history import FOLDER, as_seen, read_history, row_of
+from tests.differential.sweep import changes, monthly
 from tests.support import write_files
 
 CATALOGUE = load_catalogue()
@@ -73,3 +74,9 @@ def test_bisection_finds_each_change_and_steps_over_a_broken_release():
     found = list(changes([f"1.{minor}" for minor in range(64)], ["a", "b", "c", "never"], answers))
     assert found == [("1.9", "1.10", ["a", "c"]), ("1.39", "1.41", ["b"])]
     assert len(asked) < 16
+
+
+def test_the_sweep_takes_one_release_a_month_and_prefers_those_it_has_measured():
+    days = {"1.0": (5, 30), "1.1": (6, 2), "1.2": (6, 20), "1.3": (7, 1), "1.4": (7, 9), "1.9": (9, 1), "1.10": (9, 2)}
+    days = {version: datetime.date(2026, *day) for version, day in days.items()}
+    assert monthly(days, datetime.date(2026, 6, 1), measured={"1.4"}) == ["1.1", "1.4", "1.9", "1.10"]
