@@ -109,10 +109,11 @@ def _replay(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tupl
     only_traces = args.trace and not args.case and args.catalogue is None
     cases = [] if only_traces else select_cases(catalogue, harness, args.case)
     installation, trials, places = _install(args, catalogue, cache), [], None
+    notes: list[str] = []
     if args.trace:
         _say(f"Tracing {installation.program}, which takes several runs...")
         chosen = cases if args.case else cases_to_trace(catalogue, installation)
-        traces = {case.id: traced(catalogue, case, installation) for case in chosen}
+        traces = {case.id: traced(catalogue, case, installation, notes.append) for case in chosen}
         cases = [*traces.values(), *(case for case in cases if case.id not in traces)]
         looked_for = sorted({place for case in traces.values() for place in case.places})
         places = explanations(catalogue.release(f"{harness}@{installation.version}"), looked_for)
@@ -120,7 +121,8 @@ def _replay(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tupl
         trials.append(replay_case(catalogue, case, installation, args.compaction))
         _say(f"[{number}/{len(cases)}] {trial_line(trials[-1])}")
     subject: Subject = "case-files" if any(map(is_case_file, args.case)) else "catalogue"
-    return installation, Measurement(catalogue, subject, harness, installation.version, tuple(trials), places=places)
+    version = installation.version
+    return installation, Measurement(catalogue, subject, harness, version, tuple(trials), tuple(notes), places=places)
 
 
 def _check(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple[Installation, Measurement]:

@@ -3,7 +3,7 @@
 import datetime
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 import attrs
@@ -11,6 +11,7 @@ import attrs
 from outlast.catalogue.cases import Case, expand, load_cases
 from outlast.catalogue.model import Catalogue
 from outlast.probe.installation import Installation
+from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import open_workspace
 from outlast.probe.script import open_case
 from outlast.probe.trace.known_places import known_folders
@@ -46,7 +47,7 @@ def _plain_case(installation: Installation) -> Case:
     )
 
 
-def traced(catalogue: Catalogue, case: Case, installation: Installation) -> Case:
+def traced(catalogue: Catalogue, case: Case, installation: Installation, note: Callable[[str], None]) -> Case:
     """The case with the places that the harness looked for and never wrote to.
 
     A harness names deeper paths only where a folder exists, so each round creates more, first those that records name.
@@ -54,7 +55,13 @@ def traced(catalogue: Catalogue, case: Case, installation: Installation) -> Case
     places: set[str] = set()
     folders = known_folders(catalogue.release(f"{installation.harness}@{installation.version}"))
     for _ in range(_MOST_ROUNDS):
-        found = _trace_once(case, installation, folders)
+        try:
+            found = _trace_once(case, installation, folders)
+        except ProbeError as error:
+            if not places:
+                raise
+            note(f"The trace may be incomplete: once the folders that it had missed existed, {error}")
+            break
         missing = found.missing - found.written
         places |= missing
         wanted = {place for place in missing if "*" not in place and _is_folder(place, found)}
