@@ -44,6 +44,7 @@ class Case:
     setup: str | None = key("How the probe ran the harness: its mode, endpoint and model.", None)
     compaction: Compaction = key("How the compaction came about.", "manual")
     git: bool = key("Whether `repo/` is a git repository.", True)
+    ignores_case: bool = key("Whether the disk ignores letter case. The probe sets it.", False)
     cwd: str = key("Where the agent starts.", "repo")
     environment: dict[str, str] = key("Variables that the user has set. `{{ROOT}}` is filled in.", attrs.Factory(dict))
     arguments: tuple[str, ...] = key("What the user adds to the harness's command line, likewise.", ())

@@ -15,6 +15,7 @@ import attrs
 from outlast.base.errors import OutlastError, cause
 from outlast.base.files import read_text
 from outlast.probe.sandbox.signals import uninterrupted
+from outlast.project.letter_case import disk_ignores_case
 
 # As long as a real workspace's root, because a skill's path counts against its size limit.
 SAMPLE_ROOT = "/tmp/outlast-00000000/run"
@@ -50,6 +51,10 @@ class Workspace:
     @property
     def cwd(self) -> Path:
         return self.path(self.start)
+
+    @property
+    def ignores_case(self) -> bool:
+        return disk_ignores_case(str(self.root))
 
     def path(self, name: str) -> Path:
         """Refuses a name that leads out of the workspace, by `..` or through a symlink."""
