@@ -50,7 +50,7 @@ def _read_case(file: str, harness: str) -> Case:
 
 
 def replay_case(catalogue: Catalogue, case: Case, installation: Installation, compaction: Compaction | None) -> Trial:
-    """Holds each canary to the case's marks, except where the catalogue knows that this release differs."""
+    """Holds each canary to the case's marks, except where the catalogue knows that this release or disk differs."""
     now = attrs.evolve(
         case, version=installation.version, date=datetime.date.today(), compaction=compaction or case.compaction
     )
@@ -58,10 +58,10 @@ def replay_case(catalogue: Catalogue, case: Case, installation: Installation, co
         observation = run_case(now, installation)
     except OutlastError as error:
         raise ProbeError(f"{case.id}: {error}") from error
-    now = attrs.evolve(now, setup=observation.setup)
+    now = attrs.evolve(now, setup=observation.setup, ignores_case=observation.ignores_case)
     layout = expand(case, observation.root)
     predicted = expectations(catalogue, now, layout, observation.root)
-    then = predicted if case.version == now.version else expectations(catalogue, case, layout, observation.root)
+    then = expectations(catalogue, case, layout, observation.root)
     results = []
     for canary in layout.canaries:
         changes = zip(canary.expected, then[canary].marks, predicted[canary].marks, strict=True)

@@ -24,6 +24,7 @@ class Observation:
     root: str
     seen: dict[str, str]
     setup: str
+    ignores_case: bool
 
 
 def run_case(case: Case, installation: Installation, arguments: Sequence[str] = ()) -> Observation:
@@ -44,9 +45,8 @@ def run_layout(
         canary.token: marks(canary.token in text for text in texts).ljust(len(CHECKPOINTS), "?")
         for canary in layout.canaries
     }
-    return Observation(
-        str(workspace.root), seen, f"{run.driver.mode}, API key, local endpoint, model {requests[0].model}"
-    )
+    setup = f"{run.driver.mode}, API key, local endpoint, model {requests[0].model}"
+    return Observation(str(workspace.root), seen, setup, workspace.ignores_case)
 
 
 @contextlib.contextmanager

@@ -8,6 +8,8 @@ import attrs
 
 Json = dict[str, Any]
 
+_SIGNATURE = "c2NyaXB0ZWQ="
+
 
 @attrs.frozen
 class ScriptedCall:
@@ -20,11 +22,12 @@ class ScriptedCall:
 
 @attrs.frozen
 class Reply:
-    """What the model answers. `tokens` is the size of the prompt that it reports."""
+    """What the model answers. `tokens` is the size of the prompt that it reports. `reasoning` comes before the text."""
 
     text: str = ""
     calls: tuple[ScriptedCall, ...] = ()
     tokens: int | None = None
+    reasoning: str = ""
 
 
 @attrs.frozen
@@ -61,7 +64,11 @@ def _stream(events: Iterable[Json], *, named: bool = False, end: str = "") -> Re
 
 
 def _anthropic_messages(request: Json, reply: Reply, serial: int) -> Response:
-    blocks: list[Json] = [{"type": "text", "text": reply.text}] if reply.text else []
+    blocks: list[Json] = []
+    if reply.reasoning:
+        blocks.append({"type": "thinking", "thinking": reply.reasoning, "signature": _SIGNATURE})
+    if reply.text:
+        blocks.append({"type": "text", "text": reply.text})
     blocks += [
         {"type": "tool_use", "id": f"toolu_{serial:04}_{index}", "name": call.tool, "input": call.arguments}
         for index, call in enumerate(reply.calls)
@@ -85,13 +92,16 @@ def _anthropic_messages(request: Json, reply: Reply, serial: int) -> Response:
 
 def _anthropic_block(index: int, block: Json) -> list[Json]:
     if block["type"] == "text":
-        opening, delta = {**block, "text": ""}, {"type": "text_delta", "text": block["text"]}
+        opening, deltas = {**block, "text": ""}, [{"type": "text_delta", "text": block["text"]}]
+    elif block["type"] == "thinking":
+        opening = {**block, "thinking": "", "signature": ""}
+        deltas = [{"type": f"{name}_delta", name: block[name]} for name in ("thinking", "signature")]
     else:
         opening = {**block, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
     return [
         {"type": "content_block_start", "index": index, "content_block": opening},
-        {"type": "content_block_delta", "index": index, "delta": delta},
+        *({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas),
         {"type": "content_block_stop", "index": index},
     ]
 
@@ -99,6 +109,9 @@ def _anthropic_block(index: int, block: Json) -> list[Json]:
 def _openai_responses(request: Json, reply: Reply, serial: int) -> Response:
     text = [{"type": "output_text", "text": reply.text}]
     items: list[Json] = []
+    if reply.reasoning:
+        summary = [{"type": "summary_text", "text": reply.reasoning}]
+        items.append({"type": "reasoning", "id": f"rs_{serial}", "summary": summary, "encrypted_content": _SIGNATURE})
     if reply.text:
         items.append({"type": "message", "id": f"msg_{serial}", "role": "assistant", "content": text})
     items += [
@@ -127,6 +140,8 @@ def _function(call: ScriptedCall) -> Json:
 
 def _chat_completions(request: Json, reply: Reply, serial: int) -> Response:
     message: Json = {"role": "assistant", "content": reply.text or None}
+    if reply.reasoning:
+        message["reasoning_content"] = reply.reasoning
     if reply.calls:
         message["tool_calls"] = [
             {"index": index, "id": f"call_{serial}_{index}", "type": "function", "function": _function(call)}
@@ -147,7 +162,8 @@ def _chat_completions(request: Json, reply: Reply, serial: int) -> Response:
 
 
 def _gemini_content(reply: Reply) -> Json:
-    parts: list[Json] = [{"text": reply.text}] if reply.text else []
+    parts: list[Json] = [{"text": reply.reasoning, "thought": True}] if reply.reasoning else []
+    parts += [{"text": reply.text}] if reply.text else []
     parts += [{"functionCall": {"name": call.tool, "args": call.arguments}} for call in reply.calls]
     return {
         "candidates": [{"index": 0, "content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],

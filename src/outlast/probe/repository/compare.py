@@ -21,6 +21,7 @@ from outlast.probe.results import Measurement, Trial, result_of
 from outlast.probe.sandbox.workspace import open_workspace
 from outlast.probe.script import ContextFullError, run_layout
 from outlast.project import paths
+from outlast.project.letter_case import disk_ignores_case
 from outlast.project.snapshot import Snapshot
 
 # More would fill the context, and the harness would compact before it is asked to.
@@ -48,6 +49,8 @@ def _measure(
 ) -> Measurement:
     catalogue, snapshot = context.catalogue, context.snapshot
     copy = Copy(context)
+    if disk_ignores_case(snapshot.root) and not snapshot.ignores_case:
+        copy.notes.append("This disk ignores letter case, but the copy's does not. Set TMPDIR to a folder on this one.")
     read, skills = scenario.read or (), scenario.skills or ()
     if scenario.is_long:
         all_reads, all_skills = find_triggers(catalogue, snapshot, context.scenario)
@@ -61,6 +64,7 @@ def _measure(
         date=datetime.date.today(),
         compaction=compaction,
         git=snapshot.has_git,
+        ignores_case=snapshot.ignores_case,
         cwd=copy.name(context.start),
         read=names,
         skills=skills,
@@ -105,7 +109,8 @@ def _run(catalogue: Catalogue, case: Case, copy: Copy, installation: Installatio
         if not layout.canaries:
             raise OutlastError("Nothing to check: the repository has no instruction file with room for a canary.")
         predicted = expectations(catalogue, case, layout, root)
-        seen = run_layout(case, layout, workspace, installation, installation.driver.inert_arguments).seen
+        observation = run_layout(case, layout, workspace, installation, installation.driver.inert_arguments)
+    case, seen = attrs.evolve(case, setup=observation.setup), observation.seen
     results = [
         result_of(case, layout, canary, expectation.marks, seen[canary.token], expectation)
         for canary, expectation in predicted.items()

@@ -14,21 +14,20 @@ from outlast.predict.discovery.discover import discover
 from outlast.predict.evaluate import predict_all
 from outlast.predict.scenario import Scenario
 from outlast.probe.repository.inert import blanked, inert_prose, is_prose, only_keys, settings_text
+from outlast.probe.sandbox.workspace import open_workspace
 from outlast.project import paths
+from outlast.project.letter_case import ExactNames
 from outlast.project.quoting import may_quote
 from outlast.project.snapshot import Snapshot, take_snapshot
-from outlast.project.sources import Disk, EntryKind, FolderListing
+from outlast.project.sources import EntryKind, FolderListing
 
 MAX_FILES = 20_000
 
 _STAND_IN = b"{}\n"
 
 
-class _Confined(Disk):
+class _Confined(ExactNames):
     """The disk with nothing on it but one folder, so that no link or import leads into the user's home."""
-
-    def __init__(self, root: str) -> None:
-        self._root = root
 
     def kind(self, path: str) -> EntryKind | None:
         if paths.is_inside(path, self._root):
@@ -40,10 +39,13 @@ class _Confined(Disk):
 
 
 def confined_snapshot(start: StrPath) -> Snapshot:
+    """Names match as they will in the copy, which may lie on another kind of disk."""
     found = take_snapshot(start, home=False)
     if paths.is_inside(paths.portable(os.path.expanduser("~")), found.root):
         raise OutlastError(f"{found.root}: holds your home folder, which probe does not read. Give a project's folder.")
-    return Snapshot(_Confined(found.root), found.root, has_git=found.has_git, home=None)
+    with open_workspace() as workspace:
+        source, ignores_case = _Confined(found.root), workspace.ignores_case
+    return Snapshot(source, found.root, has_git=found.has_git, home=None, ignores_case=ignores_case)
 
 
 class Copy:
