@@ -33,7 +33,7 @@ class Installation:
 
     @property
     def driver(self) -> type[Driver]:
-        return driver_for(self.harness)
+        return driver_for(self.harness, self.version)
 
 
 def find_installation(
@@ -58,8 +58,9 @@ def find_installation(
 
         status, answer = ask("--version")
         version = VERSION.search(answer)
+        signature = driver_for(harness, version[1] if version else "0").signature
         # Some print a bare number, so their help has to tell them apart.
-        if status or not version or not (driver.signature in answer or driver.signature in ask("--help")[1]):
+        if status or not version or not (signature in answer or signature in ask("--help")[1]):
             raise ProbeError(
                 f"{path} is not {harness}, or cannot run in the sandbox: --version gave "
                 f"'{one_line(answer, 300)}' (status {status}). If it is a wrapper, give the real program with --bin."

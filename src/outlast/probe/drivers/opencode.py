@@ -1,4 +1,4 @@
-"""OpenCode, as a server, over HTTP."""
+"""OpenCode 1, as a server, over HTTP."""
 
 import contextlib
 import http.client
@@ -20,6 +20,14 @@ _SETTINGS = {
 }
 
 
+def offline_variables(prefix: str) -> dict[str, str]:
+    """What points OpenCode, or a fork with another prefix to its variables, at the scripted model alone."""
+    switches = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+    offline = {"npm_config_offline": "true", "npm_config_registry": MODEL_URL}
+    quiet = {f"{prefix}_DISABLE_{name}": "1" for name in switches}
+    return {f"{prefix}_CONFIG_CONTENT": json.dumps(_SETTINGS), **offline, **quiet}
+
+
 class OpenCode(Driver):
     program = "opencode"
     signature = "opencode serve"
@@ -33,10 +41,7 @@ class OpenCode(Driver):
 
     @staticmethod
     def environment(workspace: Workspace) -> dict[str, str]:
-        switches = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD")
-        offline = {"npm_config_offline": "true", "npm_config_registry": MODEL_URL}
-        quiet = {f"OPENCODE_DISABLE_{name}": "1" for name in switches}
-        return {"OPENCODE_CONFIG_CONTENT": json.dumps(_SETTINGS), **offline, **quiet}
+        return offline_variables("OPENCODE")
 
     @staticmethod
     def classify(request: Request) -> Kind:
