@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from outlast.report.audit.text import SCREEN_ROWS
+from outlast.report.audit.text import MOST_LISTED
 from tests.audit.sessions import compaction, record, write_transcript
 from tests.support import valid_document
 
@@ -31,7 +31,7 @@ def test_the_lines_that_scripts_match(outlast, lossy):
     ran = outlast("audit-compact", lossy)
     assert ran.code == 0
     assert ran.out.splitlines()[1:] == [
-        "1 compaction. Of your 2 constraints, 1 lost.",
+        "1 compaction. Of 2 pinned or firm rules, 1 lost.",
         "",
         "boundary 1: extracted=2 survived=1 dropped=1 weakened=0 (manual, turn 1)",
         f"  DROPPED [constraint] (turn 1): {RULE}",
@@ -139,22 +139,86 @@ def test_odd_text_stays_text_and_secrets_stay_out(outlast, session, tmp_path, fo
     assert not [text for text in ("\x1b", "hunter", "a1a1", "b2b2") if text in report]
 
 
-def test_the_default_report_is_one_screen_with_constraints_first(outlast, session):
+def test_the_default_report_lists_rules_and_counts_the_rest(outlast, session):
     records = []
     for number in range(12):
         notes = " ".join(f"I tried plugin_{number}_{n}, but it crashed." for n in range(9))
         records += [record("assistant", [{"type": "text", "text": notes}]), *compaction("Work goes on.")]
-    path = session(record("user", RULE), *records)
-    lines = outlast("audit-compact", path).out.splitlines()
-    assert len(lines) <= SCREEN_ROWS
-    assert next(line for line in lines if "DROPPED" in line).endswith(RULE)
-    assert "--all" in lines[-1]
+    path = session(record("user", RULE), record("user", "tabs over spaces"), *records)
+    report = outlast("audit-compact", path).out
+    assert [line for line in report.splitlines() if "DROPPED" in line] == [f"  DROPPED [constraint] (turn 1): {RULE}"]
+    assert "Not shown: 1 possible rule lost, 216 notes and values lost, 10 other" in report
     assert outlast("audit-compact", path, "--all").out.count("DROPPED [rejected]") == 12 * 9
+
+
+def test_pinned_rules_are_listed_first_when_not_all_fit(outlast, session):
+    said = [f"Never edit table_{number}." for number in range(MOST_LISTED)]
+    path = session(record("user", "\n".join([*said, "RULE: short answers"])), *compaction("Work goes on."))
+    report = outlast("audit-compact", path).out
+    assert report.splitlines()[4:6] == [
+        "  DROPPED [constraint] (turn 1): short answers",
+        "    restore: RULE: short answers",
+    ]
+    assert "Not shown: 1 more loss" in report
+
+
+def test_a_possible_rule_fails_no_gate_and_is_not_given_back_as_a_rule(outlast, session):
+    path = session(record("user", "hello"), record("user", "tabs over spaces"), *compaction("Work goes on."))
+    gates = ([], ["--all"], ["--kind", "constraint"])
+    assert [outlast("audit-compact", path, "--fail-on-drop", *gate).code for gate in gates] == [0, 0, 0]
+    (item,) = boundaries(outlast, path)[0]["items"]
+    assert (item["confidence"], item["restore"]) == ("possible", "I said earlier: tabs over spaces")
+
+
+def test_another_kind_is_listed_and_gated_only_when_it_is_named(outlast, session):
+    path = session(record("user", "Look at src/shop/totals.py"), *compaction("Work goes on."))
+    usual, named = (outlast("audit-compact", path, "--fail-on-drop", *kinds) for kinds in ([], ["--kind", "value"]))
+    assert (usual.code, "DROPPED" in usual.out, named.code, "DROPPED [value]" in named.out) == (0, False, 1, True)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+@pytest.mark.parametrize(
+    ("said", "heading"),
+    [
+        (f'<teammate-message teammate_id="lead">Add coupons. {RULE}</teammate-message>', "From the lead agent's brief"),
+        (f"Implement the following plan:\n\n1. Add coupons.\n2. {RULE}", "From the approved plan"),
+    ],
+)
+def test_a_brief_and_a_plan_have_their_own_heading(outlast, session, said, heading, form):
+    path = session(record("user", said), *compaction("Work goes on."))
+    ran = outlast("audit-compact", path, "--fail-on-drop", "--format", form)
+    assert (ran.code, "My rule" in ran.out) == (1, False)
+    assert ran.out.index(heading) < ran.out.index(RULE)
+
+
+@pytest.mark.parametrize(("version", "status", "code"), [("2.1.50", "unknown", 0), ("2.1.358", "missing", 1)])
+def test_a_skill_is_missing_only_if_the_release_would_record_its_return(outlast, session, version, status, code):
+    skill = record("user", "Base directory for this skill: /skills/deploy\n\nTag first.", isMeta=True)
+    boundary, summary = compaction("Work goes on.")
+    path = session(record("user", "hello"), skill, boundary | {"version": version}, summary)
+    assert [fate["status"] for fate in boundaries(outlast, path)[0]["instructions"]] == [status]
+    assert outlast("audit-compact", path, "--fail-on-drop").code == code
+
+
+def test_a_language_without_a_table_and_an_unclear_lift_are_noted(outlast, session):
+    said = "Никогда не меняй рабочую базу данных.", "LIFT RULE: migrations"
+    report = " ".join(
+        outlast("audit-compact", session(*(record("user", s) for s in said), *compaction("Hi."))).out.split()
+    )
+    assert "No rules were looked for in 1 message in a language" in report
+    assert "Nothing was lifted by 'LIFT RULE: migrations'" in report
+
+
+def test_a_line_of_a_key_is_not_shown_as_the_nearest_passage(outlast, session):
+    body = "MIIEvQIBADANBgkq/deploy/key/hkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7"
+    summary = f"-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----"
+    path = session(record("user", "Never print the deploy key."), *compaction(summary))
+    assert "MIIEv" not in outlast("audit-compact", path, "--format", "json").out
 
 
 @pytest.mark.parametrize("middle", ["Fine. " * 3000, "x" * 1_100_000], ids=["sentences", "characters"])
 def test_an_endless_message_is_searched_at_both_ends_and_the_report_says_so(outlast, session, middle):
     text = "\n".join([RULE, middle, "Never edit the lock file."])
     ran = outlast("audit-compact", session(record("user", text), *compaction("Work goes on.")))
-    assert "Of your 2 constraints, 2 lost." in ran.out
+    assert "Of 2 pinned or firm rules, 2 lost." in ran.out
     assert "1 very long message" in ran.out

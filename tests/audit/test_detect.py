@@ -143,10 +143,11 @@ def test_acknowledgements(text, expected):
     assert is_acknowledgement(text) is expected
 
 
-def test_every_language_has_the_same_cues():
+def test_every_language_has_the_same_cues_or_some_of_them():
     english, *others = languages()
     assert others
-    assert all(other.cue_names == english.cue_names for other in others)
+    assert all(other.cue_names == english.cue_names for other in others if other.has_soft_cues)
+    assert all(other.cue_names <= english.cue_names for other in others)
     assert all(set(other.units.values()) <= set(english.units.values()) for other in others)
 
 

@@ -110,9 +110,8 @@ def test_an_answer_of_understood_marks_a_rule_without_a_cue():
     assert verdicts(*steps, agent("They are floats."), NOTHING, kind="constraint") == [{}]
 
 
-def test_tool_output_and_plans_hold_no_rules_of_the_users():
-    plan = Message("user", "Never cache the totals.", 0, "plan")
-    assert verdicts(plan, *shell("cat NOTES", "Never run this as root."), NOTHING, kind="constraint") == [{}]
+def test_tool_output_holds_no_rules():
+    assert verdicts(*shell("cat NOTES", "Never run this as root."), NOTHING, kind="constraint") == [{}]
 
 
 def test_a_value_from_tool_output_counts_once_the_agent_uses_it():

@@ -161,7 +161,7 @@ def test_latin_1_and_lone_surrogates(scratch):
 def test_live_lines_are_those_in_no_range(scratch, abandoned):
     scratch.write_text("".join(f"{number}\n" for number in range(10)))
     live = [number for number in range(10) if not any(number in dead for dead in abandoned)]
-    assert list(map(int, lines.live_lines(str(scratch), abandoned))) == live
+    assert list(map(int, lines.live_lines(lines.read_lines(str(scratch)), abandoned))) == live
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 """Audits each compaction of a session, in one pass over its events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from outlast.audit.detect.collect import Collector
-from outlast.audit.instructions import InstructionFate, fate
+from outlast.audit.instructions import InstructionFate, Status, fate
 from outlast.audit.items import Item, Judgement
 from outlast.audit.judge.verdicts import Context
 from outlast.audit.symptoms import Symptom, Symptoms
@@ -44,13 +44,17 @@ class Compaction(NamedTuple):
     symptoms: tuple[Symptom, ...] = ()
     shortened: int = 0
     """How many messages before it were so long that only their ends were searched."""
+    without_table: int = 0
+    """How many of the user's messages before it were in a language that has no table."""
+    unclear_lifts: tuple[str, ...] = ()
 
 
-def audit(events: Iterable[Event]) -> list[Compaction]:
+def audit(events: Iterable[Event], written_rules: Iterable[str] = ()) -> list[Compaction]:
+    """Nothing says when `written_rules` were written, so they are judged at the latest compaction alone."""
     auditor = _Auditor()
     for event in events:
         auditor.feed(event)
-    return auditor.finish()
+    return auditor.finish([Item("constraint", text, "state", 0, "pinned") for text in written_rules])
 
 
 class _Auditor:
@@ -64,6 +68,7 @@ class _Auditor:
         self._audited: list[tuple[Compaction, list[Symptom], set[Identity]]] = []
         self._latest = LatestCompaction()
         self._since_boundary: list[Content] = []
+        self._context = Context()
 
     def feed(self, event: Event) -> None:
         if self._latest.is_open and (isinstance(event, Boundary) or is_reply(event)):
@@ -76,9 +81,15 @@ class _Auditor:
         else:
             self._follow(event)
 
-    def finish(self) -> list[Compaction]:
+    def finish(self, written_rules: list[Item]) -> list[Compaction]:
         if self._latest.is_open:
             self._judge()
+        if written_rules and self._audited:
+            last, symptoms, reloaded = self._audited.pop()
+            written = {rule.text: rule for rule in written_rules}
+            said = [finding for finding in last.findings if finding.item.text not in written]
+            findings = (*self._findings(written.values()), *said)
+            self._audited.append((last._replace(findings=findings), symptoms, reloaded))
         return [
             compaction._replace(
                 instructions=tuple(_later(fate, reloaded) for fate in compaction.instructions),
@@ -112,48 +123,55 @@ class _Auditor:
         boundary, held = self._latest.boundary, self._latest.held()
         assert boundary
         self._collect()
+        self._context = Context(
+            boundary.summary,
+            *(text_of(event) for event in held if _is_prose(event)),
+            exact=[text_of(event) for event in held if not _is_prose(event)],
+        )
+        findings = self._findings(self._collector.shortlist())
+        self._collector.forget(_not_to_follow(findings))
+        collector = self._collector
         compaction = Compaction(
             boundary.trigger,
             boundary.turn,
             boundary.unreadable,
-            self._findings(boundary, held),
-            tuple(self._collector.revoked),
-            self._fates(held),
-            shortened=self._collector.shortened,
+            findings,
+            tuple(collector.revoked),
+            self._fates(boundary, held),
+            shortened=collector.shortened,
+            without_table=collector.without_table,
+            unclear_lifts=tuple(collector.pins.unclear_lifts),
         )
-        self._collector.shortened = 0
-        self._collector.revoked.clear()
+        collector.start_counting()
         self._audited.append((compaction, self._symptoms.compacted(boundary.retained), set()))
         for event in self._since_boundary:
             self._follow(event)
         self._since_boundary = []
 
-    def _findings(self, boundary: Boundary, held: list[Content]) -> tuple[JudgedItem, ...]:
-        context = Context(
-            boundary.summary,
-            *(text_of(event) for event in held if _is_prose(event)),
-            exact=[text_of(event) for event in held if not _is_prose(event)],
-        )
-        findings = []
-        for item in self._collector.shortlist():
-            if not boundary.unreadable:
-                findings.append(JudgedItem(item, context.judge(item, self._collector.sentence(item))))
-            elif context.quotes(item):
-                findings.append(JudgedItem(item, Judgement("kept")))
-            else:
-                findings.append(JudgedItem(item, Judgement("unknown", f"summary {boundary.unreadable}")))
-        self._collector.forget(_not_to_follow(findings))
-        return tuple(findings)
+    def _findings(self, items: Iterable[Item]) -> tuple[JudgedItem, ...]:
+        return tuple(JudgedItem(item, self._judgement(item)) for item in items)
 
-    def _fates(self, held: list[Content]) -> tuple[InstructionFate, ...]:
+    def _judgement(self, item: Item) -> Judgement:
+        boundary = self._latest.boundary
+        assert boundary
+        if boundary.unreadable:
+            is_quoted = self._context.quotes(item)
+            return Judgement("kept") if is_quoted else Judgement("unknown", f"summary {boundary.unreadable}")
+        judgement = self._context.judge(item, self._collector.sentence(item))
+        if judgement.is_loss and item.speaker == "plan" and not boundary.shows_returns:
+            return Judgement("unknown", "the plan may have been put back unrecorded")
+        return judgement
+
+    def _fates(self, boundary: Boundary, held: list[Content]) -> tuple[InstructionFate, ...]:
         back = [event for event in held if isinstance(event, Instructions)]
         texts = [text_of(event) for event in held]
-        fates = {key: fate(loaded, back, texts) for key, loaded in self._loaded.items()}
-        self._loaded = {key: loaded for key, loaded in self._loaded.items() if not fates[key].is_loss}
+        absent: Status = "missing" if boundary.shows_returns else "unknown"
+        fates = {key: fate(loaded, back, texts, absent) for key, loaded in self._loaded.items()}
+        self._loaded = {key: loaded for key, loaded in self._loaded.items() if fates[key].status == "returned"}
         return tuple(fates.values())
 
 
-def _not_to_follow(findings: list[JudgedItem]) -> Iterator[Item]:
+def _not_to_follow(findings: Sequence[JudgedItem]) -> Iterator[Item]:
     """What is gone, and all but the latest of the items that the summary has merged into one statement."""
     statements = set()
     for finding in reversed(findings):
@@ -170,4 +188,6 @@ def _is_prose(event: Content) -> bool:
 
 
 def _later(fate: InstructionFate, reloaded: set[Identity]) -> InstructionFate:
-    return fate._replace(status="reloaded") if fate.is_loss and (fate.kind, fate.name) in reloaded else fate
+    return (
+        fate._replace(status="reloaded") if fate.status != "returned" and (fate.kind, fate.name) in reloaded else fate
+    )

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from outlast.transcripts.compaction import identity
 from outlast.transcripts.events import Instructions
 
-Status = Literal["returned", "cut", "reloaded", "missing"]
+Status = Literal["returned", "cut", "reloaded", "missing", "unknown"]
 
 # A copy that is put back differs a little: a header is added, front matter is dropped.
 _WHOLE = 0.9
@@ -26,11 +26,11 @@ class InstructionFate(NamedTuple):
         return self.status in ("cut", "missing")
 
 
-def fate(loaded: Instructions, back: Iterable[Instructions], texts: Iterable[str]) -> InstructionFate:
+def fate(loaded: Instructions, back: Iterable[Instructions], texts: Iterable[str], absent: Status) -> InstructionFate:
     """Of instructions that were loaded on demand, given those that came `back` and all the `texts` that remain."""
     copy = next((other for other in back if identity(other) == identity(loaded)), None)
     body = (loaded.text or "").strip()
-    status: Status = "missing"
+    status = absent
     if copy is not None:
         is_cut = (
             copy.text is not None

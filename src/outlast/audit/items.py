@@ -3,18 +3,39 @@
 from typing import Literal, NamedTuple
 
 Kind = Literal["constraint", "decision", "reason", "rejected", "hypothesis", "value", "todo"]
+Confidence = Literal["pinned", "firm", "possible"]
 Verdict = Literal["kept", "weakened", "dropped", "unknown"]
 
 KINDS: tuple[Kind, ...] = ("constraint", "decision", "reason", "rejected", "hypothesis", "value", "todo")
+CONFIDENCES: tuple[Confidence, ...] = ("pinned", "firm", "possible")
 
 
 class Item(NamedTuple):
-    """A verbatim passage, not yet redacted. `role` is user, assistant or tool."""
+    """A verbatim passage, not yet redacted. `speaker` is a message's speaker, `tool`, or `state` (the file)."""
 
     kind: Kind
     text: str
-    role: str
+    speaker: str
     turn: int
+    confidence: Confidence = "possible"
+    """Only a constraint is ever `pinned` (by a `RULE:` line) or `firm` (an explicit standing rule)."""
+    asked: str = ""
+    """The agent's question, if the passage answers one."""
+
+    @property
+    def role(self) -> str:
+        """User, assistant or tool. An agent wrote a brief or a plan."""
+        return {"lead": "assistant", "plan": "assistant", "state": "user"}.get(self.speaker, self.speaker)
+
+    @property
+    def is_rule(self) -> bool:
+        """Sure enough to fail a gate, or to be given back as a rule."""
+        return self.confidence != "possible"
+
+    @property
+    def wording(self) -> str:
+        """The passage, after its question if it has one."""
+        return f"{self.asked} {self.text}".lstrip()
 
 
 class Judgement(NamedTuple):

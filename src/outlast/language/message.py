@@ -27,7 +27,7 @@ class Sentence:
         self.heading = heading
         """The cues of the heading whose list it is in."""
         ending = text.rstrip(_CLOSERS)[-1:]
-        self.is_question, self.opens_a_list = ending == "?", ending == ":"
+        self.is_question, self.opens_a_list = ending in ("?", "？"), ending in (":", "：")
         own = _CODE.sub("quoted", text) if "`" in text else text
         if ('"' in own or "“" in own or "«" in own) and not _QUOTATION.fullmatch(own.rstrip(".")):
             own = _QUOTATION.sub("quoted", own)
@@ -66,13 +66,13 @@ def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[s
     return max((Sentence(text, language, heading) for language in candidates), key=_cue_count)
 
 
-def _cue_count(sentence: Sentence) -> int:
-    return len(sentence.cues & sentence.language.cue_names)
+def _cue_count(sentence: Sentence) -> tuple[bool, int]:
+    return "firm" in sentence.cues, len(sentence.cues & sentence.language.cue_names)
 
 
-def read_message(text: str, role: str) -> list[Sentence]:
-    """The sentences of a message's own prose. An assistant does not paste, it fences."""
-    by_user, text = role == "user", ends(text)
+def read_message(text: str, speaker: str) -> list[Sentence]:
+    """The sentences of a message's own prose. An agent does not paste, it fences."""
+    by_user, text = speaker == "user", ends(text)
     lines = list(filter(None, map(str.strip, prose_lines(text) if by_user else unfenced_lines(text))))
     usual = candidates = likely_languages("\n".join(lines))
     message: list[Sentence] = []
@@ -80,7 +80,8 @@ def read_message(text: str, role: str) -> list[Sentence]:
     for line, (marker, parts) in _split(lines):
         if by_user and len(lines) > 1:
             # People change language from one line to the next.
-            candidates = own if len(own := likely_languages(line)) == 1 else usual
+            own = likely_languages(line)
+            candidates = own if len(own) == 1 else list(dict.fromkeys((*usual, *own)))
         in_list = marker and marker[0] != "#"
         heading = heading if in_list else _NO_CUES
         for part in parts:

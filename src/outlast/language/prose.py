@@ -15,7 +15,7 @@ GAP = "[...]"
 _LEVEL = r"(?:error|err!?|warn(?:ing)?|info|debug|trace|fatal|critical|notice|panic|fail(?:ed)?|deprecated|erreur)"
 _MACHINE_LINE = re.compile(
     rf"""(?ix)
-      (?:e|\$|>>>|>|❯|➜|⎿|⏺|===|---\s+(?:fail|pass)\S*|\+\+\+|@@|//|/\*)\s | [│┃├└┌╭╰✗✘×✕⨯●]
+      (?:e|\$|\?|>>>|>|❯|➜|⎿|⏺|===|---\s+(?:fail|pass)\S*|\+\+\+|@@|//|/\*)\s | [│┃├└┌╭╰✓✔✗✘×✕⨯●]
     | \[[^\]]{{0,40}}?(?:{_LEVEL}|\d\d:\d\d)[^\]]{{0,40}}\]
     | (?:[\w.-]{{1,30}}:?\s+)?{_LEVEL}(?:\[\w{{1,12}}\]|\s+[a-z]{{0,3}}\d{{2,6}}|\s*\(\w{{1,20}}\))?:
     | (?:npm|yarn|pnpm)\s+{_LEVEL}\s | (?-i:(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|PASS)\s+\S*[a-z])
@@ -46,6 +46,7 @@ _SYMBOL = re.compile(r"[{}\[\]<>=;|\\$^]")
 _LIST_MARKER = re.compile(r"(?:(?:[-*+•]|\d{1,2}[.)]|#{1,6})\s+)+(?:\[[ xX]\]\s+)?")
 _SENTENCE_END = re.compile(
     r"""[.!?](?=["'”’)*]{0,3}\s)(?i:(?<![.\s]\.)(?<!\b(?:e\.g|i\.e|etc)\.)(?<!\b(?:vs|cf|ex)\.))["'”’)*]{0,3}"""
+    r"|[。！？][」』）”]?"
 ).search
 
 

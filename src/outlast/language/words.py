@@ -4,62 +4,40 @@ import functools
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain, product
+from typing import Any, NamedTuple
 
 from outlast.base.cache import plain_table
 from outlast.base.wording import fold
 from outlast.catalogue.source import read_table
 from outlast.language.phrases import BREAK, Hit, Phrases
-
-T = TypeVar("T")
+from outlast.language.pieces import Memo, token_pieces
 
 OPPOSITE = "="
 """Joins a scale and a side of it, in the name of a cue from the `opposites` table."""
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "languages")
-_DEFAULT = "en"
+_DEFAULT, _WITHOUT_TABLE = "en", "other"
+_LONGEST_RUN = 40
 _STEM_LETTERS = 6
 _SHORTEST_ROOT = 3
 _LONGEST_WORD = 14
 _SAMPLE_WORDS, _LONG_SAMPLE_WORDS = 24, 400
 _FAIR_SHARE = 0.1
-_MEMO_SIZE = 40_000
+_SHARED_MARKER = 0.75
 _PUNCTUATION = ".,;:!?()*\"'"
-_PIECE = re.compile(r"\w++(?:[./'-]\w++|,(?<=\d,)\d\w*+)*|[,;:()!?.|—–→]|^-+$")
 # The digits of a name such as `i2c` are no number, but those of `v2` are.
 _PART = re.compile(r"0x\w+|\d+k\b|\d+(?:[.,]\d+)*|v(?=\d)|[^\W\d_][^\W_]*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
+_OPTIONAL_KEYS: dict[str, Any] = {
+    **dict.fromkeys(
+        ("markers", "function_words", "lead_ins", "acknowledgements", "suffixes", "light", "task_words"), ""
+    ),
+    **{name: {} for name in ("spellings", "numbers", "synonyms", "units", "opposites", "classes", "cues")},
+    "unspaced": False,
+}
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f](?=000\b)")
-
-
-class Memo(dict[str, T]):
-    """A function's results by argument, with a bound. `map(memo.__getitem__, ...)` runs without a Python call."""
-
-    def __init__(self, function: Callable[[str], T]) -> None:
-        self._function = function
-
-    def __missing__(self, key: str) -> T:
-        if len(self) >= _MEMO_SIZE:
-            self.clear()
-        result = self[key] = self._function(key)
-        return result
-
-
-def _pieces(token: str) -> tuple[str, ...]:
-    folded = fold(token)
-    if folded.isalnum():
-        return (folded,)
-    return tuple([piece if piece[0].isalnum() or piece[0] == "_" else BREAK for piece in _PIECE.findall(folded)])
-
-
-_pieces_of = Memo(_pieces).__getitem__
-
-
-def pieces(text: str) -> list[str]:
-    """The folded words of a text in any language, with BREAK for the punctuation that ends a clause."""
-    return list(chain.from_iterable(map(_pieces_of, text.split())))
 
 
 def numbers(terms: Iterable[str]) -> set[str]:
@@ -82,18 +60,18 @@ class Language:
 
     def __init__(self, code: str, data: Mapping[str, Any]) -> None:
         self.code = code
+        self.data = data = {**_OPTIONAL_KEYS, **data}
+        self.has_table = code != _WITHOUT_TABLE
+        self.has_soft_cues = "wish" in data["cues"]
+        """Its table can also tell a rule that no explicit cue marks."""
         self.markers = frozenset(data["markers"].split())
-        self.letters = frozenset(data["letters"])
         self.acknowledgements = frozenset(data["acknowledgements"].split())
         self.cue_names = frozenset(data["cues"])
         self.ideas = frozenset(data["synonyms"])
         self.units = {word: unit for unit, words in data["units"].items() for word in words.split()}
-        self.data = data
         self._written_out = {short: tuple(words.split()) for short, words in data["spellings"].items()}
         self._numbers: dict[str, str] = data["numbers"]
         self._function_words = frozenset(data["function_words"].split())
-        longest_first = sorted(data["suffixes"].split(), key=len, reverse=True)
-        self._suffix_backwards = re.compile("|".join(suffix[::-1] for suffix in longest_first)).match
         self._words_of = Memo(self._token_words).__getitem__
         self._symbol_of = Memo(self._token_symbol).__getitem__
         self._term_of = Memo(self._part_term).__getitem__
@@ -127,6 +105,10 @@ class Language:
         """Whether one of these is a verb in the past, and not a present passive such as "are reviewed"."""
         return re.search(self.data["past"], " ".join(words)) is not None
 
+    def is_inflected(self, verb: str) -> bool:
+        """Whether it has an ending that an order does not have."""
+        return re.search(self.data["inflected"], verb) is not None
+
     @functools.cached_property
     def light(self) -> set[str]:
         return self.terms(self.data["light"])
@@ -140,7 +122,14 @@ class Language:
         cues = dict(self.data["cues"])
         for scale, sides in self.data["opposites"].items():
             cues |= {f"{scale}{OPPOSITE}{side}": phrases for side, phrases in enumerate(sides)}
+        if self.data["unspaced"]:
+            cues = {cue: [each for phrase in phrases for each in _spaced_out(phrase)] for cue, phrases in cues.items()}
         return Phrases(cues, self.data["classes"], frozenset(self.data["lead_ins"].split()))
+
+    @functools.cached_property
+    def _suffix_backwards(self) -> Callable[[str], re.Match[str] | None]:
+        longest_first = sorted(self.data["suffixes"].split(), key=len, reverse=True)
+        return re.compile("|".join(suffix[::-1] for suffix in longest_first) or "(?!)").match
 
     @functools.cached_property
     def _synonyms(self) -> dict[str, str]:
@@ -148,7 +137,7 @@ class Language:
 
     def _token_words(self, token: str) -> tuple[str, ...]:
         words: list[str] = []
-        for piece in _pieces(token):
+        for piece in token_pieces(token):
             words += self._written_out.get(piece) or (
                 self._compound(piece) if "'" in piece or "-" in piece else (piece,)
             )
@@ -191,12 +180,18 @@ class Language:
         return word[:_STEM_LETTERS]
 
 
+def _spaced_out(phrase: str) -> list[str]:
+    """Each way to read a phrase of a language that has no spaces, with its characters as words."""
+    choices = ([" ".join(token_pieces(word)) or word for word in part.split("/")] for part in phrase.split())
+    return [" ".join(words) for words in product(*choices)]
+
+
 @functools.cache
 def languages() -> tuple[Language, ...]:
-    """Every language that has a file, the default first."""
+    """Every language that has a file: the default first, then those with the fullest tables."""
     codes = [name.removesuffix(".toml") for name in os.listdir(_FOLDER) if name.endswith(".toml")]
-    codes.sort(key=lambda code: (code != _DEFAULT, code))
-    return tuple(Language(code, plain_table(os.path.join(_FOLDER, f"{code}.toml"), read_table)) for code in codes)
+    found = [Language(code, plain_table(os.path.join(_FOLDER, f"{code}.toml"), read_table)) for code in codes]
+    return tuple(sorted(found, key=lambda each: (each.code != _DEFAULT, -len(each.cue_names), each.code)))
 
 
 def language_tables(name: str) -> dict[str, Mapping[str, Any]]:
@@ -206,34 +201,48 @@ def language_tables(name: str) -> dict[str, Mapping[str, Any]]:
 
 def likely_languages(text: str) -> list[Language]:
     """The language with the most marker words at the text's start; several if that does not tell."""
-    marked = _marked(text, _SAMPLE_WORDS)
-    if marked and marked.count(marked[0]) == len(marked):
-        return marked[:1]
-    most = max(map(marked.count, languages()))
-    return [language for language in languages() if marked.count(language) == most]
+    marked = list(_marked(text, _SAMPLE_WORDS))
+    if not marked:
+        return _unmarked()
+    if len(marked[0]) == 1 and marked.count(marked[0]) == len(marked):
+        return list(marked[0])
+    # A word that several languages have says less.
+    scores = dict.fromkeys(languages(), 0.0)
+    for marks in marked:
+        for language in marks:
+            scores[language] += 1 if marks[0] is marks[-1] else _SHARED_MARKER
+    most = max(scores.values())
+    return [language for language, score in scores.items() if score == most]
 
 
 def languages_in(text: str) -> list[Language]:
-    """Each language that a fair part of a long text is in, the main one first; all, if that does not tell."""
-    marked = _marked(text, _LONG_SAMPLE_WORDS)
+    """Each language that a fair part of a long text is in, the main one first; several if that does not tell."""
+    marked = [each for marks in _marked(text, _LONG_SAMPLE_WORDS) if marks[0] is marks[-1] for each in marks]
     present = [language for language in languages() if marked.count(language) >= _FAIR_SHARE * len(marked)]
-    return sorted(present, key=marked.count, reverse=True)
+    return sorted(present, key=marked.count, reverse=True) if marked else likely_languages(text)
 
 
-def _marked(text: str, size: int) -> list[Language]:
-    return list(chain.from_iterable(filter(None, map(_marked_by, text.split(None, size)[:size]))))
+@functools.cache
+def _unmarked() -> list[Language]:
+    """An explicit cue is also a marker, so only fuller tables can find anything in a text without markers."""
+    return [language for language in languages() if language.has_soft_cues]
+
+
+def _marked(text: str, size: int) -> Iterable[tuple[Language, ...]]:
+    return filter(None, map(_marked_by, text.split(None, size)[:size]))
 
 
 def _marks(token: str) -> tuple[Language, ...]:
-    if len(token) > _LONGEST_WORD:
-        return ()
+    """The languages that a token points to. A run of characters without spaces counts as several words."""
     if token.isascii() and "'" not in token:
         return _by_marker().get(token.lower().strip(_PUNCTUATION), ())
+    token = token[:_LONGEST_RUN].lower()
     words = fold(token).strip(_PUNCTUATION).split("'")
     marked = [language for language in languages() if not language.markers.isdisjoint(words)]
     if marked or token.isascii():
         return tuple(marked)
-    return tuple([language for language in languages() if not language.letters.isdisjoint(token.lower())])
+    marked = [each for each in languages() if each.data["letters"] and re.search(each.data["letters"], token)]
+    return tuple(marked) * (len(token) // 2 if marked and marked[0].data["unspaced"] else 1)
 
 
 @functools.cache

@@ -52,6 +52,7 @@ def _json(listing: SessionList, view: View) -> str:
             "messages": row.messages,
             "compactions": row.compactions,
             "skipped_lines": row.skipped_lines,
+            "title": row.title or None,
         }
         for row in listing.rows
     ]

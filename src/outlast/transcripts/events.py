@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 Role = Literal["user", "assistant"]
-Via = Literal["text", "queued", "refusal", "answer", "command", "plan"]
+Via = Literal["text", "queued", "refusal", "answer", "command", "plan", "brief"]
+Speaker = Literal["user", "lead", "plan", "assistant"]
 ToolKind = Literal["read", "edit", "shell", "skill", "todo", "other"]
 Trigger = Literal["manual", "auto", "unknown"]
 Timing = Literal["start", "demand", "reattached"]
@@ -30,13 +31,18 @@ class Message(NamedTuple):
     turn: int
     """From 1, counting the messages of both roles."""
     via: Via = "text"
-    """How it arrived. A `plan` was written by an agent: one that the user approved, or a subagent's brief."""
+    """How it arrived. An agent wrote a `plan`, which the user approved, and a lead agent wrote a `brief`."""
     asked: str = ""
     """For an `answer`, the agent's question."""
 
     @property
+    def speaker(self) -> Speaker:
+        """Who wrote it, whatever role it was sent in."""
+        return "lead" if self.via == "brief" else "plan" if self.via == "plan" else self.role
+
+    @property
     def users_own(self) -> bool:
-        return self.role == "user" and self.via != "plan"
+        return self.speaker == "user"
 
 
 class Todo(NamedTuple):
@@ -120,6 +126,8 @@ class Boundary(NamedTuple):
     """Earlier events that the model still has, with their text as it has it."""
     unreadable: Literal["", "encrypted", "missing"] = ""
     """The model has a summary that we cannot read, so absence from the rest proves nothing."""
+    shows_returns: bool = True
+    """The store records the files, skills and plan that the harness puts back afterwards."""
 
     def texts(self) -> list[str]:
         """Every readable passage that the model has right after the compaction, the summary first."""

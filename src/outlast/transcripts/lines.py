@@ -1,9 +1,12 @@
 """Lines and JSON values from files that may be huge, half-written or saved in another encoding."""
 
+import contextlib
+import importlib
 import io
 import json
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any, BinaryIO
@@ -11,11 +14,16 @@ from typing import IO, Any, BinaryIO
 from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError, cause
 from outlast.base.files import decode, read_bytes
-from outlast.base.values import Table, tables
+from outlast.base.values import Table, table, tables
 
 MAX_LINE_BYTES = 64 * 1024 * 1024
 MAX_DOCUMENT_BYTES = 256 * 1024 * 1024
 
+LINE_ENDS = (b"}\n", b"}\r\n")
+"""How a line that was written in full ends."""
+
+_ZSTANDARD_HEADER = b"\x28\xb5\x2f\xfd"
+_MOST_TORN_OBJECTS = 50
 _FIRST_BLOCK_BYTES = 2048
 _BLOCK_BYTES = 128 * 1024
 _decode_json = json.JSONDecoder(strict=False).raw_decode
@@ -32,8 +40,8 @@ def _blocks(path: str) -> Iterator[bytes]:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise OutlastError(f"{path}: not a regular file")
-        with open(path, "rb") as file:
-            stream, size = _without_mark(file), _FIRST_BLOCK_BYTES
+        with _opened(path) as stream:
+            size = _FIRST_BLOCK_BYTES
             while block := stream.read(size):
                 rest = stream.readline(MAX_LINE_BYTES + 1)
                 if len(rest) > MAX_LINE_BYTES:
@@ -45,6 +53,19 @@ def _blocks(path: str) -> Iterator[bytes]:
         raise OutlastError(f"{path}: {cause(error)}") from error
 
 
+@contextlib.contextmanager
+def _opened(path: str) -> Iterator[IO[Any]]:
+    with open(path, "rb") as file:
+        if not file.peek().startswith(_ZSTANDARD_HEADER):
+            yield _without_mark(file)
+            return
+        zstd = importlib.import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+        try:
+            yield zstd.open(file)
+        except (zstd.ZstdError, EOFError) as error:
+            raise OutlastError(f"{path}: compressed, and damaged or cut short: {error}") from error
+
+
 def _without_mark(file: BinaryIO) -> IO[Any]:
     start = file.read(3)
     file.seek(3 if start == b"\xef\xbb\xbf" else 0)
@@ -53,9 +74,8 @@ def _without_mark(file: BinaryIO) -> IO[Any]:
     return file
 
 
-def live_lines(path: str, abandoned: Iterable[range]) -> Iterator[bytes]:
+def live_lines(lines: Iterator[bytes], abandoned: Iterable[range]) -> Iterator[bytes]:
     """The lines whose numbers, from 0, are in none of these ranges."""
-    lines = read_lines(path)
     stretches: list[Iterator[bytes]] = []
     position = 0
     start = 0
@@ -84,6 +104,22 @@ def parse(data: bytes | str) -> Table | None:
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) and not source[end:].strip() else None
+
+
+def last_record(line: bytes | str) -> Table | None:
+    """The whole record that ends a damaged line. After a crash, a harness appends to the half-written one."""
+    source = (decoded(line) if isinstance(line, bytes) else line).rstrip()
+    start = failures = 0
+    while (start := source.find('{"', start + 1)) > 0 and failures < _MOST_TORN_OBJECTS:
+        try:
+            value, end = _decode_json(source, start)
+        except (ValueError, RecursionError):
+            failures += 1
+            continue
+        if end == len(source):
+            return table(value)
+        start = end - 1
+    return None
 
 
 def is_document(path: str) -> bool:

@@ -1,14 +1,16 @@
 """The rows of `outlast list`. Only the sessions that are shown are read."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
 from outlast.base.locations import project_root
+from outlast.base.wording import one_line
 from outlast.transcripts.events import Boundary, Message, SessionInfo
 from outlast.transcripts.stores import Stored, store_folder, stored_sessions, top_level
 from outlast.transcripts.transcript import Transcript
+
+_TITLE_WIDTH = 100
 
 
 class SessionRow(NamedTuple):
@@ -18,6 +20,8 @@ class SessionRow(NamedTuple):
     compactions: int | None
     """None where the store does not record them."""
     skipped_lines: int
+    title: str
+    """Its name, or else the start of its first prompt; redacted."""
 
 
 class SessionList(NamedTuple):
@@ -43,6 +47,13 @@ def list_sessions(harnesses: Sequence[str], limit: int, cwd: str, *, here: bool)
 
 
 def _row(entry: Stored, transcript: Transcript) -> SessionRow:
-    counts = Counter(map(type, transcript.events(tool_output=False, usage=False)))
-    compactions = None if transcript.unauditable else counts[Boundary]
-    return SessionRow(transcript.session, entry, counts[Message], compactions, transcript.skipped_lines)
+    messages = compactions = 0
+    prompt = ""
+    for event in transcript.events(tool_output=False, usage=False):
+        compactions += isinstance(event, Boundary)
+        if isinstance(event, Message):
+            messages += 1
+            prompt = prompt or (event.text if event.role == "user" else "")
+    recorded = None if transcript.unauditable else compactions
+    title = one_line(transcript.title or prompt, _TITLE_WIDTH)
+    return SessionRow(transcript.session, entry, messages, recorded, transcript.skipped_lines, title)

@@ -54,7 +54,7 @@ def _files(harness: str, folder: str) -> set[str]:
     names = [name for pattern in record["files"] for name in glob.iglob(pattern, root_dir=folder, recursive=True)]
     if named := os.environ.get(record.get("file_variable", "")):
         names.append(named)
-    return {os.path.join(folder, name) for name in names}
+    return {os.path.normpath(os.path.join(folder, name)) for name in names}
 
 
 def _sessions_in(harness: str, path: str) -> list[Stored]:

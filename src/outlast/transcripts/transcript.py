@@ -14,7 +14,8 @@ from outlast.base.locations import is_within, project_root
 from outlast.base.values import Table
 from outlast.catalogue.source import bundled_behaviour
 from outlast.transcripts.events import Event, Message, Role, SessionInfo, Via
-from outlast.transcripts.lines import parse, read_lines
+from outlast.transcripts.lines import LINE_ENDS, last_record, parse, read_lines
+from outlast.transcripts.speakers import without_wrappers
 from outlast.transcripts.tools import Tools
 
 _RECALLED_TURNS = 50_000
@@ -42,6 +43,8 @@ class Transcript(abc.ABC):
         """Records that the latest pass could not read."""
         self.caveats: list[str] = []
         """What the latest pass found that limits an audit, as sentences."""
+        self.title = ""
+        """The name that the harness or the user gave the session, if the latest pass found one."""
         self._wanted_id = session_id
         self._record = transcript_record(self.harness)
         self._tools = Tools(self._record.get("tools", {}))
@@ -109,10 +112,10 @@ class Transcript(abc.ABC):
 
     def _say(self, role: Role, text: str, via: Via = "text", asked: str = "") -> list[Message]:
         """The next turn, unless `text` is blank."""
-        if not (text := text.strip()):
+        if not (text := (without_wrappers(text) if role == "user" else text).strip()):
             return []
         if role == "user" and self.session.subagent:
-            via = "plan"
+            via = "brief"
         if self._copying:
             return [Message(role, text, self._turns.get(hash((role, text)), 0), via, asked)]
         self._turn += 1
@@ -135,6 +138,7 @@ class Transcript(abc.ABC):
         record = parse(line)
         if record is None and line.strip():
             self.skipped_lines += 1
+            return last_record(line) if isinstance(line, bytes) and line.endswith(LINE_ENDS) else None
         return record
 
 

@@ -16,7 +16,15 @@ ITEM = table(
     kind=one_of("constraint", "decision", "reason", "rejected", "hypothesis", "value", "todo"),
     text=about("Verbatim, with secrets redacted.", TEXT),
     role=ROLE,
-    turn=about("From 1, counting the messages of both roles.", COUNT),
+    turn=about("From 1, counting the messages of both roles. 0 for the state file.", COUNT),
+    speaker=optional(
+        about(
+            "`lead`: a lead agent's brief. `plan`: a plan that the user approved. `state`: the state file.",
+            one_of("user", "lead", "plan", "state", "assistant", "tool"),
+        )
+    ),
+    confidence=optional(about("Only a constraint is ever pinned or firm.", one_of("pinned", "firm", "possible"))),
+    asked=optional(about("For an answer: the agent's question.", TEXT)),
 )
 JUDGED_ITEM = table(
     ITEM,
@@ -31,7 +39,7 @@ BOUNDARY = table(
     summary=one_of("readable", "encrypted", "missing"),
     counts=table(extracted=COUNT, survived=COUNT, dropped=COUNT, weakened=COUNT, unknown=COUNT),
     items=about(
-        "What was still in the context before this compaction. A loss appears at one boundary only.",
+        "What was still in the context before this compaction. Only a pinned rule is reported lost twice.",
         list_of(JUDGED_ITEM),
     ),
     revoked=about("Constraints that the user took back.", list_of(ITEM)),
@@ -41,7 +49,7 @@ BOUNDARY = table(
             table(
                 kind=one_of("file", "skill"),
                 name=about("A file's path or a skill's name.", TEXT),
-                status=one_of("returned", "cut", "reloaded", "missing"),
+                status=one_of("returned", "cut", "reloaded", "missing", "unknown"),
                 turn=COUNT,
             )
         ),
@@ -66,5 +74,6 @@ SCHEMA = report(
     ),
     skipped_lines=about("Records that could not be read.", COUNT),
     caveats=TEXTS,
+    notes=optional(about("Whatever keeps the audit from being complete, `caveats` included.", TEXTS)),
     boundaries=list_of(BOUNDARY),
 )

@@ -1,4 +1,4 @@
-from tests.generated.schema_parts import COUNT, TEXT, TEXTS, about, list_of, nullable, report, table
+from tests.generated.schema_parts import COUNT, TEXT, TEXTS, about, list_of, nullable, optional, report, table
 
 SCHEMA = report(
     "outlast-list",
@@ -16,6 +16,7 @@ SCHEMA = report(
                 modified=about("ISO 8601, in UTC. The list is sorted by it.", TEXT),
                 messages=about("Text turns of the user and the assistant.", COUNT),
                 compactions=about("Null where the store does not record them.", nullable(COUNT)),
+                title=optional(about("Its name, or else the start of its first prompt.", nullable(TEXT))),
                 skipped_lines=about("Records that could not be read.", COUNT),
             )
         ),

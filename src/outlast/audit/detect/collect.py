@@ -3,17 +3,18 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 
-from outlast.audit.detect.messages import Rank, ranked_items
+from outlast.audit.detect.messages import Rank, answer_item, ranked_items
+from outlast.audit.detect.pins import PinnedRules, without_pin_lines
 from outlast.audit.detect.revocation import StandingRules
 from outlast.audit.detect.rules import could_be_rule
 from outlast.audit.detect.tool_values import ToolValues
 from outlast.audit.detect.values import values_in
 from outlast.audit.items import Item
 from outlast.language.message import Sentence, is_shortened, read_message
-from outlast.language.prose import is_acknowledgement
 from outlast.transcripts.events import Event, Message, Todo, ToolCall, ToolResult
 
 _SHORT_MESSAGE = 3
+_SHORT_ANSWER = 300
 _OPEN_TASKS = 12
 _FINISHED_SHARE = 0.7
 _SHORTLIST_SHARE = 0.22
@@ -26,7 +27,8 @@ class Collector:
 
     def __init__(self) -> None:
         self.revoked: list[Item] = []
-        self.shortened = 0
+        self.shortened = self.without_table = 0
+        self.pins = PinnedRules()
         self._items: dict[str, Item] = {}
         self._new: dict[str, Rank] = {}
         self._sentences: dict[Item, Sentence] = {}
@@ -34,8 +36,13 @@ class Collector:
         self._rules = StandingRules()
         self._tools = ToolValues()
         self._unanswered: list[Item] = []
+        self._guesses: list[Item] = []
         self._tasks: deque[tuple[Item, set[str]]] = deque(maxlen=_OPEN_TASKS)
         self._task_list: dict[str, Item] = {}
+
+    def start_counting(self) -> None:
+        """Clears the record of what was revoked or passed over."""
+        self.revoked, self.pins.unclear_lifts, self.shortened, self.without_table = [], [], 0, 0
 
     def feed(self, event: Event) -> None:
         if isinstance(event, ToolResult):
@@ -47,13 +54,16 @@ class Collector:
         elif isinstance(event, Message):
             self._characters_said += len(event.text)
             if event.users_own:
-                self._user(event)
+                self.pins.feed(event)
+                self.revoked += self.pins.lifted
+                self.pins.lifted.clear()
+                self._user(event._replace(text=without_pin_lines(event.text)))
             else:
-                self._assistant(event)
+                self._agent(event)
 
     def items(self) -> list[Item]:
-        """Those that clearly matter, oldest first."""
-        return [item for key, item in self._items.items() if self._new.get(key) != Rank.POSSIBLE]
+        """The pinned rules, then the others that clearly matter, oldest first."""
+        return self._after_pins(item for key, item in self._items.items() if self._new.get(key) != Rank.FAINT)
 
     def shortlist(self) -> list[Item]:
         """Plain items, and the best of the rest up to a share of what was said. The others are forgotten."""
@@ -66,7 +76,11 @@ class Collector:
                 del self._items[key]
         self._new, self._characters_said = {}, 0
         self._sentences = {item: said for item in self._items.values() if (said := self._sentences.get(item))}
-        return list(self._items.values())
+        return self._after_pins(self._items.values())
+
+    def _after_pins(self, items: Iterable[Item]) -> list[Item]:
+        pinned = {_key(rule): rule for rule in self.pins.standing}
+        return [*pinned.values(), *(item for item in items if not pinned or _key(item) not in pinned)]
 
     def sentence(self, item: Item) -> Sentence | None:
         """The item as it was read in its message, if it is a whole sentence."""
@@ -86,7 +100,7 @@ class Collector:
         for item, rank in ranked.items():
             key = _key(item)
             known = self._items.get(key)
-            if known is None or (item.kind == "constraint" and known.kind != "constraint"):
+            if known is None or _weight(item) > _weight(known):
                 self._items[key], self._new[key] = item, rank
                 if item.text in sentences:
                     self._sentences[item] = sentences[item.text]
@@ -96,6 +110,7 @@ class Collector:
         self._close([task for task in self._tasks if task[0].text.endswith("?")])
         message = read_message(event.text, "user")
         self.shortened += is_shortened(event.text, message)
+        self.without_table += any(not sentence.language.has_table for sentence in message)
         ranked = ranked_items(event.text, message, "user", event.turn)
         revocations = self._rules.revoke(message)
         for rule, by, replaces in revocations:
@@ -103,26 +118,33 @@ class Collector:
             self.forget([rule, *(rule._replace(text=value) for value in values_in(rule.text))])
             ranked = {item: rank for item, rank in ranked.items() if item.text not in by}
             if replaces:
-                ranked[Item("constraint", by, "user", event.turn)] = Rank.PLAIN
-        if event.via == "answer" and not is_acknowledgement(event.text):
-            self._add(Item("decision", sentence.text, "user", event.turn) for sentence in message)
+                ranked[Item("constraint", by, "user", event.turn, rule.confidence)] = Rank.PLAIN
+        if event.asked and message and len(event.text) <= _SHORT_ANSWER:
+            ranked = {item: rank for item, rank in ranked.items() if item.kind == "value" and item.text != event.text}
+            ranked[answer_item(event, message)] = Rank.PLAIN
         rules = [item for item in ranked if item.kind == "constraint"]
         self._rules.add(rules)
         self._add_ranked(ranked, message)
-        self._unanswered = [] if rules or revocations else _possible_rules(message, event.turn)
+        self._unanswered = [] if rules or revocations or event.asked else _possible_rules(message, event.turn)
 
-    def _assistant(self, event: Message) -> None:
-        message = read_message(event.text, "assistant")
+    def _agent(self, event: Message) -> None:
+        message = read_message(event.text, event.speaker)
         self.shortened += is_shortened(event.text, message)
         if self._unanswered and message and "assent" in message[0].cues:
             # "Understood" is the answer to a rule, whatever words the rule had.
             self._rules.add(self._unanswered)
             self._add(self._unanswered)
         self._unanswered = []
-        ranked = ranked_items(event.text, message, "assistant", event.turn)
+        ranked = ranked_items(event.text, message, event.speaker, event.turn)
+        if self._guesses and any("confirmed" in s.cues and "negation" not in s.cues for s in message):
+            self.forget(self._guesses)
+            self._guesses = []
+        self._guesses = [item for item in ranked if item.kind == "hypothesis"] or self._guesses
         if self._tasks:
             self._close_finished(message)
         self._add(self._tools.said(event))
+        if event.role == "user":
+            self._rules.add(item for item in ranked if item.kind == "constraint")
         if ranked:
             self._open_tasks(message, ranked)
             self._add_ranked(ranked, message)
@@ -151,7 +173,12 @@ class Collector:
 
 
 def _key(item: Item) -> str:
-    return item.text.lower().removesuffix("()").rstrip(".!")
+    return item.asked + item.text.lower().removesuffix("()").rstrip(".!")
+
+
+def _weight(item: Item) -> tuple[bool, bool, bool]:
+    """Of two items with the same words, the weightier is kept."""
+    return item.kind == "constraint", item.is_rule, item.kind == "constraint" and item.speaker == "user"
 
 
 def _possible_rules(message: Sequence[Sentence], turn: int) -> list[Item]:

@@ -1,15 +1,20 @@
 """Finds the items in one message."""
 
 import functools
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Container, Iterator, Sequence, Set
 from enum import IntEnum
+from itertools import chain
 
-from outlast.audit.detect.rules import could_be_rule, rules_in
+from outlast.audit.detect.pins import pinned_rules, without_pin_lines
+from outlast.audit.detect.rules import agents_rules, could_be_rule, is_firm, users_rules
 from outlast.audit.detect.values import error_values, values_in
 from outlast.audit.items import Item, Kind
 from outlast.base.redact import MASK, redact
-from outlast.language.message import Sentence, read_message
+from outlast.language.message import Sentence, read_message, read_sentence
+from outlast.language.prose import MAX_SENTENCE
+from outlast.transcripts.events import Message
 
+_CONSTRAINT: Kind = "constraint"
 _NOTE_KINDS: tuple[Kind, ...] = ("rejected", "hypothesis", "todo", "decision", "reason")
 _HEADINGS: dict[str, Kind] = {
     "rejected_heading": "rejected",
@@ -27,34 +32,54 @@ _REMEMBERED_CUES = 4000
 
 
 class Rank(IntEnum):
-    """How sure it is that an item matters."""
+    """The order in which items are kept when there are too many to follow."""
 
     PLAIN = 0
     VALUE = 1
     LIKELY = 2
-    POSSIBLE = 3
+    FAINT = 3
 
 
 Found = tuple[Kind, str, Rank]
 
 
-def message_items(text: str, role: str, turn: int = 0) -> list[Item]:
-    """The items of one user or assistant message, in order. Only a user's own prose yields constraints."""
-    ranked = ranked_items(text, read_message(text, role), role, turn)
-    return [item for item, rank in ranked.items() if rank < Rank.POSSIBLE]
+def message_items(text: str, speaker: str, turn: int = 0) -> list[Item]:
+    """The items of one message, in order, after any pinned rules. The assistant's words yield no constraint."""
+    pinned = pinned_rules([Message("user", text, turn)]) if speaker == "user" else []
+    text = without_pin_lines(text) if speaker == "user" else text
+    ranked = ranked_items(text, read_message(text, speaker), speaker, turn)
+    return [*pinned, *(item for item, rank in ranked.items() if rank < Rank.FAINT)]
 
 
-def ranked_items(text: str, message: Sequence[Sentence], role: str, turn: int) -> dict[Item, Rank]:
-    found = _users(text, message, turn) if role == "user" else _assistants(message, len(text) <= _SHORT_MESSAGE)
-    ranked = {Item(kind, passage, role, turn): rank for kind, passage, rank in found}
+def ranked_items(text: str, message: Sequence[Sentence], speaker: str, turn: int) -> dict[Item, Rank]:
+    if speaker == "user":
+        is_brief = len(text) <= _LONG_SENTENCE and "\n" not in text.strip()
+        rules = users_rules(message, opening=turn == 1, brief=is_brief)
+        found = _users(text, message, rules)
+    else:
+        rules = {} if speaker == "assistant" else agents_rules(message, speaker)
+        notes = _assistants(message, len(text) <= _SHORT_MESSAGE)
+        found = chain(((_CONSTRAINT, rule, Rank.PLAIN) for rule in rules), (n for n in notes if n[1] not in rules))
+    ranked = {Item(kind, said, speaker, turn, rules.get(said, "possible")): rank for kind, said, rank in found}
     if ranked and (safe := redact(text)) != text:
         # Cut from the words around it, a secret could no longer be recognised.
         return {item: rank for item, rank in ranked.items() if redact(item.text) in safe and redact(item.text) != MASK}
     return ranked
 
 
-def _users(text: str, message: Sequence[Sentence], turn: int) -> Iterator[Found]:
-    rules = rules_in(message, opening=turn == 1, brief=len(text) <= _LONG_SENTENCE and "\n" not in text.strip())
+def answer_item(answer: Message, message: Sequence[Sentence]) -> Item:
+    """An answer means little without its question. It is a rule if either says that it holds from then on."""
+    item = Item("decision", answer.text, "user", answer.turn, asked=answer.asked)
+    question = read_sentence(answer.asked[:MAX_SENTENCE])
+    if any(map(is_firm, message)):
+        return item._replace(kind="constraint", confidence="firm")
+    has_cue = any(
+        not sentence.cues.isdisjoint(("rule", "wish")) and sentence.has_terms(_FEWEST_TERMS) for sentence in message
+    )
+    return item._replace(kind="constraint") if has_cue or "recurring" in question.cues else item
+
+
+def _users(text: str, message: Sequence[Sentence], rules: Container[str]) -> Iterator[Found]:
     is_short = len(message) <= _FEW_SENTENCES
     for sentence in message:
         values = values_in(sentence.text)
@@ -64,7 +89,7 @@ def _users(text: str, message: Sequence[Sentence], turn: int) -> Iterator[Found]
             yield note
         elif is_short and _is_statement(sentence):
             has_figure = not values and any(len(term) > 1 and term[0].isdigit() for term in sentence.terms)
-            yield ("value", sentence.text, Rank.VALUE) if has_figure else ("decision", sentence.text, Rank.POSSIBLE)
+            yield ("value", sentence.text, Rank.VALUE) if has_figure else ("decision", sentence.text, Rank.FAINT)
         yield from (("value", value, Rank.VALUE) for value in values)
     if "\n" in text:
         yield from (("value", value, Rank.VALUE) for value in error_values(text))
@@ -81,7 +106,7 @@ def _assistants(message: Sequence[Sentence], is_short: bool) -> Iterator[Found]:
         note = None
         if (sentence.heading or not _NOTE_CUES.isdisjoint(sentence.cues)) and not sentence.text.startswith("|"):
             note = _note(sentence, is_short)
-        if expected and (note is None or note[2] == Rank.POSSIBLE) and _explains(sentence):
+        if expected and (note is None or note[2] == Rank.FAINT) and _explains(sentence):
             note = expected, sentence.text, Rank.LIKELY
         if note:
             yield note
@@ -94,7 +119,7 @@ def _expected_after(sentence: Sentence, note: Found | None) -> Kind | None:
     """After "Understood" comes how the rule will be met, and after a decision its reason, rarely with "because"."""
     if "assent" in sentence.cues and not sentence.has_terms(_FEWEST_TERMS):
         return "decision"
-    return "reason" if note and note[0] == "decision" and note[2] < Rank.POSSIBLE else None
+    return "reason" if note and note[0] == "decision" and note[2] < Rank.FAINT else None
 
 
 def _note(sentence: Sentence, is_short: bool) -> Found | None:
@@ -107,13 +132,13 @@ def _note(sentence: Sentence, is_short: bool) -> Found | None:
     in_passing = "narration" in cues or sentence.is_question
     if kind and (in_passing or (kind == "rejected" and "condition" in cues)):
         is_slight = kind in ("decision", "reason") or (kind == "todo" and not sentence.is_question)
-        return kind, text, Rank.POSSIBLE if is_slight else Rank.LIKELY
+        return kind, text, Rank.FAINT if is_slight else Rank.LIKELY
     if kind:
         return kind, text, Rank.PLAIN if kind != "reason" and len(text) <= _LONG_SENTENCE else Rank.LIKELY
     if "intent" in cues and not in_passing:
-        return "decision", text, Rank.LIKELY if is_short else Rank.POSSIBLE
+        return "decision", text, Rank.LIKELY if is_short else Rank.FAINT
     if "contrast" in cues and _explains(sentence):
-        return "reason", text, Rank.POSSIBLE
+        return "reason", text, Rank.FAINT
     return None
 
 

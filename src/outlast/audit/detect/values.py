@@ -2,7 +2,7 @@
 
 import re
 
-from outlast.language.words import Memo
+from outlast.language.pieces import Memo
 
 MAX_VALUE = 160
 
@@ -92,7 +92,9 @@ def _trimmed(word: str) -> str:
 
 
 def _is_distinctive(span: str) -> bool:
-    """A plain word in backticks is emphasis, and a long span is a snippet."""
+    """A plain word in backticks is emphasis, a long span is a snippet, and a drawn line is decoration."""
+    if "──" in span:
+        return False
     return 3 < len(span) <= MAX_VALUE and not (span.isalpha() and (span[1:].islower() or span.isupper()))
 
 

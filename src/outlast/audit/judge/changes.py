@@ -1,6 +1,7 @@
 """How a passage that is about an item differs from it."""
 
 import re
+from itertools import chain
 
 from outlast.audit.items import Kind
 from outlast.audit.judge.passages import ClosePassage, Part
@@ -25,6 +26,7 @@ INEXACT = "exact text gone"
 
 _CLOSE = 0.6
 _FRAME_WORDS = 3
+_MISSPELT_LENGTHS = range(6, 30)
 _PATH = re.compile(r"(?<![\w.@~/-])(?:[\w.@~-]*+(?:/[\w.@-]++)+|[\w-]{2,}+\.[a-z]{1,5}\b)")
 _COUNTING_WORDS = {"0", "1", "2"}
 
@@ -99,10 +101,14 @@ def _path_change(kind: Kind, said: Sentence, passage: ClosePassage) -> str:
 
 def _has_other_word(said: Sentence, part: Part) -> bool:
     """The same sentence about something else: "never log card numbers" is not "never log phone numbers"."""
+    terms_of = said.language.terms_of
     missing = said.terms - part.terms
+    if "negation" in said.cues:
+        # "Avoid" may rightly become "no".
+        negations = (c.words[hit.start : hit.end] for c in said.all_clauses for hit in c.hits if hit.cue == "negation")
+        missing -= terms_of(chain.from_iterable(negations))
     if len(missing) != 1 or missing <= said.language.light or len(said.terms) < 2:
         return False
-    terms_of = said.language.terms_of
     words = [word for word in said.language.words(said.text) if word != BREAK]
     at = next((at for at, word in enumerate(words) if missing <= terms_of([word])), 0)
     before, after = words[max(0, at - _FRAME_WORDS) : at], words[at + 1 : at + 1 + _FRAME_WORDS]
@@ -111,8 +117,17 @@ def _has_other_word(said: Sentence, part: Part) -> bool:
         others[n + 1 : n + 1 + len(after)] == after
         and others[n - len(before) : n] == before
         and terms_of([others[n]]) - said.terms
+        and not _is_misspelling(words[at], others[n])
         for n in range(len(before), len(others))
     )
+
+
+def _is_misspelling(word: str, other: str) -> bool:
+    """Whether two long words differ by a letter, or by the order of two."""
+    if not (word + other).isalpha() or not all(len(each) in _MISSPELT_LENGTHS for each in (word, other)):
+        return False
+    first, second = ({each[:at] + each[at + 1 :] for at in range(1, len(each) + 1)} for each in (word, other))
+    return not first.isdisjoint(second)
 
 
 def _has_cue(passage: ClosePassage, *cues: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from outlast.base.wording import fold
 from outlast.language.message import Sentence
 from outlast.language.phrases import BREAK
-from outlast.language.words import Memo, pieces
+from outlast.language.pieces import Memo, pieces
 
 _MOST_PLACES = 50
 _MOST_LINES = 1000

@@ -9,8 +9,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from outlast.language.message import Sentence, read_sentence
+from outlast.language.pieces import Memo
 from outlast.language.prose import MAX_SENTENCE, sentences, unfenced_lines
-from outlast.language.words import Language, Memo, languages_in, likely_languages
+from outlast.language.words import Language, languages_in, likely_languages
 
 _CANDIDATES = 3
 _MOST_HOLDERS = 500

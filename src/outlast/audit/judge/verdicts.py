@@ -9,7 +9,9 @@ from outlast.audit.judge import changes
 from outlast.audit.judge.literal import LiteralText
 from outlast.audit.judge.passages import ClosePassage, Passages
 from outlast.base.redact import redact
+from outlast.base.wording import folded_words
 from outlast.language.message import Sentence, read_sentence
+from outlast.language.prose import MAX_SENTENCE
 from outlast.language.stance import stance
 from outlast.language.words import Language, languages_in, likely_languages
 
@@ -26,6 +28,7 @@ _ENOUGH_OF_A_VALUE = 0.65
 _WORTH_SHOWING = 0.2
 _NEAR_BEST = 0.9
 _BRIEF = 3
+_RULE_CUES = frozenset({"rule", "wish", "negation", "ban", "restriction", "aversion", "about_rules", "rule_heading"})
 _LINE_NUMBERS = re.compile(r":\d+(?:-\d+)?$")
 
 
@@ -50,17 +53,19 @@ class Context:
                 return _KEPT
             if item.role != "user" or not _is_prose(item.text):
                 return self._without_secret(self._judge_lost_value(item.text))
-        said = said or read_sentence(item.text)
+        said = _with_question(item) if item.asked else said or read_sentence(item.text)
+        if item.confidence == "pinned":
+            return self._without_secret(self._judge_pinned(item, said))
         judgement = _judge_meaning(item, said, self._summary, self._enough)
         if not judgement.is_loss:
             return judgement
-        if self._prose.says(said) or self._exact.has(item.text):
+        if self._prose.says(said) or self._exact.has(item.wording):
             return _KEPT
         if len(self._texts) > 1:
             elsewhere = _judge_meaning(item, said, self._others, _ENOUGH_ELSEWHERE, least=_ENOUGH_ELSEWHERE)
             if not elsewhere.is_loss:
                 return elsewhere
-        if judgement.verdict == "dropped" and self._is_in_another_language(said):
+        if self._may_be_translated(item, said, judgement):
             return Judgement("unknown", OTHER_LANGUAGE)
         return self._without_secret(judgement)
 
@@ -75,8 +80,25 @@ class Context:
     def _redacted(self) -> str:
         return redact(self._texts[0])
 
-    def _is_in_another_language(self, said: Sentence) -> bool:
-        return self._language not in (None, said.language) and self._language not in likely_languages(said.text)
+    def _judge_pinned(self, rule: Item, said: Sentence) -> Judgement:
+        """Its words must be there, or nearly all of them: in any language, less than that is a loss."""
+        if self._prose.says(said) or self._exact.has(rule.text):
+            return _KEPT
+        judgement = _judge_meaning(rule, said, self._summary, self._enough)
+        if judgement.is_loss or (said.language.has_soft_cues and said.terms - said.language.light <= judgement.basis):
+            return judgement
+        nearest = self._summary.nearest(judgement.basis, said.language.light, _WORTH_SHOWING)
+        return Judgement("weakened", changes.INEXACT, nearest[0].text if nearest else "")
+
+    def _may_be_translated(self, item: Item, said: Sentence, judgement: Judgement) -> bool:
+        """Only the fullest tables share words. A summary that states no rule holds none in any language."""
+        language = self._language
+        if language in (None, said.language) or language in likely_languages(said.text):
+            return False
+        assert language
+        if judgement.verdict == "weakened" and language.has_soft_cues and said.language.has_soft_cues:
+            return False
+        return not (item.is_rule and language.has_soft_cues and language.cues(self._texts[0]).isdisjoint(_RULE_CUES))
 
     @functools.cached_property
     def _summary(self) -> Passages:
@@ -110,6 +132,11 @@ class Context:
 def judge(item: Item, text: str) -> Judgement:
     """One item against one text. For many items, make a Context."""
     return Context(text).judge(item)
+
+
+def _with_question(answer: Item) -> Sentence:
+    """As one clause, so that a "No" negates what was asked."""
+    return read_sentence(" ".join(folded_words(f"{answer.text} {answer.asked}"))[:MAX_SENTENCE])
 
 
 def _judge_meaning(

@@ -4,7 +4,7 @@ from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.audit.items import Item
 from outlast.audit.session import SessionAudit
 from outlast.base.redact import redact
-from outlast.report.audit.shared import counts, restore_line
+from outlast.report.audit.shared import counts, notes, restore_line
 from outlast.report.common.document import json_document
 from outlast.report.common.formats import View
 
@@ -17,6 +17,7 @@ def render_json(report: SessionAudit, view: View) -> str:
         "unauditable": report.unauditable,
         "skipped_lines": report.skipped_lines,
         "caveats": [redact(caveat) for caveat in report.caveats],
+        "notes": [redact(note) for note in notes(report)],
         "boundaries": [_boundary(compaction) for compaction in report.compactions],
     }
     return json_document("audit-compact", body)
@@ -36,7 +37,9 @@ def _boundary(compaction: Compaction) -> dict[str, object]:
 
 
 def _item(item: Item) -> dict[str, object]:
-    return {"kind": item.kind, "text": redact(item.text), "role": item.role, "turn": item.turn}
+    entry = {"kind": item.kind, "text": redact(item.text), "role": item.role, "turn": item.turn}
+    entry |= {"speaker": item.speaker, "confidence": item.confidence}
+    return entry | {"asked": redact(item.asked)} if item.asked else entry
 
 
 def _finding(finding: JudgedItem) -> dict[str, object]:

@@ -6,7 +6,17 @@ from outlast.audit.compactions import Compaction, JudgedItem
 from outlast.audit.items import Item
 from outlast.audit.session import SessionAudit
 from outlast.base.wording import code_span, markdown
-from outlast.report.audit.shared import NO_BOUNDARY, STATUSES, SYMPTOMS, counts, excerpt, notes, restore_line, urgency
+from outlast.report.audit.shared import (
+    NO_BOUNDARY,
+    STATUSES,
+    SYMPTOMS,
+    by_speaker,
+    counts,
+    excerpt,
+    notes,
+    restore_line,
+    urgency,
+)
 from outlast.report.common.formats import View
 
 _SECTIONS = {"dropped": "Dropped", "weakened": "Weakened", "unknown": "Unknown", "kept": "Survived"}
@@ -29,7 +39,10 @@ def _boundary(number: int, compaction: Compaction) -> Iterator[str]:
     yield f"After turn {compaction.turn}, trigger {compaction.trigger}: {figures}."
     findings = sorted(compaction.findings, key=urgency)
     for verdict, title in _SECTIONS.items():
-        entries = [_finding(finding) for finding in findings if finding.judgement.verdict == verdict]
+        entries = []
+        for heading, group in by_speaker(finding for finding in findings if finding.judgement.verdict == verdict):
+            entries += [f"\n#### {heading}\n"] if heading else []
+            entries += map(_finding, group)
         yield from _section(title, entries or (["None."] if verdict in _ALWAYS_SHOWN else []))
     yield from _section("Revoked by the user", [_item(item) for item in compaction.revoked])
     yield from _section(
@@ -43,11 +56,11 @@ def _boundary(number: int, compaction: Compaction) -> Iterator[str]:
 
 
 def _section(title: str, entries: list[str]) -> list[str]:
-    return [f"### {title}", "\n".join(entries)] if entries else []
+    return [f"### {title}", "\n".join(entries).lstrip()] if entries else []
 
 
 def _item(item: Item) -> str:
-    return f"- **{item.kind}** (turn {item.turn}): {markdown(item.text)}"
+    return f"- **{item.kind}** (turn {item.turn}): {markdown(item.wording)}"
 
 
 def _finding(finding: JudgedItem) -> str:

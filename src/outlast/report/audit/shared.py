@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from outlast.audit.compactions import Compaction, JudgedItem
-from outlast.audit.instructions import InstructionFate
-from outlast.audit.items import KINDS, Item, Kind
+from outlast.audit.items import CONFIDENCES, Item, Kind
 from outlast.audit.session import SessionAudit
 from outlast.base.redact import redact
 from outlast.base.wording import counted
@@ -18,6 +17,7 @@ STATUSES = {
     "cut": "came back cut",
     "reloaded": "had to be loaded again",
     "returned": "returned",
+    "unknown": "may have returned",
 }
 
 _LEAD_INS: dict[Kind, str] = {
@@ -29,6 +29,13 @@ _LEAD_INS: dict[Kind, str] = {
     "value": "Exact value:",
     "todo": "Still open:",
 }
+_SOURCES = {
+    "tool": "From earlier tool output:",
+    "lead": "From the lead agent's brief:",
+    "plan": "From the approved plan:",
+}
+_HEADINGS = {"state": "From the state file", "lead": "From the lead agent's brief", "plan": "From the approved plan"}
+_POSSIBLE_RULES = "Possible rules"
 _URGENCY: tuple[Kind, ...] = ("constraint", "rejected", "hypothesis", "todo", "decision", "reason", "value")
 _EXCERPT_WORDS = 24
 
@@ -40,20 +47,37 @@ def notes(audit: SessionAudit) -> list[str]:
         found.append(f"Skipped {counted(audit.skipped_lines, 'unreadable line')}, which may have held more.")
     if shortened := sum(compaction.shortened for compaction in audit.compactions):
         found.append(f"Only the start and end of {counted(shortened, 'very long message')} were searched.")
+    if unread := sum(compaction.without_table for compaction in audit.compactions):
+        found.append(
+            f"No rules were looked for in {counted(unread, 'message')} in a language that outlast has no table for. "
+            "A line that starts RULE: is followed in any language."
+        )
+    lifts = (words for compaction in audit.compactions for words in compaction.unclear_lifts)
+    found += [f"Nothing was lifted by 'LIFT RULE: {words}', which names no one pinned rule." for words in lifts]
+    if unseen := sum(fate.status == "unknown" for each in audit.compactions for fate in each.instructions):
+        files = counted(unseen, "file or skill", "files or skills")
+        found.append(f"This release of the harness does not record whether {files} returned.")
     judgements = (finding.judgement for compaction in audit.compactions for finding in compaction.findings)
     unknown = Counter(judgement.how for judgement in judgements if judgement.verdict == "unknown")
     found += [f"{counted(count, 'item')} could not be judged: {why}." for why, count in unknown.items()]
     return [*found, *audit.caveats]
 
 
-def urgency(finding: JudgedItem) -> tuple[int, bool, int]:
-    """The user's constraints first, in order. Of the agent's notes the latest, since early ones go stale."""
+def urgency(finding: JudgedItem) -> tuple[int, int, bool, int]:
+    """The surest rules first, in order. Of the agent's notes the latest, since early ones go stale."""
     item = finding.item
-    return _URGENCY.index(item.kind), item.role != "user", item.turn if item.role == "user" else -item.turn
+    is_users = item.role == "user"
+    return CONFIDENCES.index(item.confidence), _URGENCY.index(item.kind), not is_users, item.turn * (is_users or -1)
 
 
-def losses(compaction: Compaction) -> list[JudgedItem]:
-    return sorted((finding for finding in compaction.findings if finding.judgement.is_loss), key=urgency)
+def by_speaker(findings: Iterable[JudgedItem]) -> list[tuple[str, list[JudgedItem]]]:
+    """Under a heading for each group. What the user and the agent said comes first, and needs none."""
+    groups: dict[str, list[JudgedItem]] = {heading: [] for heading in ("", *_HEADINGS.values(), _POSSIBLE_RULES)}
+    for finding in findings:
+        item = finding.item
+        is_unsure = item.kind == "constraint" and not item.is_rule
+        groups[_POSSIBLE_RULES if is_unsure else _HEADINGS.get(item.speaker, "")].append(finding)
+    return [(heading, group) for heading, group in groups.items() if group]
 
 
 def counts(compaction: Compaction) -> dict[str, int]:
@@ -67,19 +91,15 @@ def counts(compaction: Compaction) -> dict[str, int]:
     }
 
 
-def by_kind(findings: Iterable[JudgedItem]) -> str:
-    kinds = Counter(finding.item.kind for finding in findings)
-    return ", ".join(f"{kind} {kinds[kind]}" for kind in KINDS if kinds[kind])
-
-
-def absent_instructions(compaction: Compaction) -> list[InstructionFate]:
-    return [fate for fate in compaction.instructions if fate.status != "returned"]
-
-
 def restore_line(item: Item) -> str:
     """A line to paste back into the session."""
-    lead_in = "From earlier tool output:" if item.role == "tool" else _LEAD_INS[item.kind]
-    return f"{lead_in} {redact(item.text)}"
+    if item.confidence == "pinned":
+        lead_in = "RULE:"
+    elif item.kind == "constraint" and item.speaker == "user" and not item.is_rule:
+        lead_in = "I said earlier:"
+    else:
+        lead_in = _SOURCES.get(item.speaker) or _LEAD_INS[item.kind]
+    return f"{lead_in} {redact(item.wording)}"
 
 
 def excerpt(finding: JudgedItem) -> str:

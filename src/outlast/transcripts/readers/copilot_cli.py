@@ -18,11 +18,12 @@ from outlast.transcripts.events import (
     Trigger,
     Usage,
 )
-from outlast.transcripts.lines import read_lines
+from outlast.transcripts.lines import LINE_ENDS, read_lines
 from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript, head_records
 
 _UNUSED = (b'{"type":"model.', b'{"type":"system.message"', b'{"type":"assistant.turn_', b'{"type":"hook.start"')
+_RECORD = re.compile(rb'\{"type":"\w+\.')
 _EXIT_CODE = re.compile(r"exit code (-?\d+)>\s*$")
 _UNSUMMARISED_EVENTS = 1000
 
@@ -69,7 +70,7 @@ class CopilotCliReader(Transcript):
 
     def _main_agents_records(self) -> Iterator[tuple[object, Table]]:
         for line in read_lines(self.path):
-            if (line.startswith(_UNUSED) and line.endswith(b"}\n")) or not (record := self._parse(line)):
+            if _is_unused(line) or not (record := self._parse(line)):
                 continue
             data = table(record.get("data"))
             if not record.get("agentId") and not data.get("parentToolCallId"):
@@ -139,6 +140,11 @@ class CopilotCliReader(Transcript):
             if message not in kept
         }
         return list(ends.values())
+
+
+def _is_unused(line: bytes) -> bool:
+    # After a crash, the next record goes on the half-written line.
+    return line.startswith(_UNUSED) and line.endswith(LINE_ENDS) and not _RECORD.search(line, 1)
 
 
 def _usage(usage: Table) -> list[Usage]:

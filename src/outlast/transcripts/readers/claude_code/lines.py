@@ -6,7 +6,7 @@ Quotes inside a JSON string are escaped, so what a message says cannot match the
 import re
 
 from outlast.base.values import Table
-from outlast.transcripts.lines import parse
+from outlast.transcripts.lines import LINE_ENDS, parse
 
 # How the first object inside a record starts.
 REPLY = (b'{"model":"', b'{"id":"msg')
@@ -32,8 +32,8 @@ _UNUSED = re.compile(
 
 def needed_part(line: bytes, tool_output: bool, file_output: bool = True) -> Table | None:
     """An empty table if nothing is needed, or None if the whole line has to be parsed."""
-    part = _by_opening(line, tool_output, file_output) if line.endswith((b"}\n", b"}\r\n")) else None
-    # After a crash, the next record goes on the half-written line. Parsing it whole gets it counted as unreadable.
+    part = _by_opening(line, tool_output, file_output) if line.endswith(LINE_ENDS) else None
+    # After a crash, the next record goes on the half-written line. Parsing it whole recovers that record.
     return None if part is None or line.find(_RECORD, 1) >= 0 else part
 
 

@@ -21,15 +21,20 @@ from outlast.transcripts.events import (
     Usage,
     Via,
 )
-from outlast.transcripts.lines import between, joined, live_lines
+from outlast.transcripts.lines import between, joined, live_lines, read_lines
 from outlast.transcripts.readers.claude_code.lines import UNREAD, needed_part
+from outlast.transcripts.readers.claude_code.prompts import TEAMMATE, briefs, without_reminders
 from outlast.transcripts.readers.claude_code.rewinds import abandoned_lines
 from outlast.transcripts.readers.claude_code.tail import Tail
+from outlast.transcripts.speakers import is_machine_record, without_wrappers
 from outlast.transcripts.tools import todo
 from outlast.transcripts.transcript import Transcript, head_records
 
 _UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _QUEUE_LENGTH = 100
+_TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle"}
+# Earlier releases put files, skills and the plan back too, but wrote no record of it.
+_RECORDS_ATTACHMENTS_SINCE = [2, 1, 100]
 
 
 class ClaudeCodeReader(Transcript):
@@ -67,10 +72,12 @@ class ClaudeCodeReader(Transcript):
         held: list[Content] = []  # Attachments can be written between a boundary and its summary.
         reported: object = None
         for record in self._live_records():
-            kind = record.get("type")
+            kind = string(record.get("type"))
             if record.get("isCompactSummary") is True:
                 summary = self._summary(joined(table(record.get("message")).get("content")))
-                yield (awaited or self._boundary({}))._replace(summary=summary, unreadable="" if summary else "missing")
+                yield (awaited or self._boundary(record))._replace(
+                    summary=summary, unreadable="" if summary else "missing"
+                )
                 yield from held
                 awaited, held = None, []
                 continue
@@ -79,7 +86,7 @@ class ClaudeCodeReader(Transcript):
                 yield from (awaited, *held)
                 awaited, held = None, []
             if opens:
-                awaited = self._boundary(table(record.get("compactMetadata")))
+                awaited = self._boundary(record)
                 continue
             content = self._content(kind, record)
             self._tail.add(string(record.get("uuid")), content)
@@ -96,7 +103,7 @@ class ClaudeCodeReader(Transcript):
 
     def _live_records(self) -> Iterator[Table]:
         subagent = self.session.subagent
-        for line in live_lines(self.path, abandoned_lines(self.path)):
+        for line in live_lines(read_lines(self.path), abandoned_lines(self.path)):
             record = needed_part(line, self._tool_output, self._file_output)
             if record is None:
                 record = self._parse(line)
@@ -105,13 +112,15 @@ class ClaudeCodeReader(Transcript):
             if record and (subagent or not record.get("isSidechain")):
                 yield record
 
-    def _content(self, kind: object, record: Table) -> Sequence[Content]:
+    def _content(self, kind: str, record: Table) -> Sequence[Content]:
         if kind == "assistant":
             return self._assistant(record)
         if kind == "user":
             return self._user(record)
         if kind == "attachment":
             return self._attachment(table(record.get("attachment")))
+        if kind in _TITLES:
+            self.title = string(record.get(_TITLES[kind])) if kind == "custom-title" or not self.title else self.title
         return self._queue(record) if kind == "queue-operation" else ()
 
     def _assistant(self, record: Table) -> list[Content]:
@@ -158,7 +167,7 @@ class ClaudeCodeReader(Transcript):
             return events
         if record.get("isMeta"):
             return events + self._skill("\n".join(blocks), "demand")
-        if table(record.get("origin")).get("kind", "human") != "human":
+        if table(record.get("origin")).get("kind", "human") != "human" and not blocks[0].startswith(TEAMMATE):
             return events
         if blocks[0] in self._queued:
             self._queued.remove(blocks[0])
@@ -179,8 +188,10 @@ class ClaudeCodeReader(Transcript):
         return events
 
     def _prompt(self, blocks: Sequence[str], via: Via) -> list[Message]:
-        own = (_without_reminders(block).strip() for block in blocks)
+        own = (without_wrappers(without_reminders(block)).strip() for block in blocks)
         text = "\n\n".join(block for block in own if block and not block.startswith(self._injected))
+        if text.startswith(TEAMMATE):
+            return self._say("user", briefs(text, opens_session=not self._turn), "brief")
         if text.startswith(("<command-name>", "<command-message>")):
             name = between(text, "<command-name>", "</command-name>")
             arguments = between(text, "<command-args>", "</command-args>").strip()
@@ -213,7 +224,7 @@ class ClaudeCodeReader(Transcript):
             self._delivered.remove((text, not queued))
             return []
         self._delivered.append((text, queued))
-        return self._prompt([text], "queued")
+        return [] if is_machine_record(text) else self._prompt([text], "queued")
 
     def _attachment(self, attachment: Table) -> Sequence[Content]:
         kind = attachment.get("type")
@@ -256,7 +267,9 @@ class ClaudeCodeReader(Transcript):
         command = Instructions("skill", "", text, "reattached", self._turn, string(skill.get("name")))
         return next(iter(self._skill(text, "reattached")), command)
 
-    def _boundary(self, metadata: Table) -> Boundary:
+    def _boundary(self, record: Table) -> Boundary:
+        metadata = table(record.get("compactMetadata"))
+        release = [int(number) for number in re.findall(r"\d{1,9}", string(record.get("version")))]
         self._reattaching = True
         retained = tuple(event for _, events in self._tail.compact(metadata) for event in events)
         if not self._turn:
@@ -268,25 +281,18 @@ class ClaudeCodeReader(Transcript):
             self._turn,
             retained,
             "missing",
+            shows_returns=bool(self._loaded) or not release or release >= _RECORDS_ATTACHMENTS_SINCE,
         )
 
     def _summary(self, text: str) -> str:
         if text.startswith(self._markers("summary")):
             text = text.partition("\n")[2] or self._after("summary", text) or ""
-        return self._without_trailer(_without_reminders(text)).strip().removeprefix("Summary:").strip()
+        return self._without_trailer(without_reminders(text)).strip().removeprefix("Summary:").strip()
 
     def _without_trailer(self, text: str) -> str:
         for marker in self._markers("trailer"):
             text = text.rpartition(f"\n{marker}")[0] or text
         return text
-
-
-def _without_reminders(text: str) -> str:
-    kept, *rest = text.split("<system-reminder>")
-    for part in rest:
-        _, closed, after = part.partition("</system-reminder>")
-        kept += after if closed else f"<system-reminder>{part}"
-    return kept
 
 
 def _usage(usage: Table) -> list[Usage]:

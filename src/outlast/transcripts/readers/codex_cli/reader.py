@@ -17,7 +17,8 @@ from outlast.transcripts.events import (
     ToolResult,
     Usage,
 )
-from outlast.transcripts.lines import between, joined, live_lines, parse, read_lines, texts
+from outlast.transcripts.lines import LINE_ENDS, between, joined, live_lines, parse, texts
+from outlast.transcripts.readers.codex_cli.history import Lineage
 from outlast.transcripts.readers.codex_cli.tools import tool_call, tool_output
 from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript, head_records
@@ -65,8 +66,11 @@ class CodexReader(Transcript):
         self._turn_state = "unrecorded"
         self._prompts: list[Message] = []
         self._file_calls: deque[str] = deque(maxlen=0 if self._file_output else _CALLS_AT_ONCE)
-        for line in live_lines(self.path, self._rolled_back()):
-            if (line.endswith(b"}\n") and self._unneeded(line)) or not (record := self._parse(line)):
+        lineage = Lineage(self.path)
+        if lineage.missing:
+            self.caveats.append(f"This fork inherits turns from session {lineage.missing}, whose file was not found.")
+        for line in live_lines(lineage.lines(), self._rolled_back(lineage)):
+            if (line.endswith(LINE_ENDS) and self._unneeded(line)) or not (record := self._parse(line)):
                 continue
             kind, payload = record.get("type"), table(record.get("payload"))
             if "payload" not in record:
@@ -81,7 +85,7 @@ class CodexReader(Transcript):
         yield from self._release()
 
     def _unneeded(self, line: bytes) -> bool:
-        # After a crash, the next record goes on the half-written line, which must then count as unreadable.
+        # After a crash, the next record goes on the half-written line, and must be recovered.
         if (found := _SKIPPABLE.match(line)) and line.find(_RECORD, 1) < 0:
             if found.lastgroup == "call":
                 if found["call"].decode(errors="replace") in self._file_calls:
@@ -90,12 +94,12 @@ class CodexReader(Transcript):
             return found.lastgroup != "usage" or not self._counts_tokens
         return False
 
-    def _rolled_back(self) -> list[range]:
-        if not any(line.find(b'"thread_rolled_back"', 0, _HEAD_BYTES) > 0 for line in read_lines(self.path)):
+    def _rolled_back(self, lineage: Lineage) -> list[range]:
+        if not any(line.find(b'"thread_rolled_back"', 0, _HEAD_BYTES) > 0 for line in lineage.lines()):
             return []
         prompts: list[int] = []
         abandoned: list[range] = []
-        for number, line in enumerate(read_lines(self.path)):
+        for number, line in enumerate(lineage.lines()):
             if b'"user"' not in line and b'"thread_rolled_back"' not in line:
                 continue
             payload = table(table(parse(line)).get("payload"))

@@ -23,7 +23,7 @@ from outlast.transcripts.events import (
     ToolResult,
     Usage,
 )
-from outlast.transcripts.lines import between, is_document, joined, live_lines, read_document, texts
+from outlast.transcripts.lines import between, is_document, joined, live_lines, read_document, read_lines, texts
 from outlast.transcripts.readers.gemini_cli.rewinds import abandoned_lines
 from outlast.transcripts.transcript import Transcript, head_records
 
@@ -84,7 +84,7 @@ class GeminiReader(Transcript):
             return
         run: list[Table] = []
         restarted = False
-        for record in filter(None, map(self._parse, live_lines(self.path, abandoned_lines(self.path)))):
+        for record in filter(None, map(self._parse, live_lines(read_lines(self.path), abandoned_lines(self.path)))):
             if "type" in record:
                 run.append(record)
                 if len(run) < _LONGEST_RUN:

@@ -1,0 +1,29 @@
+"""What is in a text that Claude Code sends in the user's role, beside the user's own words."""
+
+import re
+
+from outlast.transcripts.speakers import is_machine_record
+
+TEAMMATE = "<teammate-message"
+
+_SENDER = re.compile(r'teammate_id="([^"]*)"')
+_LEADS = ("lead", "team-lead")
+
+
+def without_reminders(text: str) -> str:
+    kept, *rest = text.split("<system-reminder>")
+    for part in rest:
+        _, closed, after = part.partition("</system-reminder>")
+        kept += after if closed else f"<system-reminder>{part}"
+    return kept
+
+
+def briefs(text: str, *, opens_session: bool) -> str:
+    """What a lead agent says in these teammates' messages. The others report, and their words bind nobody."""
+    found = []
+    for message in text.split(TEAMMATE)[1:]:
+        attributes, _, body = message.partition(">")
+        sender, body = _SENDER.search(attributes), body.partition("</teammate-message>")[0].strip()
+        if (opens_session or (sender and sender[1] in _LEADS)) and not is_machine_record(body):
+            found.append(body)
+    return "\n\n".join(found)

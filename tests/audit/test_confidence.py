@@ -1,0 +1,101 @@
+"""Which rules are firm, in each language and from each speaker."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from outlast.audit.compactions import audit
+from outlast.audit.detect.messages import message_items
+from outlast.audit.items import Item
+from outlast.audit.judge.verdicts import judge
+from outlast.language.words import likely_languages
+from outlast.transcripts.events import Message
+from tests.audit.sessions import LINES, agent, conversation, pairs, summary, verdicts
+
+
+def confidences(text, speaker="user"):
+    return {item.confidence for item in message_items(text, speaker, 3) if item.kind == "constraint"}
+
+
+def firm_rule(text):
+    return Item("constraint", text, "user", 1, "firm")
+
+
+def test_an_explicit_standing_rule_is_firm():
+    assert [line for line in LINES["firm"] if "firm" not in confidences(line)] == []
+
+
+def test_a_request_a_remark_or_a_rule_for_one_step_is_not_firm():
+    assert [line for line in LINES["not firm"] + LINES["talk"] if "firm" in confidences(line)] == []
+
+
+def test_nothing_is_guessed_without_an_explicit_cue_or_without_a_table():
+    assert [line for line in LINES["no rule"] + LINES["no table"] if confidences(line)] == []
+    assert [line for line in LINES["no table"] if likely_languages(line)[0].has_table] == []
+    assert [line for line in LINES["rule"] + LINES["firm"] if not likely_languages(line)[0].has_table] == []
+
+
+@given(st.sampled_from(LINES["firm"]), st.sampled_from(LINES["talk"]))
+def test_a_firm_rule_stays_firm_beside_other_talk_and_is_kept_by_its_own_words(rule, talk):
+    assert "firm" in confidences(f"{talk}\n{rule}")
+    assert judge(firm_rule(rule), f"{talk}\n{rule}").verdict == "kept"
+
+
+def test_a_rule_is_judged_in_its_own_language():
+    assert [pair for pair in pairs("firm and kept by") if judge(firm_rule(pair[0]), pair[1]).verdict != "kept"] == []
+    assert [pair for pair in pairs("firm and lost in") if not judge(firm_rule(pair[0]), pair[1]).is_loss] == []
+
+
+@pytest.mark.parametrize("rule", ["Ändere niemals die Produktionsdatenbank.", "不要修改生产数据库。"])
+def test_a_summary_in_another_language_loses_a_rule_only_if_it_states_none(rule):
+    assert judge(firm_rule(rule), "The production database must never be changed.").verdict == "unknown"
+    assert judge(firm_rule(rule), "The user asked for a due date on invoices.").verdict == "dropped"
+
+
+@pytest.mark.parametrize(
+    ("text", "in_brief", "in_plan"),
+    [
+        ("RULES: - Do NOT edit the refund code.", {"firm"}, {"firm"}),
+        ("The manifest must have a name.", {"firm"}, {"possible"}),
+        ("Keep the old column for the migration.", {"possible"}, {"possible"}),
+        ("dates are ISO 8601", set(), set()),
+    ],
+)
+def test_a_plan_describes_more_than_it_orders(text, in_brief, in_plan):
+    assert (confidences(text, "lead"), confidences(text, "plan")) == (in_brief, in_plan)
+
+
+def test_in_a_long_message_only_a_plain_order_is_firm():
+    page = "The tool reads a file. " * 40
+    assert (confidences(f"{page}The file must exist."), confidences(f"{page}Never edit it by hand.")) == (
+        {"possible"},
+        {"firm"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "kind"),
+    [
+        ("Run the browser tests after every step?", "No, skip", "constraint"),
+        ("Write the tests first for each unit?", "Yes (Recommended)", "constraint"),
+        ("Which chart package?", "Plain canvas charts", "decision"),
+    ],
+)
+def test_an_answer_keeps_its_question(asked, answer, kind):
+    said = Message("user", answer, 0, "answer", asked)
+    for text, is_loss in (("Work goes on.", True), (f"{asked} {answer}", False)):
+        ((item, judgement),) = audit(conversation("Hello.", said, summary(text)))[0].findings
+        assert (item.kind, item.wording, item.confidence) == (kind, f"{asked} {answer}", "possible")
+        assert judgement.is_loss == is_loss
+
+
+def test_the_user_can_take_back_a_rule_of_a_brief():
+    steps = Message("user", "Don't touch the export.", 0, "brief"), "ok you can touch the export now", summary("Hi.")
+    assert [rule.speaker for rule in audit(conversation(*steps))[0].revoked] == ["lead"]
+
+
+def test_a_confirmed_guess_may_become_a_fact():
+    guess = agent("The crash is likely caused by an empty basket.")
+    later = summary("The crash was caused by an empty basket. Fixed.")
+    assert list(verdicts(guess, later, kind="hypothesis")[0].values()) == ["weakened"]
+    assert verdicts(guess, agent("Confirmed with a test, and fixed."), later, kind="hypothesis") == [{}]
