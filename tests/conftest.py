@@ -1,6 +1,8 @@
 """Every test gets a scratch home and an environment without the harnesses' variables."""
 
 import os
+import shutil
+import subprocess
 from dataclasses import dataclass
 
 import pytest
@@ -20,7 +22,8 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
-KEPT_VARIABLES = {"PATH", "LANG", "TMPDIR", "SYSTEMROOT", "PYTEST_CURRENT_TEST", "OUTLAST_TEST_HARNESSES"}
+WINDOWS_VARIABLES = {"SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "TEMP", "TMP"}
+KEPT_VARIABLES = {"PATH", "LANG", "TMPDIR", "PYTEST_CURRENT_TEST", "OUTLAST_TEST_HARNESSES", *WINDOWS_VARIABLES}
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +37,23 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("OUTLAST_SYSTEM_ROOT", str(tmp_path / "system"))  # Or this machine's managed settings count.
     monkeypatch.setenv("OUTLAST_NO_AGE_WARNING", "1")  # Or the suite would change with the date.
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def skip_without_program():
+    """A test that starts git or a shell is skipped, with that reason, on a system that lacks it."""
+    missing = {program for program in ("git", "sh", "bash") if not shutil.which(program)}
+    start = subprocess.Popen.__init__
+
+    def start_or_skip(process, arguments, *rest, **options):
+        if isinstance(arguments, list | tuple) and arguments[0] in missing:
+            pytest.skip(f"{arguments[0]} is not installed")
+        start(process, arguments, *rest, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        if missing:
+            patch.setattr(subprocess.Popen, "__init__", start_or_skip)
+        yield
 
 
 @dataclass
