@@ -1,5 +1,6 @@
 import os
 import stat
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -7,13 +8,14 @@ from hypothesis import strategies as st
 
 from outlast.base.cache import plain_table
 from outlast.base.errors import OutlastError
-from outlast.base.files import TextFile, decode, write_atomic
+from outlast.base.files import FolderLock, TextFile, decode, read_bytes, write_atomic
 from outlast.base.wording import printable
 from outlast.catalogue.cache import cached
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.source import BUNDLED, read_table
 from outlast.catalogue.structure import unstructure
+from tests.support import posix_only
 
 SAVED_AS = [(b"", "utf-8"), (b"\xef\xbb\xbf", "utf-8"), (b"\xff\xfe", "utf-16-le"), (b"\xfe\xff", "utf-16-be")]
 
@@ -54,12 +56,26 @@ def test_printable_text_holds_no_control_character(text):
     assert not any(ord(c) < 32 or 127 <= ord(c) < 160 for c in printable(text).replace("\n", "").replace("\t", ""))
 
 
+@posix_only
 def test_a_write_goes_through_a_symlink_and_keeps_the_mode(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(0o640)
     link.symlink_to("real")
     write_atomic(link, "new")
     assert (link.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (True, "new", 0o640)
+
+
+def test_edits_of_one_file_take_turns(tmp_path):
+    file = tmp_path / "count"
+    file.write_bytes(b"")
+
+    def add_one(_):
+        with FolderLock(file):
+            write_atomic(file, read_bytes(file) + b"1")
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(add_one, range(8)))
+    assert file.read_bytes() == b"1" * 8
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -61,7 +60,7 @@ def test_the_disk_is_asked(tmp_path):
 def project():
     """A git repository in $OUTLAST_TEST_CASE_BLIND_FOLDER, or else in the system's temporary folder."""
     with tempfile.TemporaryDirectory(dir=FOLDER) as folder:
-        subprocess.run(["git", "init", "-q", folder], check=True)
+        write_files(Path(folder), {".git/HEAD": ""})
         if not Path(folder, ".GIT").exists():
             pytest.skip("this disk tells letter cases apart; run .ci/test-exfat")
         yield write_files(Path(folder).resolve(), {"agents.md": "Never push to main.\n"})

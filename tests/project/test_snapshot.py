@@ -1,28 +1,30 @@
 import os
 import subprocess
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from outlast.formats.globs import compile_globs, selects
+from outlast.project import paths
 from outlast.project.find import files_in_scope, find_files, is_ignored
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.sources import Disk, InMemory
-from tests.support import write_files
+from tests.support import posix_only, write_files
 
 
 def test_the_root_is_the_nearest_folder_with_git_even_as_a_file(tmp_path):
     write_files(tmp_path, {"repo/.git/HEAD": "", "repo/sub/.git": "gitdir: ../.git/modules/sub", "repo/sub/a/b": ""})
-    assert take_snapshot(tmp_path / "repo/sub/a").root == str(tmp_path / "repo/sub")
+    assert take_snapshot(tmp_path / "repo/sub/a").root == (tmp_path / "repo/sub").as_posix()
 
 
 def test_without_git_the_root_is_the_start_folder(tmp_path):
     snapshot = take_snapshot(tmp_path)
-    assert (snapshot.root, snapshot.has_git) == (str(tmp_path), False)
+    assert (snapshot.root, snapshot.has_git) == (tmp_path.as_posix(), False)
 
 
 def test_a_file_is_read_once_so_its_answer_never_changes(tmp_path):
-    file = str(write_files(tmp_path, {"a.md": "first"}) / "a.md")
+    file = (write_files(tmp_path, {"a.md": "first"}) / "a.md").as_posix()
     snapshot = take_snapshot(tmp_path)
     assert snapshot.read(file) == b"first"
     write_files(tmp_path, {"a.md": "second"})
@@ -30,12 +32,13 @@ def test_a_file_is_read_once_so_its_answer_never_changes(tmp_path):
 
 
 def test_memory_lies_over_the_disk(tmp_path):
-    write_files(tmp_path, {"kept.md": "a", "removed.md": "b"})
-    source = InMemory({f"{tmp_path}/removed.md": None, f"{tmp_path}/new/added.md": b"c"}, base=Disk())
-    snapshot = Snapshot(source, str(tmp_path), has_git=False, home=None)
-    assert [snapshot.read(path) for path in find_files(snapshot, str(tmp_path), "**/*.md")] == [b"a", b"c"]
+    root = write_files(tmp_path, {"kept.md": "a", "removed.md": "b"}).as_posix()
+    source = InMemory({f"{root}/removed.md": None, f"{root}/new/added.md": b"c"}, base=Disk())
+    snapshot = Snapshot(source, root, has_git=False, home=None)
+    assert [snapshot.read(path) for path in find_files(snapshot, root, "**/*.md")] == [b"a", b"c"]
 
 
+@posix_only
 @given(
     st.dictionaries(
         st.sampled_from(["l", "m", "d/n"]), st.sampled_from(["l", "m", "d", "d/n", "f", "../f", "d/f", ".", "x"])
@@ -84,5 +87,13 @@ def test_ignored_files_are_those_that_git_ignores(tmp_path):
     root = write_files(tmp_path / "repo", dict.fromkeys(files, "") | ignores)
     subprocess.run(["git", "init", "-q", root], check=True)
     by_git = subprocess.check_output(["git", "check-ignore", *files], cwd=root, text=True).split()
-    snapshot = take_snapshot(root)
-    assert [file for file in files if is_ignored(snapshot, f"{root}/{file}", [".gitignore"], str(root))] == by_git
+    snapshot, top = take_snapshot(root), root.as_posix()
+    assert [file for file in files if is_ignored(snapshot, f"{top}/{file}", [".gitignore"], top)] == by_git
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows has drives, shares and backslashes")
+def test_windows_paths_stop_at_their_top_and_hide_no_step_up():
+    assert paths.ancestors("C:/a/b") == ["C:/", "C:/a", "C:/a/b"]
+    assert paths.ancestors("//server/share/a") == ["//server/share/", "//server/share/a"]
+    assert [paths.join("C:/a/b", each) for each in ("..\\x", "../../../x", "D:\\x")] == ["C:/a/x", "C:/x", "D:/x"]
+    assert paths.relative("D:/x", "C:/a") == "D:/x"
