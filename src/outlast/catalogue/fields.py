@@ -1,7 +1,7 @@
 """Declares the keys of a TOML table once, for the model, its JSON Schema and its reference page."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
@@ -15,21 +15,21 @@ def key(
     *,
     values: Mapping[Any, str] | None = None,
     refers_to: str | None = None,
-    names_setting: bool = False,
+    holds: Literal["source", "pattern", "setting"] | None = None,
     only_with: Mapping[str, tuple[object, ...]] | None = None,
     **constraints: object,
 ) -> Any:
     """An attrs field with its documentation. `constraints` are JSON Schema keywords.
 
-    `values` explains each value of an enum. `refers_to` is the kind of record that the key names. `names_setting`
-    marks a key that names one of the harness's settings. `only_with` gives the values that other keys must have
-    for this one to take effect.
+    `values` explains each value of an enum. `refers_to` is the kind of record that the key names. `holds` marks a
+    source, a pattern that may have sources in braces, or a setting's name. `only_with` gives the values that other
+    keys must have for this one to take effect.
     """
     metadata = {
         "meaning": meaning,
         "values": values or {},
         "refers_to": refers_to,
-        "names_setting": names_setting,
+        "holds": holds,
         "only_with": only_with or {},
         "constraints": constraints,
     }
@@ -37,9 +37,15 @@ def key(
 
 
 def marked_values(model: Any, mark: str, where: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """The key path, value and mark of everything in `model` that was declared with `mark`, such as `refers_to`."""
+    """The key path, value and mark of everything in `model` that was declared with `mark`, such as `refers_to`.
+
+    In a table, the mark is about its keys.
+    """
     for field in attrs.fields(type(model)):
         value = getattr(model, field.name)
+        if isinstance(value, dict) and field.metadata[mark]:
+            yield from ((f"{where}.{field.name}.{name}", name, field.metadata[mark]) for name in value)
+            continue
         for index, item in enumerate(value) if isinstance(value, tuple) else [(None, value)]:
             path = f"{where}.{field.name}" + ("" if index is None else f"[{index}]")
             if item is not None and field.metadata[mark]:

@@ -7,11 +7,9 @@ from typing import Any, TypeVar
 import attrs
 
 from outlast.base.errors import OutlastError
-from outlast.catalogue.fields import marked_values
-from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.kinds.harness import Harness
 from outlast.catalogue.records import Applied, Behaviour, Era, Record
-from outlast.catalogue.versions import is_version
+from outlast.catalogue.versions import is_version, major, version_key
 
 B = TypeVar("B", bound=Behaviour)
 
@@ -62,11 +60,18 @@ class Release:
     def harness(self) -> Harness:
         return self.all(Harness)[0].behaviour
 
+    @property
+    def is_of_measured_major(self) -> bool:
+        """Whether any evidence is for a release with this one's first number. True where none names a release."""
+        eras = (era for record in self.records for era in record.eras)
+        known = {item.version for era in eras for item in era.evidence if item.version and version_key(item.version)[0]}
+        return not known or major(self.version) in set(map(major, known))
+
     def setting_names(self) -> list[str]:
         """The harness's settings that change which text loads. None of them holds a command."""
-        behaviours = (record.behaviour for kind in all_kinds().values() for record in self.all(kind))
-        named = (value for each in behaviours for _, value, _ in marked_values(each, "names_setting"))
-        return list(dict.fromkeys(getattr(value, "name", value) for value in named))
+        from outlast.catalogue.references import setting_names
+
+        return setting_names(self)
 
 
 @attrs.frozen

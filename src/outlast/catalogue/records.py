@@ -1,6 +1,7 @@
 """What every record has: a permanent id, eras (ranges of releases), and evidence for each era."""
 
 import datetime
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 import attrs
@@ -10,7 +11,7 @@ from outlast.catalogue.versions import VERSION_PATTERN, version_key
 
 Tag = Literal["measured", "documented", "community-reported"]
 Grade = Literal["measured", "documented", "community-reported", "unknown"]
-Outcome = Literal["kept", "partly-kept", "unknown", "returns", "lost"]
+Outcome = Literal["kept", "partly-kept", "unknown", "returns", "lost", "no-such-feature"]
 
 GRADES: tuple[Grade, ...] = ("measured", "documented", "community-reported", "unknown")
 
@@ -21,6 +22,7 @@ class Behaviour(Protocol):
     kind: ClassVar[str]
 
 
+B = TypeVar("B", bound=Behaviour)
 B_co = TypeVar("B_co", bound=Behaviour, covariant=True)
 
 
@@ -56,11 +58,27 @@ class Evidence:
 
 
 @attrs.frozen(kw_only=True)
+class Variant:
+    """A different behaviour under some conditions. It applies if all of `when` hold and none of `unless`."""
+
+    when: dict[str, Any] = key("Sources, each with a value, a glob, or a list of those.", attrs.Factory(dict))
+    unless: dict[str, Any] = key("Likewise.", attrs.Factory(dict))
+    changes: dict[str, Any] | None = key("The keys that differ then. Without it, the record is switched off.", None)
+
+
+@attrs.frozen(kw_only=True)
 class Era:
-    """A range of releases that behave alike: from `since` until the next era starts."""
+    """A range of releases that behave alike: from `since` until the next era starts.
+
+    Reading a record turns `changes` into a complete `behaviour`.
+    """
 
     since: str = key("The first release known to behave so.", pattern=VERSION_PATTERN)
     behaviour: dict[str, Any] | None = key("Keys depend on `kind`. Leave out where releases lack the feature.", None)
+    changes: dict[str, Any] | None = key(
+        "In place of `behaviour`: the keys that differ from the era before, whose variants stay unless given.", None
+    )
+    variants: tuple[Variant, ...] = key("How it differs by set-up. Later ones win.", ())
     evidence: tuple[Evidence, ...] = key("At least one observation.", minItems=1)
 
     def disputes(self) -> tuple[Evidence, ...]:
@@ -99,6 +117,12 @@ class Record:
             return self.eras[0]
         wanted = version_key(version)
         return next((era for era in reversed(self.eras) if version_key(era.since) <= wanted), self.eras[0])
+
+
+def with_changes(behaviour: B, changes: Mapping[str, Any]) -> B:
+    """A structured behaviour with a variant's keys, none of which holds a model."""
+    values = {name: tuple(value) if isinstance(value, list) else value for name, value in changes.items()}
+    return attrs.evolve(behaviour, **values)  # type: ignore[misc]
 
 
 @attrs.frozen(eq=False)

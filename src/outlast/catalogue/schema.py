@@ -34,7 +34,8 @@ def _of_type(annotation: Any, definitions: Schema) -> Schema:
     if origin is tuple:
         return {"type": "array", "items": _of_type(arguments[0], definitions)}
     if origin is dict:
-        return {"type": "object", "additionalProperties": _of_type(arguments[1], definitions) or True}
+        names = {} if arguments[0] is str else {"propertyNames": _of_type(arguments[0], definitions)}
+        return {"type": "object", "additionalProperties": _of_type(arguments[1], definitions) or True, **names}
     if attrs.has(annotation):
         definitions[annotation.__name__] = _of_model(annotation, definitions)
         return {"$ref": f"#/$defs/{annotation.__name__}"}
@@ -65,15 +66,20 @@ def model_schema(model: type[Any], title: str) -> Schema:
     return {"$schema": _DRAFT, "title": title, **_of_model(model, definitions), "$defs": definitions}
 
 
+def _era_of(model: type[Any], definitions: Schema) -> Schema:
+    """The values in `changes` are checked once they are part of a whole behaviour."""
+    changes = {"changes": {"propertyNames": {"enum": list(attrs.fields_dict(model))}}}
+    variants = {"items": {"properties": changes}}
+    return {"properties": {"behaviour": _of_type(model, definitions), **changes, "variants": variants}}
+
+
 def record_schema() -> Schema:
     schema, kinds = model_schema(Record, "outlast catalogue record"), all_kinds()
     schema["properties"]["kind"]["enum"] = list(kinds)
     schema["allOf"] = [
         {
             "if": {"properties": {"kind": {"const": name}}, "required": ["kind"]},
-            "then": {
-                "properties": {"eras": {"items": {"properties": {"behaviour": _of_type(model, schema["$defs"])}}}}
-            },
+            "then": {"properties": {"eras": {"items": _era_of(model, schema["$defs"])}}},
         }
         for name, model in kinds.items()
     ]

@@ -7,6 +7,9 @@ from typing import Any, TypeVar
 
 import cattrs
 
+from outlast.catalogue.records import Record
+from outlast.catalogue.upgrade import upgraded
+
 T = TypeVar("T")
 
 
@@ -34,7 +37,8 @@ _converter.register_unstructure_hook_func(_is_tuple, lambda items: [_converter.u
 
 
 def structure(table: Mapping[str, Any], model: type[T]) -> T:
-    return _converter.structure(table, model)
+    """A record may be in any schema that outlast reads."""
+    return _converter.structure(upgraded(dict(table)) if model is Record else table, model)
 
 
 def unstructure(model: object) -> dict[str, Any]:

@@ -7,7 +7,6 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -15,18 +14,16 @@ import jsonschema
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import read_text
-from outlast.catalogue.fields import ID_PATTERN, marked_values
-from outlast.catalogue.kinds import all_kinds
-from outlast.catalogue.model import suggest
+from outlast.catalogue.consistency import era_faults, id_faults, reference_faults
+from outlast.catalogue.fields import ID_PATTERN
 from outlast.catalogue.records import Record
 from outlast.catalogue.source import MANIFEST, SCHEMAS, Table, read_table, record_files, refuse_newer_schema
 from outlast.catalogue.structure import structure
-from outlast.catalogue.versions import VERSION_PATTERN, version_key
+from outlast.catalogue.upgrade import upgraded
+from outlast.catalogue.versions import VERSION_PATTERN
 
-# By the id that each file's path gives it; None where the file is itself invalid.
-_Records = Mapping[str, Record | None]
+_Error = tuple[list[str | int], str]
 
-_kinds = functools.cache(all_kinds)
 
 _PATTERN_ADVICE = {
     ID_PATTERN: "an id: write HARNESS/NAME in lower-case letters, digits and dashes",
@@ -103,7 +100,7 @@ def _validator(name: str, kind: str | None) -> Any:
     return strict(schema)
 
 
-def _explain(error: Any) -> Iterator[tuple[list[str | int], str]]:
+def _explain(error: Any) -> Iterator[_Error]:
     path = list(error.absolute_path)
     if error.validator == "pattern" and error.validator_value in _PATTERN_ADVICE:
         yield path, f"{error.instance[:100]!r} is not {_PATTERN_ADVICE[error.validator_value]}"
@@ -124,12 +121,31 @@ def key_path(parts: Iterable[str | int]) -> str:
 
 def schema_faults(table: Table, schema: str, file: str) -> list[Fault]:
     """Where `table`, read from `file`, breaks `schemas/SCHEMA.schema.json`."""
-    kind = str(table.get("kind")) if schema == "record" else None
-    return [
-        Fault(file, key_path(path), message)
-        for error in _validator(schema, kind).iter_errors(table)
-        for path, message in _explain(error)
-    ]
+    errors = _record_errors(table) if schema == "record" else _errors(_validator(schema, None), table)
+    return [Fault(file, key_path(path), message) for path, message in errors]
+
+
+def _errors(validator: Any, table: Table) -> list[_Error]:
+    return [explained for error in validator.iter_errors(table) for explained in _explain(error)]
+
+
+def _record_errors(written: Table) -> list[_Error]:
+    """A record is judged as it will be read: upgraded, and with each era and variant as a whole behaviour."""
+    validator = _validator("record", str(written.get("kind")))
+    try:
+        table = upgraded(written)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return _errors(validator, written) or [(["eras"], "is not a valid list of eras")]
+    if errors := _errors(validator, table):
+        short = [["eras", index, "behaviour"] for index, era in enumerate(written["eras"]) if "changes" in era]
+        return [([*path[:2], "changes", *path[3:]] if path[:3] in short else path, why) for path, why in errors]
+    for index, era in enumerate(table["eras"]):
+        for number, variant in enumerate(era.get("variants", ()) if "behaviour" in era else ()):
+            whole = {"since": era["since"], "evidence": era["evidence"]}
+            whole["behaviour"] = era["behaviour"] | variant.get("changes", {})
+            found = _errors(validator, table | {"eras": [whole]})
+            errors += ((["eras", index, "variants", number, "changes", *path[3:]], why) for path, why in found)
+    return errors
 
 
 def read_checked(file: str, schema: str) -> tuple[Table | None, list[Fault]]:
@@ -153,17 +169,21 @@ def read_manifest(folder: str) -> Table:
     return manifest
 
 
-def read_records(folder: str) -> tuple[dict[str, Table], list[Fault]]:
-    """The tables that fit the schema, by file, and every fault that would make a prediction meaningless."""
+def read_records(folder: str, beneath: Mapping[str, Record] | None = None) -> tuple[dict[str, Table], list[Fault]]:
+    """The tables that fit the schema, by file, and every fault that would make a prediction meaningless.
+
+    The records may name those `beneath`, which they lie over.
+    """
     checked = {file: read_checked(file, "record") for file in record_files(folder)}
     faults = [fault for _, found in checked.values() for fault in found]
     tables = {file: table for file, (table, _) in checked.items() if table}
-    records = {id_of(file): structure(table, Record) if table else None for file, (table, _) in checked.items()}
+    own = {id_of(file): structure(table, Record) if table else None for file, (table, _) in checked.items()}
+    records = {**(beneath or {}), **own}
     for file in tables:
         if record := records[id_of(file)]:
-            faults += (Fault(file, *fault, "id") for fault in _id_faults(record, id_of(file), records))
-            faults += (Fault(file, *fault, "eras") for fault in _era_faults(record))
-            faults += (Fault(file, *fault, "reference") for fault in _reference_faults(record, id_of(file), records))
+            faults += (Fault(file, *fault, "id") for fault in id_faults(record, id_of(file), records))
+            faults += (Fault(file, *fault, "eras") for fault in era_faults(record))
+            faults += (Fault(file, *fault, "reference") for fault in reference_faults(record, id_of(file), records))
     if not checked:
         faults.append(Fault(folder, "", "has no records: they belong in HARNESS/NAME.toml", "id"))
     return tables, faults
@@ -180,42 +200,3 @@ def read_validated(folder: str) -> tuple[Table, list[Table]]:
 def id_of(file: str) -> str:
     """The id that the record in `file` must have."""
     return "/".join(file.removesuffix(".toml").split(os.sep)[-2:])
-
-
-def _id_faults(record: Record, expected_id: str, records: _Records) -> Iterator[tuple[str, str]]:
-    if record.id != expected_id:
-        yield "id", f"must be '{expected_id}', as in the file's path"
-    profile = f"{expected_id.partition('/')[0]}/harness"
-    if profile not in records:
-        yield "", f"its harness has no record yet: add {profile}.toml, of kind 'harness'"
-    if (record.kind == "harness") != (expected_id == profile):
-        yield "kind", "the record named harness.toml, and no other, has the kind 'harness'"
-
-
-def _era_faults(record: Record) -> Iterator[tuple[str, str]]:
-    for index, (earlier, later) in enumerate(pairwise(record.eras), 1):
-        if version_key(earlier.since) >= version_key(later.since):
-            yield f"eras[{index}].since", f"must be later than {earlier.since}: list eras oldest first"
-    for index, era in enumerate(record.eras):
-        if era.behaviour is None and record.kind == "harness":
-            yield f"eras[{index}].behaviour", "a harness record needs it in every era"
-
-
-def _reference_faults(record: Record, expected_id: str, records: _Records) -> Iterator[tuple[str, str]]:
-    harness = expected_id.partition("/")[0]
-    for index, era in enumerate(() if record.withdrawn else record.eras):
-        if era.behaviour is None:
-            continue
-        for path, name, kind in references(structure(era.behaviour, _kinds()[record.kind]), f"eras[{index}].behaviour"):
-            if name not in records or not name.startswith(f"{harness}/"):
-                siblings = [each for each in records if each.startswith(f"{harness}/")]
-                yield path, f"{harness} has no record '{name}'. {suggest(name, siblings)}"
-            elif (target := records[name]) and target.withdrawn:
-                yield path, f"'{name}' is withdrawn: name the record that replaces it"
-            elif target and kind not in ("any", target.kind):
-                yield path, f"'{name}' is a {target.kind} record; this key takes a {kind} record"
-
-
-def references(model: Any, where: str = "") -> Iterator[tuple[str, str, str]]:
-    """The key path, id and expected kind of each record that a behaviour names."""
-    return marked_values(model, "refers_to", where)

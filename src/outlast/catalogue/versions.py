@@ -21,3 +21,7 @@ def version_key(version: str) -> VersionKey:
         numbers.pop()
     labels = tuple((False, int(part), "") if part.isdigit() else (True, 0, part) for part in prerelease.split("."))
     return tuple(numbers), not prerelease, labels
+
+
+def major(version: str) -> int:
+    return next(iter(version_key(version)[0]), 0)

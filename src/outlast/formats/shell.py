@@ -1,44 +1,93 @@
-"""What a hook's shell command plainly prints. It is only read, never run."""
+"""What a hook's shell command plainly prints and runs. It is only read, never run."""
 
 import re
 import shlex
 from itertools import pairwise
-from typing import NamedTuple
+
+import attrs
 
 _SEPARATORS = frozenset({";", "&&", "||", "\n", "(", ")", "{", "}", "&"})
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "do", "!"})
+_SILENT = frozenset({"[", "[[", "test", "touch", "rm", "mkdir", "set", "true", ":", "exit", "fi", "cd"})
+_INTERPRETERS = frozenset({"sh", "bash", "zsh", "python", "python3", "node", "ruby", "perl", "bun"})
 _MAX_COMMAND_LENGTH = 64 * 1024
 
+_BRANCH = re.compile(r"&&|\|\||\b(?:if|case|while|for|cd)\b")
+_HERE_DOCUMENT = re.compile(r"""(?m)^[ \t]*+cat[ \t]*+<<-?[ \t]*+['"]?(\w++)['"]?[ \t]*+\r?\n""")
 
-class Effects(NamedTuple):
-    """`creates` are marker files that it makes, and `needs` those that it tests for."""
 
-    prints: tuple[str, ...] = ()
-    shows: tuple[str, ...] = ()
-    creates: tuple[str, ...] = ()
-    needs: tuple[str, ...] = ()
+@attrs.define
+class Effects:
+    """What a command does, as far as its text shows.
+
+    It `prints` words, `shows` files and writes `errors` to stderr. It `creates` marker files, and `needs` those that
+    it tests for. `runs` has each script, with whether it is started directly. `is_plain` means that it does nothing
+    else, and `is_certain` that it has no branches, so that it ends with `exit_code`.
+    """
+
+    prints: list[str] = attrs.Factory(list)
+    shows: list[str] = attrs.Factory(list)
+    errors: list[str] = attrs.Factory(list)
+    creates: list[str] = attrs.Factory(list)
+    needs: list[str] = attrs.Factory(list)
+    runs: dict[str, bool] = attrs.Factory(dict)
+    is_plain: bool = True
+    is_certain: bool = True
+    exit_code: int = 0
 
 
 def effects(command: str) -> Effects:
-    prints, shows, creates, needs = [], [], [], []
-    for words in _simple_commands(command):
-        program, arguments = words[0], [word for word in words[1:] if not word.startswith("-")]
-        if program in ("[", "[[", "test") and words[1:2] in (["-e"], ["-f"], ["-s"]):
-            needs += arguments[:1]
-        elif program == "touch":
-            creates += arguments
-        elif not {">", ">>", ">&", "|"}.isdisjoint(words):
-            creates += [target for word, target in pairwise(words) if word == ">"]
-        elif program in ("echo", "printf") and arguments:
-            prints.append(" ".join(arguments))
-        elif program == "cat":
-            shows += arguments
-    return Effects(tuple(prints), tuple(shows), tuple(creates), tuple(needs))
+    code, documents = _without_here_documents(command[:_MAX_COMMAND_LENGTH])
+    code = re.sub(r"(?m)^[ \t]*+#.*", "", code)
+    commands = _simple_commands(code)
+    unquoted = re.sub(r"""'[^']*+'|"[^"]*+\"""", "", code)
+    does = Effects(
+        documents, is_plain=commands is not None and "$(" not in code, is_certain=not _BRANCH.search(unquoted)
+    )
+    for words in commands or ():
+        _note(does, words)
+    last = commands[-1] if commands else []
+    if last[:1] == ["exit"] and re.fullmatch(r"[0-9]{1,3}", last[-1]) and (does.is_certain or does.errors):
+        does.exit_code = int(last[-1])
+    return does
 
 
-def _simple_commands(command: str) -> list[list[str]]:
-    uncommented = re.sub(r"(?m)^[ \t]*+#.*", "", command[:_MAX_COMMAND_LENGTH])
-    lexer = shlex.shlex(re.sub(r"\s2>(?:&1|/dev/null)", "", uncommented), posix=True, punctuation_chars="();<>|&\n")
+def _note(does: Effects, words: list[str]) -> None:
+    program, arguments = words[0], [word for word in words[1:] if not word.startswith("-")]
+    if program in ("[", "[[", "test") and words[1:2] in (["-e"], ["-f"], ["-s"]):
+        does.needs += arguments[:1]
+    elif program == "touch":
+        does.creates += arguments
+    elif program in ("echo", "printf") and words[-2:] == [">&", "2"]:
+        does.errors.append(" ".join(arguments[:-2]))
+    elif not {">", ">>", ">&", "|"}.isdisjoint(words):
+        does.creates += [target for word, target in pairwise(words) if word == ">"]
+        does.is_plain &= "|" not in words
+    elif program in ("echo", "printf"):
+        does.prints += [" ".join(arguments)] if arguments else []
+    elif program == "cat":
+        does.shows += arguments
+    elif program in _INTERPRETERS and words[1:] and words[1:2] == arguments[:1]:
+        does.runs[arguments[0]] = False
+    elif "/" in program and "=" not in program:
+        does.runs[program] = True
+    elif program not in _SILENT and not (len(words) == 1 and "=" in program):
+        does.is_plain = False
+
+
+def _without_here_documents(code: str) -> tuple[str, list[str]]:
+    """The code without each `cat <<WORD`, and what those print."""
+    kept, documents, position = [], [], 0
+    while opening := _HERE_DOCUMENT.search(code, position):
+        closing = re.compile(rf"(?m)^\t*+{opening[1]}\r?$").search(code, opening.end())
+        kept.append(code[position : opening.start()])
+        documents.append(code[opening.end() : closing.start() if closing else len(code)].strip())
+        position = closing.end() if closing else len(code)
+    return "".join(kept) + code[position:], documents
+
+
+def _simple_commands(code: str) -> list[list[str]] | None:
+    lexer = shlex.shlex(re.sub(r"\s2>(?:&1|/dev/null)", "", code), posix=True, punctuation_chars="();<>|&\n")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     commands: list[list[str]] = [[]]
     try:
@@ -48,5 +97,5 @@ def _simple_commands(command: str) -> list[list[str]]:
             elif commands[-1] or word not in _KEYWORDS:
                 commands[-1].append(word)
     except ValueError:
-        return []
+        return None
     return [words for words in commands if words]

@@ -1,5 +1,6 @@
 """Size limits: what is cut when text loads, what is cut at a compaction, and what spare room brings back."""
 
+import re
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -7,16 +8,20 @@ from attrs import evolve
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
-from outlast.predict.context.harness import HarnessContext
+from outlast.catalogue.sources import subject_part
+from outlast.predict.context.conditions import Conditions
+from outlast.predict.context.sources import NO_SUBJECT, Subject
 from outlast.predict.loads import Load
 from outlast.predict.results import BudgetUse, Cause, Presence
 
+_NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
 
-def apply_budgets(context: HarnessContext, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
+
+def apply_budgets(conditions: Conditions, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
     uses = []
-    records = context.release.all(Budget)
+    records = conditions.all(Budget)
     for record in sorted(records, key=lambda r: (r.behaviour.stage != "load", r.behaviour.per != "member")):
-        limit = _Limit(context, record)
+        limit = _Limit(conditions, record)
         if record.behaviour.effect == "restores":
             loads = limit.restore(loads)
             continue
@@ -29,16 +34,24 @@ def apply_budgets(context: HarnessContext, loads: list[Load]) -> tuple[list[Load
 class _Limit:
     """One budget, spent once. Tokens are counted as characters, `scale` to each."""
 
-    def __init__(self, context: HarnessContext, record: Applied[Budget]) -> None:
-        self.context, self.record, self.rule = context, record, record.behaviour
-        configured = context.settings.value(self.rule.limit_setting)
-        self.stated = configured if type(configured) is int and configured >= 0 else self.rule.limit
+    def __init__(self, conditions: Conditions, record: Applied[Budget], subject: Subject = NO_SUBJECT) -> None:
+        self.conditions, self.record, self.rule = conditions, record, record.behaviour
+        self.stated = self._scaled(subject)
         self.scale = CHARACTERS_PER_TOKEN if self.rule.unit == "tokens" else 1
         self.unit: TextUnit = self.rule.unit if self.rule.unit in ("bytes", "lines") else "characters"
         self.wanted = 0
 
+    def _scaled(self, subject: Subject) -> int:
+        limit = float(self.rule.limit)
+        for source, baseline in self.rule.scales_with.items():
+            self.conditions.note_use(self.record.id, source)
+            for each in self.conditions.values(source, subject)[:1]:
+                if _NUMBER.fullmatch(written := str(each.value)):
+                    limit = limit * float(written) / baseline if baseline else float(written)
+        return round(limit)
+
     def _text(self, load: Load) -> bytes:
-        data = self.context.snapshot.content(load.file)
+        data = self.conditions.site.snapshot.content(load.file)
         return b"".join([data[begin:end] for begin, end in load.ranges])
 
     def _overhead(self, load: Load) -> int:
@@ -55,7 +68,7 @@ class _Limit:
             first = {loads[i].records[0]: i for i in reversed(members)}
             members.sort(key=lambda i: (first[loads[i].records[0]], loads[i].name))
         elif self.rule.order == "newest-modified":
-            members.sort(key=lambda i: (-self.context.snapshot.source.modified(loads[i].file), loads[i].file))
+            members.sort(key=lambda i: (-self.conditions.site.snapshot.source.modified(loads[i].file), loads[i].file))
         return members
 
     def restore(self, loads: list[Load]) -> list[Load]:
@@ -75,7 +88,7 @@ class _Limit:
             if set(self.rule.members).isdisjoint(load.records):
                 continue
             small = self.rule.largest is None or size(self._text(load), "characters") <= self.rule.largest
-            if not self.context.scenario.is_long and load.file in slots - staying:
+            if not self.conditions.scenario.is_long and load.file in slots - staying:
                 if small:
                     load = evolve(load, present=load.present._replace(compacted=True, retouched=True))
                 elif self.rule.larger_is_lost and load.part != "read":
@@ -87,7 +100,11 @@ class _Limit:
         members = self._in_order(loads, self.rule.members)
         if self.rule.stage == "compaction":
             members = [i for i in members if loads[i].present.compacted]
-        pieces = dict(self._spend(loads, members, self.rule.reserved))
+        if any(map(subject_part, self.rule.scales_with)):
+            own = ((i, _Limit(self.conditions, self.record, loads[i].subject)) for i in members)
+            pieces = dict(piece for i, limit in own for piece in limit._spend(loads, [i], self.rule.reserved))
+        else:
+            pieces = dict(self._spend(loads, members, self.rule.reserved))
         if self.rule.overflow == "drop-file":
             dropped = {loads[i].file for i in pieces}
             return [
@@ -107,7 +124,7 @@ class _Limit:
             for group in arrivals.values()
             for i, _ in self._spend(loads, group, self.rule.reserved if loads[group[0]].present.start else 0)
         }
-        named = [] if self.context.scenario.is_long else loads
+        named = [] if self.conditions.scenario.is_long else loads
         invoked = {load.via for load in named if load.part == "body" and load.present.touched}
 
         def precedence(i: int) -> tuple[bool, bool, str]:

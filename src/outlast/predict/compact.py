@@ -3,12 +3,12 @@
 from attrs import evolve
 
 from outlast.catalogue.kinds.compaction import Fate
-from outlast.catalogue.model import Release
 from outlast.catalogue.records import Applied, Outcome
+from outlast.predict.context.conditions import Conditions
 from outlast.predict.loads import Load, Trigger
 from outlast.predict.results import Presence
 
-_BEST_FIRST: tuple[Outcome, ...] = ("kept", "partly-kept", "returns", "unknown", "lost")
+_BEST_FIRST: tuple[Outcome, ...] = ("kept", "partly-kept", "returns", "unknown", "lost", "no-such-feature")
 
 
 def outcome_of(fate: Applied[Fate] | None) -> Outcome:
@@ -19,15 +19,15 @@ def outcome_of(fate: Applied[Fate] | None) -> Outcome:
     return max(outcomes, key=_BEST_FIRST.index)
 
 
-def sent(release: Release, load: Load, trigger: Trigger, fate_id: str) -> Load:
+def sent(conditions: Conditions, load: Load, trigger: Trigger, fate_id: str) -> Load:
     """`load` with its presence at each checkpoint."""
     if not trigger.happens:
         waiting = evolve(load, trigger=trigger.when)
         if trigger.state == "unmatched":
             return waiting.absent("no-match", f"would load {trigger.when}, but no such file exists")
         return waiting.absent("not-triggered", f"would load {trigger.when}")
-    outcome = outcome_of(release.get(Fate, fate_id))
-    present = Presence(trigger.state == "start", True, outcome == "kept", outcome not in ("lost", "unknown"))
+    outcome = outcome_of(conditions.get(Fate, fate_id))
+    present = Presence(trigger.state == "start", True, outcome == "kept", outcome in ("kept", "partly-kept", "returns"))
     return evolve(
         load,
         records=(*load.records, fate_id),

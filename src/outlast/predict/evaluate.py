@@ -8,15 +8,16 @@ from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, merged, size
 from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.model import Catalogue, Release
 from outlast.formats.globs import ANY_FOLDERS
-from outlast.predict.budget import apply_budgets
+from outlast.predict.assumptions import budgeted
 from outlast.predict.content.routes import all_loads
 from outlast.predict.context.confined import confined
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.unread import report_unread
 from outlast.predict.discovery.ignored import passed_over
 from outlast.predict.discovery.known_files import instruction_files
+from outlast.predict.gaps import in_measured_major
 from outlast.predict.loads import Load
-from outlast.predict.results import BudgetUse, Prediction, Problem
+from outlast.predict.results import MARKUP, BudgetUse, Prediction, Problem
 from outlast.predict.scenario import Scenario
 from outlast.predict.spans import spans_of, verdict_of
 from outlast.project.snapshot import Snapshot
@@ -33,21 +34,36 @@ def predict_all(
     """Predictions that all cover the same files: those that any of them meets, and the absolute paths in `also`."""
     snapshot = confined(snapshot) if catalogue.untrusted else snapshot
     contexts = [HarnessContext(catalogue, snapshot, scenario) for scenario in scenarios]
-    evaluated = [apply_budgets(context, all_loads(context)) for context in contexts]
+    evaluated = [budgeted(context, all_loads(context)) for context in contexts]
     met = {load.file for loads, _ in evaluated for load in loads if load.part not in ("hook", "setting", "read")}
+    as_text = met | {load.file for loads, _ in evaluated for load in loads if load.file != snapshot.file_at(load.via)}
     files = {
         snapshot.file_at(via) or via: via for via in (*sorted(met), *also, *instruction_files(catalogue, snapshot))
     }
     for context in contexts:
         context.searches.add((snapshot.root, ANY_FOLDERS))
+        # A settings file can hold secrets, so it is not quoted once something takes it for instructions.
+        context.found_by_harness -= {file.file for file in context.settings.files} & as_text
     return [_prediction(context, *result, files) for context, result in zip(contexts, evaluated, strict=True)]
 
 
-def predict_start(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, release: Release) -> Prediction:
-    """Only what the records in `release` find in the start folder and above, so the tree's size does not matter."""
+def predict_start(
+    catalogue: Catalogue,
+    snapshot: Snapshot,
+    scenario: Scenario,
+    release: Release | None = None,
+    *,
+    inherits: bool = True,
+) -> Prediction:
+    """Only what is found in the start folder and above, so that the tree's size does not matter.
+
+    Unless it `inherits`, rules, skills, hooks and plugins count only in the start folder itself.
+    """
     snapshot = confined(snapshot) if catalogue.untrusted else snapshot
-    context = HarnessContext(catalogue, snapshot, scenario, release)
-    return _prediction(context, *apply_budgets(context, all_loads(context)), {})
+    context = HarnessContext(
+        catalogue, snapshot, scenario, release or catalogue.release(scenario.harness), inherits=inherits
+    )
+    return _prediction(context, *budgeted(context, all_loads(context)), {})
 
 
 def _prediction(context: HarnessContext, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
@@ -55,8 +71,9 @@ def _prediction(context: HarnessContext, loads: list[Load], uses: list[BudgetUse
     loads = [load if context.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
     covered = {load.file for load in loads if load.ranges and load.part != "read"}
     loads += passed_over(context, [via for file, via in files.items() if file not in covered])
+    loads = in_measured_major(context, loads)
     report_unread(context, files)
-    caveats = [note.behaviour.text for note in context.release.all(Note) if note.behaviour.topic == "caveat"]
+    caveats = [note.behaviour.text for note in context.conditions.all(Note) if note.behaviour.topic == "caveat"]
     return Prediction(
         release=context.release,
         scenario=context.scenario,
@@ -66,6 +83,8 @@ def _prediction(context: HarnessContext, loads: list[Load], uses: list[BudgetUse
         assumptions=(*context.assumptions, *caveats),
         start_tokens=_start_tokens(snapshot, loads),
         found_by_harness=frozenset(context.found_by_harness),
+        conditions=tuple(context.conditions.stated()),
+        gaps=tuple(sorted(context.gaps)),
     )
 
 
@@ -85,7 +104,7 @@ def _without_moot_reasons(loads: list[Load]) -> list[Load]:
         for load in loads
         if load.file not in reached
         or verdict_of(load) != "ignored"
-        or load.cause in ("front-matter", "comment")
+        or load.cause in MARKUP
         or load.part in ("read", "hook")
     ]
 

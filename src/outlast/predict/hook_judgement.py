@@ -4,9 +4,10 @@ import attrs
 
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.model import Catalogue
-from outlast.predict.content.hook_definitions import defined_hooks
 from outlast.predict.context.confined import confined
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.hooks.commands import run_of
+from outlast.predict.hooks.definitions import defined_hooks
 from outlast.predict.results import Cause
 from outlast.predict.scenario import Scenario
 from outlast.project.snapshot import Snapshot
@@ -35,7 +36,8 @@ def judge_hooks(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) ->
             "unapproved": record.behaviour.remedy,
             "untrusted": context.trust_record.behaviour.remedy if context.trust_record else None,
         }
-        for event, matcher, command, defined in defined_hooks(context, record):
+        for hook in defined_hooks(context, record):
+            event, matcher, command, defined, _ = run_of(context, record.behaviour, hook).hook
             load = context.unless_broken(defined)
             judged.append(
                 JudgedHook(load.file, event, matcher, command, load.cause, load.reason, remedies.get(load.cause))

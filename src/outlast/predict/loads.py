@@ -1,7 +1,7 @@
 """Text on its way to the model: what the evaluator's stages hand to one another."""
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
@@ -47,6 +47,8 @@ class Load:
     last_used: int = 0
     extra: int = 0
     name: str = ""  # Of a skill that is listed.
+    depends_on: tuple[str, ...] = ()
+    subject: Mapping[str, Any] = attrs.field(factory=dict, eq=False)  # What variants may ask about it.
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
         return attrs.evolve(self, ranges=tuple(ranges), part=part or self.part)
@@ -61,6 +63,7 @@ class Load:
             "not-triggered": "would load on demand",
             "no-match": "would load for files that do not exist",
             "invalid": "its front matter is not valid",
+            "disabled": "switched off",
         }
         trigger = self.trigger if self.trigger in ("", AT_START.when) else "on demand"
         return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason))

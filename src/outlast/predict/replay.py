@@ -2,7 +2,8 @@
 
 from outlast.catalogue.cases import Canary, Case, Layout, expand, marks
 from outlast.catalogue.model import Catalogue
-from outlast.predict.evaluate import predict
+from outlast.predict.context.site import SYSTEM_ROOT_VARIABLE
+from outlast.predict.evaluate import predict_all
 from outlast.predict.results import Prediction, presence_at
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
@@ -10,6 +11,13 @@ from outlast.project.snapshot import Snapshot
 from outlast.project.sources import InMemory
 
 ROOT = "/case"
+
+
+class _CaseFiles(InMemory):
+    not_executable: frozenset[str] = frozenset()
+
+    def is_executable(self, path: str) -> bool:
+        return path not in self.not_executable and super().is_executable(path)
 
 
 def predict_case(catalogue: Catalogue, case: Case, root: str = ROOT) -> tuple[Layout, Prediction]:
@@ -25,10 +33,22 @@ def predict_layout(catalogue: Catalogue, case: Case, layout: Layout, root: str) 
     links = {paths.join(root, name): target for name, target in case.symlinks.items()}
     inner = [folder for folder in paths.ancestors(start) if paths.child(folder, ".git") in files]
     top = inner[-1] if inner else repo if case.git else start
-    snapshot = Snapshot(InMemory(files, links, (start, home, repo)), top, has_git=case.git or bool(inner), home=home)
-    read = tuple(paths.join(root, name) for name in case.read)
-    scenario = Scenario(f"{case.harness}@{case.version}", start, read=read, skills=case.skills)
-    return predict(catalogue, snapshot, scenario)
+    source = _CaseFiles(files, links, (start, home, repo))
+    source.not_executable = frozenset(paths.join(root, name) for name in case.not_executable)
+    environ = case.variables(root) | {SYSTEM_ROOT_VARIABLE: paths.join(root, "system")}
+    has_git = case.git or bool(inner)
+    snapshot = Snapshot(source, top, has_git=has_git, home=home, environ=environ, ignores_case=case.ignores_case)
+    scenario = Scenario(
+        f"{case.harness}@{case.version}",
+        start,
+        read=tuple(paths.join(root, name) for name in case.read),
+        skills=case.skills,
+        conditions=(("mode", "print"), ("hooks-approved", "yes" if case.approve_hooks else "no")),
+        arguments=case.command_line(root),
+        subagent=case.subagent,
+    )
+    marked = {paths.join(root, canary.path) for canary in layout.canaries}
+    return predict_all(catalogue, snapshot, [scenario], also=sorted(marked))[0]
 
 
 def replay(catalogue: Catalogue, case: Case, root: str = ROOT) -> dict[Canary, str]:
@@ -39,6 +59,8 @@ def replay(catalogue: Catalogue, case: Case, root: str = ROOT) -> dict[Canary, s
     def predicted(canary: Canary) -> str:
         # A canary that a cut runs through is not found.
         spans = files.get(paths.join(root, canary.path), ())
+        if any(span.cause == "gap" and span.bytes[0] <= canary.offset < span.bytes[1] for span in spans):
+            return "????"
         ends = (presence_at(spans, canary.offset + step) for step in (0, len(canary.token) - 1))
         return marks(map(all, zip(*ends, strict=True)))
 

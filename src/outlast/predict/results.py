@@ -35,6 +35,10 @@ Cause = Literal[
     "no-match",
     "cut-at-load",
     "cut-at-compaction",
+    "cannot-run",
+    "subagent-only",
+    "withheld",
+    "gap",
 ]
 ProblemCode = Literal[
     "malformed-settings",
@@ -47,6 +51,8 @@ ProblemCode = Literal[
     "scenario",
 ]
 
+# Text that nobody expects in the conversation.
+MARKUP: tuple[Cause, ...] = ("front-matter", "comment", "subagent-only")
 BEST_FIRST: tuple[Verdict, ...] = ("survives", "returns", "unknown", "lost", "cut", "dormant", "ignored")
 
 
@@ -65,6 +71,7 @@ class Span:
 
     `file` is absolute and holds the text; `path` is the same for display. `via` is the path that the harness found,
     which differs for a symlink or an import. `cause` and `reason` say why text is absent; `records` are the facts used.
+    `depends_on` names the assumed conditions that could change the verdict.
     """
 
     file: str
@@ -83,6 +90,7 @@ class Span:
     disputed: bool
     extrapolated: bool
     records: tuple[str, ...]
+    depends_on: tuple[str, ...] = ()
 
     @property
     def deciding_record(self) -> str | None:
@@ -91,8 +99,8 @@ class Span:
 
     @property
     def is_markup(self) -> bool:
-        """Front matter and comments, which nobody expects to be sent."""
-        return self.cause in ("front-matter", "comment")
+        """Front matter, comments and a subagent's own text, which nobody expects to be sent."""
+        return self.cause in MARKUP
 
 
 @attrs.frozen(order=True)
@@ -118,6 +126,26 @@ class BudgetUse:
 
 
 @attrs.frozen
+class ConditionValue:
+    """A fact about the session, such as its model: given by the user, read from their set-up, or assumed."""
+
+    name: str
+    title: str
+    value: str
+    source: Literal["given", "read", "assumed"]
+    choices: tuple[str, ...]
+
+
+@attrs.frozen(order=True)
+class GapInUse:
+    """Something in the set-up that the catalogue cannot judge. `file` is what uses it, or empty if no file does."""
+
+    record: str
+    file: str
+    reason: str
+
+
+@attrs.frozen
 class Prediction:
     """The fate of each file in one harness and scenario.
 
@@ -133,6 +161,13 @@ class Prediction:
     assumptions: tuple[str, ...]
     start_tokens: int
     found_by_harness: frozenset[str] = frozenset()
+    conditions: tuple[ConditionValue, ...] = ()
+    gaps: tuple[GapInUse, ...] = ()
+
+    @property
+    def covers(self) -> str:
+        """Whose requests the prediction is about."""
+        return f"the {self.scenario.subagent} subagent" if self.scenario.subagent else "the main conversation"
 
     def by_file(self) -> dict[str, list[Span]]:
         files: dict[str, list[Span]] = {}

@@ -10,6 +10,9 @@ class Scenario:
     With neither `read` nor `skills`, the session is a long one: every on-demand file has loaded, and none is among
     the recent files that a compaction restores. With either, even empty, exactly those things happened, reads
     after skills. `trusted` overrides what the harness's settings say about the project and its hooks.
+
+    `conditions` are pairs of a condition or source and its value, such as `("window", "200000")`; a later
+    pair wins. `arguments` are the harness's own. With `subagent`, the prediction is about that one's requests.
     """
 
     harness: str
@@ -17,6 +20,9 @@ class Scenario:
     read: tuple[str, ...] | None = attrs.field(default=None, kw_only=True)
     skills: tuple[str, ...] | None = attrs.field(default=None, kw_only=True)
     trusted: bool | None = attrs.field(default=None, kw_only=True)
+    conditions: tuple[tuple[str, str], ...] = attrs.field(default=(), kw_only=True)
+    arguments: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    subagent: str | None = attrs.field(default=None, kw_only=True)
 
     @property
     def is_long(self) -> bool:

@@ -72,6 +72,7 @@ def _span(snapshot: Snapshot, load: Load, within: Range, supported: Support) -> 
         disputed=supported.disputed,
         extrapolated=supported.extrapolated,
         records=load.records,
+        depends_on=load.depends_on,
     )
 
 

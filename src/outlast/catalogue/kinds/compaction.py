@@ -1,6 +1,6 @@
 """The kinds of record for what a compaction does, and for size limits."""
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import attrs
 
@@ -42,6 +42,7 @@ class Fate:
             "unknown": "nobody has found out",
             "returns": "gone until whatever loaded it happens again",
             "lost": "gone for the rest of the session",
+            "no-such-feature": "the harness has no such content",
         },
     )
     detail: str = key("What happens, in a sentence.", minLength=1)
@@ -75,7 +76,12 @@ class Budget:
     )
     unit: Unit = key("What it counts.", values={"characters": "UTF-16 units", "tokens": "four characters each"})
     limit: int = key("The most that passes whole.", minimum=0)
-    limit_setting: str | None = key("A setting that replaces `limit`.", None, names_setting=True)
+    scales_with: dict[str, Any] = key(
+        "Sources that `limit` is proportional to, each with the number at which it is as stated.",
+        attrs.Factory(dict),
+        holds="source",
+        additionalProperties={"type": "number", "minimum": 0},
+    )
     reserved: int = key(
         "The part that the harness uses itself; with `cut-middle`, at the end.", 0, minimum=0, only_with=_LIMITS
     )
@@ -122,3 +128,9 @@ class Budget:
     largest: int | None = key("The most characters that a restored member may have.", None, only_with=_RESTORES)
     larger_is_lost: bool = key("Whether a larger one that gets a place never loads again.", False, only_with=_RESTORES)
     remedy: str | None = key("What to do about a cut.", None)
+
+    @property
+    def limit_setting(self) -> str | None:
+        """The setting whose value is the limit itself."""
+        same = (source for source, number in self.scales_with.items() if number == self.limit)
+        return next((source.removeprefix("setting:") for source in same if source.startswith("setting:")), None)

@@ -1,17 +1,25 @@
 """The kinds of record for how a file's text is read: front matter, scope, imports and skills."""
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import attrs
 
 from outlast.catalogue.fields import key
-from outlast.catalogue.kinds.settings import Condition
+from outlast.catalogue.kinds.settings import TYPES
 
 FrontMatterDialect = Literal[
     "none", "yaml", "yaml-repaired", "yaml-colons-quoted", "yaml-prose-quoted", "yaml-else-lines", "lines"
 ]
 GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
 ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
+
+
+@attrs.frozen(kw_only=True)
+class KeyValue:
+    """A front matter key with a given value."""
+
+    name: str = key("The key.")
+    equals: Any = key("The value.", type=["string", "boolean", "integer"])
 
 
 @attrs.frozen(kw_only=True)
@@ -34,7 +42,7 @@ class Scope:
     )
     reach: Literal["anywhere", "inside-start"] = key("Where a read must be to count.", "anywhere")
     everything: tuple[str, ...] = key("Globs that count as no scope when nothing else is listed.", ())
-    always_by: Condition | None = key("Front matter that overrides the scope.", None)
+    always_by: KeyValue | None = key("Front matter that overrides the scope.", None)
     without_scope: Literal["loads", "on-request"] = key("What a file with no globs does.", "loads")
     listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
 
@@ -58,13 +66,13 @@ class Format:
             "lines": "each value is the rest of its key's line",
         },
     )
+    whole_file: Literal["toml", "json"] | None = key("The syntax of a file that is all keys, and has no body.", None)
     front_matter_sent: bool = key("Whether the model sees it.", False)
     invalid: Literal["no-keys", "file-dropped"] = key("What front matter that cannot be parsed does.", "no-keys")
     bom: Literal["skipped", "hides-front-matter"] = key("What a byte order mark does.", "skipped")
     not_utf8: Literal["sent", "file-dropped"] = key(
         "What other encodings do.", "sent", values={"sent": "the text is sent with its accents garbled"}
     )
-    disabled_by: tuple[Condition, ...] = key("Front matter that switches the file off.", ())
     comments: Literal["sent", "blocks-removed"] = key("What happens to HTML comments.", "sent")
     scope: Scope | None = key("How the file is scoped to paths.", None)
     imports: str | None = key("How it pulls in other files.", None, refers_to="imports")
@@ -101,28 +109,6 @@ class Imports:
 
 
 @attrs.frozen(kw_only=True)
-class Sidecar:
-    """A YAML file beside a skill."""
-
-    path: str = key("Relative to the skill's folder.")
-    when: Condition = key("What it must hold.")
-
-
-@attrs.frozen(kw_only=True)
-class Switch:
-    """A setting that turns single skills off or down: a list of names, a table by name, or a list of tables."""
-
-    name: str = key("The key.", names_setting=True)
-    field: str | None = key("In a list of tables, each with a skill's `name` or `path`: the key of the value.", None)
-    equals: str | None = key("The value that does it. Leave out for a list of names.", None)
-    effect: Literal["off", "user-only", "name-only"] = key(
-        "What it does.",
-        "off",
-        values={"user-only": "only the user can invoke it", "name-only": "no description is listed"},
-    )
-
-
-@attrs.frozen(kw_only=True)
 class Skills:
     """A kind of skill, command or subagent: how one is named, listed and invoked."""
 
@@ -138,24 +124,26 @@ class Skills:
     )
     needs_front_matter: bool = key("Whether a file without any is dropped.", False)
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
-    longest_name: int | None = key("A skill with a longer name is dropped.", None, minimum=1)
-    longest_description: int | None = key("Likewise for its description.", None, minimum=1)
+    longest: dict[str, int] = key("The most characters that `name` or another key may have.", attrs.Factory(dict))
     name_punctuation: str | None = key("If given, all that a name may hold besides letters and digits.", None)
     ascii_names: bool = key("Whether one with other characters than ASCII is dropped too.", False)
-    text_keys: tuple[str, ...] = key("Keys whose value must be a string, or it is dropped.", ())
-    flag_keys: tuple[str, ...] = key("Keys whose value must be true or false, likewise.", ())
+    types: dict[str, Any] = key(
+        "What keys must be, or it is dropped. Spelt as for `settings`.", attrs.Factory(dict), additionalProperties=TYPES
+    )
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
-    listed_when: Condition | None = key("A setting without which only names are listed.", None, names_setting=True)
     description_fallback: Literal["none", "first-line", "opening-prose"] = key(
         "What is listed in place of those keys.", "none"
     )
-    user_only_by: Condition | None = key("Front matter that unlists it and stops the agent invoking it.", None)
-    unlisted_by: Sidecar | None = key("A file that unlists it.", None)
-    denied_by: str | None = key("A setting that maps name globs to `deny`.", None, names_setting=True)
-    switches: tuple[Switch, ...] = key("Other settings for single skills. The first that applies counts.", ())
-    invoked: Literal["body", "description-and-body", "whole", "nothing"] = key(
-        "What an invocation adds to this conversation.", "body"
+    user_only: bool = key("Whether it is not listed, and only the user can invoke it.", False)
+    invoked: Literal["body", "description-and-body", "whole", "nothing", "in-subagent", "at-start"] = key(
+        "What an invocation adds to this conversation.",
+        "body",
+        values={
+            "in-subagent": "nothing, as the body goes to a subagent",
+            "at-start": "none is needed, as the body is sent from the start",
+        },
     )
+    body_key: str | None = key("The key that holds the body, in a file that is all keys.", None)
     preamble: str = key("Text before the body that counts against budgets. `{folder}` and `{name}` are its own.", "")
     fate: str = key("What compaction does to an invoked skill.", refers_to="fate")
     mentions_fate: str | None = key(
@@ -163,3 +151,7 @@ class Skills:
         None,
         refers_to="fate",
     )
+
+    @property
+    def unlisted_by(self) -> Any:
+        return None

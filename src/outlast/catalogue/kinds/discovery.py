@@ -5,16 +5,16 @@ from typing import ClassVar, Literal
 import attrs
 
 from outlast.catalogue.fields import key
-from outlast.catalogue.kinds.settings import PLACES, TRUST_NEEDED, Condition, Place, TrustNeeded
+from outlast.catalogue.kinds.settings import PLACES, TRUST_NEEDED, Place, TrustNeeded
 
 
 @attrs.frozen(kw_only=True)
 class ConfiguredPatterns:
     """A setting that names more files. They come after `patterns`."""
 
-    name: str = key("The key. Its value is a string or a list.", names_setting=True)
+    name: str = key("The key. Its value is a string or a list.", holds="setting")
     dialect: Literal["name", "path", "glob", "beside", "folder"] = key(
-        "What each entry is. All but `name` may start with `~/`.",
+        "What each entry is. All but names may start with `~/`.",
         values={
             "name": "a file's name",
             "path": "a file, or a folder for all beneath it",
@@ -30,15 +30,6 @@ class ConfiguredPatterns:
 
 
 @attrs.frozen(kw_only=True)
-class Hider:
-    """Other files that stop these from loading, if they hold any text."""
-
-    record: str = key("What finds them.", refers_to="discovery")
-    where: Literal["anywhere", "same-folder"] = key("Where they must be.")
-    unless: Condition | None = key("A setting under which they hide nothing.", None)
-
-
-@attrs.frozen(kw_only=True)
 class Discovery:
     """A search for instruction files: which are found, and when they load."""
 
@@ -46,15 +37,14 @@ class Discovery:
 
     folders: tuple[Place, ...] = key("Where to search.", values=PLACES, minItems=1)
     patterns: tuple[str, ...] = key(
-        "Globs, relative to each folder. `{root-dashed}` is the root's path with a dash for each character that "
-        "is not a letter or digit; `{main-dashed}` is the same, but of a worktree's main checkout; `{start-name}` is "
-        "the start folder's name, likewise, in lower case.",
+        "Globs, relative to each folder. One with a source in braces stands for a glob for each of its values.",
         (),
+        holds="pattern",
+    )
+    folders_from: tuple[str, ...] = key(
+        "Sources of the `named` folders, relative to the start folder.", (), holds="source"
     )
     configured: ConfiguredPatterns | None = key("A setting that adds patterns.", None)
-    folder_setting: str | None = key(
-        "A setting that replaces the folder part of each pattern.", None, names_setting=True
-    )
     skipped_in_main: tuple[str, ...] = key("Patterns that a git worktree does not take from its main checkout.", ())
     main_as_fallback: bool = key("Whether a worktree that lacks a pattern's folder uses its main checkout's.", False)
     ignore_case: bool = key(
@@ -73,14 +63,13 @@ class Discovery:
             "first-pattern": "all matches of the first pattern that matches anywhere",
         },
     )
-    hidden_by: tuple[Hider, ...] = key("Other files that take precedence.", ())
-    trust: TrustNeeded = key("The trust that the project needs.", "any", values=TRUST_NEEDED)
-    excluded_by: str | None = key(
-        "A setting that lists globs of absolute paths to leave out.", None, names_setting=True
+    hidden_by: dict[str, Literal["anywhere", "same-folder"]] = key(
+        "Records whose files stop these from loading, if they hold any text, each with where they must be.",
+        attrs.Factory(dict),
+        refers_to="discovery",
     )
-    selected_by: str | None = key("A setting that must hold the file's name for it to load.", None, names_setting=True)
-    selected_in_any_case: bool = key("Whether that name may be in any letter case.", False)
-    switched_off_by: Condition | None = key("A setting under which none of them loads.", None, names_setting=True)
+    trust: TrustNeeded = key("The trust that the project needs.", "any", values=TRUST_NEEDED)
+    excluded_by: str | None = key("A setting that lists globs of absolute paths to leave out.", None, holds="setting")
     ignore_files: tuple[str, ...] = key(
         "Files in gitignore syntax whose matching folders are not searched; with `eager`, files count too.", ()
     )
@@ -91,11 +80,17 @@ class Discovery:
     nearest_first: bool = key("Whether the start folder's files load before those of the folders above.", False)
     namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
     rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
-    pattern_first: bool = key("Whether, in a clash, the earlier pattern counts before the nearer folder.", False)
-    held_back_last: bool = key("Whether a file that is scoped, or for the user only, loses every clash.", False)
-    lists_clashes: bool = key("Whether a skill that loses a clash is listed all the same, unless held back.", False)
-    random_winner: bool = key("Whether the winner of a clash differs between runs. `probe` passes over those.", False)
-    last_name_wins: bool = key("Whether, within one pattern, the last file by name wins a clash.", False)
+    clashes: tuple[Literal["pattern-first", "held-back-last", "last-name-wins", "losers-listed", "random"], ...] = key(
+        "How a clash of names differs from that order.",
+        (),
+        values={
+            "pattern-first": "the earlier pattern counts before the nearer folder",
+            "held-back-last": "a file that is scoped, or for the user only, always loses",
+            "last-name-wins": "within one pattern, the last file by name wins",
+            "losers-listed": "a skill that loses is listed all the same, unless it is held back",
+            "random": "the winner differs between runs, so `probe` passes over those",
+        },
+    )
     format: str | None = key("How the text is read. Without it, verbatim.", None, refers_to="format")
     skills: str | None = key("Makes each file a skill, listed first and invoked later.", None, refers_to="skills")
     listing_extra: int = key("About how many characters the listing adds to each such description.", 0, minimum=0)
@@ -104,6 +99,14 @@ class Discovery:
         "The same for text that loaded on a trigger, if different.", None, refers_to="fate"
     )
     remedy: str | None = key("What to do about such a file that is hidden or in the wrong folder.", None)
+
+    @property
+    def random_winner(self) -> bool:
+        return "random" in self.clashes
+
+    @property
+    def searches_project(self) -> bool:
+        return not {"home", "system", "plugins", "named"}.issuperset(self.folders)
 
 
 @attrs.frozen(kw_only=True)

@@ -5,18 +5,9 @@ from typing import Any, ClassVar, Literal
 import attrs
 
 from outlast.catalogue.fields import key
-from outlast.catalogue.kinds.settings import Layer
+from outlast.catalogue.kinds.settings import TYPES, Layer
 
-Moment = Literal["start", "prompt", "tool", "before-compaction", "after-compaction", "other"]
-
-
-@attrs.frozen(kw_only=True)
-class Approval:
-    """The user's approval of a hook: a hash of its definition, stored under `FILE:event:group:index`."""
-
-    table: str = key("The setting that holds approvals.")
-    field: str = key("The key of the hash within an entry.")
-    defaults: dict[str, Any] = key("Keys that the hashed definition has even when the file omits them.")
+Moment = Literal["start", "prompt", "tool", "before-compaction", "after-compaction", "subagent", "other"]
 
 
 @attrs.frozen(kw_only=True)
@@ -30,16 +21,20 @@ class Hooks:
     scripts: tuple[Layer, ...] = key("Scripts that are named after their event.", ())
     runs_in: Literal["start", "root"] = key("The commands' working folder.", "start")
     folder_variables: tuple[str, ...] = key("Variables that hold that folder.", ())
-    approval: Approval | None = key("What a hook needs before it runs.", None)
+    types: dict[str, Any] = key(
+        "What an event's entry must hold to run. Spelt as for `settings`.",
+        attrs.Factory(dict),
+        additionalProperties=TYPES,
+    )
+    approved_by: str | None = key(
+        "A source that must hold the hash of a hook's definition. Its `{name}` is `FILE:event:group:index`.",
+        None,
+        holds="source",
+    )
+    hashed_defaults: dict[str, Any] = key(
+        "Keys that the hashed definition has even when the file omits them.", attrs.Factory(dict)
+    )
     remedy: str | None = key("How to approve one.", None)
-
-
-@attrs.frozen(kw_only=True)
-class Firing:
-    """One occasion on which an event fires."""
-
-    moment: Moment = key("When.")
-    matches: str | None = key("What a hook's matcher is compared with then.", None)
 
 
 @attrs.frozen(kw_only=True)
@@ -49,7 +44,11 @@ class HookOutput:
     kind: ClassVar[str] = "hook-output"
 
     events: tuple[str, ...] = key("The events' names.", minItems=1)
-    fires: tuple[Firing, ...] = key("When they fire.")
-    delivered: bool = key("Whether any output is added to the conversation.")
-    needs_key: tuple[str, ...] = key("If given, output counts only as JSON with one of these keys.", ())
+    fires: dict[Moment, str] = key("When they fire, each with the word that a matcher is then compared with, if any.")
+    accepts: tuple[str, ...] = key(
+        "The output that reaches the model: `text` that is not a JSON object, `stderr`, `anything` on stdout, "
+        "or JSON with a given dotted key. `**.KEY` may be at any depth.",
+        (),
+    )
+    event_key: str | None = key("A dotted key that must hold the event's name, if its table is there.", None)
     remedy: str | None = key("What to do when output does not arrive or does not return.", None)

@@ -8,6 +8,9 @@ from outlast.catalogue.fields import key
 
 Place = Literal[
     "home",
+    "system",
+    "plugins",
+    "named",
     "root",
     "above-root",
     "main-checkout",
@@ -21,8 +24,17 @@ Place = Literal[
 ]
 TrustNeeded = Literal["any", "not-refused", "granted"]
 
+TYPES = {
+    "anyOf": [
+        {"enum": ["string", "boolean", "number", "list", "table"]},
+        {"type": "array", "items": {"type": "string"}},
+    ]
+}
 PLACES: dict[Place, str] = {
     "home": "the user's home",
+    "system": "the top of the file system, for managed files",
+    "plugins": "each plugin's folder",
+    "named": "the folders that `folders_from` gives",
     "root": "the git root, else the start folder",
     "above-root": "the folder that holds the root",
     "main-checkout": "the checkout that the root is a git worktree of, if any",
@@ -42,20 +54,11 @@ TRUST_NEEDED: dict[TrustNeeded, str] = {
 
 
 @attrs.frozen(kw_only=True)
-class Condition:
-    """A key with a given value."""
-
-    name: str = key("The key; dots go into nested tables.")
-    equals: Any = key("The value.", type=["string", "boolean", "integer"])
-    user_only: bool = key("For a setting: whether it counts only in a file in the home.", False)
-
-
-@attrs.frozen(kw_only=True)
 class Layer:
     """One place where a settings file is looked for."""
 
     folder: Place = key("Where to look.", values=PLACES)
-    path: str = key("A glob, relative to the folder.")
+    path: str = key("A glob, relative to the folder. It may have sources in braces.", holds="pattern")
     trust: TrustNeeded = key("The trust that the project needs for this file to be read.", "any", values=TRUST_NEEDED)
 
 
@@ -76,12 +79,19 @@ class Settings:
         "skipped",
         values={"skipped": "it is ignored", "fatal": "the harness does not start"},
     )
-    root_markers: str | None = key("A key in the user's file that lists what marks a root, in place of git.", None)
+    root_markers: str | None = key("A source that lists what marks a root, in place of git.", None, holds="source")
+    variables_in: str | None = key("The key of a table that sets environment variables.", None)
+    types: dict[str, Any] = key(
+        "Dotted keys, each with its type or a list of its values. A key may have `*` for any name or item, `|` "
+        "between names, and a final `!` if it must be there. A file that breaks one counts as malformed.",
+        attrs.Factory(dict),
+        additionalProperties=TYPES,
+    )
 
 
 @attrs.frozen(kw_only=True)
 class Trust:
-    """The harness's record of which projects the user trusts."""
+    """The harness's record of which projects the user trusts. Switched off, it trusts all."""
 
     kind: ClassVar[str] = "trust"
 
@@ -95,7 +105,6 @@ class Trust:
     follows_worktree: bool = key("Whether the entry for a main checkout stands for its worktrees too.", False)
     granted: tuple[str, ...] = key("Values that grant trust.", ())
     refused: tuple[str, ...] = key("Values that refuse it.", ())
-    switched_off_by: Condition | None = key("A user setting under which every project is trusted.", None)
     asks: bool = key("Whether it asks before it starts in a new project; the user is assumed to agree.", False)
     remedy: str = key("How to grant trust.")
 
@@ -106,5 +115,6 @@ class SettingText:
 
     kind: ClassVar[str] = "setting-text"
 
-    name: str = key("The key.", names_setting=True)
+    name: str = key("The key. Variants can test the table around it as `entry:KEY`.", holds="setting")
+    includes: str | None = key("How the text names a file that is sent in its place, with `*` for the path.", None)
     fate: str = key("What compaction does to it.", refers_to="fate")

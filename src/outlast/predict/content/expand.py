@@ -10,33 +10,30 @@ from outlast.catalogue.kinds.content import Format, Imports
 from outlast.catalogue.records import Applied
 from outlast.formats.front_matter import FrontMatter
 from outlast.formats.markdown import block_comments
-from outlast.formats.syntax import holds
 from outlast.predict.compact import sent
 from outlast.predict.content.imports import imported, not_followed
 from outlast.predict.content.scope import scoped_trigger
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_COMMENTS, MAX_IMPORTS, at_most, may_parse
-from outlast.predict.discovery.discover import Candidate, front_matter_of, invalidity
+from outlast.predict.discovery.candidates import Candidate, front_matter_of, invalidity
 from outlast.predict.loads import Load, Trigger
 
 
 def usable(context: HarnessContext, candidate: Candidate) -> Candidate:
     """The candidate, ruled out if its front matter is fatal to it or switches it off."""
-    rule, front_matter = candidate.found.record.behaviour, candidate.front_matter
-    text_format = context.release.get(Format, rule.format)
+    rule, front_matter, text_format = candidate.found.record.behaviour, candidate.front_matter, candidate.format
     if not candidate.stands or text_format is None:
         return candidate
     load = candidate.load.citing(text_format.id, rule.skills)
-    reason = invalidity(context, candidate)
+    reason = invalidity(candidate)
     if error := front_matter.error:
         consequence = "drops the file" if reason else "reads it line by line" if front_matter.values else "ignores it"
         message = f"front matter cannot be parsed ({error}), so {context.release.harness.name} {consequence}"
         context.report("malformed-front-matter", load.file, error.line, message, text_format.id)
     if reason:
         load = load.absent("invalid", reason)
-    for switch in text_format.behaviour.disabled_by:
-        if holds(front_matter.values, switch.name, switch.equals):
-            load = load.absent("disabled", f"its `{switch.name}` switches it off")
+    if off := context.conditions.why_off(text_format, load.subject):
+        load = off.applied_to(load)
     return candidate._replace(load=load)
 
 
@@ -44,7 +41,7 @@ def send(context: HarnessContext, candidate: Candidate, load: Load, trigger: Tri
     """`load` with the fate that the candidate's record gives to text that arrives on `trigger`."""
     rule = candidate.found.record.behaviour
     return sent(
-        context.release, load, trigger, rule.fate if trigger.state == "start" else rule.triggered_fate or rule.fate
+        context.conditions, load, trigger, rule.fate if trigger.state == "start" else rule.triggered_fate or rule.fate
     )
 
 
@@ -63,7 +60,7 @@ def value_ranges(context: HarnessContext, candidate: Candidate, keys: tuple[str,
 
 
 def expand(context: HarnessContext, candidate: Candidate) -> Iterator[Load]:
-    text_format = context.release.get(Format, candidate.found.record.behaviour.format)
+    text_format = candidate.format
     scoped = scoped_trigger(context, candidate, text_format)
     trigger = scoped or candidate.found.trigger
     listed = []
@@ -74,7 +71,9 @@ def expand(context: HarnessContext, candidate: Candidate) -> Iterator[Load]:
     text, *removed = _stripped(context, candidate.load, candidate.front_matter, text_format, listed)
     yield send(context, candidate, text, trigger)
     yield from removed
-    imports = context.release.get(Imports, text_format.behaviour.imports) if text_format else None
+    imports = (
+        context.conditions.get(Imports, text_format.behaviour.imports, candidate.load.subject) if text_format else None
+    )
     if imports is None:
         yield from not_followed(context, candidate.load)
     else:

@@ -1,6 +1,7 @@
 """Resolves the `@path` references of one file."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -11,12 +12,13 @@ from outlast.catalogue.records import Applied
 from outlast.formats.markdown import Reference, find_imports, possible_imports, without_punctuation
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_IMPORTS, at_most, may_parse
-from outlast.predict.discovery.discover import is_excluded, unreadable
+from outlast.predict.discovery.candidates import is_excluded, unreadable
 from outlast.predict.discovery.search import Found
 from outlast.predict.loads import Load
 from outlast.project import paths
 
 _PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt")
+_SPACED_PATH = re.compile(r"(?m)^[ \t*-]{0,8}+@(([^\s@]{1,200}+) [^\n@]{1,200}?\.(?:mdx?|txt))[ \t\r]*+$")
 
 
 def _is_meant_as_file(path: str) -> bool:
@@ -29,7 +31,7 @@ def _references(context: HarnessContext, file: str, folder: str, body: int, dial
         data = context.snapshot.content(file)
         text = data[body:].decode("utf-8", "replace")
         targets = {path: context.with_tilde(path) for path in possible_imports(text)}
-        if not any(
+        if not _SPACED_PATH.search(text) and not any(
             _is_meant_as_file(path) or (target and context.snapshot.file_at(paths.join(folder, target)))
             for path, target in targets.items()
         ):
@@ -56,7 +58,12 @@ def imported(
             continue
         target = paths.join(folder, spelt)
         if snapshot.file_at(target) is None:
-            if _is_meant_as_file(path):
+            if spaced := _with_spaces(context, importer.file, folder, written):
+                message = f"`@{written}` ends at the space, so it names no file: put `\\` before each space"
+                context.report("broken-import", importer.file, line, message, imports.id, target=written)
+                reason = f"the import at {snapshot.display(importer.file)}:{line} ends at the first space"
+                yield context.whole(spaced, *importer.citing(imports.id).records).absent("import-not-followed", reason)
+            elif _is_meant_as_file(path):
                 from_root = snapshot.file_at(paths.join(snapshot.root, spelt))
                 hint = f" from {snapshot.display(folder)}/, where its paths start" if from_root else ""
                 message = f"`@{path}` names no file{hint}"
@@ -70,6 +77,18 @@ def imported(
             yield load.absent("excluded", f"`{found.record.behaviour.excluded_by}` lists it")
         else:
             yield unreadable(context, load) or load
+
+
+def _with_spaces(context: HarnessContext, file: str, folder: str, written: str) -> str | None:
+    """The document that a reference would name if it ran on over the spaces in its line."""
+    text = context.snapshot.derived(("with spaces", file), lambda: _spaced_paths(context.snapshot.content(file)))
+    target = paths.join(folder, text[written]) if written in text else None
+    return target if target and context.snapshot.file_at(target) else None
+
+
+def _spaced_paths(data: bytes) -> dict[str, str]:
+    """By its first word, each `@` path to a document that has spaces in it."""
+    return {found[2]: found[1] for found in _SPACED_PATH.finditer(data.decode("utf-8", "replace"))}
 
 
 def _refusal(context: HarnessContext, found: Found, load: Load, written: str, rule: Imports, hop: int) -> str | None:

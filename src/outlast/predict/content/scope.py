@@ -8,7 +8,7 @@ from outlast.catalogue.records import Applied
 from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
 from outlast.formats.syntax import holds
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.discovery.discover import Candidate
+from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.discovery.known_files import vocabulary
 from outlast.predict.loads import Trigger
 from outlast.project import paths

@@ -7,19 +7,17 @@ from itertools import islice
 from attrs import evolve
 
 from outlast.base.ranges import Range, bytes_within, merged, size, without
-from outlast.base.values import lookup
-from outlast.catalogue.kinds.content import Format, Sidecar, Skills, Switch
+from outlast.catalogue.kinds.content import Skills
 from outlast.catalogue.kinds.discovery import Reads
+from outlast.catalogue.kinds.plugins import Subagent
 from outlast.catalogue.records import Applied
-from outlast.formats.globs import part_matcher
 from outlast.formats.markdown import find_mentions
-from outlast.formats.syntax import MalformedError, holds, parse
 from outlast.predict.compact import sent
 from outlast.predict.content.expand import send, value_ranges
 from outlast.predict.content.scope import scoped_trigger
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.context.limits import MAX_IMPORTS, at_most, may_parse
-from outlast.predict.discovery.discover import Candidate, is_user_only
+from outlast.predict.context.limits import MAX_IMPORTS, at_most
+from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.loads import Load, Trigger
 from outlast.project import paths
 
@@ -35,7 +33,10 @@ def invocations(context: HarnessContext, skills: Sequence[Candidate]) -> dict[st
     if context.scenario.is_long:
         return {each.found.via: position for position, each in enumerate(skills)}
     used = {}
-    skills = [each for each in skills if _has_body(context, each)] if context.scenario.skills else []
+    # A subagent is listed like a skill, and may share a skill's name.
+    agents = {found_by for record in context.release.all(Subagent) for found_by in record.behaviour.defined_by}
+    skills = [each for each in skills if each.found.record.id not in agents]
+    skills = [each for each in skills if each.skills and each.skills.behaviour.invoked != "nothing"]
     for position, name in enumerate(context.scenario.skills or ()):
         named = [each for each in skills if each.name == name]
         named = named or [each for each in skills if each.front_matter.values.get("name") == name]
@@ -50,32 +51,21 @@ def invocations(context: HarnessContext, skills: Sequence[Candidate]) -> dict[st
     return used
 
 
-def _has_body(context: HarnessContext, skill: Candidate) -> bool:
-    """A subagent is listed like a skill, and may share a skill's name."""
-    record = context.release.get(Skills, skill.found.record.behaviour.skills)
-    return record is not None and record.behaviour.invoked != "nothing"
-
-
 def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skills], used: int | None) -> Iterator[Load]:
     rule, load = record.behaviour, skill.load.citing(record.id)
-    if _is_denied(context, rule, skill.name):
-        yield load.absent("disabled", f"`{rule.denied_by}` denies it")
+    if off := context.conditions.why_off(record, load.subject):
+        yield off.applied_to(load)
         return
-    switch = next((switch for switch in rule.switches if _is_switched(context, switch, skill)), None)
-    if switch and switch.effect == "off":
-        yield load.absent("disabled", f"`{switch.name}` switches it off")
-        return
-    text_format = context.release.get(Format, skill.found.record.behaviour.format)
-    known = scoped_trigger(context, skill, text_format) or skill.found.trigger
-    user_only = is_user_only(skill, rule) or (switch is not None and switch.effect == "user-only")
-    listed = [] if user_only or switch else _listed(context, skill, rule)
+    known, user_only = scoped_trigger(context, skill, skill.format) or skill.found.trigger, rule.user_only
+    listed = [] if user_only else _listed(context, skill, rule)
     overhead, extra = len(skill.name) + _LISTING_PUNCTUATION, skill.found.record.behaviour.listing_extra
     listing = evolve(load.holding(listed, "listing"), overhead=overhead, extra=extra, name=skill.name)
     yield send(context, skill, listing, known)
 
-    whole, body = load.ranges[0], (skill.front_matter.end, load.ranges[0][1])
+    whole = load.ranges[0]
+    body = value_ranges(context, skill, (rule.body_key,)) if rule.body_key else [(skill.front_matter.end, whole[1])]
     described = value_ranges(context, skill, ("description",)) if rule.invoked == "description-and-body" else []
-    invoked = {"whole": [whole], "nothing": []}.get(rule.invoked, merged([*described, body]))
+    invoked = {"whole": [whole], "nothing": []}.get(rule.invoked, merged([*described, *body]))
     # Reads come after invocations, so a skill that only a read reveals is not there to be invoked.
     available = known.happens if context.scenario.is_long else known.state == "start" and not user_only
     trigger = Trigger(
@@ -86,8 +76,12 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
     invocation = evolve(load.holding(invoked, "body"), overhead=len(preamble), last_used=used or 0)
     if skill.listed_only:
         yield invocation.absent("name-taken", "it is listed, but its name invokes another skill")
+    elif rule.invoked == "in-subagent":
+        yield invocation.absent("subagent-only", "it goes to a subagent, and never to the main conversation")
+    elif rule.invoked == "at-start":
+        yield send(context, skill, invocation, known)
     else:
-        yield sent(context.release, invocation, trigger, rule.fate)
+        yield sent(context.conditions, invocation, trigger, rule.fate)
     unsent = load.holding(without(whole, listed + invoked))
     if user_only and not listed + invoked:
         yield unsent.absent("disabled", "it is not offered to the agent")
@@ -100,7 +94,7 @@ def mentioned_files(context: HarnessContext, skill: Candidate) -> Iterator[Load]
 
     Like other reads, these are named only where the scenario says what happened.
     """
-    record, reads = context.release.get(Skills, skill.found.record.behaviour.skills), context.release.first(Reads)
+    record, reads = skill.skills, context.conditions.first(Reads)
     if context.scenario.is_long or record is None or record.behaviour.mentions_fate is None:
         return
     if not any(load.part == "body" and load.present.touched for load in skill_loads(context, skill, record, 0)):
@@ -111,16 +105,12 @@ def mentioned_files(context: HarnessContext, skill: Candidate) -> Iterator[Load]
     for path in filter(None, map(context.with_tilde, mentions)):
         if context.snapshot.file_at(via := paths.join(context.start, path)):
             load = evolve(context.whole(via, record.id).citing(reads.id if reads else None), part="read")
-            yield sent(context.release, load, trigger, record.behaviour.mentions_fate)
+            yield sent(context.conditions, load, trigger, record.behaviour.mentions_fate)
         elif context.snapshot.resolve(via) is None:
             yield Load(via, via, ())
 
 
 def _listed(context: HarnessContext, skill: Candidate, rule: Skills) -> list[Range]:
-    if rule.listed_when and not context.settings.holds(rule.listed_when):
-        return []
-    if rule.unlisted_by and _sidecar_holds(context, skill, rule.unlisted_by):
-        return []
     ranges = value_ranges(context, skill, rule.listed)
     if skill.front_matter.values.get("description") or rule.description_fallback == "none":
         return ranges
@@ -136,45 +126,3 @@ def _first_words(line: re.Match[bytes]) -> Range:
     is_long = size(line[1], "characters") > _LONGEST_TITLE
     kept = bytes_within(line[1], _LONGEST_TITLE - len("..."), "characters") if is_long else len(line[1])
     return line.start(1), line.start(1) + kept
-
-
-def _sidecar_holds(context: HarnessContext, skill: Candidate, sidecar: Sidecar) -> bool:
-    file = context.snapshot.file_at(paths.join(paths.parent(skill.found.via), sidecar.path))
-    if file is None or not may_parse(context, file, "settings"):
-        return False
-    try:
-        table = parse(context.snapshot.content(file).decode("utf-8-sig", "replace"), "yaml")
-    except MalformedError as error:
-        context.report("malformed-settings", file, error.line, f"cannot be parsed ({error}), so it is skipped")
-        return False
-    return holds(table, sidecar.when.name, sidecar.when.equals)
-
-
-def _is_denied(context: HarnessContext, rule: Skills, name: str) -> bool:
-    """The last entry that matches decides."""
-    for _, permissions in context.settings.setting(rule.denied_by) if rule.denied_by else ():
-        entries = permissions if isinstance(permissions, dict) else {"*": permissions}
-        for pattern, permission in reversed(entries.items()):
-            if part_matcher(str(pattern))(name):
-                return bool(permission == "deny")
-    return False
-
-
-def _is_switched(context: HarnessContext, switch: Switch, skill: Candidate) -> bool:
-    """The strongest file that names the skill decides."""
-    for _, value in context.settings.setting(switch.name):
-        if isinstance(value, dict) and skill.name in value:
-            return bool(value[skill.name] == switch.equals)
-        for entry in reversed(value) if isinstance(value, list) else ():
-            if switch.field is None and entry == skill.name:
-                return True
-            if switch.field and _names_skill(context, entry, skill):
-                return holds(entry, switch.field, switch.equals)
-    return False
-
-
-def _names_skill(context: HarnessContext, entry: object, skill: Candidate) -> bool:
-    written = lookup(entry, "path")
-    path = context.with_tilde(written) if isinstance(written, str) else None
-    file = context.snapshot.file_at(paths.join(context.start, path)) if path else None
-    return file == skill.load.file or lookup(entry, "name") == skill.name

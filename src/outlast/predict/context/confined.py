@@ -34,5 +34,12 @@ class _SharedFiles:
 def confined(snapshot: Snapshot) -> Snapshot:
     """Only the files that the repository shares, with no home and no environment."""
     return snapshot.derived(
-        "confined", lambda: Snapshot(_SharedFiles(snapshot), snapshot.root, has_git=snapshot.has_git, home=None)
+        "confined",
+        lambda: Snapshot(
+            _SharedFiles(snapshot),
+            snapshot.root,
+            has_git=snapshot.has_git,
+            home=None,
+            ignores_case=snapshot.ignores_case,
+        ),
     )

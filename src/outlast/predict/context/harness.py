@@ -8,10 +8,14 @@ from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.settings import Settings, Trust
 from outlast.catalogue.model import Catalogue, Release
 from outlast.formats.globs import Glob, selects
-from outlast.predict.context.settings import MergedSettings, SettingsFile, every_settings_file, settings_files
+from outlast.predict.context.conditions import Conditions
+from outlast.predict.context.layers import every_settings_file
+from outlast.predict.context.plugins import find_plugins
+from outlast.predict.context.settings import MergedSettings, SettingsFile
 from outlast.predict.context.site import Site
 from outlast.predict.context.trust import TrustState, allows, stored_trust
 from outlast.predict.loads import Load, Trigger
+from outlast.predict.results import GapInUse
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.find import files_in_scope, selects_any
@@ -19,33 +23,51 @@ from outlast.project.snapshot import Snapshot
 
 
 class HarnessContext(Site):
-    """One release in one scenario. `only` replaces the release, and confines the search to the start and above."""
+    """One release in one scenario.
+
+    `only` replaces the release, and confines the search to the start folder and above. Unless it `inherits`, rules,
+    skills, hooks and plugins count only in the start folder. `explained` has the reason for files that nothing loads.
+    """
 
     def __init__(
-        self, catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario, only: Release | None = None
+        self,
+        catalogue: Catalogue,
+        snapshot: Snapshot,
+        scenario: Scenario,
+        only: Release | None = None,
+        *,
+        inherits: bool = True,
     ) -> None:
         start = snapshot.resolve(paths.join(snapshot.root, scenario.start))
         if start is None or not snapshot.is_folder(start):
             raise OutlastError(f"{scenario.start}: no such folder")
         super().__init__(only or catalogue.release(scenario.harness), snapshot, start)
         self.catalogue, self.scenario = catalogue, scenario
+        self.searches_on_read, self.inherits = only is None, inherits
         self.assumptions: list[str] = []
-        self.searches_on_read = only is None
-        self.trust_record = self.release.first(Trust)
-        self.top = self._marked_root() or self.top
+        self.gaps: set[GapInUse] = set()
+        self.explained: dict[str, Load] = {}
+        # The files that need no trust decide where the root is and whether the project's own are read.
+        self._use_settings([])
+        self._own_settings = [file for file in every_settings_file(self.conditions) if file.trust == "any"]
+        self._use_settings(self._own_settings)
+        self.trust_record = self.conditions.first(Trust)
         self.trust = self._decide_trust(start)
-        self.settings = MergedSettings(self, list(filter(self.trusts, every_settings_file(self))))
+        files = every_settings_file(self.conditions)
+        self.untrusted_settings = [file for file in files if not self.trusts(file)]
+        self._use_settings(list(filter(self.trusts, files)))
+        self.plugins = find_plugins(self.conditions) if inherits else []
         self.asked_to_read = [self._located(path) for path in scenario.read or ()]
         self.read = [path for path in self.asked_to_read if self.why_unreadable(path) is None]
 
-    def _marked_root(self) -> str | None:
-        for record in self.release.all(Settings):
-            if name := record.behaviour.root_markers:
-                own = MergedSettings(self, [file for file in settings_files(self, record) if file.trust == "any"])
-                if own.value(name) is not None:
-                    marks = (paths.join(f, mark) for f in self.folders("ancestors") for mark in own.strings(name))
-                    return max(map(paths.parent, filter(self.snapshot.resolve, marks)), key=len, default=self.start)
-        return None
+    def _use_settings(self, files: list[SettingsFile]) -> None:
+        self.settings = MergedSettings(self, files)
+        self.conditions = Conditions(self, self.scenario, self.settings)
+        for source in filter(None, (record.behaviour.root_markers for record in self.conditions.all(Settings))):
+            if self.conditions.is_set(source):
+                markers = [each.value for each in self.conditions.texts(source)]
+                marks = (paths.join(folder, mark) for folder in self.folders("ancestors") for mark in markers)
+                self.top = max(map(paths.parent, filter(self.snapshot.resolve, marks)), key=len, default=self.start)
 
     def trusts(self, file: SettingsFile) -> bool:
         """A settings file goes by the trust in its own folder, which need not be the start folder's."""
@@ -59,7 +81,7 @@ class HarnessContext(Site):
             return "granted"
         if self.scenario.trusted is not None:
             return "granted" if self.scenario.trusted else "refused"
-        state = stored_trust(self, self.trust_record.behaviour, folder)
+        state = stored_trust(self, self.trust_record.behaviour, self._own_settings, folder)
         if state == "undecided" and self.trust_record.behaviour.asks:
             if folder == self.start:
                 self.assumptions.append("You trust the project when asked.")
@@ -73,7 +95,7 @@ class HarnessContext(Site):
         return paths.child(self.snapshot.resolve(folder) or folder, paths.name_of(absolute))
 
     def why_unreadable(self, path: str) -> str | None:
-        record = self.release.first(Reads)
+        record = self.conditions.first(Reads)
         if record is None:
             return None
         rule = record.behaviour
@@ -120,7 +142,7 @@ class HarnessContext(Site):
         """`load`, or its absence if a settings file stops the harness from starting."""
         if (broken := self.settings.fatal()) is None:
             return load
-        reason = f"the harness does not start until {self.snapshot.display(broken.file)} is mended"
+        reason = f"the harness does not start until {self.snapshot.display(broken.file)} is fixed"
         return load.citing(broken.record.id).absent("harness-fails", reason)
 
     def untrusted(self, load: Load) -> Load:

@@ -1,82 +1,121 @@
-"""A harness's settings: the files that it would read, and the value that each key ends up with."""
+"""A harness's settings: how each file is read, and the value that each key ends up with."""
 
+import contextlib
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from outlast.base.ranges import BOM, is_utf8, is_utf16
+from outlast.base.files import TextFile
+from outlast.base.ranges import BOM, is_utf8, is_utf16, line_at
 from outlast.base.values import lookup
-from outlast.catalogue.kinds.settings import Condition, Layer, Settings, TrustNeeded
+from outlast.catalogue.kinds.settings import Place, Settings, TrustNeeded
 from outlast.catalogue.records import Applied
-from outlast.formats.syntax import MalformedError, OverLimitError, holds, parse
+from outlast.formats.syntax import MalformedError, OverLimitError, Syntax, parse
+from outlast.predict.context.keys import type_fault
 from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most, may_parse
 from outlast.predict.context.site import Site
 from outlast.project import paths
 
+_Table = dict[Any, Any]
+
+_SYNTAX_BY_ENDING: dict[str, Syntax] = {"toml": "toml", "yaml": "yaml", "yml": "yaml"}
+_VARIABLE_LINE = re.compile(r"""^[ \t]*+(?:export )?(\w++)[ \t]*+=[ \t]*+["']?([^"'#\r\n]*+)""", re.MULTILINE)
+
 
 class SettingsFile(NamedTuple):
-    """A settings file: `file` is its real path, `via` the one that was found. `table` is None if it is unusable."""
+    """A settings file: `file` is its real path, `via` the one that was found.
+
+    `table` is None if the harness cannot use it, and `fault` then says why. `plugin` is the folder of the plugin
+    that it belongs to, if any.
+    """
 
     file: str
     via: str
     record: Applied[Settings]
     trust: TrustNeeded
-    table: dict[Any, Any] | None
-    in_home: bool = False
+    place: Place
+    table: _Table | None
+    fault: str = ""
+    plugin: str | None = None
 
 
-def every_settings_file(site: Site) -> list[SettingsFile]:
-    return [file for record in site.release.all(Settings) for file in settings_files(site, record)]
-
-
-def settings_files(site: Site, record: Applied[Settings], _: object = None) -> list[SettingsFile]:
-    """The files of one record, trusted or not, weakest first."""
-    found: dict[str, Layer] = {}
-    for layer in record.behaviour.layers:
-        for via in site.layer_files(layer):
-            found.setdefault(via, layer)
-    real = {via: site.snapshot.file_at(via) or via for via in found}
-    return [
-        SettingsFile(real[via], via, record, layer.trust, _table(site, record, real[via]), layer.folder == "home")
-        for via, layer in found.items()
-    ]
-
-
-def _table(site: Site, record: Applied[Settings], file: str) -> dict[Any, Any] | None:
+def read_settings(site: Site, record: Applied[Settings], file: str) -> tuple[_Table | None, str]:
+    """The table that the harness gets from a real file, or None and the reason."""
     data, rule = site.snapshot.read(file), record.behaviour
     if data is None:
-        site.report("unreadable", file, 1, f"cannot be read: {site.snapshot.unreadable[file]}")
-        return None
+        site.report("unreadable", file, 1, fault := f"cannot be read: {site.snapshot.unreadable[file]}")
+        return None, fault
+    table = _parsed(site, file, rule.syntax, refuses_bom=rule.bom == "malformed")
+    if isinstance(table, MalformedError):
+        fault, line = f"cannot be parsed ({table})", table.line
+    elif wrong := type_fault(table, rule.types):
+        fault, line = f"is not valid ({wrong})", _line_of_key(data, wrong.split("`")[1])
+    else:
+        return table, ""
+    consequence = "will not start" if rule.malformed == "fatal" else "skips the file"
+    site.report("malformed-settings", file, line, f"{fault}, so {site.release.harness.name} {consequence}", record.id)
+    return None, fault
+
+
+def _line_of_key(data: bytes, path: str) -> int:
+    position = 0
+    for name in re.findall(r"[^.\[\]\d][^.\[\]]*", path):
+        position = max(position, data.find(name.encode(errors="replace"), position))
+    return line_at(data, position)
+
+
+def _parsed(site: Site, file: str, syntax: Syntax, *, refuses_bom: bool = False) -> _Table | MalformedError:
     # A harness keeps its own state in JSON files that grow large, and JSON is quick to parse.
-    is_own_json = rule.syntax == "json" and not paths.is_inside(file, site.snapshot.root)
+    is_own_json = "json" in syntax and not paths.is_inside(file, site.snapshot.root)
     if not (is_own_json or may_parse(site, file, "settings")):
         return {}
 
-    def parsed() -> dict[Any, Any] | MalformedError:
+    def parsed() -> _Table | MalformedError:
+        data = site.snapshot.content(file)
         if is_utf16(data):
             return MalformedError("it is saved as UTF-16 or has NUL bytes: save it as UTF-8")
-        if rule.syntax in ("toml", "yaml") and not is_utf8(data):
+        if syntax in ("toml", "yaml") and not is_utf8(data):
             return MalformedError("it is not saved as UTF-8")
-        if data.startswith(BOM) and rule.bom == "malformed":
+        if data.startswith(BOM) and refuses_bom:
             return MalformedError("it starts with a byte order mark")
         try:
-            return parse(data.decode("utf-8-sig", "replace"), rule.syntax)
+            return parse(data.decode("utf-8-sig", "replace"), syntax)
         except MalformedError as error:
             return error
 
-    table = site.snapshot.derived((file, rule.syntax, rule.bom), parsed)
+    table = site.snapshot.derived((file, syntax, refuses_bom), parsed)
     if isinstance(table, OverLimitError):
         site.report("unreadable", file, table.line, f"its settings were not evaluated: {table}")
         return {}
-    if isinstance(table, MalformedError):
-        consequence = "will not start" if rule.malformed == "fatal" else "skips the file"
-        message = f"cannot be parsed ({table}), so {site.release.harness.name} {consequence}"
-        site.report("malformed-settings", file, table.line, message, record.id)
-        return None
     return table
 
 
+def side_file(site: Site, file: str, name: str) -> _Table:
+    """The keys of a manifest, a list of variables or the like, in the syntax that its `name` suggests."""
+    if name.endswith(".env"):
+        text = site.snapshot.content(file).decode("utf-8-sig", "replace")
+        return {variable: value.strip() for variable, value in _VARIABLE_LINE.findall(text)}
+    syntax = _SYNTAX_BY_ENDING.get(name.rpartition(".")[2])
+    table = _parsed(site, file, syntax or "json")
+    if isinstance(table, MalformedError) and not syntax:
+        table = _parsed(site, file, "jsonc")
+    if isinstance(table, MalformedError):
+        site.report("malformed-settings", file, table.line, f"cannot be parsed ({table}), so it is skipped")
+        return {}
+    return table
+
+
+def as_meant(site: Site, file: SettingsFile) -> _Table:
+    """What the author of a file meant, read leniently where the harness refuses it."""
+    if file.table is None and may_parse(site, file.file, "settings"):
+        syntax = file.record.behaviour.syntax
+        with contextlib.suppress(MalformedError):
+            return parse(TextFile(site.snapshot.content(file.file)).text, "jsonc" if "json" in syntax else syntax)
+    return file.table or {}
+
+
 class MergedSettings:
-    """All the settings files that the harness reads, weakest first."""
+    """Settings files that the harness reads, weakest first."""
 
     def __init__(self, site: Site, files: list[SettingsFile]) -> None:
         self._site, self.files = site, files
@@ -87,11 +126,6 @@ class MergedSettings:
 
     def value(self, name: str | None) -> object:
         return next((value for _, value in self.setting(name)), None) if name else None
-
-    def holds(self, condition: Condition) -> bool:
-        files = (file for file, _ in self.setting(condition.name))
-        strongest = next((file for file in files if file.in_home or not condition.user_only), None)
-        return strongest is not None and holds(strongest.table, condition.name, condition.equals)
 
     def strings(self, name: str | None) -> dict[str, SettingsFile]:
         """A key's string or strings, each with the file that gives it."""
@@ -107,3 +141,7 @@ class MergedSettings:
     def fatal(self) -> SettingsFile | None:
         """A file that stops the harness from starting."""
         return next((f for f in self.files if f.table is None and f.record.behaviour.malformed == "fatal"), None)
+
+
+def every_settings_file(context: Any) -> list[SettingsFile]:
+    return [*context.settings.files, *context.untrusted_settings]

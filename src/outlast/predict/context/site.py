@@ -1,11 +1,10 @@
 """Where a harness stands: its start folder, its home, and the folders that each place in a record means."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from outlast.base.locations import moved_home
-from outlast.catalogue.kinds.settings import Layer, Place
+from outlast.catalogue.kinds.settings import Place
 from outlast.catalogue.model import Release
 from outlast.predict.results import Problem, ProblemCode
 from outlast.project import paths
@@ -14,10 +13,15 @@ from outlast.project.quoting import is_redirected, may_quote
 from outlast.project.snapshot import Snapshot
 from outlast.project.worktrees import main_checkout
 
+SYSTEM_ROOT_VARIABLE = "OUTLAST_SYSTEM_ROOT"
+HOME = "~"
 ON_READ: frozenset[Place] = frozenset({"below", "off-chain", "same-prefix"})
 
 PLACE_NAMES: dict[Place, str] = {
     "home": "in the home",
+    "system": "in the system's folder",
+    "plugins": "in a plugin",
+    "named": "in an added folder",
     "root": "at the root",
     "above-root": "in the folder that holds the root",
     "main-checkout": "in a worktree's main checkout",
@@ -31,6 +35,11 @@ PLACE_NAMES: dict[Place, str] = {
 }
 
 
+def place_name(place: Place) -> str:
+    """The value of the source `place`."""
+    return {"home": "home", "system": "system", "plugins": "plugin", "named": "added"}.get(place, "project")
+
+
 class Site:
     """One release at one start folder, with the problems and the files that its prediction meets."""
 
@@ -40,6 +49,7 @@ class Site:
         self.main = main_checkout(snapshot)
         self.problems: set[Problem] = set()
         self.found_by_harness: set[str] = set()
+        self.users_files: set[str] = set()
         self.searches: set[tuple[str, str]] = set()
         self.ignore_lookups: set[tuple[str, tuple[str, ...], str]] = set()
 
@@ -47,8 +57,28 @@ class Site:
         self.problems.add(Problem(file, line, code, message, records, target))
 
     def find(self, folder: str, pattern: str, *, ignore_case: bool = False, hidden_names: bool = True) -> list[str]:
-        self.searches.add((folder, pattern))
-        return find_files(self.snapshot, folder, pattern, ignore_case=ignore_case, hidden_names=hidden_names)
+        """The matches of a glob that is absolute, starts `~/`, or is relative to `folder`, which may be HOME."""
+        located = self._located_glob(folder, pattern)
+        if located is None:
+            return []
+        self.searches.add(located)
+        return find_files(self.snapshot, *located, ignore_case=ignore_case, hidden_names=hidden_names)
+
+    def _located_glob(self, folder: str, pattern: str) -> tuple[str, str] | None:
+        if pattern.startswith("~/"):
+            return (self.snapshot.home, pattern[2:]) if self.snapshot.home else None
+        if paths.is_absolute(pattern):
+            top, _, rest = pattern.partition("/")
+            return f"{top}/", rest
+        return self.in_home(pattern) if folder == HOME else (folder, pattern)
+
+    def anywhere(self, pattern: str) -> list[tuple[str, str]]:
+        """Where a glob leads, as a folder and the rest. A relative one counts from the start folder and all above."""
+        located = (self._located_glob(folder, pattern) for folder in self.folders("ancestors"))
+        return list(dict.fromkeys(filter(None, located)))
+
+    def find_anywhere(self, pattern: str) -> list[str]:
+        return [via for located in self.anywhere(pattern) for via in self.find(*located)]
 
     def is_ignored(self, path: str, ignore_files: tuple[str, ...], kept_in: str, *, is_folder: bool = False) -> bool:
         if not ignore_files:
@@ -68,19 +98,31 @@ class Site:
     @cached_property
     def _own_folders(self) -> list[str]:
         own = filter(None, (self.in_home(folder.removeprefix("~/")) for folder in self.release.harness.own_folders))
-        return [self.snapshot.root, *filter(None, (self.snapshot.resolve(paths.join(*located)) for located in own))]
+        spelt = [paths.join(*located) for located in own]
+        return [self.snapshot.root, *spelt, *filter(None, map(self.snapshot.resolve, spelt))]
 
-    def allow_quoting(self, via: str, named_in: str | None = None) -> None:
-        """Lets reports quote a file that a record's own pattern found, or that the user's own file `named_in` names.
+    def _earned(self, via: str, named_in: Iterable[str | None]) -> str | None:
+        """The real file, if the harness's own rules lead to it or one of the user's own files names it.
 
-        A repository's imports, symlinks and settings can name any file, so they earn none this right.
+        A repository's imports, symlinks and settings can name any file, so nothing that they choose counts.
         """
-        if named_in and (named_in not in self.found_by_harness or paths.is_inside(named_in, self.snapshot.root)):
-            return
-        file = self.snapshot.file_at(via)
-        is_own = file and any(paths.is_inside(file, folder) for folder in self._own_folders)
-        if file and is_own and (file == via or not is_redirected(self.snapshot, via)):
+        file, namers = self.snapshot.file_at(via), set(named_in) - {None}
+        if file is None or not namers <= self.users_files:
+            return None
+        if file == via and not namers:
+            return file
+        is_own = any(paths.is_inside(file if namers else via, folder) for folder in self._own_folders)
+        return file if is_own and not is_redirected(self.snapshot, via) else None
+
+    def note_users_file(self, via: str, *named_in: str | None) -> None:
+        """Lets a file outside the project vouch for those that it names."""
+        if (file := self._earned(via, named_in)) and not paths.is_inside(file, self.snapshot.root):
+            self.users_files.add(file)
+
+    def allow_quoting(self, via: str, *named_in: str | None) -> None:
+        if file := self._earned(via, named_in):
             self.found_by_harness.add(file)
+            self.users_files.update(() if paths.is_inside(file, self.snapshot.root) else [file])
 
     def may_quote(self, file: str) -> bool:
         return may_quote(self.snapshot, file, self.found_by_harness)
@@ -91,16 +133,13 @@ class Site:
             return path
         return self.snapshot.home and paths.child(self.snapshot.home, path[2:])
 
-    def fill(self, pattern: str) -> str:
-        if "{" not in pattern:
-            return pattern
-        root, name = self.snapshot.root, paths.name_of(self.start).lower()
-        for mark, text in {"root-dashed": root, "main-dashed": self.main or root, "start-name": name}.items():
-            pattern = pattern.replace(f"{{{mark}}}", re.sub("[^A-Za-z0-9]", "-", text))
-        return pattern
-
     def folders(self, place: Place) -> list[str]:
-        """The folders of a place in the project that is searched at start, outermost first."""
+        """The folders of a place that is searched at start and that no setting names, outermost first."""
+        if place in ("home", "system"):
+            system = self.snapshot.environ.get(SYSTEM_ROOT_VARIABLE, "").replace("\\", "/") or "/"
+            return [HOME if place == "home" else paths.join(self.start, system)] if self.snapshot.home else []
+        if place in ("plugins", "named"):
+            return []
         if place in ("root", "start"):
             return [self.snapshot.root if place == "root" else self.start]
         if place == "main-checkout":
@@ -123,14 +162,3 @@ class Site:
     def within(self, path: str, reach: str) -> bool:
         bound = {"inside-start": self.start, "inside-root": self.snapshot.root}.get(reach)
         return bound is None or paths.is_inside(path, bound)
-
-    def layer_files(self, layer: Layer) -> list[str]:
-        """The files of one layer that exist, weakest first."""
-        if layer.folder == "home":
-            searches = [located] if (located := self.in_home(layer.path)) else []
-        else:
-            searches = [(folder, layer.path) for folder in self.folders(layer.folder)]
-        found = [via for folder, pattern in searches for via in self.find(folder, pattern)]
-        for via in found:
-            self.allow_quoting(via)
-        return found

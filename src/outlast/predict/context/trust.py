@@ -4,7 +4,7 @@ from typing import Literal
 
 from outlast.base.values import lookup
 from outlast.catalogue.kinds.settings import Trust, TrustNeeded
-from outlast.predict.context.settings import MergedSettings, every_settings_file
+from outlast.predict.context.settings import SettingsFile
 from outlast.predict.context.site import Site
 from outlast.project import paths
 
@@ -15,11 +15,8 @@ def allows(state: TrustState, needed: TrustNeeded) -> bool:
     return needed == "any" or state == "granted" or (needed == "not-refused" and state == "undecided")
 
 
-def stored_trust(site: Site, rule: Trust, folder: str) -> TrustState:
-    """What the user's own settings say of `folder`. A project cannot vouch for itself."""
-    files = [file for file in every_settings_file(site) if file.trust == "any"]
-    if rule.switched_off_by and MergedSettings(site, files).holds(rule.switched_off_by):
-        return "granted"
+def stored_trust(site: Site, rule: Trust, files: list[SettingsFile], folder: str) -> TrustState:
+    """What the user's own settings `files` say of `folder`. A project cannot vouch for itself."""
     states: dict[str, TrustState] = {}
     for file in files:
         if file.record.id == rule.settings:

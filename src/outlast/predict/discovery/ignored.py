@@ -2,7 +2,7 @@
 
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.context.site import PLACE_NAMES
+from outlast.predict.context.site import PLACE_NAMES, place_name
 from outlast.predict.discovery.known_files import matching_anywhere
 from outlast.predict.loads import Load
 from outlast.predict.results import Cause
@@ -12,7 +12,7 @@ _Explanation = tuple[Cause, str, tuple[str, ...]]
 
 
 def passed_over(context: HarnessContext, vias: list[str]) -> list[Load]:
-    explanations = _explanations(context) if vias else {}
+    explanations = _explanations(context, vias) if vias else {}
     general = [record for record in context.release.all(Exclusion) if not record.behaviour.patterns]
     otherwise: _Explanation = (
         "not-searched",
@@ -22,23 +22,26 @@ def passed_over(context: HarnessContext, vias: list[str]) -> list[Load]:
     loads = []
     for via in vias:
         cause, reason, records = explanations.get(via, otherwise)
-        loads.append(context.whole(via, *records).absent(cause, reason))
+        load = context.whole(via, *records)
+        loads.append(context.explained.get(load.file) or load.absent(cause, reason))
     return loads
 
 
-def _explanations(context: HarnessContext) -> dict[str, _Explanation]:
+def _explanations(context: HarnessContext, vias: list[str]) -> dict[str, _Explanation]:
     explanations: dict[str, _Explanation] = {}
     for exclusion in context.release.all(Exclusion):
         cause: Cause = "misnamed" if exclusion.behaviour.suffix else "not-searched"
         for pattern in exclusion.behaviour.patterns:
             explanation = (cause, exclusion.behaviour.reason, (exclusion.id,))
             explanations |= dict.fromkeys(matching_anywhere(context.snapshot, pattern), explanation)
+    outside = [via for via in vias if not paths.is_inside(via, context.snapshot.root)]
     searched: dict[str, tuple[dict[str, None], dict[str, None]]] = {}
     for record in context.release.all(Discovery):
         rule = record.behaviour
-        own_places = dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place != "home")
-        for pattern in rule.patterns if rule.folders != ("home",) else ():
-            for via in matching_anywhere(context.snapshot, pattern):
+        own_places = dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place_name(place) == "project")
+        for pattern in rule.patterns if rule.searches_project else ():
+            named_alike = (via for via in outside if via.endswith(f"/{pattern}"))
+            for via in (*matching_anywhere(context.snapshot, pattern), *named_alike):
                 if "/" not in pattern and not rule.ignore_case and paths.name_of(via) != pattern:
                     # In a tool's folder, it is a command or a rule that happens to have this name.
                     if "/." not in paths.parent(via).removeprefix(context.snapshot.root):

@@ -26,8 +26,13 @@ def vocabulary(catalogue: Catalogue, snapshot: Snapshot) -> Vocabulary:
         discoveries = [record.behaviour for release in releases for record in release.all(Discovery)]
         exclusions = [record.behaviour for release in releases for record in release.all(Exclusion)]
         scopes = [record.behaviour.scope for release in releases for record in release.all(Format)]
-        searched = [rule.patterns for rule in discoveries if rule.folders != ("home",)]
-        known = {pattern for patterns in searched + [rule.patterns for rule in exclusions] for pattern in patterns}
+        searched = [rule.patterns for rule in discoveries if rule.searches_project]
+        known = {
+            pattern
+            for patterns in searched + [rule.patterns for rule in exclusions]
+            for pattern in patterns
+            if "{" not in pattern
+        }
         return Vocabulary(
             frozenset(known),
             frozenset(pattern.lower() for pattern in known if "/" not in pattern) - known,

@@ -1,5 +1,6 @@
 """Finds the files that one discovery record names."""
 
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -9,49 +10,86 @@ from outlast.catalogue.kinds.settings import Place
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import GlobTooLargeError, escape, expand_braces, has_wildcard
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.plugins import Plugin
 from outlast.predict.context.settings import SettingsFile
-from outlast.predict.context.site import ON_READ
+from outlast.predict.context.site import ON_READ, place_name
 from outlast.predict.loads import AT_START, Trigger
 from outlast.project import paths
 
+_IN_MAIN_CHECKOUT = "it belongs to the checkout that holds this worktree's repository, which is passed over"
+
 
 class Found(NamedTuple):
-    """A search's result: `via` matched `pattern`, the record's `pattern_index`th, in `folder`."""
+    """A search's result: `via` matched `pattern`, the record's `pattern_index`th, in `folder` of `place`."""
 
     record: Applied[Discovery]
     via: str
+    place: Place
     folder: str
     pattern: str
     pattern_index: int
-    in_home: bool
     trigger: Trigger
+    plugin: Plugin | None = None
+
+    @property
+    def in_home(self) -> bool:
+        """Whether it comes from the user or the system, so that the project's trust and bounds do not apply."""
+        return self.place in ("home", "system", "plugins")
 
 
-def search(context: HarnessContext, record: Applied[Discovery]) -> list[Found]:
+class _Folder(NamedTuple):
+    path: str
+    trigger: Trigger = AT_START
+    named_in: str | None = None
+
+
+class _Configured(NamedTuple):
+    """By each pattern that a setting adds, its entry and file; and the entries that have matched nothing so far."""
+
+    entries: dict[str, str]
+    named_in: dict[str, str]
+    unmatched: dict[str, SettingsFile]
+
+
+def search(context: HarnessContext, stated: Applied[Discovery]) -> list[Found]:
     """In the order of loading: by place, outer folders first, then by pattern and name."""
-    rule = record.behaviour
+    rule = context.conditions.varied(stated).behaviour
     configured = _configured(context, rule)
-    own = () if configured and rule.configured and rule.configured.replaces else rule.patterns
-    patterns = [*(_placed(context, rule, pattern) for pattern in own), *configured]
-    mover = next((file.file for file, _ in context.settings.setting(rule.folder_setting or "")), None)
-    named_in = dict.fromkeys(patterns, mover) | {pattern: file.file for pattern, (_, file) in configured.items()}
-    named_in |= dict.fromkeys(own)
+    places = rule.folders + (("main-checkout",) if rule.main_as_fallback else ())
     found: dict[str, Found] = {}
-    unmatched = dict(configured.values())
-    fallback: tuple[Place, ...] = ("main-checkout",) if rule.main_as_fallback else ()
-    for place in rule.folders + fallback:
-        for folder, on in _folders(context, place, patterns)[:: -1 if rule.nearest_first else 1]:
-            trigger = AT_START if rule.eager else on
-            for index, pattern in enumerate(patterns):
-                if context.main and _is_passed_over(context, context.main, rule, folder, pattern):
-                    continue
-                for via in _matches(context, rule, folder, pattern):
-                    found.setdefault(via, Found(record, via, folder, pattern, index, place == "home", trigger))
-                    context.allow_quoting(via, named_in.get(pattern))
-                    unmatched.pop(configured[pattern][0] if pattern in configured else "", None)
+    for place in places:
+        for plugin in context.plugins if place == "plugins" else [None]:
+            for each in _search_place(context, stated, place, plugin, configured):
+                found.setdefault(each.via, each)
+                configured.unmatched.pop(configured.entries.get(each.pattern, ""), None)
     if rule.configured and rule.configured.dialect != "name":
-        _report_missing(context, record, unmatched)
+        _report_missing(context, stated, configured.unmatched)
     return list(found.values())
+
+
+def _search_place(
+    context: HarnessContext, stated: Applied[Discovery], place: Place, plugin: Plugin | None, configured: _Configured
+) -> Iterator[Found]:
+    subject = {**(plugin.subject if plugin else {}), "place": place_name(place)}
+    record = context.conditions.varied(stated, {name: subject[name] for name in subject.keys() - {"path"}})
+    rule, patterns = record.behaviour, dict[str, str | None]()
+    for template in () if configured.entries and rule.configured and rule.configured.replaces else rule.patterns:
+        patterns |= context.conditions.patterns(template, subject)
+    patterns |= {pattern: file for pattern, file in configured.named_in.items() if pattern not in patterns}
+    folders = [_Folder(plugin.folder, named_in=plugin.named_in)] if plugin else _folders(context, rule, place, patterns)
+    if not context.inherits and rule.patterns and all(map(has_wildcard, rule.patterns)):
+        folders = [folder for folder in folders if folder.path == context.start]
+    for folder in folders[:: -1 if rule.nearest_first else 1]:
+        trigger = AT_START if rule.eager else folder.trigger
+        for index, (pattern, named_in) in enumerate(patterns.items()):
+            is_passed_over = context.main and _is_passed_over(context, context.main, rule, folder.path, pattern)
+            for via in context.find(folder.path, pattern, ignore_case=rule.ignore_case, hidden_names=rule.hidden_names):
+                if is_passed_over:
+                    load = context.whole(via, record.id).absent("out-of-reach", _IN_MAIN_CHECKOUT)
+                    context.explained[load.file] = load
+                else:
+                    context.allow_quoting(via, named_in, folder.named_in)
+                    yield Found(record, via, place, folder.path, pattern, index, trigger, plugin)
 
 
 def _is_passed_over(context: HarnessContext, main: str, rule: Discovery, folder: str, pattern: str) -> bool:
@@ -63,16 +101,10 @@ def _is_passed_over(context: HarnessContext, main: str, rule: Discovery, folder:
     return pattern in rule.skipped_in_main or (rule.main_as_fallback and context.snapshot.is_folder(own))
 
 
-def _placed(context: HarnessContext, rule: Discovery, pattern: str) -> str:
-    folder = context.settings.value(rule.folder_setting)
-    return paths.child(escape(folder), paths.name_of(pattern)) if isinstance(folder, str) else context.fill(pattern)
-
-
-def _configured(context: HarnessContext, rule: Discovery) -> dict[str, tuple[str, SettingsFile]]:
-    """Each pattern that a setting adds, with the entry and the file that it came from."""
+def _configured(context: HarnessContext, rule: Discovery) -> _Configured:
+    patterns = _Configured({}, {}, {})
     if rule.configured is None:
-        return {}
-    patterns: dict[str, tuple[str, SettingsFile]] = {}
+        return patterns
     for entry, file in context.settings.strings(rule.configured.name).items():
         if rule.configured.dialect == "name":
             beside = paths.parent(rule.patterns[0]) + "/" if rule.patterns and "/" in rule.patterns[0] else ""
@@ -90,35 +122,25 @@ def _configured(context: HarnessContext, rule: Discovery) -> dict[str, tuple[str
             except GlobTooLargeError as error:
                 context.report("unreadable", file.file, 1, f"`{rule.configured.name}` was not evaluated: {error}")
                 continue
-        patterns |= dict.fromkeys(spelt, (entry, file))
+        patterns.entries.update(dict.fromkeys(spelt, entry))
+        patterns.named_in.update(dict.fromkeys(spelt, file.file))
+        patterns.unmatched[entry] = file
     return patterns
 
 
-def _folders(context: HarnessContext, place: Place, patterns: list[str]) -> list[tuple[str, Trigger]]:
-    if place == "home":
-        return [("~", AT_START)]
+def _folders(context: HarnessContext, rule: Discovery, place: Place, patterns: Iterable[str]) -> list[_Folder]:
+    if place == "named":
+        named = (each for source in rule.folders_from for each in context.conditions.texts(source))
+        spelt = ((context.with_tilde(each.value), each.file) for each in named)
+        return [_Folder(paths.join(context.start, path), named_in=file) for path, file in spelt if path]
     if place not in ON_READ:
-        return [(folder, AT_START) for folder in context.folders(place)]
+        return list(map(_Folder, context.folders(place)))
     if not context.searches_on_read:
         return []
     snapshot, folders = context.snapshot, {above for path in context.read for above in paths.ancestors(path)[:-1]}
     for first in {pattern.partition("/")[0] for pattern in patterns}:
         folders.update(snapshot.walk(snapshot.root) if has_wildcard(first) else snapshot.folders_holding(first))
-    return [(folder, context.read_beneath(folder)) for folder in sorted(filter(context.covers(place), folders))]
-
-
-def _matches(context: HarnessContext, rule: Discovery, folder: str, pattern: str) -> list[str]:
-    located: tuple[str, str] | None = (folder, pattern)
-    if pattern.startswith("~/"):
-        located = (context.snapshot.home, pattern[2:]) if context.snapshot.home else None
-    elif paths.is_absolute(pattern):
-        top, _, rest = pattern.partition("/")
-        located = (f"{top}/", rest)
-    elif folder == "~":
-        located = context.in_home(pattern)
-    if located is None:
-        return []
-    return context.find(*located, ignore_case=rule.ignore_case, hidden_names=rule.hidden_names)
+    return [_Folder(folder, context.read_beneath(folder)) for folder in sorted(filter(context.covers(place), folders))]
 
 
 def _report_missing(context: HarnessContext, record: Applied[Discovery], entries: dict[str, SettingsFile]) -> None:

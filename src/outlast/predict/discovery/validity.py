@@ -2,6 +2,7 @@
 
 from outlast.catalogue.kinds.content import Skills
 from outlast.formats.front_matter import FrontMatter
+from outlast.predict.context.keys import type_fault
 
 
 def skill_fault(rule: Skills, name: str, front_matter: FrontMatter) -> str | None:
@@ -11,27 +12,16 @@ def skill_fault(rule: Skills, name: str, front_matter: FrontMatter) -> str | Non
         return "it has no front matter at its very start"
     if missing:
         return f"its front matter has no `{missing[0]}`"
-    return _name_fault(rule, name) or _value_fault(rule, front_matter)
+    values = {key: value for key, value in front_matter.values.items() if value is not None}
+    for key, longest in rule.longest.items():
+        if len(name if key == "name" else " ".join(str(values.get(key)).split())) > longest:
+            return f"its {key} is longer than {longest:,} characters"
+    wrong = type_fault(values, rule.types)
+    return _name_fault(rule, name) or (wrong and f"its {wrong}")
 
 
 def _name_fault(rule: Skills, name: str) -> str | None:
-    if rule.longest_name and len(name) > rule.longest_name:
-        return f"its name is longer than {rule.longest_name} characters"
     allowed = rule.name_punctuation
     if allowed is not None and not all(each.isalnum() or each in allowed for each in name):
         return f"its name may hold only letters, digits and '{allowed}'"
     return "its name is not in ASCII" if rule.ascii_names and not name.isascii() else None
-
-
-def _value_fault(rule: Skills, front_matter: FrontMatter) -> str | None:
-    values, longest = front_matter.values, rule.longest_description
-    if longest and len(" ".join(str(values.get("description")).split())) > longest:
-        return f"its description is longer than {longest:,} characters"
-    for keys, kind, wanted in (
-        (rule.text_keys, str, "a string: put it in quotes"),
-        (rule.flag_keys, bool, "true or false"),
-    ):
-        for key in keys:
-            if values.get(key) is not None and not isinstance(values[key], kind):
-                return f"its `{key}` is not {wanted}"
-    return None

@@ -1,0 +1,146 @@
+"""Brings a record's table to the form that the models take: the newest schema's keys, and every era complete.
+
+Schema 1's keys have other names or shapes than schema 2's, so a table needs no label to say which it uses.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+Table = dict[str, Any]
+# Each rewrites a behaviour in place, and yields the variants that take the place of its switches.
+_Upgrade = Callable[[Table], Iterator[Table]]
+
+_CLASH_FLAGS = {
+    "pattern_first": "pattern-first",
+    "held_back_last": "held-back-last",
+    "last_name_wins": "last-name-wins",
+    "lists_clashes": "losers-listed",
+    "random_winner": "random",
+}
+_NAME_ONLY = {"listed": [], "description_fallback": "none"}
+_SWITCH_EFFECTS: dict[str, Table] = {
+    "off": {},
+    "name-only": {"changes": _NAME_ONLY},
+    "user-only": {"changes": {"user_only": True}},
+}
+
+
+def upgraded(record: Table) -> Table:
+    """A copy of `record`. A misshapen one raises AttributeError, LookupError, TypeError or ValueError."""
+    upgrade, eras = _UPGRADES.get(record["kind"]), list[Table]()
+    for era in map(dict, record["eras"]):
+        if "changes" in era and eras and "behaviour" in eras[-1] and "behaviour" not in era:
+            era["behaviour"] = eras[-1]["behaviour"] | era.pop("changes")
+            era.setdefault("variants", eras[-1].get("variants", []))
+        elif upgrade and "behaviour" in era:
+            era["behaviour"] = behaviour = {**era["behaviour"]}
+            era["variants"] = [*upgrade(behaviour), *era.get("variants", ())]
+        eras.append(era)
+    return record | {"eras": eras}
+
+
+def _test(origin: str, condition: Table) -> Table:
+    origin = "user-setting" if origin == "setting" and condition.get("user_only") else origin
+    return {f"{origin}:{condition['name']}": _value(condition["equals"])}
+
+
+def _value(equals: object) -> object:
+    return {"true": True, "false": False}.get(str(equals), equals)
+
+
+def _switched_off(behaviour: Table) -> Iterator[Table]:
+    if "switched_off_by" in behaviour:
+        yield {"when": _test("setting", behaviour.pop("switched_off_by"))}
+
+
+def _discovery(behaviour: Table) -> Iterator[Table]:
+    yield from _switched_off(behaviour)
+    if flags := [value for flag, value in _CLASH_FLAGS.items() if behaviour.pop(flag, False)]:
+        behaviour["clashes"] = flags
+    wanted = "{any-case-name}" if behaviour.pop("selected_in_any_case", False) else "{name}"
+    if "selected_by" in behaviour:
+        yield {"unless": {f"setting:{behaviour.pop('selected_by')}": wanted}}
+    if "folder_setting" in behaviour:
+        source = f"setting:{behaviour.pop('folder_setting')}"
+        moved = [f"{{{source}}}/{pattern.rpartition('/')[2]}" for pattern in behaviour.get("patterns", ())]
+        yield {"when": {source: "*"}, "changes": {"patterns": moved}}
+    if isinstance(hiders := behaviour.get("hidden_by"), list):
+        behaviour["hidden_by"] = {each["record"]: each["where"] for each in hiders}
+        for unless in _distinct([each["unless"] for each in hiders if "unless" in each]):
+            others = {each["record"]: each["where"] for each in hiders if each.get("unless") != unless}
+            yield {"when": _test("setting", unless), "changes": {"hidden_by": others}}
+
+
+def _distinct(tables: list[Table]) -> list[Table]:
+    return [table for index, table in enumerate(tables) if table not in tables[:index]]
+
+
+def _format(behaviour: Table) -> Iterator[Table]:
+    yield from ({"when": _test("front-matter", each)} for each in behaviour.pop("disabled_by", ()))
+
+
+def _skills(behaviour: Table) -> Iterator[Table]:
+    lengths = {name: behaviour.pop(f"longest_{name}", None) for name in ("name", "description")}
+    if any(lengths.values()):
+        behaviour["longest"] = {name: length for name, length in lengths.items() if length}
+    types = dict.fromkeys(behaviour.pop("text_keys", ()), "string")
+    if types := types | dict.fromkeys(behaviour.pop("flag_keys", ()), "boolean"):
+        behaviour["types"] = types
+    if "user_only_by" in behaviour:
+        yield {"when": _test("front-matter", behaviour.pop("user_only_by")), "changes": {"user_only": True}}
+    if "listed_when" in behaviour:
+        yield {"unless": _test("setting", behaviour.pop("listed_when")), "changes": _NAME_ONLY}
+    if sidecar := behaviour.pop("unlisted_by", None):
+        source = f"file:{{folder}}/{sidecar['path']}#{sidecar['when']['name']}"
+        yield {"when": {source: _value(sidecar["when"]["equals"])}, "changes": _NAME_ONLY}
+    if "denied_by" in behaviour:
+        yield {"when": {f"setting:{behaviour.pop('denied_by')}.~{{name}}": "deny"}}
+    for switch in behaviour.pop("switches", ()):
+        yield from ({"when": test} | _SWITCH_EFFECTS[switch.get("effect", "off")] for test in _switch_tests(switch))
+
+
+def _switch_tests(switch: Table) -> list[Table]:
+    source, wanted = f"setting:{switch['name']}", _value(switch.get("equals"))
+    if "field" in switch:
+        return [{f"{source}.{by}={{{by}}}.{switch['field']}": wanted} for by in ("name", "path")]
+    return [{source: "{name}"} if wanted is None else {f"{source}.{{name}}": wanted}]
+
+
+def _budget(behaviour: Table) -> Iterator[Table]:
+    if "limit_setting" in behaviour:
+        behaviour["scales_with"] = {f"setting:{behaviour.pop('limit_setting')}": behaviour["limit"]}
+    yield from ()
+
+
+def _settings(behaviour: Table) -> Iterator[Table]:
+    if ":" not in behaviour.get("root_markers", ":"):
+        behaviour["root_markers"] = f"user-setting:{behaviour['root_markers']}"
+    yield from ()
+
+
+def _hooks(behaviour: Table) -> Iterator[Table]:
+    if approval := behaviour.pop("approval", None):
+        behaviour["approved_by"] = f"user-setting:{approval['table']}.{{name}}.{approval['field']}"
+        behaviour["hashed_defaults"] = approval["defaults"]
+        yield {"when": {f"user-setting:{approval['table']}.{{name}}.enabled": False}}
+
+
+def _hook_output(behaviour: Table) -> Iterator[Table]:
+    if isinstance(behaviour.get("fires"), list):
+        behaviour["fires"] = {each["moment"]: each.get("matches", "") for each in behaviour["fires"]}
+    if behaviour.pop("delivered", False):
+        behaviour["accepts"] = [f"**.{name}" for name in behaviour.get("needs_key", ())] or ["anything"]
+    behaviour.pop("needs_key", None)
+    yield from ()
+
+
+_UPGRADES: dict[str, _Upgrade] = {
+    "discovery": _discovery,
+    "format": _format,
+    "skills": _skills,
+    "budget": _budget,
+    "settings": _settings,
+    "trust": _switched_off,
+    "hooks": _hooks,
+    "hook-output": _hook_output,
+}

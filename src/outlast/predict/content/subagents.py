@@ -1,0 +1,64 @@
+"""Turns the main conversation's text into what one subagent is given."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from outlast.catalogue.kinds.plugins import Subagent
+from outlast.catalogue.model import suggest
+from outlast.catalogue.records import Applied
+from outlast.formats.globs import split_globs
+from outlast.predict.context.harness import HarnessContext
+from outlast.predict.discovery.candidates import Candidate
+from outlast.predict.gaps import unjudged
+from outlast.predict.loads import AT_START, Load
+from outlast.predict.results import GapInUse, Presence
+
+
+def for_subagent(context: HarnessContext, name: str, candidates: Sequence[Candidate], loads: list[Load]) -> list[Load]:
+    harness = context.release.harness.name
+    known = dict(_subagents(context, candidates))
+    if name not in known:
+        reason = f"no record says what a subagent of {harness} called {name} is given"
+        if known:
+            context.report(
+                "scenario", context.start, 0, f"{harness} has no subagent '{name}'. {suggest(name, list(known))}"
+            )
+        context.gaps.add(GapInUse(f"{context.release.id}/harness", "", reason))
+        return [unjudged(load, reason) for load in loads]
+    record, own = known[name]
+    context.assumptions.append("A subagent's own compaction is taken to work as the main conversation's does.")
+    preloaded = split_globs(own.front_matter.values.get(record.behaviour.preloads)) if own else []
+    at_start = {each.load.via for each in candidates if each is own or (each.stands and each.name in preloaded)}
+    return [
+        _from_start(load, record) if load.part == "body" and load.via in at_start else _given(load, record, name)
+        for load in loads
+    ]
+
+
+def _subagents(
+    context: HarnessContext, candidates: Sequence[Candidate]
+) -> Iterator[tuple[str, tuple[Applied[Subagent], Candidate | None]]]:
+    """By name, each subagent's record and its own file. One that is defined takes a built-in one's place."""
+    records = context.conditions.all(Subagent)
+    yield from ((name, (record, None)) for record in records for name in record.behaviour.built_in)
+    for record in records:
+        for each in candidates:
+            if each.stands and each.found.record.id in record.behaviour.defined_by:
+                yield each.name, (context.conditions.varied(record, each.load.subject), each)
+
+
+def _from_start(load: Load, record: Applied[Subagent]) -> Load:
+    present = Presence(True, True, True, True)
+    records = (*load.records[:1], record.id)
+    return evolve(load, records=records, trigger=AT_START.when, present=present, fate_known=True, cause=None, reason="")
+
+
+def _given(load: Load, record: Applied[Subagent], name: str) -> Load:
+    if load.cause or load.part == "read":
+        return load
+    if not set(record.behaviour.withheld).isdisjoint(load.records):
+        return load.citing(record.id).absent("withheld", f"the {name} subagent is not given it")
+    if set(record.behaviour.given).isdisjoint(load.records):
+        return unjudged(load.citing(record.id), f"no record says whether the {name} subagent is given it")
+    return load

@@ -1,0 +1,1 @@
+"""Hooks: which are defined, whether each runs, and whether what it prints reaches the model."""

@@ -1,0 +1,104 @@
+"""What running one hook would do: the text that it prints, or why its script cannot start."""
+
+import re
+from collections.abc import Iterator
+
+import attrs
+
+from outlast.base.ranges import locate, merged
+from outlast.catalogue.kinds.hooks import Hooks
+from outlast.formats.shell import Effects, effects
+from outlast.predict.context.harness import HarnessContext
+from outlast.predict.hooks.definitions import Hook
+from outlast.predict.loads import Load
+from outlast.project import paths
+
+_SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|z|da)?sh\b")
+
+
+@attrs.frozen
+class Printed:
+    """Text that a hook plainly prints, and where it is written."""
+
+    load: Load
+    text: str
+    to_stderr: bool = False
+
+
+@attrs.frozen
+class HookRun:
+    """A hook with what it does. `scripts` are the real files that it starts. Unless `is_plain`, it may print more."""
+
+    hook: Hook
+    does: Effects
+    printed: list[Printed]
+    scripts: list[str]
+    is_plain: bool
+    exit_code: int
+
+
+def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
+    """Follows a command into the shell scripts that it starts, but no further."""
+    snapshot, does = context.snapshot, effects(hook.command)
+    started = {_path(context, rule, hook, written): is_direct for written, is_direct in does.runs.items()}
+    if does.is_certain and not hook.load.cause:
+        for reason in filter(None, (_why_not_started(context, *each) for each in started.items())):
+            hook = hook._replace(load=hook.load.absent("cannot-run", reason))
+    printed = [
+        Printed(hook.load, "".join(texts), texts is does.errors) for texts in (does.prints, does.errors) if texts
+    ]
+    printed += _shown_files(context, rule, hook, does, hook.load.file)
+    scripts, is_plain, exit_code = [], does.is_plain, does.exit_code
+    for path in started:
+        file = snapshot.file_at(path) if path else None
+        scripts += [file] if file else []
+        if not (path and file and (path.endswith(".sh") or _SHELL_SCRIPT.match(snapshot.content(file)))):
+            is_plain = False
+            continue
+        context.allow_quoting(path, hook.load.file)
+        inner = effects(snapshot.content(file).decode("utf-8", "replace"))
+        is_plain &= inner.is_plain and not inner.runs
+        exit_code = exit_code or (inner.exit_code if does.is_certain else 0)
+        printed += _script_text(context, hook, file, inner)
+        printed += _shown_files(context, rule, hook, inner, file)
+    return HookRun(hook, does, printed, scripts, is_plain, exit_code)
+
+
+def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str | None:
+    """The absolute path that a word of the command means, if that can be told."""
+    folder = context.start if rule.runs_in == "start" else context.snapshot.root
+    values = dict.fromkeys(rule.folder_variables, folder) | {"HOME": "~"}
+    if hook.plugin:
+        values |= dict.fromkeys(hook.plugin.record.behaviour.root_variables, hook.plugin.folder)
+    spelt = re.sub(r"\$\{?(\w+)\}?", lambda found: values.get(found[1], found[0]), written)
+    path = context.with_tilde(spelt)
+    return paths.join(folder, path) if path and not re.search(r"[$`%*\\]", path) else None
+
+
+def _why_not_started(context: HarnessContext, path: str | None, is_direct: bool) -> str | None:
+    """Only for a script that the repository shares or the user keeps: others may be built or installed later."""
+    snapshot = context.snapshot
+    if path is None or not any(top and paths.is_inside(path, top) for top in (snapshot.root, snapshot.home)):
+        return None
+    if (file := snapshot.file_at(path)) is None:
+        is_built = paths.is_inside(path, snapshot.root) and not context.may_quote(path)
+        return None if is_built else f"its script {snapshot.display(path)} does not exist"
+    if is_direct and not snapshot.source.is_executable(file):
+        return f"its script {snapshot.display(path)} is not executable: run `chmod +x` on it"
+    return None
+
+
+def _script_text(context: HarnessContext, hook: Hook, file: str, does: Effects) -> Iterator[Printed]:
+    data = context.snapshot.content(file)
+    for texts in filter(None, (does.prints, does.errors)):
+        ranges = merged(filter(None, (locate(data, text) for text in texts)))
+        yield Printed(attrs.evolve(hook.load, file=file, ranges=tuple(ranges)), "".join(texts), texts is does.errors)
+
+
+def _shown_files(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects, named_in: str) -> Iterator[Printed]:
+    for path in filter(None, (_path(context, rule, hook, written) for written in does.shows)):
+        if context.snapshot.file_at(path):
+            context.allow_quoting(path, named_in)
+            whole = context.whole(path)
+            text = context.snapshot.content(whole.file).decode("utf-8", "replace")
+            yield Printed(attrs.evolve(hook.load, file=whole.file, ranges=whole.ranges), text)

@@ -1,0 +1,124 @@
+"""The hooks that a project, its user and their plugins define, and whether the harness will start each."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from outlast.base.ranges import locate
+from outlast.base.values import string, table
+from outlast.catalogue.kinds.hooks import Hooks
+from outlast.catalogue.kinds.settings import Settings
+from outlast.catalogue.records import Applied
+from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.keys import type_fault
+from outlast.predict.context.layers import layer_files, settings_files
+from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most
+from outlast.predict.context.plugins import Plugin
+from outlast.predict.context.settings import SettingsFile, as_meant
+from outlast.predict.context.site import place_name
+from outlast.predict.loads import Load
+from outlast.project import paths
+
+
+class Hook(NamedTuple):
+    """One hook. `load` is where the command is written, with a cause if it will not run."""
+
+    event: str
+    matcher: str
+    command: str
+    load: Load
+    plugin: Plugin | None = None
+
+
+class _Entry(NamedTuple):
+    event: str
+    position: tuple[int, int]
+    group: dict[Any, Any]
+    handler: dict[Any, Any]
+
+
+def defined_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[Hook]:
+    conditions, rule = context.conditions, context.conditions.varied(record).behaviour
+    for layer in rule.scripts:
+        for via, _ in layer_files(conditions, layer):
+            load = evolve(context.whole(via, record.id), part="hook")
+            off = conditions.why_off(record, {"place": place_name(layer.folder)})
+            command = context.snapshot.content(load.file).decode("utf-8", "replace")
+            yield Hook(paths.stem_of(via), "", command, off.applied_to(load) if off else load)
+    for settings in filter(None, (conditions.get(Settings, name) for name in rule.settings)):
+        for file in settings_files(conditions, settings, context.plugins):
+            if context.inherits or paths.is_inside(file.via, context.start):
+                yield from _hooks_in(context, record, file)
+
+
+def _tables(value: object) -> list[tuple[int, dict[Any, Any]]]:
+    items = value if isinstance(value, list) else [value]
+    return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
+
+
+def _entries(events: object) -> Iterator[_Entry]:
+    """An event lists handlers, or groups of handlers under a matcher."""
+    for event, groups in table(events).items():
+        for group_index, group in _tables(groups):
+            for index, handler in _tables(group.get("hooks", group)):
+                yield _Entry(str(event), (group_index, index), group, handler)
+
+
+def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFile) -> Iterator[Hook]:
+    data, position = context.snapshot.content(file.file), 0
+    plugin = next((each for each in context.plugins if each.folder == file.plugin), None)
+    entries = _entries(as_meant(context, file).get("hooks"))
+    for entry in at_most(MAX_SETTING_ENTRIES, entries, context, file.file, "hooks"):
+        command = next((entry.handler[key] for key in record.behaviour.command_keys if key in entry.handler), None)
+        if not isinstance(command, str):
+            continue
+        # In UTF-16, the words cannot be found.
+        written = locate(data, command, position) or locate(data, command) or (0, len(data))
+        position = written[1]
+        name = f"{file.via}:{_snake_case(entry.event)}:{entry.position[0]}:{entry.position[1]}"
+        subject = {"name": name, "hook": entry.handler, "entry": entry.group, "place": place_name(file.place)}
+        load = Load(file.file, file.via, (record.id,), (written,), "hook", subject=subject)
+        refused = (
+            _refusal(context, record, file, entry, load) if not (plugin and plugin.off) else plugin.off.applied_to(load)
+        )
+        yield Hook(entry.event, string(entry.group.get("matcher")), command, refused or load, plugin)
+
+
+def _refusal(
+    context: HarnessContext, record: Applied[Hooks], file: SettingsFile, entry: _Entry, load: Load
+) -> Load | None:
+    rule, harness = context.conditions.varied(record, load.subject).behaviour, context.release.harness.name
+    if file.table is None:
+        fault = file.fault if context.may_quote(file.file) else "is not valid"
+        return load.absent(
+            "cannot-run", f"{context.snapshot.display(file.via)} {fault}, so {harness} runs no hook in it"
+        )
+    if not context.trusts(file):
+        return context.untrusted(load)
+    if off := context.conditions.why_off(record, load.subject):
+        return off.applied_to(load)
+    own = entry.group | {"hooks": [entry.handler]} if isinstance(entry.group.get("hooks"), list) else entry.group
+    if wrong := type_fault(own, rule.types):
+        return load.absent("cannot-run", f"{harness} skips this {entry.event} entry, as {wrong}")
+    if rule.approved_by and not context.scenario.trusted:
+        stored = context.conditions.values(rule.approved_by, load.subject)
+        if _hash_of(entry, rule.hashed_defaults) not in (each.value for each in stored):
+            return load.absent("unapproved", "the hook has not been approved as it now stands")
+    return None
+
+
+def _snake_case(event: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
+
+
+def _hash_of(entry: _Entry, defaults: dict[str, Any]) -> str:
+    import hashlib
+
+    identity = {"event_name": _snake_case(entry.event), "hooks": [defaults | entry.handler]}
+    if isinstance(matcher := entry.group.get("matcher"), str):
+        identity["matcher"] = matcher
+    canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False, default=str)
+    return "sha256:" + hashlib.sha256(canonical.encode("utf-8", "replace")).hexdigest()
