@@ -1,6 +1,7 @@
 """Runs a layout through a real harness, and holds the evaluator to what was seen."""
 
 import datetime
+from collections import Counter
 from pathlib import Path
 
 import attrs
@@ -22,7 +23,8 @@ ROOT = SAMPLE_ROOT
 def observed(case, installation):
     """The case with the installed release, and its marks in the canaries."""
     now = attrs.evolve(case, version=installation.version, date=datetime.date.today())
-    return with_observations(now, run_case(now, installation).seen)
+    observation = run_case(now, installation)
+    return with_observations(attrs.evolve(now, setup=observation.setup), observation.seen)
 
 
 @attrs.frozen
@@ -54,6 +56,19 @@ def predicted(catalogue, case):
 def disagreements(catalogue, case):
     """Each canary of an observed case that the evaluator gets wrong, with the marks that it predicts."""
     return {canary: said for canary, said in predicted(catalogue, case).items() if not canary.agrees(said)}
+
+
+def tally(catalogue, case):
+    """Counts for an observed case. Text that is neither sent nor predicted to be would only flatter the records."""
+    said = predicted(catalogue, case)
+    known = [canary for canary, marks in said.items() if marks != "????"]
+    counted = [canary for canary in known if "Y" in canary.expected + said[canary]]
+    wrong = len(disagreements(catalogue, case))
+    always = sum("." not in canary.expected for canary in counted)
+    unknown = len(said) - len(known)
+    return Counter(
+        layouts=1, clean=not wrong, all=len(said), counted=len(counted), wrong=wrong, always=always, unknown=unknown
+    )
 
 
 def shrunk(catalogue, case, installation):

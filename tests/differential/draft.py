@@ -1,6 +1,10 @@
 """A layout while it is being drawn, and the texts that its files are made of."""
 
+import json
 import posixpath
+import tomllib
+
+import tomli_w
 
 CANARY = "{{????}}"
 
@@ -44,14 +48,22 @@ _SIZES = (3_000, 9_000, 16_300, 19_900, 20_100, 26_000, 32_600, 32_900, 41_000)
 _LARGE_BYTES_IN_ALL = 90_000
 
 
+def _merged(old, new):
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {**old, **{key: _merged(old.get(key), value) for key, value in new.items()}}
+    return old + new if isinstance(old, list) and isinstance(new, list) else new
+
+
 class Draft:
-    """Paths are as in a case: they start with `repo` or `home`."""
+    """Paths are as in a case: they start with `repo`, `home` or `system`."""
 
     def __init__(self, harness, chance):
         self.harness, self.chance = harness, chance
         self.files, self.links = {}, {}
         self.folders, self.sources, self.skills = ["repo"], [], []
         self.start, self.git = "repo", True
+        self.environment, self.arguments, self.not_executable = {}, [], []
+        self.approve_hooks, self.subagent = False, None
         self._room = _LARGE_BYTES_IN_ALL
 
     def maybe(self, probability):
@@ -69,6 +81,22 @@ class Draft:
     def add(self, path, text):
         if self.is_free(path):
             self.files[path] = text
+
+    def add_keys(self, path, table):
+        """Adds to a JSON or TOML file, which another part of the layout may have begun."""
+        read, write = (tomllib.loads, tomli_w.dumps) if path.endswith(".toml") else (json.loads, json.dumps)
+        if path in self.files:
+            self.files[path] = write(_merged(read(self.files[path]), table))
+        else:
+            self.add(path, write(table))
+
+    def script(self, path, text):
+        self.add(path, text)
+        if self.maybe(0.1):
+            self.not_executable.append(path)
+
+    def agent(self, name, more=""):
+        return self.filled(f"---\nname: {name}\ndescription: Helps. {CANARY}\n{more}---\n{{rule}}\n")
 
     def link(self, path, target):
         if self.is_free(path) and not f"{target}/".startswith(f"{path}/"):

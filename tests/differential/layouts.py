@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 
 from outlast.catalogue.cases import Case
 from tests.differential.draft import Draft
+from tests.differential.hooks import add_hooks
 from tests.differential.parts import add_instructions, add_rules, add_skills
+from tests.differential.plugins import add_plugins
 from tests.differential.settings import add_settings
+from tests.differential.setups import add_setup
 
 _FOLDERS = (
     *("src", "src/api", "src/db/migrations", "tests", "docs", "vendor/lib", "services/Billing"),
@@ -39,7 +42,7 @@ def _reads(draft):
 def layout(harness, version, number):
     chance = random.Random(f"{harness} {number}")
     draft = Draft(harness, chance)
-    for add in (_add_tree, add_instructions, add_rules, add_skills, add_settings):
+    for add in (_add_tree, add_instructions, add_rules, add_skills, add_settings, add_hooks, add_plugins, add_setup):
         add(draft)
     read = _reads(draft)
     chance.shuffle(read)
@@ -54,10 +57,15 @@ def layout(harness, version, number):
         date=datetime.date.today(),
         git=draft.git,
         cwd=draft.start,
+        environment=draft.environment,
+        arguments=tuple(draft.arguments),
+        approve_hooks=draft.approve_hooks,
+        subagent=draft.subagent,
         read=tuple(read),
-        skills=tuple(draft.some(dict.fromkeys(draft.skills), 0, 3)),
+        skills=() if draft.subagent else tuple(draft.some(dict.fromkeys(draft.skills), 0, 3)),
         files={path: draft.files[path] for path in names},
         symlinks=draft.links,
+        not_executable=tuple(draft.not_executable),
     )
 
 

@@ -32,7 +32,7 @@ _SKILL_FOLDERS = {
 }
 _HOME_SKILLS = {**_SKILL_FOLDERS, "opencode": ".config/opencode/skills", "copilot-cli": ".copilot/skills"}
 _TOPICS = ("testing", "api", "style", "security", "db", "frontend", "git")
-_SKILLS = ("deploy", "release-notes", "triage", "migrate-db", "pdf-tools", "fix-issue")
+SKILL_NAMES = ("deploy", "release-notes", "triage", "migrate-db", "pdf-tools", "fix-issue")
 _DESCRIPTIONS = (
     *("description: Use for this work. §\n",) * 6,
     'description: "Use when: the user asks. §"\n',
@@ -131,7 +131,7 @@ def add_rules(draft):
         _rule(draft, "home", form)
 
 
-def _skill_text(draft, name, path, *, named=True):
+def skill_text(draft, name, path, *, named=True):
     title = draft.one(*(f"name: {name}\n",) * 12, f"name: my-{name}\n", f"name: {name.title()} Helper\n", "")
     front = ((title if named else "") + draft.one(*_DESCRIPTIONS) + draft.one(*_SKILL_KEYS)).replace("§", CANARY)
     body = draft.body(path, imports=0.08, large=0)
@@ -143,7 +143,7 @@ def add_skills(draft):
     if draft.maybe(0.12):
         draft.link(*draft.some(("repo/.claude/skills", "repo/.agents/skills"), 2, 2))
     for _ in range(draft.chance.randint(0, 6)):
-        name, top = draft.one(*_SKILLS), "home" if draft.maybe(0.2) else draft.somewhere()
+        name, top = draft.one(*SKILL_NAMES), "home" if draft.maybe(0.2) else draft.somewhere()
         known = _HOME_SKILLS if top == "home" else _SKILL_FOLDERS
         own = known.get(draft.harness, ".agents/skills")
         folder = draft.one(own, own, own, ".agents/skills", ".claude/skills", draft.one(*known.values()))
@@ -152,12 +152,12 @@ def add_skills(draft):
             draft.link(place, f"repo/skills/{name}")
             place = f"repo/skills/{name}"
         path = f"{place}/{'skill.md' if draft.maybe(0.03) else 'SKILL.md'}"
-        draft.add(path, _skill_text(draft, name, path))
+        draft.add(path, skill_text(draft, name, path))
         if draft.maybe(0.15):
             draft.add(f"{place}/reference.md", draft.filled("{rule}\n"))
         draft.skills.append(name)
     for kind in draft.some(("commands", "commands/ops", "agents"), 0, 1):
-        name = draft.one(*_SKILLS)
+        name = draft.one(*SKILL_NAMES)
         path = f"{draft.one('home', 'repo', draft.somewhere())}/.claude/{kind}/{name}.md"
-        draft.add(path, _skill_text(draft, name, path, named=kind == "agents"))
+        draft.add(path, skill_text(draft, name, path, named=kind == "agents"))
         draft.skills += {"commands": [name], "commands/ops": [f"ops:{name}"]}.get(kind, [])

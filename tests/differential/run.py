@@ -6,21 +6,27 @@ examples: python -m tests.differential.run claude-code --first 0 --count 50 --ke
 
 import argparse
 import sys
+from collections import Counter
 from pathlib import Path
 
 import attrs
 import pytest
 
 from outlast.base.errors import OutlastError
-from outlast.catalogue.cases import expand
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.writing import case_toml
 from outlast.probe.replay import select_cases
 from outlast.probe.sandbox.workspace import scratch_folder
-from tests.differential.comparison import ROOT, Notebook, disagreements, observed, shrunk
+from tests.differential.comparison import Notebook, disagreements, observed, shrunk, tally
 from tests.differential.layouts import layout
 from tests.probe.harnesses import installed
 from tests.support import PROJECT
+
+_SUMMARY = (
+    "Of {counts[counted]} canaries that were sent or predicted to be, {agree} agree and {counts[always]} were in every "
+    "request.\nOf {counts[all]} canaries in all, the catalogue makes no prediction for {counts[unknown]}.\n"
+    "{counts[clean]} of {counts[layouts]} layouts have no disagreement."
+)
 
 
 def _arguments():
@@ -49,25 +55,22 @@ def _observation(args, question, installation):
 
 def _compare(args, installation):
     catalogue = load_catalogue(PROJECT / "catalogue")
-    canaries, wrong, failed = [], [], 0
+    counts = Counter()
     for question in _questions(args, catalogue, installation):
         try:
             case = _observation(args, question, installation)
         except OutlastError as error:
             print(f"{question.id} was not measured: {error}", file=sys.stderr)
-            failed += 1
+            counts["failed"] += 1
             continue
         found = disagreements(catalogue, case)
-        canaries.append(len(expand(case, ROOT).canaries))
-        wrong.append(len(found))
+        counts += tally(catalogue, case)
         for canary, said in found.items():
             print(f"{case.id}: {canary.path} byte {canary.offset}: predicted {said}, seen {canary.expected}")
         if found and args.shrink:
             print(case_toml(shrunk(catalogue, case, installation)))
-    print(
-        f"{sum(canaries) - sum(wrong)} of {sum(canaries)} canaries and {wrong.count(0)} of {len(wrong)} layouts agree"
-    )
-    return 2 if failed else int(any(wrong))
+    print(_SUMMARY.format(agree=counts["counted"] - counts["wrong"], counts=counts))
+    return 2 if counts["failed"] else int(counts["wrong"] > 0)
 
 
 def main():

@@ -29,7 +29,8 @@ class GeminiCli(TerminalDriver):
     @staticmethod
     def environment(workspace: Workspace) -> dict[str, str]:
         quiet = {"GEMINI_CLI_NO_RELAUNCH": "true", "NO_COLOR": "1", "SHELL": "/bin/bash"}
-        return {"GEMINI_API_KEY": DUMMY_KEY, "GOOGLE_GEMINI_BASE_URL": MODEL_URL, **quiet}
+        quick = {"NODE_COMPILE_CACHE": str(workspace.cache / "node")}
+        return {"GEMINI_API_KEY": DUMMY_KEY, "GOOGLE_GEMINI_BASE_URL": MODEL_URL, **quiet, **quick}
 
     @staticmethod
     def classify(request: Request) -> Kind:
