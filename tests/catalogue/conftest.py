@@ -4,6 +4,8 @@ import pytest
 
 from outlast.catalogue import loading, source
 from outlast.catalogue.pinning.choice import QUIET_VARIABLE
+from outlast.catalogue.releases import archive
+from outlast.catalogue.stamp import is_stamped
 from tests.catalogue.support import OTTER, PINNED
 
 
@@ -37,13 +39,18 @@ def project(pinned):
 
 
 @pytest.fixture
-def ship(monkeypatch):
-    """Stands for installing an outlast that bundles the catalogue in a folder."""
+def ship(monkeypatch, tmp_path):
+    """Stands for installing an outlast that bundles the catalogue in a folder, and every one released before it."""
+    releases = shutil.copytree(archive.FOLDER, tmp_path / "releases", ignore=shutil.ignore_patterns("*.py*", "_*"))
+    monkeypatch.setattr(archive, "FOLDER", str(releases))
 
     def install(folder):
         bundled = loading.load_catalogue(folder)
         monkeypatch.setattr(source, "BUNDLED", str(folder))
         monkeypatch.setattr(loading, "_bundled", lambda: bundled)
+        monkeypatch.setattr(archive, "CACHE_FILE", str(tmp_path / "releases/_cache/catalogue"))
+        if is_stamped(bundled.version, bundled.digest):
+            archive.write_archive(str(folder))
         return bundled
 
     return install

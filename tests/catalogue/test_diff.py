@@ -4,7 +4,15 @@ import shutil
 
 import pytest
 
-from tests.catalogue.support import OTTER, contents, edit, reported, with_limit
+from tests.catalogue.support import OTTER, contents, edit, fates, reported, with_limit
+from tests.support import write_files
+
+
+def with_seal(folder):
+    """Adds a second harness, which reads Otter's files."""
+    for file in shutil.copytree(folder / "otter", folder / "seal").rglob("*.toml"):
+        file.write_text(file.read_text().replace("otter", "seal"))
+    return folder
 
 
 def diff(outlast, *arguments):
@@ -29,6 +37,32 @@ def test_with_no_arguments_it_previews_pin_and_writes_nothing(pinned, ship, outl
     assert "limit: 3 -> 2 (since 1.0)" in ran.out
     assert "OTTER.md:3  survives -> cut" in ran.out
     assert (ran.code, outlast("catalogue", "diff", "--fail-on-change").code, contents(pinned)) == (0, 1, before)
+
+
+def test_the_preview_is_of_the_teams_harnesses_from_every_start_folder(pinned, ship, outlast, tmp_path):
+    newer = with_seal(with_limit(tmp_path / "newer", 3))
+    edit(newer / "otter/budget.toml", 'per = "member"', 'per = "total"')
+    ship(newer)
+    write_files(pinned, {"outlast.toml": 'harnesses = ["otter"]\n', "OTTER.md": "One.\nTwo.\nThree.\n"})
+    document = reported(outlast, "catalogue", "diff")
+    assert document["new"]["releases"] == {"otter": "1.5"}
+    assert ("db/OTTER.md", "survives", "cut", "db") in [
+        (each["path"], each["old"], each["new"], each["start"]) for each in document["effects"]
+    ]
+    assert "seal" not in outlast("catalogue", "diff").out
+
+
+@pytest.mark.parametrize("flags", [[], ["--latest"]])
+def test_the_preview_is_what_pin_then_does(pinned, ship, outlast, tmp_path, flags):
+    def by_line():
+        return {(path, n): fate for (path, first, last), fate in fates(outlast).items() for n in range(first, last + 1)}
+
+    ship(with_limit(tmp_path / "newer", 2))
+    before, preview = by_line(), reported(outlast, "catalogue", "diff", *flags)
+    assert reported(outlast, "catalogue", "pin", *flags)["harnesses"] == preview["new"]["releases"]
+    moved = {place: (before[place], fate) for place, fate in by_line().items() if fate != before[place]}
+    assert moved == {(each["path"], each["lines"][0]): (each["old"], each["new"]) for each in preview["effects"]}
+    assert len(moved) == 1 + len(flags)
 
 
 def test_a_change_that_misses_this_repository_does_not_fail(project, outlast, tmp_path):
@@ -71,13 +105,11 @@ def test_added_removed_and_reworded_records_are_told_apart(pinned, catalogue, ou
 
 
 def test_a_harness_on_one_side_only_is_not_reported_as_unchanged(pinned, ship, catalogue, outlast):
-    seal = shutil.copytree(catalogue / "otter", catalogue / "seal")
-    for file in seal.rglob("*.toml"):
-        file.write_text(file.read_text().replace("otter", "seal"))
-    ship(catalogue)
+    ship(with_seal(catalogue))
     text = outlast("catalogue", "diff").out
     assert "added    the harness seal, with 7 records" in text
     assert "Not compared, as only one side has it: seal." in text
+    assert "OTTER.md:4  unknown -> cut" in text
     assert diff(outlast, "--harness", "otter") == ({}, [])
 
 

@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from outlast.catalogue.pinning.lock import digest_of_copy
+from outlast.catalogue.pinning.locked import digest_of_copy
 from tests.catalogue.support import OTTER, PINNED, SAVED_AS, contents, edit, fates, reported, with_limit
 from tests.support import write_files
 
@@ -64,17 +64,43 @@ def test_the_bundled_catalogue_predicts_the_same_when_vendored(project, outlast)
     assert lock(project)["harnesses"] == {each["id"]: each["version"] for each in before["harnesses"]}
 
 
-def test_without_a_copy_another_catalogue_is_an_error_whose_remedy_works(project, ship, outlast, tmp_path):
+def test_a_one_file_lock_holds_under_a_later_outlast_until_pin(project, ship, outlast, tmp_path):
     ship(OTTER)
     outlast("catalogue", "pin", "--harness", "otter@1.5")
-    assert (fates(outlast), (project / ".outlast").exists()) == (STORED, False)
     ship(with_limit(tmp_path / "newer", 9))
-    ran = outlast("predict")
-    assert (ran.code, ran.out) == (2, "")
-    assert "pins catalogue 2026.01.15+1079d06b" in ran.err
-    assert "run `outlast catalogue pin`" in ran.err
+    assert (fates(outlast), (project / ".outlast").exists()) == (STORED, False)
+    outlast("catalogue", "pin", "--harness", "otter@2.0")
+    assert fates(outlast) == STORED | {("db/OTTER.md", 1, 1): "returns"}
     assert "(was 2026.01.15+1079d06b)" in outlast("catalogue", "pin").out
     assert fates(outlast)["OTTER.md", 1, 4] == "survives"
+
+
+@pytest.mark.parametrize("vendor", ["--vendor", "--no-vendor"])
+def test_an_earlier_release_can_be_named_by_its_version(project, ship, outlast, tmp_path, vendor):
+    ship(OTTER)
+    ship(with_limit(tmp_path / "newer", 9))
+    outlast("catalogue", "pin", "--catalogue", "2026.01.15", "--harness", "otter@1.5", vendor)
+    assert (fates(outlast), (project / ".outlast").exists()) == (STORED, vendor == "--vendor")
+    assert "Released: 2026.01.15+1079d06b, 2026.02.01" in outlast("predict", "--catalogue", "2020.01.01").err
+
+
+def test_a_lock_from_a_later_outlast_is_an_error_whose_remedy_works(pinned, ship, outlast, tmp_path):
+    edit(pinned / "outlast.lock", 'path = ".outlast/catalogue"', "")
+    ship(with_limit(tmp_path / "other", 9))
+    ran = outlast("predict")
+    assert (ran.code, ran.out) == (2, "")
+    assert "pins catalogue 2026.01.15+1079d06b, which this outlast does not have" in ran.err
+    outlast("catalogue", "pin")
+    assert fates(outlast)["OTTER.md", 1, 4] == "survives"
+
+
+def test_a_catalogue_that_was_never_released_is_vendored(project, ship, catalogue, outlast, tmp_path):
+    edit(catalogue / "otter/budget.toml", "limit = 3", "limit = 2")
+    ship(catalogue)
+    assert "has not been released, so it is vendored" in outlast("catalogue", "pin").out
+    ship(with_limit(tmp_path / "newer", 9))
+    assert fates(outlast)["OTTER.md", 3, 4] == "cut"
+    assert ".edited." in reported(outlast, "predict")["catalogue"]["version"]
 
 
 def test_an_upgrade_changes_nothing_until_pin_which_keeps_releases_and_the_users_files(pinned, upgraded, outlast):

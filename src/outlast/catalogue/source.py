@@ -13,8 +13,13 @@ SCHEMA_VERSION = 1
 MANIFEST = "catalogue.toml"
 CASES = "cases"
 LOCK_FILE = "outlast.lock"
+OWN_RECORDS = ".outlast/records"
 
-_DATA = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+# A wheel has its own copies. An editable install uses those at the top of the checkout.
+_DATA = os.path.join(_PACKAGE, "data")
+if not os.path.isdir(_DATA):
+    _DATA = os.path.dirname(os.path.dirname(_PACKAGE))
 BUNDLED = os.path.join(_DATA, "catalogue")
 SCHEMAS = os.path.join(_DATA, "schemas")
 
@@ -49,7 +54,14 @@ def bundled_manifest() -> Table:
 
 def bundled_behaviour(record_id: str) -> Table:
     """The newest era's behaviour in one bundled record, for code that cannot afford the whole catalogue."""
-    return plain_table(os.path.join(BUNDLED, f"{record_id}.toml"), lambda p: read_table(p)["eras"][-1]["behaviour"])
+    return plain_table(os.path.join(BUNDLED, f"{record_id}.toml"), lambda path: newest_behaviour(read_table(path)))
+
+
+def newest_behaviour(record: Table) -> Table:
+    behaviour: Table = {}
+    for era in record["eras"]:
+        behaviour = behaviour | era["changes"] if "changes" in era else era.get("behaviour", {})
+    return behaviour
 
 
 def harness_folders(folder: StrPath) -> list[str]:

@@ -7,6 +7,7 @@ import attrs
 from outlast.catalogue.cases import Case
 from outlast.catalogue.loading import assemble
 from outlast.catalogue.model import Catalogue
+from outlast.catalogue.pinning.own_records import laid_over
 from outlast.catalogue.records import Record
 from outlast.catalogue.source import case_files, harness_folders
 from outlast.catalogue.structure import structure
@@ -26,15 +27,17 @@ class DraftCatalogue:
     cases: dict[str, Case | None]
     catalogue: Catalogue
     faults: list[Fault]
+    beneath: Catalogue | None
 
 
-def read_draft(folder: str) -> DraftCatalogue:
+def read_draft(folder: str, beneath: Catalogue | None = None) -> DraftCatalogue:
+    """A project's own records have no manifest, and lie over the catalogue `beneath`."""
     faults: list[Fault] = []
     try:
-        version = read_manifest(folder)["version"]
+        version = None if beneath else read_manifest(folder)["version"]
     except InvalidFilesError as error:
         version, faults = None, list(error.faults)
-    tables, record_faults = read_records(folder)
+    tables, record_faults = read_records(folder, beneath.records if beneath else None)
     cases: dict[str, Case | None] = {}
     for file in (file for harness in harness_folders(folder) for file in case_files(folder, harness)):
         table, found = read_checked(file, "case")
@@ -43,5 +46,5 @@ def read_draft(folder: str) -> DraftCatalogue:
     unsound = {os.path.dirname(fault.file) for fault in record_faults}
     sound = [table for file, table in tables.items() if os.path.dirname(file) not in unsound]
     records = {file: structure(table, Record) for file, table in tables.items()}
-    catalogue = assemble(version or "0", sound, folder)
-    return DraftCatalogue(folder, version, records, cases, catalogue, faults + record_faults)
+    catalogue = laid_over(beneath, sound, folder) if beneath else assemble(version or "0", sound, folder)
+    return DraftCatalogue(folder, version, records, cases, catalogue, faults + record_faults, beneath)

@@ -66,6 +66,8 @@ def _case(draft: DraftCatalogue, record: Record, item: Evidence, name: str) -> _
     file = os.path.join(draft.folder, *case_path(name).split("/"))
     if not name.startswith(f"{record.harness}/"):
         yield "case", f"'{name}' is a case of another harness"
+    elif file not in draft.cases and draft.beneath:
+        return  # A record that a project copied cites the cases of the catalogue that it came from.
     elif file not in draft.cases:
         known = [case.id for case in draft.cases.values() if case and case.harness == record.harness]
         yield "case", f"there is no {case_path(name)}. {suggest(name, known) if known else ''}".rstrip()

@@ -8,6 +8,7 @@ import attrs
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import read_text, write_atomic
+from outlast.catalogue.model import Catalogue
 from outlast.catalogue.outline import TomlLine, outline, with_comments
 from outlast.catalogue.source import CASES, MANIFEST
 from outlast.catalogue.stamp import is_stamped, stamped_on
@@ -89,17 +90,18 @@ LINTS: dict[str, Callable[[DraftCatalogue], Iterable[Fault]]] = {
     "evidence": evidence_lint.evidence,
     "case": case_lint.cases,
     "replay": case_lint.replays,
+    "trace": case_lint.traces,
     "canonical": _canonical,
     "version": _version,
 }
 
 
-def lint(folder: str, *, skip: Collection[str] = (), fix: bool = False) -> LintResult:
+def lint(folder: str, *, skip: Collection[str] = (), fix: bool = False, beneath: Catalogue | None = None) -> LintResult:
     if unknown := sorted(set(skip) - LINTS.keys()):
         raise OutlastError(f"There is no lint '{unknown[0]}'. The lints: {', '.join(LINTS)}.")
-    draft = read_draft(folder)
+    draft = read_draft(folder, beneath)
     if rewritten := _rewrite(draft) if fix else []:
-        draft = read_draft(folder)
+        draft = read_draft(folder, beneath)
     faults = {attrs.evolve(fault, lint=name) for name in LINTS if name not in skip for fault in LINTS[name](draft)}
     outlines = {file: outline(read_text(file)) for file in {fault.file for fault in faults if fault.key}}
     located = [(fault, _line_of(outlines[fault.file], fault.key) if fault.key else None) for fault in faults]

@@ -3,17 +3,20 @@
 import datetime
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import attrs
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.model import Catalogue, Release, suggest
-from outlast.catalogue.source import LOCK_FILE
+from outlast.catalogue.model import Catalogue, Release
+from outlast.catalogue.source import LOCK_FILE, OWN_RECORDS
+from outlast.catalogue.versions import is_version
 
 OLD_EVIDENCE_DAYS = 180
 QUIET_VARIABLE = "OUTLAST_NO_AGE_WARNING"
 
+Origin = Literal["bundled", "pinned", "vendored", "own records", "given"]
 Warn = Callable[[str], None]
 
 
@@ -30,13 +33,13 @@ class Choice:
 
     catalogue: Catalogue
     pinned: Mapping[str, str]
-    from_lock: bool = False
+    origin: Origin = "given"
     warn: Warn = lambda _: None
 
     def select(self, asked: Sequence[str] | None) -> Selection:
         """The harnesses that were asked for, or else those that the project's reports cover."""
-        if asked and self.from_lock:
-            from outlast.catalogue.pinning.lock import refuse_newer_harnesses
+        if asked and self.pinned and self.origin != "given":
+            from outlast.catalogue.pinning.locked import refuse_newer_harnesses
 
             refuse_newer_harnesses(self.catalogue, asked)
         usual = self.catalogue.harness_ids
@@ -54,26 +57,24 @@ class Choice:
 
 
 def choose_for_project(path: str | None, root: str | None, warn: Warn) -> Choice:
-    """The catalogue at `path`, else the one that the project at `root` uses. Pinned releases hold for either."""
-    if root is None or not os.path.lexists(os.path.join(root, LOCK_FILE)):
-        return Choice(for_project(load_catalogue(path), root), {}, warn=warn)
-    from outlast.catalogue.pinning.lock import locked_catalogue, read_lock
+    """The catalogue that `path` names, else the one that the project at `root` uses. Pinned releases hold for both."""
+    if root is None or not any(os.path.lexists(os.path.join(root, name)) for name in (LOCK_FILE, OWN_RECORDS)):
+        return Choice(for_project(named_catalogue(path), root), {}, "bundled" if path is None else "given", warn)
+    from outlast.catalogue.pinning.project_catalogue import choose_pinned
 
-    lock = read_lock(root)
-    catalogue = locked_catalogue(root, lock) if path is None else load_catalogue(path)
-    if catalogue.digest != lock.catalogue.digest:
-        warn(f"{path} is not the catalogue that {LOCK_FILE} pins ({lock.catalogue.version}).")
-    if catalogue.untrusted:
-        warn(
-            "this project's own records say where to look, so your home and the files that git ignores are left out. "
-            f"If you trust them, add --catalogue {os.path.relpath(catalogue.folder)}."
-        )
-    known = catalogue.known_harness_ids
-    for harness in lock.harnesses if path is None else ():
-        if harness not in known:
-            warn(f"{LOCK_FILE} pins '{harness}', which its catalogue lacks. {suggest(harness, known)}")
-    pinned = {harness: version for harness, version in lock.harnesses.items() if harness in known}
-    return Choice(for_project(catalogue, root), pinned, path is None, warn)
+    return choose_pinned(path, root, warn)
+
+
+def named_catalogue(name: str | None) -> Catalogue:
+    """The catalogue in a folder, or a released one by its version. None is the bundled one."""
+    if name is None or os.path.exists(name) or not is_version(name):
+        return load_catalogue(name)
+    from outlast.catalogue.releases.archive import load_release, released_versions
+
+    versions = released_versions()
+    if found := next((version for version in versions if name in (version, version.partition("+")[0])), None):
+        return load_release(found)
+    raise OutlastError(f"{name}: is neither a folder nor a released catalogue. Released: {', '.join(versions)}.")
 
 
 def for_project(catalogue: Catalogue, root: str | None) -> Catalogue:

@@ -59,10 +59,14 @@ def _key_changes(old: Record, new: Record, versions: tuple[str, str], since: str
             yield KeyChange(since, name, before.get(name), after.get(name))
 
 
+def _added_and_removed(before: Mapping[str, Record], after: Mapping[str, Record]) -> list[RecordChange]:
+    removed = [RecordChange(name, before[name].title, "removed") for name in before.keys() - after.keys()]
+    return removed + [RecordChange(name, after[name].title, "added") for name in after.keys() - before.keys()]
+
+
 def catalogue_changes(old: Catalogue, new: Catalogue) -> list[RecordChange]:
     before, after = ({r.id: r for r in each.records.values() if not r.withdrawn} for each in (old, new))
-    changes = [RecordChange(name, before[name].title, "removed") for name in before.keys() - after.keys()]
-    changes += (RecordChange(name, after[name].title, "added") for name in after.keys() - before.keys())
+    changes = _added_and_removed(before, after)
     for was, now in ((before[name], after[name]) for name in before.keys() & after.keys()):
         if was != now:
             starts = dict.fromkeys(era.since for era in (*now.eras, *was.eras))
@@ -77,12 +81,13 @@ def extrapolated(release: Release) -> tuple[str, ...]:
 
 
 def release_changes(old: Release, new: Release) -> list[RecordChange]:
-    """Both are releases of one harness in one catalogue."""
-    changes = []
-    for record in new.records:
-        had, has = (record.era_at(release.version).behaviour is not None for release in (old, new))
-        if had != has:
-            changes.append(RecordChange(record.id, record.title, "added" if has else "removed"))
-        elif keys := tuple(_key_changes(record, record, (old.version, new.version), None)):
-            changes.append(RecordChange(record.id, record.title, "changed", keys))
-    return changes
+    """What differs between two releases of one harness, which may be from two catalogues."""
+    before, after = (
+        {r.id: r for r in each.records if r.era_at(each.version).behaviour is not None} for each in (old, new)
+    )
+    changes = _added_and_removed(before, after)
+    for was, now in ((before[name], after[name]) for name in before.keys() & after.keys()):
+        since = None if was is now else now.era_at(new.version).since
+        if (keys := tuple(_key_changes(was, now, (old.version, new.version), since))) or was != now:
+            changes.append(RecordChange(now.id, now.title, "changed" if keys else "evidence", keys))
+    return sorted(changes, key=lambda change: change.id)

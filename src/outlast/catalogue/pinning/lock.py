@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 
 import attrs
 import tomli_w
@@ -12,25 +11,18 @@ from outlast.base.errors import OutlastError
 from outlast.base.files import read_text, write_atomic
 from outlast.base.locations import is_within
 from outlast.catalogue.fields import key
-from outlast.catalogue.loading import digest, load_catalogue
-from outlast.catalogue.model import Catalogue
 from outlast.catalogue.outline import with_comments
 from outlast.catalogue.source import (
     LOCK_FILE,
-    MANIFEST,
     Table,
-    bundled_manifest,
     harness_folders,
     read_table,
-    record_files,
-    refuse_newer_schema,
 )
 from outlast.catalogue.versions import VERSION_PATTERN, is_version
 
 FORMAT_VERSION = 1
 
 _DIGEST_PATTERN = "^sha256:[0-9a-f]{64}$"
-_KINDS_THAT_NAME_NO_FILE = ("budget", "fate", "note")
 _HEADER = "# Written by `outlast catalogue pin`. Commit it.\n"
 
 
@@ -65,7 +57,7 @@ def read_lock(root: str) -> Lock:
     try:
         table = read_table(file)
     except OutlastError as error:
-        raise _unusable(str(error)) from error
+        raise unusable_lock(str(error)) from error
     if type(found := table.get("format_version")) is int and found > FORMAT_VERSION:
         raise OutlastError(
             f"{file}: is in format {found}, and this outlast reads up to {FORMAT_VERSION}. Upgrade outlast."
@@ -74,7 +66,7 @@ def read_lock(root: str) -> Lock:
         return lock
     from outlast.catalogue.validation import schema_faults
 
-    raise _unusable("\n".join(map(str, schema_faults(table, "lock", file))) or f"{file}: not a lock")
+    raise unusable_lock("\n".join(map(str, schema_faults(table, "lock", file))) or f"{file}: not a lock")
 
 
 def _plainly_valid(table: Table) -> Lock | None:
@@ -94,7 +86,7 @@ def _plainly_valid(table: Table) -> Lock | None:
     return lock if all(checks) else None
 
 
-def _unusable(reason: str) -> OutlastError:
+def unusable_lock(reason: str) -> OutlastError:
     return OutlastError(f"{reason}\nCorrect {LOCK_FILE}, or delete it and run `outlast catalogue pin`.")
 
 
@@ -112,70 +104,9 @@ def folder_in_project(root: str, path: str) -> str | None:
     return folder if is_within(folder, top) and folder != top and not is_in_git_folder(folder, top) else None
 
 
-def digest_of_copy(folder: str) -> str | None:
-    """The digest of whatever records are in `folder`, valid or not; None if it cannot be worked out."""
-    try:
-        return digest(map(read_table, record_files(folder)))
-    except (OutlastError, OSError, KeyError, TypeError, RecursionError):
-        return None
-
-
-def locked_catalogue(root: str, lock: Lock) -> Catalogue:
-    """The very records that were pinned, or an error that says how to get them."""
-    file, pin = os.path.join(root, LOCK_FILE), lock.catalogue
-    if pin.path is not None:
-        return _vendored(file, lock, folder_in_project(root, pin.path))
-    bundled = load_catalogue()
-    if bundled.digest != pin.digest:
-        raise OutlastError(
-            f"{file}: pins catalogue {pin.version} (digest {pin.digest[7:19]}), but this outlast has "
-            f"{bundled.version} (digest {bundled.digest[7:19]}).\n"
-            "To move to this catalogue, run `outlast catalogue pin`.\n"
-            f"To keep the pinned one, install outlast {lock.outlast} and run `outlast catalogue pin --vendor`."
-        )
-    return bundled
-
-
-def refuse_newer_harnesses(pinned: Catalogue, names: Iterable[str]) -> None:
-    """A harness that this outlast knows and the pinned catalogue does not is no misspelling."""
-    newer = set(load_catalogue().known_harness_ids) - set(pinned.known_harness_ids)
-    if harness := next((each for name in names if (each := name.partition("@")[0]) in newer), None):
-        raise OutlastError(
-            f"{LOCK_FILE} pins catalogue {pinned.version}, which has no {harness}.\n"
-            "Run `outlast catalogue pin` to move to this outlast's; `outlast catalogue diff` shows what that changes."
-        )
-
-
-def _vendored(file: str, lock: Lock, folder: str | None) -> Catalogue:
-    pin, bundled = lock.catalogue, load_catalogue()
-    if folder is None:
-        raise _unusable(f"{file}: catalogue.path: '{pin.path}' is not a folder inside the project")
-    if not os.path.isfile(manifest := os.path.join(folder, MANIFEST)):
-        raise OutlastError(
-            f"{file}: the vendored catalogue {pin.path} is missing.\n"
-            "Restore it from version control, or run `outlast catalogue pin` to vendor this outlast's."
-        )
-    for harness in harness_folders(folder):
-        refuse_escape(os.path.join(folder, harness))
-    refuse_newer_schema(folder)
-    if bundled.digest == pin.digest == digest_of_copy(folder) and read_table(manifest) == bundled_manifest():
-        return attrs.evolve(bundled, folder=folder)  # Already validated, by CI.
-    try:
-        catalogue = load_catalogue(folder)
-    except OutlastError as error:
-        advice = "Restore it from version control."
-        if digest_of_copy(folder) == pin.digest:
-            advice = f"It was pinned by outlast {lock.outlast}: use that or a later release."
-        raise OutlastError(f"{error}\n{advice}") from error
-    if catalogue.digest != pin.digest:
-        raise OutlastError(
-            f"{file}: the records in {pin.path} do not match the pinned digest.\n"
-            f"Restore them from version control, or accept them with `outlast catalogue pin --catalogue {pin.path}`."
-        )
-    return attrs.evolve(catalogue, untrusted=_names_other_files(catalogue, bundled))
-
-
-def _names_other_files(catalogue: Catalogue, shipped: Catalogue) -> bool:
-    """Whether a record that says where to look is not outlast's own."""
-    pointing = (record for record in catalogue.records.values() if record.kind not in _KINDS_THAT_NAME_NO_FILE)
-    return any(record != shipped.records.get(record.id) for record in pointing)
+def records_folder(root: str, path: str) -> str | None:
+    """As `folder_in_project`, for a folder of records. Not even the names in one that leads elsewhere are read."""
+    folder = folder_in_project(root, path)
+    for harness in harness_folders(folder) if folder and os.path.isdir(folder) else ():
+        refuse_escape(os.path.join(root, path, harness))
+    return folder

@@ -2,12 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+
+import tomli_w
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import read_bytes, write_atomic
 from outlast.catalogue.model import Catalogue
-from outlast.catalogue.pinning.lock import digest_of_copy
+from outlast.catalogue.pinning.locked import digest_of_copy
+from outlast.catalogue.releases.archive import read_archive
 from outlast.catalogue.source import MANIFEST, SCHEMAS, case_files, harness_folders, record_files, refuse_newer_schema
 
 DEFAULT_PATH = ".outlast/catalogue"
@@ -44,16 +47,26 @@ def _check_replaceable(target: str, digests: Collection[str]) -> None:
         )
 
 
+def _contents(source: str) -> Iterator[tuple[str, bytes]]:
+    """Each file of a catalogue's folder or archive, by its path within the catalogue."""
+    if os.path.isdir(source):
+        yield from ((os.path.relpath(file, source), read_bytes(file)) for file in catalogue_files(source))
+        return
+    manifest, records = read_archive(source)
+    yield MANIFEST, tomli_w.dumps(manifest).encode()
+    yield from ((f"{record['id']}.toml", tomli_w.dumps(record).encode()) for record in records)
+
+
 def _swap_in(source: str, target: str) -> None:
     """The copy is built aside, so that the target is never half of each."""
     fresh, old = (os.path.join(_staging(target), name) for name in ("fresh", "old"))
     os.makedirs(_staging(target))
     try:
-        for file in catalogue_files(source):
-            copy = os.path.join(fresh, os.path.relpath(file, source))
+        for name, content in _contents(source):
+            copy = os.path.join(fresh, name)
             os.makedirs(os.path.dirname(copy), exist_ok=True)
             with open(copy, "wb") as stream:
-                stream.write(read_bytes(file))
+                stream.write(content)
         if os.path.exists(target):
             _keep_other_files(target, fresh)
             os.rename(target, old)

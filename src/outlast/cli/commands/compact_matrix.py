@@ -8,7 +8,7 @@ import argparse
 
 from outlast.base.locations import project_root
 from outlast.base.wording import counted
-from outlast.cli.options.catalogues import add_catalogue, add_harness, choose_catalogue
+from outlast.cli.options.catalogues import add_catalogue, add_harness, choose_catalogue, harness_name
 from outlast.cli.output import add_report_options, emit
 from outlast.report.compact_matrix.model import compaction_matrix
 from outlast.report.compact_matrix.render import FORMATS
@@ -16,7 +16,9 @@ from outlast.report.compact_matrix.render import FORMATS
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_harness(parser)
-    parser.add_argument("--compare", nargs=2, metavar=("A", "B"), help="two harnesses or releases, topic by topic")
+    parser.add_argument(
+        "--compare", nargs=2, type=harness_name, metavar=("A", "B"), help="two harnesses or releases, topic by topic"
+    )
     add_report_options(parser, FORMATS, out=True, file_format="markdown")
     add_catalogue(parser)
 

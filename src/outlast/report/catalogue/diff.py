@@ -16,6 +16,7 @@ from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Terminal
 
 _MOST_EFFECTS = 10
+_MOST_RECORDS_WITH_KEYS = 8
 _VALUE_WIDTH = 100
 
 
@@ -42,13 +43,16 @@ def _text(comparison: Comparison, view: View) -> str:
         gap = f"{name} lies outside the evidence of {counted(len(records), 'record')}, so a difference may be missing."
         lines += [terminal.wrap(gap, "  ")] if records else []
     lines += ["", terminal.paint(one_line(f"In {comparison.root}"), "bold")]
-    lines += list(_effects(comparison, terminal, everything)) or ["  No verdict changes."]
+    lines += _effects(comparison, terminal, everything)
+    if not comparison.effects:
+        lines.append("  No verdict changes.")
     if alone := sorted(comparison.old.releases.keys() ^ comparison.new.releases.keys()):
         lines.append(terminal.wrap(f"Not compared, as only one side has it: {', '.join(alone)}.", "  "))
     return "\n".join(lines) + "\n"
 
 
 def _records(comparison: Comparison, terminal: Terminal, everything: bool) -> Iterator[str]:
+    with_keys = everything or sum(bool(change.keys) for change in comparison.records) <= _MOST_RECORDS_WITH_KEYS
     for harness, group in groupby(comparison.records, lambda change: change.harness):
         changes = list(group)
         profile = next((change for change in changes if change.id == f"{harness}/harness"), None)
@@ -58,9 +62,12 @@ def _records(comparison: Comparison, terminal: Terminal, everything: bool) -> It
         brief = [] if everything else [change for change in changes if change.change == "evidence"]
         for change in (change for change in changes if change not in brief):
             yield terminal.wrap(f"{change.id}: {change.title}", f"  {change.change:8} ")
-            yield from (terminal.wrap(_key(key), " " * 13, " " * 15) for key in change.keys)
+            if with_keys:
+                yield from (terminal.wrap(_key(key), " " * 13, " " * 15) for key in change.keys)
         if brief:
             yield f"  evidence of {counted(len(brief), 'record')} of {harness}"
+    if not with_keys:
+        yield "  --all shows each key that changed."
 
 
 def _key(change: KeyChange) -> str:
@@ -72,18 +79,26 @@ def _key(change: KeyChange) -> str:
 
 
 def _is_worse(effect: Effect) -> bool:
-    return BEST_FIRST.index(effect.new) > BEST_FIRST.index(effect.old)
+    return (
+        effect.new in ("cut", "lost")
+        if effect.old == "unknown"
+        else BEST_FIRST.index(effect.new) > BEST_FIRST.index(effect.old)
+    )
 
 
 def _effects(comparison: Comparison, terminal: Terminal, everything: bool) -> Iterator[str]:
-    for harness, group in groupby(comparison.effects, lambda effect: effect.harness):
-        effects = sorted(group, key=lambda effect: not _is_worse(effect))
-        releases = dict.fromkeys(side.releases[harness] for side in (comparison.old, comparison.new))
-        yield f"  {harness} {' -> '.join(releases)}"
+    """Each harness whose release or verdicts differ."""
+    for harness, release in comparison.new.releases.items():
+        own = (effect for effect in comparison.effects if effect.harness == harness)
+        effects = sorted(own, key=lambda effect: not _is_worse(effect))
+        releases = dict.fromkeys((comparison.old.releases.get(harness, release), release))
+        if effects or len(releases) > 1:
+            yield f"  {harness} {' -> '.join(releases)}"
         for effect in effects if everything else effects[:_MOST_EFFECTS]:
             place = one_line(f"{effect.path}:{'-'.join(map(str, dict.fromkeys(effect.lines)))}")
             verdicts = terminal.paint(f"{effect.old} -> {effect.new}", "red" if _is_worse(effect) else "green")
-            yield f"    {place}  {verdicts}"
+            where = "" if effect.start == "." else f", starting in {one_line(effect.start)}"
+            yield f"    {place}  {verdicts}{where}"
             yield from [terminal.wrap(effect.reason, " " * 6)] if effect.reason else []
             yield from [f"      > {one_line(effect.text, terminal.width - 8)}"] if effect.text else []
         if not everything and len(effects) > _MOST_EFFECTS:

@@ -13,18 +13,19 @@ def _now(value: str, earlier: str | None) -> str:
 
 
 def _text(change: LockChange, _: View) -> str:
-    file, lock, old = change
+    file, lock, old = change.file, change.new, change.old
     pin = lock.catalogue
     rows = {"catalogue": _now(pin.version, old.catalogue.version if old else None)}
     rows |= {name: _now(version, old.harnesses.get(name) if old else None) for name, version in lock.harnesses.items()}
     width = max(map(len, rows))
     lines = [one_line(f"Wrote {file}"), *(f"  {name:{width}}  {value}" for name, value in rows.items())]
     if pin.path:
-        lines.append(one_line(f"The catalogue is vendored in {pin.path}. Commit it with the lock."))
+        why = "" if change.is_released else " has not been released, so it"
+        lines.append(one_line(f"The catalogue{why} is vendored in {pin.path}. Commit it with the lock."))
     else:
-        lines.append("An outlast with another catalogue will refuse this lock; --vendor keeps a copy.")
-        if old and old.catalogue.path:
-            lines.append(one_line(f"{old.catalogue.path} is no longer used, and can be deleted."))
+        lines.append("Commit it. Every later outlast has this catalogue too.")
+    if not pin.path and old and old.catalogue.path:
+        lines.append(one_line(f"{old.catalogue.path} is no longer used, and can be deleted."))
     return "\n".join(lines) + "\n"
 
 

@@ -26,7 +26,10 @@ class Terminal(NamedTuple):
         if not sys.stdout.isatty():
             return cls()
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        columns = os.get_terminal_size(sys.stdout.fileno()).columns or _PIPE_WIDTH
+        try:
+            columns = os.get_terminal_size(sys.stdout.fileno()).columns or _PIPE_WIDTH
+        except OSError:  # On Windows, NUL claims to be a terminal.
+            return cls()
         return cls(colour, max(40, min(columns, _WIDEST)))
 
     def paint(self, text: str, colour: Colour) -> str:

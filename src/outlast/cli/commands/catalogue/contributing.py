@@ -8,10 +8,11 @@ from outlast.base.errors import OutlastError
 from outlast.base.locations import folders_up_to_root, project_root
 from outlast.base.wording import printable
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.source import MANIFEST
+from outlast.catalogue.pinning.locked import pinned_catalogue
+from outlast.catalogue.pinning.own_records import is_own_records_folder, own_records_folder
+from outlast.catalogue.source import BUNDLED, MANIFEST, OWN_RECORDS
 from outlast.catalogue.stamp import last_release, next_version, write_version
 from outlast.catalogue.validation import read_manifest
-from outlast.cli.options.catalogues import choose_catalogue
 from outlast.cli.output import add_report_options, emit
 from outlast.contribute.lint import lint as run_lints
 from outlast.contribute.templates import PLACEHOLDER, create
@@ -32,6 +33,15 @@ def _folder_to_change(path: str | None) -> str:
         raise OutlastError("There is no catalogue/ here. Work in a checkout of outlast, or give --catalogue PATH.")
     read_manifest(folder)
     return folder
+
+
+def _project_records(root: str, *, may_be_installed: bool) -> str:
+    if os.path.isdir(os.path.join(root, OWN_RECORDS)):
+        return os.path.relpath(own_records_folder(root))
+    if not may_be_installed:
+        return _folder_to_change(None)
+    folder = pinned_catalogue(root).folder
+    return folder if os.path.isdir(folder) else BUNDLED  # An earlier release is an archive, without its cases.
 
 
 def _add_folder(parser: argparse.ArgumentParser) -> None:
@@ -67,14 +77,17 @@ def configure_lint(parser: argparse.ArgumentParser) -> None:
 def lint(args: argparse.Namespace) -> int:
     """Check every record, and replay every case.
 
-    Exit 1 if there is a fault. Away from a checkout, it checks the catalogue in use.
+    Exit 1 if there is a fault. Away from a checkout, it checks the project's
+    own records, or else the catalogue in use.
 
     example: outlast catalogue lint --fix
     """
-    folder = args.path or args.catalogue or _nearest_catalogue()
-    if folder is None:
-        folder = _folder_to_change(None) if args.fix else choose_catalogue(None, project_root()).catalogue.folder
-    outcome = run_lints(folder, skip=args.skip, fix=args.fix)
+    root = project_root()
+    folder = (
+        args.path or args.catalogue or _nearest_catalogue() or _project_records(root, may_be_installed=not args.fix)
+    )
+    beneath = pinned_catalogue(root) if is_own_records_folder(folder, root) else None
+    outcome = run_lints(folder, skip=args.skip, fix=args.fix, beneath=beneath)
     emit(FORMATS, outcome, args)
     return int(bool(outcome.faults))
 
