@@ -21,10 +21,11 @@ ERA = table(
     evidence=list_of(table(EVIDENCE, tag=TEXT)),
     extrapolated=optional(about("Whether the release that was asked for lies outside its evidence.", FLAG)),
 )
+WHOLE_RECORD = table(id=TEXT, kind=TEXT, title=TEXT, withdrawn=nullable(TEXT), eras=list_of(ERA))
 
 SCHEMA = report(
     "outlast-catalogue-show",
     "outlast catalogue show",
     catalogue=CATALOGUE,
-    records=list_of(table(id=TEXT, kind=TEXT, title=TEXT, withdrawn=nullable(TEXT), eras=list_of(ERA))),
+    records=list_of(WHOLE_RECORD),
 )

@@ -27,13 +27,17 @@ class ShownRecords(NamedTuple):
         return record.eras if self.version is None else [record.era_at(self.version)]
 
 
-def _json(shown: ShownRecords, _: View) -> str:
+def whole_record_json(record: Record, eras: Sequence[Era], version: str | None) -> dict[str, object]:
     def era_json(era: Era) -> dict[str, object]:
-        is_extrapolated = shown.version is not None and not era.covers(shown.version)
+        is_extrapolated = version is not None and not era.covers(version)
         remarks = {"tag": era.grade(), "disputed": bool(era.disputes()), "extrapolated": is_extrapolated}
         return attrs.asdict(era) | remarks | {"evidence": evidence_json(era)}
 
-    listed = [attrs.asdict(record) | {"eras": list(map(era_json, shown.eras(record)))} for record in shown.records]
+    return attrs.asdict(record) | {"eras": list(map(era_json, eras))}
+
+
+def _json(shown: ShownRecords, _: View) -> str:
+    listed = [whole_record_json(record, shown.eras(record), shown.version) for record in shown.records]
     return json_document("catalogue-show", {"catalogue": catalogue_json(shown.catalogue), "records": listed})
 
 

@@ -1,5 +1,7 @@
 """Renders a page from a Jinja2 template. Every value is escaped, and control characters are spelt out."""
 
+import json
+
 from outlast.base.wording import printable
 from outlast.report.common.evidence import citation, release_name, tag_of
 
@@ -17,7 +19,9 @@ def render_page(template: str, **values: object) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(number="{:,}".format, citation=citation, release_name=release_name, tag_of=tag_of)
+    environment.filters.update(
+        number="{:,}".format, as_json=_as_json, citation=citation, release_name=release_name, tag_of=tag_of
+    )
     page = environment.get_template(template).render(values)
     # Character references keep the page right whatever the locale of the shell that redirects it.
     return page.encode("ascii", "xmlcharrefreplace").decode()
@@ -26,3 +30,7 @@ def render_page(template: str, **values: object) -> str:
 def _printable(value: object) -> object:
     # What a macro returns is a subclass of str, and already safe.
     return value if hasattr(value, "__html__") else printable(str(value))
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""Show, pin and compare catalogues of harness behaviour, and add to them.
+"""Show, export, pin and compare catalogues of harness behaviour, and add to them.
 
 example: outlast catalogue show codex-cli/agents-budget
 """
@@ -6,15 +6,13 @@ example: outlast catalogue show codex-cli/agents-budget
 import argparse
 import inspect
 
-from outlast.cli.commands.catalogue import contributing
-from outlast.cli.commands.catalogue import diff as catalogue_diff
-from outlast.cli.commands.catalogue import pin as catalogue_pin
-from outlast.cli.commands.catalogue import show as catalogue_show
+from outlast.cli.commands.catalogue import contributing, diff, export, pin, show
 
 _ACTIONS = {
-    "show": (catalogue_show.configure, catalogue_show.run),
-    "pin": (catalogue_pin.configure, catalogue_pin.run),
-    "diff": (catalogue_diff.configure, catalogue_diff.run),
+    "show": (show.configure, show.run),
+    "export": (export.configure, export.run),
+    "pin": (pin.configure, pin.run),
+    "diff": (diff.configure, diff.run),
     "new": (contributing.configure_new, contributing.new),
     "lint": (contributing.configure_lint, contributing.lint),
     "stamp": (contributing.configure_stamp, contributing.stamp),

@@ -1,0 +1,88 @@
+"""Which harness reads which file: the prediction for one example of every file that some harness looks for."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, get_args
+
+from outlast.catalogue.kinds.content import Format
+from outlast.catalogue.kinds.discovery import Discovery
+from outlast.catalogue.model import Catalogue, Release
+from outlast.predict.evaluate import predict_all
+from outlast.predict.results import Span, best_routes
+from outlast.predict.scenario import Scenario
+from outlast.project import paths
+from outlast.project.snapshot import Snapshot
+from outlast.project.sources import InMemory
+
+Group = Literal["instructions", "rules", "skills", "home"]
+
+_ROOT, _HOME = "/example/project", "/example/home"
+_TEXT = "Never push to main.\n"
+_SKILL_KEYS = ("name: example", "description: An example")
+_ROOT_PLACES = {"root", "start", "chain", "ancestors", "chain-or-ancestors"}
+_SUBFOLDER_PLACES = {"below", "off-chain", "same-prefix"}
+
+
+class SampleFile(NamedTuple):
+    """An example file. `path` is from the project's root, or starts `~/`. `front_matter` are its lines."""
+
+    group: Group
+    path: str
+    front_matter: tuple[str, ...]
+
+
+def sample_verdicts(catalogue: Catalogue) -> dict[SampleFile, dict[str, Span]]:
+    """By harness, what becomes of each example's text when it is the only such file. The most read come first."""
+    releases = map(catalogue.release, catalogue.known_harness_ids)
+    samples = {sample for release in releases for sample in _samples(release)}
+    verdicts = {sample: _predict(catalogue, sample) for sample in samples}
+    readers = {
+        sample: sum(span.verdict not in ("ignored", "unknown") for span in spans.values())
+        for sample, spans in verdicts.items()
+    }
+    groups = get_args(Group)
+    ranked = sorted(samples, key=lambda each: (groups.index(each.group), -readers[each], len(each.path), each))
+    return {sample: verdicts[sample] for sample in ranked if readers[sample]}
+
+
+def _samples(release: Release) -> Iterator[SampleFile]:
+    for record in release.all(Discovery):
+        rule = record.behaviour
+        # A pattern with a placeholder depends on the project's path or on a setting.
+        for pattern in (pattern for pattern in rule.patterns if "{" not in pattern):
+            path = re.sub(r"\[(.)[^\]]*\]", r"\1", pattern).replace("**/", "").replace("*", "example")
+            usual, *others = _front_matters(release, rule) if "*" in pattern else [()]
+            group: Group = "skills" if rule.skills else "rules" if "*" in pattern else "instructions"
+            if "home" in rule.folders:
+                yield SampleFile("home", f"~/{path}", usual)
+            if not _ROOT_PLACES.isdisjoint(rule.folders):
+                yield from (SampleFile(group, path, keys) for keys in (usual, *others))
+            if not _SUBFOLDER_PLACES.isdisjoint(rule.folders):
+                yield SampleFile(group, f"src/{path}", usual)
+
+
+def _front_matters(release: Release, rule: Discovery) -> list[tuple[str, ...]]:
+    """First what a file needs in order to load unasked, then the other ways to write one."""
+    if rule.skills:
+        return [_SKILL_KEYS]
+    file_format = release.get(Format, rule.format)
+    if file_format is None or (scope := file_format.behaviour.scope) is None:
+        return [()]
+    always = [(f"{scope.always_by.name}: {str(scope.always_by.equals).lower()}",)] if scope.always_by else []
+    return [*always, (), (f"{scope.keys[0]}: src/**",)]
+
+
+def _predict(catalogue: Catalogue, sample: SampleFile) -> dict[str, Span]:
+    file = paths.join(_HOME, sample.path[2:]) if sample.group == "home" else paths.join(_ROOT, sample.path)
+    lines = ("---", *sample.front_matter, "---", "") if sample.front_matter else ()
+    content = ("\n".join(lines) + _TEXT).encode()
+    source = InMemory({file: content, f"{_ROOT}/src/app.py": b"pass\n"}, folders=(_ROOT, _HOME))
+    snapshot = Snapshot(source, _ROOT, has_git=True, home=_HOME)
+    scenarios = [Scenario(harness, trusted=True) for harness in catalogue.known_harness_ids]
+    offset = len(content) - len(_TEXT)
+    return {
+        prediction.release.id: span
+        for prediction in predict_all(catalogue, snapshot, scenarios, also=[file])
+        for (begin, end), span in best_routes(prediction.by_file()[file])
+        if begin <= offset < end
+    }
