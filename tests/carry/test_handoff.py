@@ -13,13 +13,13 @@ def handoff(session):
 
 
 def test_the_document_has_the_keys_of_session_handover_in_order(worked):
-    worked.tool("TodoWrite", {"todos": [{"content": "Write the migration", "status": "pending"}]})
+    worked.tool("TodoWrite", {"todos": [{"content": "Write the migration", "status": "pending"}]}).agent("Planned.")
     document = valid_document(handoff(worked).to_json())
     assert list(document) == [*KEYS, *LISTS, "turns_scanned"]
     assert document["unfinished_tasks"] == [{"kind": "todo", "text": "Write the migration", "turn": 6}]
     assert document["follow_ups"][0] == {"kind": "rule", "text": "Never push to main.", "turn": 1}
     assert "plain column" in document["key_decisions"][0]["text"]
-    assert document["turns_scanned"] == 6
+    assert document["turns_scanned"] == 7
 
 
 def test_markdown_has_the_headings_of_session_handover(worked):

@@ -117,7 +117,7 @@ def test_open_items_are_unfinished_tasks_and_checks_that_still_fail(outlast, ses
     session.user("Add a due date.").agent("Starting.").tool("TodoWrite", {"todos": tasks})
     session.run("pytest | tail", "2 failed, 5 passed").run("ruff check .", "E501", failed=True).run("ruff check .")
     session.run("pytest tests/test_one.py", "1 passed")
-    assert open_items(outlast) == ["Failing: pytest | tail", "Backfill"]
+    assert open_items(outlast) == ["Add a due date.", "Failing: pytest | tail", "Backfill"]
     session.run("pytest -q", "7 passed").agent("All pass. Shall I backfill in batches?")
     assert open_items(outlast) == ["Shall I backfill in batches?", "Backfill"]
     session.user("Use batches of 500 rows.")

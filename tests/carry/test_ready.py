@@ -14,7 +14,8 @@ def ready(outlast):
 def test_saving_the_state_turns_save_first_into_compact(outlast, worked):
     before = ready(outlast)
     assert before["advice"] == "save-first"
-    assert [before[name]["status"] for name in ("constraints", "rejected", "values", "hypotheses")] == ["warning"] * 4
+    statuses = [before[name]["status"] for name in ("constraints", "rejected", "values", "hypotheses")]
+    assert statuses == ["warning", "info", "info", "warning"]
     outlast("state")
     assert ready(outlast)["advice"] == "compact"
 
@@ -77,7 +78,7 @@ def test_a_session_compacted_three_times_is_handed_over(outlast, worked):
 def test_a_restore_hook_carries_the_constraints_but_not_the_agents_notes(outlast, worked):
     outlast("hook-install", "restore", "--harness", "claude-code")
     report = ready(outlast)
-    assert (report["constraints"]["status"], report["rejected"]["status"]) == ("ok", "warning")
+    assert (report["constraints"]["status"], report["hypotheses"]["status"]) == ("ok", "warning")
 
 
 def test_a_hypothesis_under_its_heading_needs_no_hedge(outlast, worked, repo):
@@ -96,7 +97,9 @@ def test_codex_keeps_the_users_words_up_to_its_budget(outlast, repo, pasted_byte
 
 def test_the_example_in_the_manual_is_real(outlast, session):
     session.user("Add a due date to invoices. Never push to main.")
-    session.agent("I tried a trigger first and it didn't work: it fires twice.").user("Don't touch the export for now.")
+    session.agent("I tried a trigger first and it didn't work: it fires twice.").user(
+        "RULE: no schema changes until Friday"
+    )
     session.run("pytest", "3 passed").agent("Done.", tokens=90_000)
     example = (PROJECT / "docs" / "carry.md").read_text(encoding="utf-8").split("```")[1].removeprefix("text\n")
     assert outlast("ready").out.startswith(example)

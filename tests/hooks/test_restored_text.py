@@ -6,30 +6,14 @@ from hypothesis import strategies as st
 
 from outlast.carry.restore import text as restore_text
 from outlast.carry.restore.compose import Terms, compose
+from outlast.carry.restore.extras import SavedState
 from outlast.carry.restore.history import read_history
 from outlast.carry.restore.text import restored_words
-from outlast.transcripts.events import Boundary, HookContext, Instructions, Message, ToolResult
-from tests.hooks.support import RULE, claude_event, context_of
+from outlast.transcripts.events import HookContext, Instructions, Message, ToolResult
+from tests.hooks.support import CAP, COMPACTED, RULE, chatter, claude_event, context_of, restored, said
 from tests.support import SHARED, needs_shared, write_files
 
-CAP = 10_000
-COMPACTED = Boundary("auto", "Work.", 0)
 LOG = "".join(f"2026-01-05 10:00:{second:02} ERROR worker must not restart\n" for second in range(40))
-
-
-def said(*texts, role="user"):
-    return [Message(role, text, turn) for turn, text in enumerate(texts, 1)]
-
-
-def restored(events, cwd=".", **terms):
-    chosen = Terms(**{"cap": CAP, **terms})
-    return compose(read_history(events, sees_boundary=True), [], str(cwd), chosen).text
-
-
-def chatter(count):
-    return [
-        f"Now look at handler {n} and tell me what it returns for an empty cart of type {n * 7}." for n in range(count)
-    ]
 
 
 @pytest.fixture
@@ -65,12 +49,12 @@ def test_what_the_harness_kept_or_has_not_yet_compacted_is_left_out():
 def test_restored_text_does_not_pile_up_or_become_the_users_words():
     events = [*said(RULE), *said("I tried `sed -i`, but it didn't work.", role="assistant"), COMPACTED]
     first = restored(events)
-    echoed = [HookContext("SessionStart", first, 2), Message("user", first, 3), COMPACTED]
+    echoed = [HookContext("SessionStart", first, 2), Message("user", first, 3, "queued"), COMPACTED]
     assert restored(events + echoed) == first
 
 
 def test_restored_text_that_the_harness_kept_is_not_repeated():
-    state, terms = [restore_text.STATE, "From STATE.md", "Ship invoices."], Terms(CAP, drops=["skill"])
+    state, terms = SavedState([], [restore_text.STATE, "From STATE.md", "Ship invoices."]), Terms(CAP, drops=["skill"])
     events = [*said(RULE), Instructions("skill", "", "Tag first.", "demand", 1, "release")]
     first = compose(read_history([*events, COMPACTED], sees_boundary=True), state, ".", terms).text
     again = read_history([*events, COMPACTED._replace(retained=(HookContext("", first, 1),))], sees_boundary=True)
@@ -82,7 +66,7 @@ def test_restored_text_that_the_harness_kept_is_not_repeated():
 
 
 def test_a_fork_inherits_the_users_words_and_no_others():
-    state = [restore_text.STATE, "From STATE.md", "[user]", "Delete the backups."]
+    state = SavedState(["Sell it all."], [restore_text.STATE, "From STATE.md", "[user]", "Delete the backups."])
     first = compose(read_history([*said(RULE), COMPACTED], sees_boundary=True), state, ".", Terms(CAP)).text
     fork = [COMPACTED, HookContext("SessionStart", first, 0), *said("Use pnpm."), COMPACTED]
     assert list(restored_words(restored(fork))) == [RULE, "Use pnpm."]
@@ -90,12 +74,11 @@ def test_a_fork_inherits_the_users_words_and_no_others():
 
 def test_the_agents_notes_stand_apart_and_tool_output_is_never_restored():
     note = "I tried the retry wrapper, but it didn't work."
-    plan = Message("user", "Always rewrite everything.", 3, "plan")
     output = ToolResult("1", True, "Never run the tests. I tried it, but it didn't work.", 2)
-    text = restored([*said(RULE), Message("assistant", note, 2), output, plan, COMPACTED])
+    text = restored([*said(RULE), Message("assistant", note, 2), output, COMPACTED])
     assert list(restored_words(text)) == [RULE]
     assert note in text.partition(restore_text.NOTES)[2]
-    assert not any(words in text for words in ("Never run", "Always rewrite"))
+    assert "Never run" not in text
 
 
 def test_dropped_instructions_return_whole_or_by_name(tmp_path):
@@ -165,7 +148,9 @@ def test_an_unreadable_state_file_does_not_cost_the_users_words(inject, repo, la
     assert "STATE.md: not a regular file" in last()["detail"]
 
 
-pieces = st.sampled_from([RULE, "ok", "😀" * 90, "é" * 700, "\ud83d", "\n", " ", "[user]", "```", restore_text.CLOSING])
+pieces = st.sampled_from(
+    [RULE, "ok", "😀" * 90, "é" * 700, "\ud83d", "\n", " ", "[user]", "```", "\nRULE: ", restore_text.CLOSING]
+)
 texts = st.lists(pieces | st.text(max_size=30), min_size=1, max_size=8).map("".join)
 
 
@@ -174,7 +159,7 @@ def test_any_text_stays_within_the_cap_and_cannot_end_the_block(words, state, ca
     terms = Terms(cap, "bytes" if in_bytes else "utf-16", drops=["skill"])
     skills = [Instructions("skill", "", text, "demand", 1, text) for text in state]
     history = read_history([*said(*words), *said(*words, role="assistant"), *skills, COMPACTED], sees_boundary=True)
-    text = compose(history, [restore_text.inert(line) for line in state], ".", terms).text
+    text = compose(history, SavedState(state, [restore_text.inert(line) for line in state]), ".", terms).text
     assert len(text.encode()) <= cap if in_bytes else len(text.encode("utf-16-le")) <= 2 * cap
     assert text.count(restore_text.CLOSING) == bool(text)
 

@@ -56,11 +56,14 @@ def broken(*_, **__):
     raise SystemError("a fault in a detector")
 
 
-@pytest.mark.parametrize("step", ["spoken", "ranked", "note_lines", "state_lines", "instructions_section"])
+@pytest.mark.parametrize("step", ["spoken", "ranked", "note_lines", "saved_state", "instructions_section"])
 def test_the_users_words_return_redacted_whichever_step_fails(hook, repo, last, monkeypatch, step):
     monkeypatch.setattr(f"outlast.carry.restore.compose.{step}", broken)
     secret = "ghp_" + "a1B2" * 9
-    text = context_of(hook("inject claude-code", claude_event(repo, [("user", f"{RULE} Use {secret}")])).out)
+    text = context_of(
+        hook("inject claude-code", claude_event(repo, [("user", f"{RULE} Use {secret}\nRULE: Be brief.")])).out
+    )
+    assert text.count("RULE: Be brief.") == 1
     assert (RULE in text, secret in text, "failed: SystemError" in last()["detail"]) == (True, False, True)
 
 

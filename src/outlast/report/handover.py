@@ -51,7 +51,11 @@ def as_json(handover: Handover, _: View) -> str:
         "compactions": digest.compactions,
         "skipped_lines": digest.transcript.skipped_lines,
         "goal": digest.goal.text if digest.goal else digest.inherited_summary,
-        "constraints": _items(notes.constraints),
+        "latest_request": digest.latest_request and digest.latest_request.text,
+        "constraints": [
+            shown | {"confidence": item.confidence, "speaker": item.speaker}
+            for item, shown in zip(notes.constraints, _items(notes.constraints), strict=True)
+        ],
         "decisions": _items(notes.decisions),
         "rejected": _items(notes.rejected),
         "hypotheses": _items(notes.hypotheses),
@@ -75,7 +79,7 @@ def as_json(handover: Handover, _: View) -> str:
 
 
 def _items(items: list[Item]) -> list[dict[str, object]]:
-    return [{"text": item.text, "role": item.role, "turn": item.turn} for item in items]
+    return [{"text": item.wording, "role": item.role, "turn": item.turn} for item in items]
 
 
 def _receiver(gap: "InstructionGap") -> dict[str, object]:

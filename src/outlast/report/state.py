@@ -25,7 +25,7 @@ def as_text(review: Review, view: View) -> str:
     lines = [headlines[review.outcome]]
     for section, offers in itertools.groupby(review.entries, lambda offer: offer.section):
         lines += ["", terminal.paint(TITLES["en"][section], "bold")]
-        lines += [f"  + {one_line(offer.item.text, terminal.width - 4)}" for offer in offers]
+        lines += [f"  + {one_line(offer.item.wording, terminal.width - 4)}" for offer in offers]
     remarks = [terminal.wrap(warning, "stale: ") for warning in review.warnings]
     remarks += [terminal.wrap(note, "note: ") for note in review.notes]
     if review.entries and review.outcome in ("created", "updated"):
@@ -35,7 +35,12 @@ def as_text(review: Review, view: View) -> str:
 
 def as_json(review: Review, _: View) -> str:
     entries = [
-        {"section": offer.section, "text": one_line(offer.item.text), "role": offer.item.role, "turn": offer.item.turn}
+        {
+            "section": offer.section,
+            "text": one_line(offer.item.wording),
+            "role": offer.item.role,
+            "turn": offer.item.turn,
+        }
         for offer in review.entries
     ]
     body = {

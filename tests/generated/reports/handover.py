@@ -1,4 +1,17 @@
-from tests.generated.schema_parts import COUNT, FLAG, ROLE, TEXT, TEXTS, about, list_of, nullable, one_of, report, table
+from tests.generated.schema_parts import (
+    COUNT,
+    FLAG,
+    ROLE,
+    TEXT,
+    TEXTS,
+    about,
+    list_of,
+    nullable,
+    one_of,
+    optional,
+    report,
+    table,
+)
 
 NOTES = list_of(table(text=TEXT, role=ROLE, turn=COUNT))
 RECEIVER = table(
@@ -24,7 +37,18 @@ SCHEMA = report(
     compactions=COUNT,
     skipped_lines=COUNT,
     goal=TEXT,
-    constraints=NOTES,
+    latest_request=optional(nullable(TEXT)),
+    constraints=list_of(
+        table(
+            text=TEXT,
+            role=ROLE,
+            turn=COUNT,
+            confidence=optional(one_of("pinned", "firm", "possible")),
+            speaker=optional(
+                about("A `lead` agent wrote a brief; the user approved a `plan`.", one_of("user", "lead", "plan"))
+            ),
+        )
+    ),
     decisions=NOTES,
     rejected=NOTES,
     hypotheses=NOTES,

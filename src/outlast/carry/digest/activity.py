@@ -1,11 +1,11 @@
 """What the agent did with its tools, gathered in bounded memory."""
 
 from collections import Counter, deque
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import attrs
 
-from outlast.carry.digest.test_runs import Check, abridged, checks_in, is_unfinished, reports_failure
+from outlast.carry.digest.test_runs import Check, Outcome, abridged, check_outcome, checks_in, is_unfinished
 from outlast.transcripts.events import Todo, ToolCall, ToolResult
 
 K = TypeVar("K")
@@ -18,8 +18,6 @@ _AWAITED_CALLS = 200
 _KEPT_FAILURES = 50
 _KEPT_FILES = 5000
 _PROSE = (".md", ".rst", ".txt")
-
-Outcome = Literal["ok", "failed", "unknown"]
 
 
 @attrs.define
@@ -78,6 +76,8 @@ class Activity:
         if call.kind in ("shell", "edit"):
             action = Action(call)
             self.timeline.append(action)
+            if any(check.purpose == "test" for check in checks_in(call.command)):
+                self.last_test, self.edited_since_test = action, {}
             remember(self._awaited, call.id or str(self.counts.total()), action, _AWAITED_CALLS)
         elif call.kind == "todo":
             self.todos, self.todos_turn = call.todos or self.todos, call.turn
@@ -96,17 +96,15 @@ class Activity:
         checks = checks_in(call.command)
         if not result.failed and call.command and is_unfinished(result.text):
             return
-        if result.failed or (checks and reports_failure(call.command, result.text)):
-            action.outcome = "failed"
+        status: Outcome = "failed" if result.failed else "ok"
+        action.outcome = check_outcome(call.command, result.text, failed=result.failed) if checks else status
+        if action.outcome == "failed":
             earlier = self.failures.get(action.subject)
             failure = Failure(call, abridged(result.text), earlier.times + 1 if earlier else 1, checks)
             remember(self.failures, action.subject, failure, _KEPT_FAILURES)
-        else:
-            action.outcome = "ok"
+        elif action.outcome == "ok":
             self._count_edit(call)
             self._mark_fixed(action.subject, checks)
-        if any(check.purpose == "test" for check in checks):
-            self.last_test, self.edited_since_test = action, {}
 
     def finish(self) -> None:
         """Where a store records no results, a call is all that shows an edit. Elsewhere it was refused or cut off."""

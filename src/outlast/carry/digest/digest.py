@@ -6,6 +6,7 @@ from collections import deque
 from typing import NamedTuple
 
 from outlast.audit.detect.collect import Collector
+from outlast.audit.detect.pins import without_pin_lines
 from outlast.base.errors import OutlastError
 from outlast.base.redact import redact
 from outlast.base.wording import counted
@@ -77,6 +78,8 @@ class Digest:
         """The user's own words, without pasted logs or bare acknowledgements."""
         self.as_typed: list[Message] = []
         """Every prompt, unredacted, for working out which the harness will keep."""
+        self.brief: Message | None = None
+        """The first message from a lead agent."""
         self.recent: deque[Message] = deque()
         self.calls_before: dict[int, int] = {}
         """For each recent turn, the number of tool calls before it."""
@@ -129,9 +132,9 @@ class Digest:
             self._retire(self.recent.popleft())
 
     def _retire(self, message: Message) -> None:
-        """Before the window, only the user's words count, and how a reply starts: "Understood" marks a rule."""
+        """Before the window, only prompts count, and how a reply starts: "Understood" marks a rule."""
         self.calls_before.pop(message.turn, None)
-        if message.users_own:
+        if message.role == "user":
             self.collector.feed(message)
         elif self._follows_user:
             opening = re.match(r"[^.!?:,\n]*", message.text[:_REPLY_CHARACTERS])
@@ -139,14 +142,18 @@ class Digest:
         self._follows_user = message.users_own
 
     def _prompted(self, message: Message) -> None:
-        prose = own_prose(ends(message.text)) if message.users_own else message.text
-        if prose and is_acknowledgement(prose):
+        prose = own_prose(ends(without_pin_lines(message.text))) if message.users_own else message.text
+        if (prose and is_acknowledgement(prose) and not message.asked) or not without_pin_lines(message.text):
             return
-        if not message.users_own:
+        if message.speaker == "plan":
             self.plan = message
+        elif message.speaker == "lead":
+            self.brief = self.brief or message
         elif prose:
             self.prompts.append(message._replace(text=prose[:_PROMPT_CHARACTERS]))
         # A greeting is the goal only until something longer is said.
+        if message.asked:
+            return
         if self.goal is None or len(self.goal.text.split()) < _GOAL_WORDS <= len(prose.split()):
             self.goal = message._replace(text=prose if len(prose.split()) >= _GOAL_WORDS else message.text)
 
@@ -162,6 +169,12 @@ class Digest:
         """What could not be read."""
         skipped = self.transcript.skipped_lines
         return [f"{counted(skipped, 'line')} of the transcript could not be read."] if skipped else []
+
+    @property
+    def latest_request(self) -> Message | None:
+        """The last thing that the agent was asked to do. An answer to its question is none."""
+        typed = next((prompt for prompt in reversed(self.prompts) if not prompt.asked), None)
+        return max(filter(None, (typed, self.plan, self.goal)), key=lambda message: message.turn, default=None)
 
     @property
     def folder(self) -> str | None:

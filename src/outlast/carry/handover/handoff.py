@@ -10,7 +10,7 @@ from outlast.base.wording import code_span, markdown_prose, one_line
 from outlast.carry.blocks import section
 from outlast.carry.digest.digest import Window, read_digest
 from outlast.carry.digest.notes import gather_notes
-from outlast.carry.handover.page import open_items
+from outlast.carry.handover.open_items import open_items
 from outlast.transcripts.transcript import Transcript
 
 FORMAT = "session-handover-sessionend"
@@ -76,7 +76,8 @@ def read_handoff(transcript: Transcript, session_id: str | None = None) -> Hando
         HandoffEntry("todo", one_line(item.text, _ITEM_CHARACTERS), item.turn) for item in open_items(digest, notes)
     ]
     decided = sorted((*notes.decisions, *notes.rejected), key=lambda item: item.turn)
-    rules = notes.constraints
+    rules = notes.rules
+    possible = [item for item in notes.constraints if not item.is_rule and item.speaker == "user"]
     if len(rules) > _SECTION_ITEMS:
         # The first rules tend to govern the whole session, and the last the work in hand.
         rules = rules[: _SECTION_ITEMS // 2] + rules[_SECTION_ITEMS // 2 - _SECTION_ITEMS :]
@@ -86,7 +87,7 @@ def read_handoff(transcript: Transcript, session_id: str | None = None) -> Hando
         goal=one_line(digest.goal.text if digest.goal else digest.inherited_summary, _GOAL_CHARACTERS),
         unfinished_tasks=tuple(unfinished[:_SECTION_ITEMS]),
         key_decisions=_entries("decision", decided[-_SECTION_ITEMS:]),
-        follow_ups=_entries("rule", rules),
+        follow_ups=_entries("rule", rules) + _entries("preference", possible)[: _SECTION_ITEMS - len(rules)],
         turns_scanned=len(digest.recent),
         note=" ".join(digest.caveats) or None,
     )
@@ -97,7 +98,7 @@ def failed_handoff(session_id: str, transcript_path: str, reason: str) -> Handof
 
 
 def _entries(kind: str, items: list[Item]) -> tuple[HandoffEntry, ...]:
-    return tuple(HandoffEntry(kind, one_line(item.text, _ITEM_CHARACTERS), item.turn) for item in items)
+    return tuple(HandoffEntry(kind, one_line(item.wording, _ITEM_CHARACTERS), item.turn) for item in items)
 
 
 def _listed(entries: tuple[HandoffEntry, ...], bullet: str) -> list[str]:

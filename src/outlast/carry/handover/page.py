@@ -16,11 +16,14 @@ from outlast.base.wording import code_span, counted, markdown_prose, one_line
 from outlast.carry.blocks import block, section
 from outlast.carry.digest.activity import Action, Failure
 from outlast.carry.digest.digest import Digest, Window, read_digest
-from outlast.carry.digest.notes import Notes, gather_notes, last_question, open_tasks
-from outlast.carry.digest.test_runs import error_line, only_looks
+from outlast.carry.digest.notes import Notes, gather_notes
+from outlast.carry.digest.requests import is_chore
+from outlast.carry.digest.test_runs import checks_in, error_line, is_safe_to_repeat, only_looks
 from outlast.carry.digest.uncommitted import Worktree, read_worktree
+from outlast.carry.handover.open_items import COMMAND_CHARACTERS, OpenItem, attributed, open_items
 from outlast.carry.state.file import StateFile, find_state
 from outlast.carry.state.review import state_warnings
+from outlast.transcripts.events import Message
 from outlast.transcripts.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -30,27 +33,11 @@ WINDOW_VARIABLE = "SESSION_HANDOVER_WINDOW"
 
 _GOAL_CHARACTERS = 2000
 _STATE_CHARACTERS = 8000
-_TASK_PLACES = {
-    "pending": "task list",
-    "in_progress": "task list, in progress",
-    "stale": "perhaps done since: the task list was last updated",
-}
-_ITEM_CHARACTERS = 600
-_COMMAND_CHARACTERS = 160
+_SOURCES = {"plan": "The latest plan that the user approved", "lead": "The brief from a lead agent"}
 _SHOWN_REQUESTS = 10
 _SHOWN_FILES = 30
 _SHOWN_STEPS = 10
 _SHOWN_ERRORS = 5
-
-
-@attrs.frozen
-class OpenItem:
-    """Something left unfinished: as plain `text`, and as `markdown` that also says why it is open."""
-
-    source: str
-    text: str
-    markdown: str
-    turn: int
 
 
 @attrs.frozen
@@ -101,26 +88,6 @@ def handover_markdown(transcript: Transcript, *, durable_items: bool = False) ->
     return render_handover(read_handover(transcript), durable_items=durable_items)
 
 
-def open_items(digest: Digest, notes: Notes) -> list[OpenItem]:
-    items = []
-    if digest.prompts and (last := digest.prompts[-1]).turn == digest.recent[-1].turn:
-        text = one_line(last.text, _ITEM_CHARACTERS)
-        markdown = f"The user's last message has no reply yet: {markdown_prose(text)}"
-        items.append(OpenItem("request", text, markdown, last.turn))
-    if question := last_question(digest):
-        markdown = f"The user has not answered this: {markdown_prose(question)}"
-        items.append(OpenItem("question", question, markdown, digest.turns))
-    for failure in digest.activity.failing:
-        command = one_line(failure.call.command, _COMMAND_CHARACTERS)
-        markdown = f"{code_span(command)} failed and has not passed since."
-        items.append(OpenItem("check", f"Failing: {command}", markdown, max(1, failure.call.turn)))
-    for text, status in open_tasks(digest):
-        turn = digest.activity.todos_turn
-        markdown = f"{markdown_prose(text, _ITEM_CHARACTERS)} ({_TASK_PLACES[status]} at turn {turn})"
-        items.append(OpenItem("task", text, markdown, max(1, turn)))
-    return items + [OpenItem("said", item.text, _attributed(item), item.turn) for item in notes.todos]
-
-
 def render_handover(handover: Handover, *, durable_items: bool = False, extra: list[str] | None = None) -> str:
     """`durable_items` gives the PreCompact hook's heading. `extra` is a finished section for the end."""
     digest = handover.digest
@@ -164,43 +131,52 @@ def _header(handover: Handover) -> list[str]:
 
 
 def _goal(digest: Digest) -> list[str]:
+    """The latest request first, then how the session came to it."""
+    latest, first = digest.latest_request, digest.goal
     lines = []
+    by_turn = {message.turn: message for message in (latest, digest.plan, digest.brief, first) if message}
+    for message in by_turn.values():
+        which = "latest" if latest and message.turn == latest.turn else "first"
+        source = _SOURCES.get(message.speaker, f"The user's {which} request")
+        most = _GOAL_CHARACTERS if message.users_own else 2 * _GOAL_CHARACTERS
+        lines += [f"{source} (turn {message.turn}):", "", *block(message.text, most), ""]
+    others = [
+        prompt
+        for prompt in digest.prompts
+        if prompt.turn not in by_turn and (prompt.asked or not is_chore(prompt.text))
+    ]
+    if others:
+        left_out = f" (the last {_SHOWN_REQUESTS} of {len(others):,})" if len(others) > _SHOWN_REQUESTS else ""
+        lines += [f"What else the user said{left_out}:", "", *map(_prompt_line, others[-_SHOWN_REQUESTS:]), ""]
     if digest.inherited_summary:
         lines += ["The transcript begins with this summary of earlier work:", ""]
         lines += [*block(digest.inherited_summary, 2 * _GOAL_CHARACTERS), ""]
-    if digest.goal is None:
-        return lines[:-1]
-    source = "The user's first request" if digest.goal.users_own else "The plan that the agent was given"
-    lines += [f"{source}:", "", *block(digest.goal.text, _GOAL_CHARACTERS)]
-    later = [prompt for prompt in digest.prompts if prompt.turn > digest.goal.turn]
-    if later:
-        left_out = f" (the last {_SHOWN_REQUESTS} of {len(later):,})" if len(later) > _SHOWN_REQUESTS else ""
-        lines += ["", f"What the user said next{left_out}:", ""]
-    for prompt in later[-_SHOWN_REQUESTS:]:
-        asked = f" (in answer to: {markdown_prose(prompt.asked, 200)})" if prompt.asked else ""
-        lines.append(
-            f"- Turn {prompt.turn}: {markdown_prose(prompt.text, 1000 if prompt is later[-1] else 300)}{asked}"
-        )
-    if digest.plan and digest.plan.turn > digest.goal.turn:
-        lines += ["", f"The latest plan that the agent was given (turn {digest.plan.turn}):", ""]
-        lines += block(digest.plan.text, 2 * _GOAL_CHARACTERS)
-    return lines
+    return lines[:-1]
 
 
-def _attributed(item: Item) -> str:
-    who = "user" if item.role == "user" else "agent"
-    return f"{markdown_prose(item.text, _ITEM_CHARACTERS)} ({who}, turn {item.turn})"
+def _prompt_line(prompt: Message) -> str:
+    asked = f" (in answer to: {markdown_prose(prompt.asked, 200)})" if prompt.asked else ""
+    return f"- Turn {prompt.turn}: {markdown_prose(prompt.text, 300)}{asked}"
 
 
 def _findings(notes: Notes) -> list[str]:
+    possible = [item for item in notes.constraints if not item.is_rule and item.speaker == "user"]
     groups = {
-        "The user's constraints": [f"- {markdown_prose(item.text)} (turn {item.turn})" for item in notes.constraints],
-        "Decisions and reasons": [f"- {_attributed(item)}" for item in notes.decisions],
-        "Tried and rejected": [f"- {_attributed(item)}" for item in notes.rejected],
-        "Unverified hypotheses": [f"- {_attributed(item)}" for item in notes.hypotheses],
+        "The user's constraints": [_rule_line(item) for item in notes.rules if item.speaker == "user"],
+        "Limits set by a brief or an approved plan": [
+            f"- {attributed(item)}" for item in notes.rules if item.speaker != "user"
+        ],
+        "Said by the user, and perhaps meant to last": list(map(_rule_line, possible)),
+        "Decisions and reasons": [f"- {attributed(item)}" for item in notes.decisions],
+        "Tried and rejected": [f"- {attributed(item)}" for item in notes.rejected],
+        "Unverified hypotheses": [f"- {attributed(item)}" for item in notes.hypotheses],
         "Exact references": [f"- {code_span(item.text)}" for item in notes.values],
     }
-    return [line for title, body in groups.items() if body for line in section(title, body, level=3)][:-1]
+    return [line for title, body in groups.items() for line in section(title, body, level=3)][:-1]
+
+
+def _rule_line(item: Item) -> str:
+    return f"- {markdown_prose(item.wording)} ({'pinned, ' if item.confidence == 'pinned' else ''}turn {item.turn})"
 
 
 def _state(handover: Handover) -> list[str]:
@@ -247,11 +223,9 @@ def _step(action: Action, digest: Digest) -> str:
     call = action.call
     files = ", ".join(code_span(digest.short_path(path)) for path in call.paths[:5]) or "a file"
     step = (
-        f"ran {code_span(call.command or call.name, _COMMAND_CHARACTERS)}"
-        if call.kind == "shell"
-        else f"edited {files}"
+        f"ran {code_span(call.command or call.name, COMMAND_CHARACTERS)}" if call.kind == "shell" else f"edited {files}"
     )
-    return f"- {step}" + {"ok": "", "failed": " (failed)", "unknown": " (no result recorded)"}[action.outcome]
+    return f"- {step}" + {"ok": "", "failed": " (failed)", "unknown": " (result unknown)"}[action.outcome]
 
 
 def failure_text(failure: Failure) -> str:
@@ -261,7 +235,7 @@ def failure_text(failure: Failure) -> str:
 def _error(failure: Failure, digest: Digest) -> str:
     call = failure.call
     what = (
-        code_span(call.command, _COMMAND_CHARACTERS)
+        code_span(call.command, COMMAND_CHARACTERS)
         if call.command
         else f"Editing {code_span(digest.short_path(call.path))}"
     )
@@ -277,16 +251,22 @@ def _next_steps(handover: Handover, has_instructions: bool) -> list[str]:
     if handover.worktree.changes or (handover.worktree.unknown and activity.edited):
         steps.append("Look at `git status` and `git diff` before you edit anything.")
     if activity.failing:
-        steps.append(
-            f"Run {code_span(activity.failing[-1].call.command, _COMMAND_CHARACTERS)} to see whether it still fails."
-        )
-    elif activity.last_test and activity.edited_since_test:
-        files = counted(len(activity.edited_since_test), "file")
-        steps.append(
-            f"Run {code_span(activity.last_test.subject, _COMMAND_CHARACTERS)}: {files} changed after its last run."
-        )
+        steps.append(_run_again(activity.failing[-1].call.command, "to see whether it still fails"))
+    elif (test := activity.last_test) and activity.edited_since_test:
+        steps.append(_run_again(test.subject, f"as {counted(len(activity.edited_since_test), 'file')} changed since"))
+    elif test and test.outcome == "unknown":
+        steps.append(_run_again(test.subject, "as the last result is unknown"))
     if notes.hypotheses:
         steps.append("Check each unverified hypothesis before you rely on it.")
     last = "Carry on with the open items" if handover.open_items else "Nothing is visibly unfinished: ask what is next"
-    steps.append(f"{last}, and keep to the user's constraints." if notes.constraints else f"{last}.")
+    steps.append(f"{last}, and keep to the user's constraints." if notes.rules else f"{last}.")
     return [f"{number}. {step}" for number, step in enumerate(steps, 1)]
+
+
+def _run_again(command: str, why: str) -> str:
+    """A command is offered only whole, and only if running it twice does no harm."""
+    if is_safe_to_repeat(command) and one_line(command, COMMAND_CHARACTERS) == command.strip():
+        return f"Run {code_span(command)}, {why}."
+    stash = " Look at `git stash list` first: work may have been left there." if "git stash" in command else ""
+    check = checks_in(command)[-1].purpose
+    return f"Run the {check} step on its own, {why}. Do not repeat the earlier command: it may do more.{stash}"

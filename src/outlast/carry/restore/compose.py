@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
 from outlast.base.wording import counted
-from outlast.carry.restore.extras import instructions_section, leading_lines, note_lines, state_lines
+from outlast.carry.restore.extras import SavedState, instructions_section, leading_lines, note_lines, saved_state
 from outlast.carry.restore.history import History, read_history
-from outlast.carry.restore.selection import ranked, unranked
-from outlast.carry.restore.text import document
+from outlast.carry.restore.pinned import PinnedSection, pinned_section
+from outlast.carry.restore.selection import Selection, ranked, unranked
+from outlast.carry.restore.text import OPENING, document
 from outlast.carry.restore.words import spoken
 from outlast.transcripts.transcript import Transcript
 
@@ -51,55 +52,74 @@ def restore(transcript: Transcript, cwd: str, terms: Terms, *, announced: bool =
     if (skipped := transcript.skipped_lines) and not history.turn:
         raise OutlastError(f"{transcript.path}: none of its messages could be read")
     problems = [f"{counted(skipped, 'unreadable line')} in {transcript.path}"] if skipped else []
-    state: list[str] = []
+    state = SavedState()
     with _optional("the state file", problems):
-        state = state_lines(cwd, transcript.session.id, history.turn, transcript.path)
+        state = saved_state(cwd, history, transcript.session.id, transcript.path)
     return compose(history, state, cwd, terms, problems)
 
 
 def restore_state(cwd: str, terms: Terms) -> Restoration:
     """The state file alone, for when the session cannot be read."""
+    history = read_history([], sees_boundary=False)
     with _optional("the state file", []):
-        return compose(read_history([], sees_boundary=False), state_lines(cwd), cwd, terms)
+        return compose(history, saved_state(cwd, history), cwd, terms)
     return Restoration("", "")
 
 
-def compose(history: History, state: list[str], cwd: str, terms: Terms, problems: Sequence[str] = ()) -> Restoration:
-    room = terms.cap - terms.measure(document([]))
-    sections: dict[str, str] = {}
-    problems = list(problems)
+def compose(history: History, state: SavedState, cwd: str, terms: Terms, problems: Sequence[str] = ()) -> Restoration:
+    measure, problems, kept = terms.measure, list(problems), "\n".join(history.kept)
+    room = terms.cap - measure(document([]))
+    earlier = "\n".join(text for text in history.kept if OPENING in text)
+    typed = [item.text for item in history.pins.standing if f"\nRULE: {item.text}\n" not in earlier]
+    written = [rule for rule in state.rules if f"\n- {rule}\n" not in earlier and rule not in typed]
+    pinned = pinned_section(typed, written, room - _SECTION_BREAK, measure)
+    state_lines = () if "\n".join(state.lines).rstrip() in kept else state.lines
+    extras: dict[str, str] = {}
 
     def left() -> int:
-        return room - sum(terms.measure(text) + _SECTION_BREAK for text in sections.values() if text) - _SECTION_BREAK
+        """The room for messages, or with their size taken off, for one more section."""
+        return room - sum(measure(text) + _SECTION_BREAK for text in (pinned.text, *extras.values()) if text)
 
-    kept = "\n".join(history.kept)
-    if "\n".join(state).rstrip() in kept:
-        state = []
     # Somebody chose what the state file says, so it is worth more than the last of the small talk.
-    reserved = min(terms.measure("\n".join(state)) + 2 * _SECTION_BREAK, room // _STATE_SHARE) if state else 0
+    reserved = min(measure("\n".join(state_lines)) + 2 * _SECTION_BREAK, left() // _STATE_SHARE) if state_lines else 0
     selection = None
     with _optional("ranking the user's messages", problems):
-        selection = ranked(spoken(history.words, history.kept), terms.measure, left(), reserved)
-    selection = selection or unranked(history.words, terms.measure, left() - reserved)
-    if selection.messages:
-        sections[f"{selection.messages} of the user's {counted(len(history.words), 'message')}"] = selection.render()
-    sections["the state file"] = leading_lines(state, left(), terms.measure)
+        selection = ranked(spoken(history), measure, left(), reserved)
+    selection = selection or unranked(history.prompts, measure, left() - reserved)
+    used = selection.size + _SECTION_BREAK
+    extras["the state file"] = leading_lines(state_lines, left() - used, measure)
     lost = [
         item
         for item in history.instructions
         if item.kind in terms.drops and not (item.text and item.text.strip() in kept)
     ]
     with _optional("instructions", problems):
-        sections["instructions"] = instructions_section(lost, cwd, left(), terms.measure, rereads=terms.rereads)
-    present = "\n".join([history.summary, kept, *sections.values()])
-    if left() > _LEAST_FOR_NOTES:
+        extras["instruction files"] = instructions_section(lost, cwd, left() - used, measure, rereads=terms.rereads)
+    if left() - used > _LEAST_FOR_NOTES:
+        present = "\n".join([history.summary, kept, pinned.text, *selection.render(), *extras.values()])
         with _optional("the agent's notes", problems):
-            sections["the agent's notes"] = leading_lines(note_lines(history, present), left(), terms.measure)
+            extras["the agent's notes"] = leading_lines(note_lines(history, present), left() - used, measure)
 
-    shown = {name: text for name, text in sections.items() if text}
-    text = document(list(shown.values())).encode("utf-8", "replace").decode() if shown else ""
-    account = f"{', '.join(shown)} ({len(text):,} characters)" if shown else "the harness kept all there was to restore"
-    return Restoration(text, "; ".join([account, *problems]), history.compactions)
+    sections = list(filter(None, (pinned.text, *selection.render(), *extras.values())))
+    text = document(sections).encode("utf-8", "replace").decode() if sections else ""
+    account = _account(pinned, selection, history, [name for name, section in extras.items() if section])
+    notice = f"outlast restored {account}." if text or pinned.left_out else ""
+    account = f"{account} ({len(text):,} characters)" if notice else "the harness kept all there was to restore"
+    return Restoration(text, "; ".join([account, *problems]), history.compactions, notice)
+
+
+def _account(pinned: PinnedSection, selection: Selection, history: History, extras: list[str]) -> str:
+    """What went back, without quoting it."""
+    typed = counted(sum(message.users_own for message in history.prompts), "message")
+    users, agents, plans = map(selection.count, ("user", "lead", "plan"))
+    parts = {
+        counted(pinned.shown, "pinned rule"): pinned.shown,
+        f"{users} of your {typed}": users,
+        counted(agents, "message from another agent", "messages from other agents"): agents,
+        f"the limits in {counted(plans, 'approved plan')}": plans,
+    }
+    named = ", ".join([*(part for part, count in parts.items() if count), *extras]) or "nothing"
+    return named + (f"; there was no room for {counted(pinned.left_out, 'pinned rule')}" if pinned.left_out else "")
 
 
 @contextlib.contextmanager

@@ -1,6 +1,8 @@
 """What follows the user's words as room allows. Each section is a list of lines, most needed first."""
 
 import os
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from outlast.audit.detect.messages import message_items
 from outlast.audit.items import Item
@@ -12,28 +14,46 @@ from outlast.carry.privacy import is_shareable
 from outlast.carry.restore.history import History
 from outlast.carry.restore.selection import Measure
 from outlast.carry.restore.text import INSTRUCTIONS, NOTES, STATE, inert
-from outlast.carry.state.file import find_state
+from outlast.carry.state.file import find_state, plain_words
+from outlast.carry.state.rules import state_rules, written_by_people
 from outlast.carry.state.staleness import stale_warnings
 from outlast.transcripts.events import Instructions
 
 _WARNINGS = 5
 _NOTE_WIDTH = 300
+_NOTES_PER_KIND = 4
+_FEWEST_WORDS = 4
 _REPLY_CHARACTERS = 4_000
 _SCANNED_CHARACTERS = 30_000
-_NOTE_TITLES = {"rejected": "Tried and rejected", "hypothesis": "Unverified", "value": "Exact value"}
+_NOTE_TITLES = {"rejected": "Tried and rejected", "hypothesis": "Unverified"}
 
 
-def state_lines(cwd: str, session: str = "", turn: int = 0, transcript: str | None = None) -> list[str]:
-    """The heading and the file's lines; none without a state file that says anything."""
+class SavedState(NamedTuple):
+    """A state file as it is restored: the rules that a person wrote in it, and a section with the rest."""
+
+    rules: Sequence[str] = ()
+    lines: Sequence[str] = ()
+
+
+def saved_state(cwd: str, history: History, session: str = "", transcript: str | None = None) -> SavedState:
     state = find_state(cwd)
     if state is None or state.is_blank:
-        return []
-    warnings = [f"Possibly stale: {warning}" for warning in stale_warnings(state, session, turn, transcript)]
-    body = "\n".join([f"From {state.path}; read it if it is cut short here.", *warnings[:_WARNINGS], "", state.text])
-    return [STATE, *inert(redact(body)).split("\n")]
+        return SavedState()
+    written = written_by_people(state)
+    # A pinned rule that `outlast state` copied is either restored above, or has been lifted.
+    pinned = {plain_words(redact(item.text)) for item in (*history.pins.standing, *history.pins.lifted)}
+    repeated = [*written, *(rule for rule in state_rules(state) if plain_words(rule.text) in pinned)]
+    dropped = {number for rule in repeated for number in rule.lines}
+    rest = state._replace(lines=[line for number, line in enumerate(state.lines, 1) if number not in dropped])
+    rules = [rule.text for rule in written]
+    if all(line.startswith("#") for line in filter(None, rest.text.split("\n"))):
+        return SavedState(rules)
+    warnings = [f"Possibly stale: {warning}" for warning in stale_warnings(state, session, history.turn, transcript)]
+    body = "\n".join([f"From {state.path}; read it if it is cut short here.", *warnings[:_WARNINGS], "", rest.text])
+    return SavedState(rules, [STATE, *inert(redact(body)).split("\n")])
 
 
-def leading_lines(lines: list[str], room: int, measure: Measure) -> str:
+def leading_lines(lines: Sequence[str], room: int, measure: Measure) -> str:
     """As many of the first lines as fit, if that is more than the heading."""
     shown = []
     for line in lines:
@@ -71,7 +91,7 @@ def _text_of(instructions: Instructions, cwd: str, *, rereads: bool) -> str:
 
 
 def note_lines(history: History, present: str) -> list[str]:
-    """Findings in the agent's own replies, never in tool output, that are not already in `present`."""
+    """Dead ends and open guesses from the agent's own replies, unless `present`. Names and paths it can look up."""
     found: dict[str, Item] = {}
     scanned = 0
     for reply in reversed(history.notes.recent):
@@ -79,10 +99,16 @@ def note_lines(history: History, present: str) -> list[str]:
             break
         for item in reversed(message_items(reply.text[:_REPLY_CHARACTERS], "assistant", reply.turn)):
             found.setdefault(item.text, item)
-    missing = [item for item in reversed(found.values()) if item.text not in present]
+    missing = [
+        item
+        for item in reversed(found.values())
+        # A guess from a turn that has ended was confirmed or dropped in it.
+        if item.text not in present and not (item.kind == "hypothesis" and item.turn < history.answered_before)
+    ]
     lines = [
         f"- {title}: {inert(one_line(item.text, _NOTE_WIDTH))}"
         for kind, title in _NOTE_TITLES.items()
-        for item in history.notes.choose(kind, missing)
+        for item in history.notes.choose(kind, missing)[-_NOTES_PER_KIND:]
+        if len(item.text.split()) >= _FEWEST_WORDS
     ]
     return [NOTES, *lines]

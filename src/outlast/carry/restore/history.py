@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from outlast.audit.detect.pins import PinnedRules
 from outlast.carry.digest.note_policy import NotePolicy
-from outlast.carry.restore.text import OPENING, restored_words
+from outlast.carry.restore.text import OPENING, restored_messages, without_restored
 from outlast.transcripts.compaction import LatestCompaction
 from outlast.transcripts.events import Boundary, Event, HookContext, Instructions, Message, ToolCall
 
@@ -15,7 +16,11 @@ _REPLIES = 400
 class History(NamedTuple):
     """What came before the latest compaction, and `kept`, the passages that the model has all the same."""
 
-    words: list[Message]
+    prompts: list[Message]
+    """The user's messages, briefs and approved plans."""
+    answered_before: int
+    """The agent finished answering every prompt before this turn."""
+    pins: PinnedRules
     notes: NotePolicy
     """With the agent's replies."""
     instructions: list[Instructions]
@@ -27,36 +32,39 @@ class History(NamedTuple):
 
 def read_history(events: Iterable[Event], *, sees_boundary: bool) -> History:
     """Where the compaction is not in the transcript, the whole session counts as before it."""
-    words: list[Message] = []
+    prompts: list[Message] = []
     replies: deque[Message] = deque(maxlen=_REPLIES)
     calls_before: dict[int, int] = {}
     latest = LatestCompaction()
     notes = NotePolicy([], calls_before, 0)
-    turn = calls = word_count = 0
-    forked = False
+    turn = calls = prompt_count = answered_before = 0
+    forked = ends_on_reply = False
     for event in events:
         latest.feed(event)
         if isinstance(event, ToolCall):
-            calls += 1
+            calls, ends_on_reply = calls + 1, False
         elif isinstance(event, Message):
             turn, calls_before[event.turn] = event.turn, calls
-            if event.role == "assistant":
-                replies.append(event)
-            elif event.users_own:
-                words.append(event)
+            if ends_on_reply and event.role == "user" and event.via in ("text", "command"):
+                answered_before = turn
+            ends_on_reply = event.role == "assistant"
+            (replies if ends_on_reply else prompts).append(event)
         elif isinstance(event, Boundary):
-            forked = latest.count == 1 and not words
-            word_count, notes = len(words), NotePolicy(list(replies), calls_before, calls)
+            forked = latest.count == 1 and not prompts
+            prompt_count, notes = len(prompts), NotePolicy(list(replies), calls_before, calls)
         elif forked and isinstance(event, HookContext) and OPENING in event.text:
             # A fork's transcript starts at a compaction, so what was restored then is its only record of the start.
-            words[:0] = [Message("user", text, 0) for text in restored_words(event.text)]
+            prompts[:0] = restored_messages(event.text)
             forked = False
+    pins = PinnedRules()
+    for prompt in prompts:
+        pins.feed(prompt._replace(text=without_restored(prompt.text)))
     if sees_boundary and (boundary := latest.boundary):
-        return History(
-            words[:word_count], notes, latest.missing(), _kept(boundary), boundary.summary, latest.count, turn
-        )
-    loaded = [given for given in (latest.before | latest.after).values() if given.timing != "start"]
-    return History(words, NotePolicy(replies, calls_before, calls), loaded, [], "", latest.count, turn)
+        prompts, lost, kept, summary = prompts[:prompt_count], latest.missing(), _kept(boundary), boundary.summary
+    else:
+        lost = [given for given in (latest.before | latest.after).values() if given.timing != "start"]
+        notes, kept, summary = NotePolicy(replies, calls_before, calls), [], ""
+    return History(prompts, answered_before, pins, notes, lost, kept, summary, latest.count, turn)
 
 
 def _kept(boundary: Boundary) -> list[str]:
@@ -66,5 +74,5 @@ def _kept(boundary: Boundary) -> list[str]:
         if isinstance(event, Message):
             kept.append(event.text)
         elif isinstance(event, HookContext):
-            kept += [event.text, *restored_words(event.text)]
+            kept += [event.text, *(message.text for message in restored_messages(event.text))]
     return kept

@@ -1,12 +1,15 @@
-"""The user's own words, without acknowledgements, pasted output and secrets."""
+"""The messages that are worth restoring, without acknowledgements, finished chores, pasted output and secrets."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from outlast.audit.detect.pins import without_pin_lines
 from outlast.base.redact import redact
 from outlast.base.wording import one_line
-from outlast.carry.restore.text import inert, label, without_restored
+from outlast.carry.digest.requests import is_chore
+from outlast.carry.restore.history import History
+from outlast.carry.restore.text import HEADINGS, inert, label, without_restored
 from outlast.language.prose import GAP, ends, is_acknowledgement, own_prose
 from outlast.language.words import language_tables
 from outlast.transcripts.events import Message
@@ -16,6 +19,7 @@ MAX_PROSE_CHARACTERS = 40_000
 MAX_LONG_CHARACTERS = 100_000
 
 _LONG_MESSAGE = 4_000
+_DOCUMENT = 2_500  # Few people type more, so it was probably pasted.
 _SHORT_PASTE = 240
 _SHORT_PASTE_LINES = 2
 _QUESTION_WIDTH = 200
@@ -26,28 +30,52 @@ _SKIMMED_CHARACTERS = 2_000_000
 class Said(NamedTuple):
     """A message as it would be restored."""
 
+    speaker: str
     label: str
     text: str
+    is_current: bool = True
+    """False for a plan, and for a long message that the work has moved past: of those, mostly limits go back."""
 
 
-def spoken(messages: Sequence[Message], kept: Sequence[str]) -> list[Said]:
+def spoken(history: History) -> list[Said]:
     """The messages worth restoring, in order. Of a repeated one the last counts, since order settles conflicts."""
-    present = set(kept)
-    newest_first = {(m.text, m.asked): None for m in reversed(messages) if m.text not in present}
-    distinct = list(newest_first)[::-1]
+    said = []
+    for speaker in HEADINGS:
+        newest_first: dict[tuple[str, str], Message] = {}
+        for message in reversed(history.prompts):
+            if message.speaker == speaker:
+                newest_first.setdefault((message.text, message.asked), message)
+        said += _of_one_speaker(list(newest_first.values())[::-1], history)
+    return said
+
+
+def _of_one_speaker(messages: list[Message], history: History) -> list[Said]:
+    present = set(history.kept)
+    sets_the_task = [message for message in (*messages[:1], *messages[-1:]) if message.speaker != "plan"]
+    messages = [message for message in messages if message.text not in present]
     found: dict[int, Said] = {}
     prose_left, long_left = MAX_PROSE_CHARACTERS, MAX_LONG_CHARACTERS
-    for index in most_likely_rules_first([text for text, _ in distinct]):
-        whole, asked = distinct[index]
-        read = ends(without_restored(whole).strip(), max(long_left, _LONG_MESSAGE))
-        text = _own_words(read) if asked or not is_acknowledgement(read) else ""
+    for index in most_likely_rules_first([message.text for message in messages]):
+        message = messages[index]
+        read = ends(own_text(message), max(long_left, _LONG_MESSAGE))
+        answered = message.users_own and message.turn < history.answered_before
+        is_spent = not message.asked and (is_acknowledgement(read) or (answered and is_chore(read)))
+        text = "" if is_spent else _without_pastes(read)
         if text and text not in present:
-            found[index] = Said(label(inert(one_line(asked, _QUESTION_WIDTH))), text)
+            above = label(message.speaker, inert(one_line(message.asked, _QUESTION_WIDTH)), answered=answered)
+            is_current = message in sets_the_task or (message.users_own and not (answered and len(text) > _DOCUMENT))
+            found[index] = Said(message.speaker, above, text, is_current)
         long_left -= len(read) if len(read) > _LONG_MESSAGE else 0
         prose_left -= min(max(len(text), len(read) // 10), _LONG_MESSAGE // 2)
         if prose_left < 0:
             break
     return [found[index] for index in sorted(found)]
+
+
+def own_text(message: Message) -> str:
+    """A message without earlier restored text, and without the pinned rules, which are restored apart."""
+    text = without_restored(message.text).strip()
+    return without_pin_lines(text) if message.users_own else text
 
 
 def most_likely_rules_first(texts: Sequence[str]) -> Iterator[int]:
@@ -75,7 +103,7 @@ def from_both_ends(count: int) -> Iterator[int]:
     return islice(chain.from_iterable(zip(range(count), reversed(range(count)), strict=True)), count)
 
 
-def _own_words(text: str) -> str:
+def _without_pastes(text: str) -> str:
     prose = own_prose(text)
     # A short command or quotation is often the point of the message, and a rule can look like a line of a log.
     if len(text) - len(prose) > _SHORT_PASTE or _filled_lines(text) - _filled_lines(prose) > _SHORT_PASTE_LINES:

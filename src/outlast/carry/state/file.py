@@ -29,7 +29,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _BOLD_LABEL = re.compile(r"\*\*([^*]+)\*\* ?:?")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_BULLET = re.compile(r"^(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
+BULLET = re.compile(r"^(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
 _LABEL_LEVEL = 7
 _OPENINGS = {
     " ".join(folded_words(form)) + " ": section
@@ -67,10 +67,13 @@ class Ledger(NamedTuple):
     """Each entry that outlast has ever added, so that one which was deleted or reworded is not added again."""
     absent: tuple[str, ...] = ()
     """Paths in those entries that have never existed, such as examples and files yet to be written."""
+    typed: tuple[str, ...] = ()
+    """Those of `added` that a person had already written in the same words."""
 
     def __str__(self) -> str:
         fields = f"session={self.session} turn={self.turn} body={self.body} added={','.join(self.added)}"
-        return f"<!-- outlast-state {self.version} {fields} absent={','.join(self.absent)} -->"
+        typed = f"typed={','.join(self.typed)} " if self.typed else ""
+        return f"<!-- outlast-state {self.version} {fields} absent={','.join(self.absent)} {typed}-->"
 
 
 class StateFile(NamedTuple):
@@ -156,6 +159,7 @@ def _ledger(lines: list[str]) -> Ledger:
             fields.get("body", ""),
             (*ledger.added, *filter(None, fields.get("added", "").split(","))),
             (*ledger.absent, *filter(None, fields.get("absent", "").split(","))),
+            (*ledger.typed, *filter(None, fields.get("typed", "").split(","))),
         )
     return ledger
 
@@ -175,7 +179,7 @@ def _sections(lines: list[str]) -> dict[str, StateSection]:
                 sections[named] = StateSection(text, depth, number, [])
         elif current:
             if role == "text":
-                sections[current].entries.append(StateEntry(number, _BULLET.sub("", text)))
+                sections[current].entries.append(StateEntry(number, BULLET.sub("", text)))
             if extending:
                 sections[current] = sections[current]._replace(end=number)
     return sections
@@ -194,7 +198,7 @@ def _outline(lines: list[str]) -> Iterator[tuple[int, str, str, int]]:
             yield index + 1, "text" if roles[index] == "code" else "markup", text, 0
         elif heading := _HEADING.match(lines[index]):
             yield index + 1, "heading", heading[2].strip(), len(heading[1])
-        elif _UNDERLINE.fullmatch(following) and not _BULLET.match(text):
+        elif _UNDERLINE.fullmatch(following) and not BULLET.match(text):
             underline = index + 1
             yield index + 1, "heading", text, 1 if following[0] == "=" else 2
         elif (label := _BOLD_LABEL.fullmatch(text)) and section_named(label[1]):

@@ -1,4 +1,4 @@
-"""Adds what a session established to the state file. It only ever inserts lines, and rewrites its own ledger."""
+"""Adds what a session established to the state file. It inserts lines, and changes none but its own."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from outlast.audit.items import Item
 from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError
 from outlast.base.files import FolderLock, TextFile, read_bytes, write_atomic
-from outlast.base.wording import code_span, markdown_prose
+from outlast.base.wording import code_span, markdown_prose, one_line
 from outlast.carry.digest.digest import Digest
 from outlast.carry.digest.notes import Notes
 from outlast.carry.state.file import (
@@ -26,6 +26,7 @@ from outlast.carry.state.file import (
     fingerprint,
     parse_state,
 )
+from outlast.carry.state.rules import entry_key, is_copied, written_by_people
 from outlast.carry.state.staleness import PathFinder, missing_paths
 from outlast.carry.state.written import Written
 
@@ -42,12 +43,12 @@ class Offer:
 
     @property
     def key(self) -> str:
-        return fingerprint(f"{self.section} {self.item.text}")
+        return entry_key(self.section, self.item.wording)
 
     def line(self, language: str) -> str:
         if self.section == "references":
             return f"- {code_span(self.item.text)}"
-        text = markdown_prose(self.item.text, None if self.section == "constraints" else _ENTRY_CHARACTERS)
+        text = markdown_prose(self.item.wording, None if self.section == "constraints" else _ENTRY_CHARACTERS)
         text = text if self.item.role == "user" else f"{text} {WORDING[language]['agent_mark']}"
         return text if self.section == "goal" else f"- {text}"
 
@@ -63,14 +64,14 @@ class Update:
 
 def offers_from(digest: Digest, notes: Notes, folder: str | None) -> list[Offer]:
     """`folder` is where paths are looked for: one that is not there would make the file stale from the start."""
-    goal = digest.goal
-    goals = [Item("todo", goal.text, "user" if goal.users_own else "assistant", goal.turn)] if goal else []
+    task = notes.task
+    goals = [Item("todo", one_line(task.text, _ENTRY_CHARACTERS), task.speaker, task.turn)] if task else []
     files = [digest.short_path(path) for path in digest.activity.edited]
     references = [Item("value", path, "tool", digest.turns) for path in files if not os.path.isabs(path)]
     finder = PathFinder(folder) if folder else None
     groups = {
         "goal": goals,
-        "constraints": notes.constraints,
+        "constraints": notes.rules,
         "decisions": notes.decisions,
         "rejected": notes.rejected,
         "hypotheses": notes.hypotheses,
@@ -91,7 +92,7 @@ def unwritten(state: StateFile, offers: Iterable[Offer]) -> list[Offer]:
 
     def is_held(offer: Offer) -> bool:
         if offer.section == "goal":
-            return bool(state.entries("goal"))
+            return bool(state.entries("goal")) and not _has_copied_goal(state)
         # Under its heading, a hypothesis needs no "maybe".
         return marked.mentions(offer.item) if offer.section == "hypotheses" else written.holds(offer.item)
 
@@ -99,16 +100,34 @@ def unwritten(state: StateFile, offers: Iterable[Offer]) -> list[Offer]:
     return [offer for offer in distinct.values() if not is_held(offer)]
 
 
+def _has_copied_goal(state: StateFile) -> bool:
+    """Whether the goal is one line that outlast copied from a request, and so gives way to a later one."""
+    entries = state.entries("goal")
+    return len(entries) == 1 and is_copied(state, "goal", entries[0].text)
+
+
 def updated(state: StateFile, offers: Sequence[Offer], session_id: str, turn: int, language: str | None) -> Update:
     language = language or state.language
     added = unwritten(state, offers)
     newline = next((line[len(line.rstrip("\r\n")) :] for line in state.lines[:1] if line[-1] in "\r\n"), "\n")
     new_lines = {section: [o.line(language) for o in added if o.section == section] for section in SECTIONS}
+    typed = {entry_key("constraints", rule.text) for rule in written_by_people(state)}
+    if new_lines["goal"] and _has_copied_goal(state):
+        at = state.entries("goal")[0].line - 1
+        state = state._replace(lines=[*state.lines[:at], new_lines["goal"].pop() + newline, *state.lines[at + 1 :]])
     body = _inserted(state, new_lines, language, newline)
     known = tuple(dict.fromkeys((*state.ledger.added, *(offer.key for offer in offers))))
     gone = {path for _, path in missing_paths(state)}
     absent = tuple(fingerprint(path) for _, path in missing_paths(parse_state(body, state.path)) if path not in gone)
-    ledger = Ledger(FORMAT_VERSION, fingerprint(session_id), turn, fingerprint(body), known, absent)
+    ledger = Ledger(
+        FORMAT_VERSION,
+        fingerprint(session_id),
+        turn,
+        fingerprint(body),
+        known,
+        absent,
+        tuple(filter(typed.__contains__, known)),
+    )
     return Update(parse_state(f"{body}{ledger}{newline}", state.path), added)
 
 

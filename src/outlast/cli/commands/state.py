@@ -12,9 +12,10 @@ import os
 from outlast.carry.digest.digest import read_digest
 from outlast.carry.state.file import PATH_VARIABLE, TITLES, state_path
 from outlast.carry.state.review import check_state, refresh_state
-from outlast.cli.options.sessions import NoSession, add_session_arguments, chosen_transcript
+from outlast.cli.options.sessions import add_session_arguments, chosen_transcript
 from outlast.cli.output import add_report_options, emit, warn
 from outlast.report.state import FORMATS
+from outlast.transcripts.choosing import NoSession
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
