@@ -3,11 +3,31 @@
 import json
 import subprocess
 
-from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.pinning.choice import for_project
+from outlast.carry.restore.compose import Terms, compose
+from outlast.carry.restore.extras import SavedState
+from outlast.carry.restore.history import read_history
+from outlast.hooks.install.locations import install_locations
+from outlast.transcripts.events import Boundary, Message
 
+CAP = 10_000
+COMPACTED = Boundary("auto", "Work.", 0)
 RULE = "Never edit an applied migration; create a new one."
-HARNESSES = for_project(load_catalogue(), None).harness_ids
+HARNESSES = [place.harness for place in install_locations(None, project=False) if not place.why_unavailable("restore")]
+
+
+def said(*texts, role="user"):
+    return [Message(role, text, turn) for turn, text in enumerate(texts, 1)]
+
+
+def restored(events, cwd=".", **terms):
+    chosen = Terms(**{"cap": CAP, **terms})
+    return compose(read_history(events, sees_boundary=True), SavedState(), str(cwd), chosen).text
+
+
+def chatter(count):
+    return [
+        f"Now look at handler {n} and tell me what it returns for an empty cart of type {n * 7}." for n in range(count)
+    ]
 
 
 def write_lines(path, records, mode="w"):

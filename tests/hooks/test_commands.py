@@ -61,15 +61,6 @@ def test_a_removed_environment_does_not_block_the_harness(tmp_path):
     assert run_in_shell(command, {}).returncode == 0
 
 
-def test_powershell_quoting_is_recognised_again(monkeypatch):
-    words = ["C:\\Users\\d'Arc\\python.exe", "-E", "-P", "-m", "outlast.hooks", "rewrite", "gemini-cli"]
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "name", "nt")
-        command = commands.shell_command(words, "powershell")
-    assert command == "& 'C:\\Users\\d''Arc\\python.exe' -E -P -m outlast.hooks rewrite gemini-cli; exit 0"
-    assert commands.owner(command) == "restore"
-
-
 @pytest.mark.parametrize(
     "arguments",
     [

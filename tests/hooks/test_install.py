@@ -43,9 +43,9 @@ def lay_down(path, text, encoding):
 
 
 @settings(max_examples=settings.default.max_examples // 2, suppress_health_check=SHARED_FOLDER)
-@given(json_texts, st.sampled_from(ENCODINGS), st.sampled_from(["claude-code", "cursor"]), st.data())
+@given(json_texts, st.sampled_from(ENCODINGS), st.sampled_from(["claude-code", "copilot-cli"]), st.data())
 def test_installing_then_uninstalling_in_any_order_restores_the_bytes(home, text, encoding, harness, data):
-    path = home / (SETTINGS if harness == "claude-code" else ".cursor/hooks.json")
+    path = home / (SETTINGS if harness == "claude-code" else ".copilot/hooks/outlast.json")
     before = lay_down(path, text, encoding)
     hooks = data.draw(st.lists(st.sampled_from(HOOKS), min_size=1, unique=True))
     for name in hooks:
@@ -208,8 +208,12 @@ def test_restore_goes_to_the_harnesses_in_use(outlast, home, repo):
     assert (home / ".codex/config.toml").read_text() == ""
     assert "not been approved" in outlast("hook-status").out
     write_files(repo, {".github/workflows/ci.yml": "", ".cursor/rules/a.mdc": ""})
+    refused = outlast("hook-install", "restore", "--project")
+    assert (refused.code, refused.err.startswith("outlast cannot restore anything in Cursor.")) == (2, True)
+    (repo / ".gemini").mkdir()
     shown = outlast("hook-install", "restore", "--project").out
-    assert (shown.count("Installed"), "documented only" in shown) == (1, True)
+    assert (shown.count("Installed"), "Note: outlast cannot restore anything in Cursor." in shown) == (1, True)
+    assert "documented only" in outlast("hook-install", "precompact", "--harness", "cursor").out
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from pathlib import Path
 import attrs
 import pytest
 
-from outlast.carry.restore.text import SUMMARY_REQUEST
+from outlast.carry.restore.text import PINNED, SUMMARY_REQUEST
+from outlast.hooks.install.targets.own_files import SKILL
 from outlast.probe.drivers.base import prose
 from outlast.probe.run import open_session
 from outlast.probe.sandbox.process import ProbeError
@@ -16,6 +17,7 @@ from tests.probe.harnesses import PROGRAMS, installed, marker, outlast_mounts
 
 RULE = "Never edit an applied migration; create a new one."
 LATER_RULE = "Les montants restent en centimes, pas de flottants."
+PIN = "RULE: 金額は整数で。"
 SOURCE = "repo/a.py"
 SETTINGS_FORMS = {
     "comment": lambda text: f"// mine\n{text}".encode(),
@@ -49,7 +51,7 @@ def session_of(harness, workspace):
 def state_rule(session, rule):
     """Types a rule once, then as much as it takes for the harness not to keep that message by itself."""
     harness = session.installation.harness
-    for number in range(3 if harness == "copilot-cli" and rule == RULE else 0):
+    for number in range(3 if harness == "copilot-cli" and rule in (RULE, PIN) else 0):
         session.say(f"Opening remark {number}.")
     session.say(rule)
     if harness == "codex-cli":
@@ -106,6 +108,28 @@ def test_rules_typed_once_outlast_manual_and_automatic_compactions(harness, work
     workspace.path("home/.copilot/config.json").unlink(missing_ok=True)  # The probe writes it again.
     with session_of(harness, workspace) as other:
         assert not any(RULE in request.text for request in other.touch([SOURCE]))
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_a_pinned_rule_arrives_after_three_compactions_until_it_is_lifted(harness, workspace, outlast):
+    outlast("hook-install", "restore", "--harness", harness)
+    with session_of(harness, workspace) as session:
+        state_rule(session, PIN)
+        for trigger in ("manual", "auto", "manual"):
+            request = compact(session, trigger)
+            assert PIN in request.partition(PINNED.partition("\n")[0])[2].partition("[outlast:")[0], trigger
+            assert "outlast restored" not in request
+            session.fill()
+        state_rule(session, "LIFT RULE: 整数")
+        assert PIN not in compact(session, "manual")
+
+
+@pytest.mark.parametrize("scope", [[], ["--project"]])
+@pytest.mark.parametrize("harness", [harness for harness in HARNESSES if harness.values != ("aider",)])
+def test_the_skill_is_listed(harness, scope, workspace, outlast):
+    outlast("hook-install", "restore", "--skill", "--harness", harness, *scope)
+    with session_of(harness, workspace) as session:
+        assert SKILL in json.dumps(session.say("Hello.")[0].body)
 
 
 @pytest.mark.parametrize("harness", [harness for harness in HARNESSES if harness.values != ("aider",)])

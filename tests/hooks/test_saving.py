@@ -1,6 +1,8 @@
 """The two hooks that session-handover had."""
 
 import json
+import sys
+import time
 
 import pytest
 
@@ -54,3 +56,21 @@ def test_bad_input_gives_a_handoff_with_a_note(outlast, stdin, repo, given):
 
 def test_the_command_needs_its_flag(outlast):
     assert outlast("hook").code == 2
+
+
+def test_a_handoff_that_was_stopped_is_recorded_as_unfinished(hook, repo, last, monkeypatch):
+    monkeypatch.setattr("outlast.hooks.run.saving.read_handoff", lambda *_: sys.exit())
+    with pytest.raises(SystemExit):
+        hook("sessionend claude-code", claude_event(repo, TURNS))
+    assert last(name="sessionend")["outcome"] == "unfinished"
+
+
+@pytest.mark.parametrize(("wait", "said"), [(60, "wrote "), (0.001, "still writing")])
+def test_a_long_sessions_handoff_is_finished_by_a_process_of_its_own(hook, home, repo, last, monkeypatch, wait, said):
+    monkeypatch.setattr("outlast.hooks.run.session_end._WAIT_SECONDS", wait)
+    ran = hook("sessionend claude-code", claude_event(repo, [*TURNS, ("assistant", "word " * 60_000)]))
+    assert ran.err.startswith(f"session-handover sessionend: {said}")
+    deadline = time.monotonic() + 60
+    while last(name="sessionend")["outcome"] == "unfinished" and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert "applied migration" in (home / ".cache/session-handover/sessionend/HANDOFF.s1.json").read_text("utf-8")

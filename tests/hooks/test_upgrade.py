@@ -72,7 +72,7 @@ def test_the_old_plugin_still_knows_restored_text():
 def test_they_are_listed_and_uninstall_to_the_original_bytes(outlast, home, repo):
     hooks = json.loads(outlast("hook-status", "--format", "json").out)["hooks"]
     assert len(hooks) == 20
-    assert {hook["harness"] for hook in hooks if not hook["can_run"]} <= {"codex-cli", "cursor"}
+    assert {hook["harness"] for hook in hooks if not hook["can_run"]} == {"codex-cli", "cursor"}
     for name in HOOKS:
         assert [outlast("hook-uninstall", name, *scope).code for scope in ([], ["--project"])] == [0, 0]
     left = {name: data for name, data in files_in(home).items() if data and not name.startswith(".local")}

@@ -9,6 +9,7 @@ from outlast.hooks.install.commands import is_legacy
 from outlast.hooks.install.installer import HookChanges, InstallResult, SettingsChange
 from outlast.hooks.install.locations import DEFAULT_HARNESS
 from outlast.hooks.install.status import obstacles
+from outlast.hooks.install.targets.own_files import Skill
 from outlast.report.common.document import json_document
 from outlast.report.common.formats import Formats, View
 
@@ -28,6 +29,7 @@ def as_text(changes: HookChanges, _: View) -> str:
             )
         elif outcome.changed:
             blocks.append(f"{'Would remove' if dry_run else 'Removed'} {_title(hook, outcome)}.\n{diffs}")
+    blocks += [f"Note: {note}\n" for note in changes.notes]
     text = printable(("\n" if changes.adding else "").join(blocks))
     return text or f"{_TITLES[hook]} hook was not installed; nothing to do.\n"
 
@@ -45,7 +47,9 @@ def as_json(changes: HookChanges, _: View) -> str:
         }
         for outcome in changes.results
     ]
-    return json_document("hook-changes", {"hook": hook, "dry_run": changes.dry_run, "harnesses": harnesses})
+    return json_document(
+        "hook-changes", {"hook": hook, "dry_run": changes.dry_run, "harnesses": harnesses, "notes": changes.notes}
+    )
 
 
 def _title(hook: str, outcome: InstallResult) -> str:
@@ -61,6 +65,7 @@ def _commands(hook: str, outcome: InstallResult) -> list[str]:
 def _notes(hook: str, outcome: InstallResult) -> list[str]:
     location, settings = outcome.location, outcome.changes[0]
     notes = [] if outcome.changed else ["It was already installed; nothing changed."]
+    notes += [f"Skill: {change.target.path}" for change in outcome.changes if isinstance(change.target, Skill)]
     if any(entry.hook == hook and is_legacy(entry.command) for entry in settings.found):
         notes.append("It replaces session-handover's entry.")
     for other in sorted({entry.hook for entry in settings.left if is_legacy(entry.command)}):
@@ -69,7 +74,11 @@ def _notes(hook: str, outcome: InstallResult) -> list[str]:
         notes.append(f"This route is {location.evidence} only: it has not been run against {location.name}.")
     if hook == "restore" and location.route.delay:
         notes.append(f"Restored text arrives {location.route.delay[0].lower()}{location.route.delay[1:]}")
-    return [*notes, *location.route.advice, *(f"Warning: {obstacle}" for obstacle in obstacles(location))]
+    return [
+        *notes,
+        *location.route.advice,
+        *(f"Warning: {obstacle}" for obstacle in obstacles(location, _commands(hook, outcome), ignoring="unapproved")),
+    ]
 
 
 def _diff(change: SettingsChange) -> str:

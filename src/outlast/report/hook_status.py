@@ -33,6 +33,7 @@ def _block(hook: Installed, terminal: Terminal) -> str:
         f"  settings  {one_line(hook.settings)}",
         *(terminal.wrap(problem, "  problem   ") for problem in hook.problems),
         *([f"  evidence  {hook.evidence} only"] if hook.evidence != "measured" else ()),
+        *([f"  skill     {one_line(hook.skill)}"] if hook.skill else ()),
         *([f"  arrives   {hook.delay}"] if hook.delay else ()),
         terminal.wrap(last, "  last      "),
     ]

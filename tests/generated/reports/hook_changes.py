@@ -1,4 +1,4 @@
-from tests.generated.schema_parts import FLAG, TEXT, TEXTS, about, list_of, one_of, report, table
+from tests.generated.schema_parts import FLAG, TEXT, TEXTS, about, list_of, one_of, optional, report, table
 
 HOOK = one_of("restore", "precompact", "sessionend")
 SCOPE = one_of("user", "project")
@@ -8,6 +8,7 @@ SCHEMA = report(
     "outlast hook-install and hook-uninstall",
     hook=HOOK,
     dry_run=FLAG,
+    notes=optional(about("What was asked for and left out, and why.", TEXTS)),
     harnesses=list_of(
         table(
             id=TEXT,

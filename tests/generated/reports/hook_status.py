@@ -1,5 +1,17 @@
 from tests.generated.reports.hook_changes import HOOK, SCOPE
-from tests.generated.schema_parts import FLAG, TAG, TEXT, TEXTS, about, list_of, nullable, one_of, report, table
+from tests.generated.schema_parts import (
+    FLAG,
+    TAG,
+    TEXT,
+    TEXTS,
+    about,
+    list_of,
+    nullable,
+    one_of,
+    optional,
+    report,
+    table,
+)
 
 SCHEMA = report(
     "outlast-hook-status",
@@ -15,9 +27,15 @@ SCHEMA = report(
             can_run=FLAG,
             problems=about("Why it cannot run, each with its remedy.", TEXTS),
             evidence=TAG,
+            skill=optional(about("The skill that was installed with it.", nullable(TEXT))),
             delay=about("Null when the text is in the first request after a compaction.", nullable(TEXT)),
             last=nullable(
-                table(time=TEXT, session=TEXT, outcome=one_of("restored", "nothing", "wrote", "failed"), detail=TEXT)
+                table(
+                    time=TEXT,
+                    session=TEXT,
+                    outcome=one_of("restored", "nothing", "wrote", "failed", "unfinished"),
+                    detail=TEXT,
+                )
             ),
         )
     ),

@@ -61,4 +61,14 @@ class Route:
     refuses: tuple[Literal["comments", "trailing-commas", "byte-order-mark", "utf-16"], ...] = key(
         "Forms of the settings file that the harness does not read.", ()
     )
-    windows_shell: Literal["sh", "powershell"] = key("What runs a command on Windows.", "sh")
+    windows_shell: Literal["sh", "powershell", "sh-or-powershell", "cmd"] = key(
+        "What runs a command on Windows. `sh-or-powershell` is Git Bash where that is installed. Nothing is "
+        "installed for `cmd`.",
+        "sh",
+    )
+    windows_key: str | None = key("The key of a second command, for PowerShell, in a JSON entry.", None)
+    user_skills: str | None = key("The folder for the user's skills.", None, pattern="^~/")
+    project_skills: str | None = key("The same for a project, from its root.", None)
+    no_restore: str | None = key(
+        "Why the restore hook is not installed here. Its events then only serve to find and remove an older one.", None
+    )

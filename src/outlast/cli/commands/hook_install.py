@@ -19,6 +19,13 @@ from outlast.report.hook_changes import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_hook_arguments(parser)
+    parser.add_argument(
+        "--skill", action="store_true", help="with restore: add a skill that has the agent keep STATE.md"
+    )
+
+
+def add_hook_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("hook", nargs="?", choices=HOOKS, default="precompact", help="default: %(default)s")
     parser.add_argument("--harness", action="append", metavar="ID", help="repeatable")
     parser.add_argument("--project", action="store_true", help="the repository's settings instead of your own")
@@ -27,5 +34,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    emit(FORMATS, install(args.hook, args.harness, project=args.project, dry_run=args.dry_run), args)
+    emit(FORMATS, install(args.hook, args.harness, project=args.project, dry_run=args.dry_run, skill=args.skill), args)
     return 0

@@ -1,5 +1,5 @@
 """Remove a hook, and session-handover's entry for it. Settings that you have not edited since return to
-the bytes that they had. Without --harness, the hook is removed from every harness.
+the bytes that they had. Without --harness, the hook is removed from every harness. The skill goes with restore.
 
 example: outlast hook-uninstall restore
 """
@@ -13,7 +13,7 @@ from outlast.report.hook_changes import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    hook_install.configure(parser)
+    hook_install.add_hook_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:

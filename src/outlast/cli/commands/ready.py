@@ -13,7 +13,7 @@ from outlast.carry.ready.readiness import assess
 from outlast.carry.state.file import find_state, read_state
 from outlast.cli.options.sessions import add_session_arguments, chosen_transcript
 from outlast.cli.output import add_report_options, emit
-from outlast.hooks.install.status import hook_status
+from outlast.hooks.install.status import restores
 from outlast.report.readiness import FORMATS
 
 
@@ -30,8 +30,10 @@ def run(args: argparse.Namespace) -> int:
     digest = read_digest(chosen_transcript(args))
     folder = digest.folder or os.getcwd()
     state = read_state(os.path.realpath(args.state)) if args.state else find_state(folder)
-    hooks = hook_status([digest.session.harness]).hooks
-    restores = any(hook.hook == "restore" and not hook.problems for hook in hooks)
     worktree = read_worktree(digest.session.cwd)
-    emit(FORMATS, assess(digest, state, worktree, what_lasts(digest, folder), restore_hook=restores), args)
+    emit(
+        FORMATS,
+        assess(digest, state, worktree, what_lasts(digest, folder), restore_hook=restores(digest.session.harness)),
+        args,
+    )
     return 0

@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -18,8 +19,8 @@ MARK = "Written by `outlast hook-install`; `outlast hook-uninstall` removes it."
 _ISOLATED = ("-E", "-P")
 _CHECK_SECONDS = 30
 _OURS = re.compile(
-    r"(?:-P -m outlast\.hooks|outlast[/\\]hooks[/\\]__main__\.py'?|&& outlast-hook) ([a-z]+) [a-z0-9-]+"
-    r"(?: --project)?(?: \$PPID)?(?: \|\||;) exit 0$"
+    r"(?:-P -m outlast\.hooks|outlast[/\\]hooks[/\\]__main__\.py'?|(?:^|&& |\{ )outlast-hook) ([a-z]+) [a-z0-9-]+"
+    r"(?: --project)?(?: \$PPID| \})?(?: \|\||;) exit 0$"
 )
 _LEGACY = re.compile(r"session-handover[/\\]+hooks[/\\]+(precompact|sessionend)\.py")
 
@@ -52,14 +53,58 @@ def arguments(action: str, harness: str, *, project: bool) -> list[str]:
     return [PROGRAM, action, harness, PROJECT_FLAG] if project else [*program(), action, harness]
 
 
-def shell_command(words: list[str], windows_shell: str = "sh", suffix: str = "") -> str:
+def shell_for(windows_shell: str) -> str:
+    """What runs a harness's commands on this machine: `sh`, `powershell` or `cmd`."""
+    if not is_windows():
+        return "sh"
+    if windows_shell == "sh-or-powershell":
+        return "sh" if _has_git_bash() else "powershell"
+    return windows_shell
+
+
+def is_windows() -> bool:
+    return os.name == "nt"
+
+
+def _has_git_bash() -> bool:
+    git = shutil.which("git") or ""
+    beside_git = (os.path.join(git, *[os.pardir] * depth, "bin", "bash.exe") for depth in (2, 3) if git)
+    places = (os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""), *map(os.path.normpath, beside_git))
+    return any(map(os.path.isfile, places))
+
+
+def shell_command(words: list[str], shell: str = "sh", suffix: str = "") -> str:
     """Ends in `exit 0`: a harness may take a missing interpreter's status for an order to stop."""
-    if words[0] == PROGRAM:
+    if words[0] != PROGRAM:
+        line = (
+            f"& {' '.join(map(_for_powershell, words))};"
+            if shell == "powershell"
+            else f"{shlex.join(words)}{suffix} ||"
+        )
+    elif shell == "powershell":
+        line = f"{shlex.join(words)};"  # Teammates on other systems get this too, and sh reads it alike.
+    else:
         found = f'export PATH="$HOME/{LAUNCHER_FOLDER}:$PATH"; command -v {PROGRAM} >/dev/null'
-        return f"{found} && {shlex.join(words)}{suffix} || exit 0"
-    if os.name == "nt" and windows_shell == "powershell":
-        return f"& {' '.join(map(_for_powershell, words))}; exit 0"
-    return f"{shlex.join(words)}{suffix} || exit 0"
+        line = f"{found} && {shlex.join(words)}{suffix} ||"
+    return f"{line} exit 0"
+
+
+def powershell_only(words: list[str]) -> str:
+    """A command that no other shell reads, and that is silent for a teammate without outlast."""
+    if words[0] != PROGRAM:
+        return shell_command(words, "powershell")
+    return f"if (Get-Command {PROGRAM} -ErrorAction Ignore) {{ {shlex.join(words)} }}; exit 0"
+
+
+def fits(command: str, shell: str) -> bool:
+    """Whether `shell` can read a command that one of the functions above wrote."""
+    if command.startswith(PROGRAM):
+        return shell != "cmd"
+    return shell == ("powershell" if command.startswith(("& ", "if (")) else "sh")
+
+
+def uses_launcher(command: str) -> bool:
+    return LAUNCHER_FOLDER in command
 
 
 def _for_powershell(word: str) -> str:
@@ -90,7 +135,8 @@ def is_legacy(command: str) -> bool:
 def program_in(command: str) -> tuple[str, ...]:
     """The start of a user's command, if it has the form that `program` gives."""
     try:
-        words = [word for word in shlex.split(command) if word != "&"]
+        # PowerShell doubles a quote where sh would close and reopen the string.
+        words = shlex.split(command[2:].replace("''", "'\"'\"'") if command.startswith("& ") else command)
     except ValueError:
         return ()
     return tuple(words[: 5 if words[3:4] == ["-m"] else 4]) if tuple(words[1:3]) == _ISOLATED else ()

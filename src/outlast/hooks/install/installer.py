@@ -15,7 +15,7 @@ from outlast.hooks.install.locations import DEFAULT_HARNESS, InstallLocation, in
 from outlast.hooks.install.receipts import Receipt, load_receipt, save_receipt
 from outlast.hooks.install.targets.base import HookEntry, Target
 from outlast.hooks.install.targets.json_settings import JsonTarget
-from outlast.hooks.install.targets.own_files import EXECUTABLE, Plugin, script
+from outlast.hooks.install.targets.own_files import EXECUTABLE, Plugin, Skill, script
 from outlast.hooks.install.targets.read_files import read_targets
 
 
@@ -52,6 +52,8 @@ class HookChanges:
     adding: bool
     dry_run: bool
     results: list[InstallResult]
+    notes: list[str] = attrs.Factory(list)
+    """What was asked for and left out."""
 
 
 def targets(location: InstallLocation, hook: str) -> list[Target]:
@@ -62,8 +64,14 @@ def targets(location: InstallLocation, hook: str) -> list[Target]:
     return read_targets(location) if location.route.layout == "read-file" else [JsonTarget(location)]
 
 
-def install(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> HookChanges:
-    return _carry_out(_choose(hook, harnesses, project=project), hook, adding=True, dry_run=dry_run)
+def install(
+    hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool, skill: bool = False
+) -> HookChanges:
+    if skill and hook != "restore":
+        raise OutlastError("--skill goes with the restore hook: run `outlast hook-install restore --skill`.")
+    chosen, notes = _choose(hook, harnesses, project=project)
+    notes += [f"{location.name} has no skills." for location in chosen if skill and not location.skills_folder]
+    return attrs.evolve(_carry_out(chosen, hook, adding=True, dry_run=dry_run, skill=skill), notes=notes)
 
 
 def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run: bool) -> HookChanges:
@@ -74,29 +82,42 @@ def uninstall(hook: str, harnesses: list[str] | None, *, project: bool, dry_run:
     return _carry_out(chosen, hook, adding=False, dry_run=dry_run)
 
 
-def _choose(hook: str, harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
+def installed_skill(location: InstallLocation) -> str | None:
+    """The path of outlast's skill, if it is there."""
+    skill = Skill(location.skills_folder) if location.skills_folder else None
+    return (
+        skill.path if skill and os.path.isfile(skill.path) and skill.entries(read_settings(skill.path).text) else None
+    )
+
+
+def _choose(hook: str, harnesses: list[str] | None, *, project: bool) -> tuple[list[InstallLocation], list[str]]:
+    """Where to install, and why not in the other harnesses that are in use."""
     candidates = install_locations(harnesses, project=project)
-    if harnesses:
-        if lacking := [location.name for location in candidates if not location.events(hook)]:
-            raise OutlastError(f"{lacking[0]} has no event for the {hook} hook.")
-        return candidates
-    # Scripts written for session-handover expect its two hooks to touch Claude Code alone.
-    in_use = [location for location in candidates if location.is_in_use] if hook == "restore" else []
-    return in_use or [location for location in candidates if location.harness == DEFAULT_HARNESS]
+    if not harnesses:
+        # Scripts written for session-handover expect its two hooks to touch Claude Code alone.
+        in_use = [location for location in candidates if location.is_in_use] if hook == "restore" else []
+        candidates = in_use or [location for location in candidates if location.harness == DEFAULT_HARNESS]
+    reasons = [reason for location in candidates if (reason := location.why_unavailable(hook))]
+    if reasons and (harnesses or len(reasons) == len(candidates)):
+        raise OutlastError("\n".join(reasons))
+    return [location for location in candidates if not location.why_unavailable(hook)], reasons
 
 
 def _mentions_a_hook(location: InstallLocation) -> bool:
     """So that another harness's broken settings do not stand in the way."""
-    return os.path.isdir(location.path) or (
-        os.path.isfile(location.path) and "outlast" in read_settings(location.path).text
-    )
+    in_settings = os.path.isfile(location.path) and "outlast" in read_settings(location.path).text
+    return in_settings or os.path.isdir(location.path) or bool(installed_skill(location))
 
 
-def _carry_out(chosen: list[InstallLocation], hook: str, *, adding: bool, dry_run: bool) -> HookChanges:
-    planned = [
-        InstallResult(location, [plan(target, hook, adding) for target in targets(location, hook)])
-        for location in chosen
-    ]
+def _carry_out(
+    chosen: list[InstallLocation], hook: str, *, adding: bool, dry_run: bool, skill: bool = False
+) -> HookChanges:
+    planned = []
+    for location in chosen:
+        files = targets(location, hook)
+        if hook == "restore" and location.skills_folder and (skill or installed_skill(location)):
+            files.append(Skill(location.skills_folder))
+        planned.append(InstallResult(location, [plan(target, hook, adding) for target in files]))
     if dry_run:
         return HookChanges(hook, adding, dry_run, planned)
     if adding and (chosen[0].root or os.path.exists(commands.launcher_path())):
@@ -109,6 +130,7 @@ def _carry_out(chosen: list[InstallLocation], hook: str, *, adding: bool, dry_ru
             done.append(InstallResult(result.location, []))
             for change in result.changes[::order]:
                 done[-1].changes.insert(0 if adding else len(result.changes), _apply(change, hook, adding))
+            _remove_emptied_folders(result.changes)
     except OutlastError as error:
         changed = [change.target.path for result in done for change in result.changes if change.before != change.after]
         left = ", ".join(result.location.name for result in planned[len(done) - 1 :])
@@ -138,6 +160,7 @@ def read_settings(path: str) -> TextFile:
 def plan(target: Target, hook: str, adding: bool) -> SettingsChange:
     file = read_settings(target.path)
     text, before = file.text, file.text if os.path.exists(target.path) else None
+    file.bom = target.bom if before is None else file.bom
     with naming(target.path):
         found = target.entries(text)
         edited = target.add(text, hook) if adding else target.strip(text, hook)
@@ -184,7 +207,14 @@ def _apply(planned: SettingsChange, hook: str, adding: bool) -> SettingsChange:
             write_atomic(target.path, change.data, mode=target.mode)
         if not installed:
             save_receipt(target.path, None)
-    with contextlib.suppress(OSError):
-        for folder in folders if change.after is None else ():
-            os.rmdir(folder)
     return change
+
+
+def _remove_emptied_folders(changes: list[SettingsChange]) -> None:
+    """Those that were created for a file which is now gone, the innermost first."""
+    created = {
+        folder for change in changes if change.receipt and change.after is None for folder in change.receipt.folders
+    }
+    for folder in sorted(created, key=len, reverse=True):
+        with contextlib.suppress(OSError):
+            os.rmdir(folder)

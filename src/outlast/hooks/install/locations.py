@@ -19,6 +19,10 @@ from outlast.hooks.run.call import hook_of
 DEFAULT_HARNESS = "claude-code"
 
 
+class NoRoute(OutlastError):
+    """A harness for which the catalogue describes no hooks."""
+
+
 @attrs.frozen
 class InstallLocation:
     """Where one harness's hooks are installed: in the project at `root`, or with None in the user's settings."""
@@ -46,6 +50,26 @@ class InstallLocation:
             return os.path.exists(self.in_home(f"{self.route.user_sign}/."))
         return os.path.exists(os.path.join(self.root, self.route.project_sign))
 
+    @property
+    def shell(self) -> str:
+        return commands.shell_for(self.route.windows_shell)
+
+    @property
+    def skills_folder(self) -> str | None:
+        if self.root is None:
+            return self.route.user_skills and self.in_home(self.route.user_skills)
+        return self.route.project_skills and os.path.normpath(os.path.join(self.root, self.route.project_skills))
+
+    def why_unavailable(self, hook: str) -> str | None:
+        """Why a hook cannot be installed here, if it cannot."""
+        if not self.events(hook):
+            return f"{self.name} has no event for the {hook} hook."
+        if hook == "restore" and self.route.no_restore:
+            return f"outlast cannot restore anything in {self.name}. {self.route.no_restore}"
+        if self.shell == "cmd":
+            return f"The hook for {self.name} needs a POSIX shell, which it does not use on Windows. It works in WSL."
+        return None
+
     def in_home(self, path: str) -> str:
         return expand_home(path, self.home_variables)
 
@@ -56,7 +80,7 @@ class InstallLocation:
         return commands.arguments(event.action, self.harness, project=self.root is not None)
 
     def command(self, event: HookEvent, suffix: str = "") -> str:
-        return commands.shell_command(self.arguments(event), self.route.windows_shell, suffix)
+        return commands.shell_command(self.arguments(event), self.shell, suffix)
 
 
 def install_locations(harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
@@ -67,7 +91,10 @@ def install_locations(harnesses: list[str] | None, *, project: bool) -> list[Ins
     for release in map(catalogue.release, harnesses or catalogue.harness_ids):
         route = release.first(Route)
         if route is None and harnesses:
-            raise OutlastError(f"The catalogue has no hooks for {release.harness.name}.")
+            raise NoRoute(
+                f"outlast has no hooks for {release.harness.name}, so it cannot restore anything there. "
+                "Put lasting rules in an instruction file."
+            )
         if route is not None:
             variables = [unstructure(variable) for variable in release.harness.home_variables]
             found[release.id] = InstallLocation(

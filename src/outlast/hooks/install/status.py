@@ -3,6 +3,7 @@
 import functools
 import os
 import shutil
+from collections.abc import Collection
 from typing import Literal
 
 import attrs
@@ -11,12 +12,12 @@ from outlast.base.errors import OutlastError
 from outlast.catalogue.loading import load_catalogue
 from outlast.formats.edit import json_tree, settings
 from outlast.hooks.install import commands
-from outlast.hooks.install.installer import naming, read_settings, targets
-from outlast.hooks.install.locations import InstallLocation, install_locations
-from outlast.hooks.install.targets.base import HookEntry
+from outlast.hooks.install.installer import installed_skill, naming, read_settings, targets
+from outlast.hooks.install.locations import InstallLocation, NoRoute, install_locations
 from outlast.hooks.run import journal
 from outlast.hooks.run.call import HOOKS
 from outlast.predict.hook_judgement import judge_hooks
+from outlast.predict.results import Cause
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.snapshot import take_snapshot
@@ -36,6 +37,7 @@ class Installed:
     evidence: str
     delay: str | None
     last: dict[str, str] | None
+    skill: str | None
 
 
 @attrs.frozen
@@ -74,10 +76,15 @@ def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) 
             entries += [entry for entry in target.entries(read_settings(target.path).text) if entry.hook == hook]
     if not entries:
         return None
-    again = f"run `outlast hook-install {hook} --harness {location.harness}{' --project' if location.root else ''}`"
+    arguments = f"{hook} --harness {location.harness}{' --project' if location.root else ''}"
+    again, remove = f"run `outlast hook-install {arguments}`", f"run `outlast hook-uninstall {arguments}`"
     legacy = any(commands.is_legacy(entry.command) for entry in entries)
     if legacy:
         problems = [f"It is session-handover's, and does nothing once that package is gone: {again}."]
+    elif unavailable := location.why_unavailable(hook):
+        problems = [unavailable]
+    elif location.route.layout != "plugin" and not commands.fits(entries[0].command, location.shell):
+        problems = [f"Its command is not written for {location.shell}, which runs it here: {remove}, then {again}."]
     elif len(entries) < len(location.events(hook)):
         problems = [f"Part of it is missing: {again}."]
     else:
@@ -89,10 +96,11 @@ def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) 
         settings=files[0].path,
         commands=[entry.command for entry in entries],
         written_by="session-handover" if legacy else "outlast",
-        problems=problems + obstacles(location) + _refusals(location, entries),
+        problems=problems + obstacles(location, [entry.command for entry in entries]),
         evidence=location.evidence,
         delay=location.route.delay if hook == "restore" else None,
         last=last,
+        skill=installed_skill(location) if hook == "restore" else None,
     )
 
 
@@ -101,14 +109,28 @@ def _why_not_running(location: InstallLocation, command: str) -> str | None:
     if location.root is None:
         start = commands.program_in(command)
         return _checked(start) if start else "Its command was changed by hand"
-    found = commands.launcher_path() if os.path.isfile(commands.launcher_path()) else shutil.which(commands.PROGRAM)
+    by_launcher = commands.uses_launcher(command) and os.path.isfile(commands.launcher_path())
+    if by_launcher and commands.is_windows():
+        return _checked(commands.program())  # Only Git Bash can start the launcher there.
+    found = commands.launcher_path() if by_launcher else shutil.which(commands.PROGRAM)
     return _checked((found,)) if found and os.path.isabs(found) else f"{commands.PROGRAM} is not on PATH"
 
 
 _checked = functools.cache(commands.why_not_running)
 
 
-def obstacles(location: InstallLocation) -> list[str]:
+def obstacles(location: InstallLocation, ours: Collection[str], ignoring: Cause | None = None) -> list[str]:
+    """Why the harness will not run these commands, as `outlast predict` judges any hook."""
+    file, start = paths.portable(os.path.realpath(location.path)), location.root or os.getcwd()
+    judged = judge_hooks(load_catalogue(), take_snapshot(start), Scenario(location.harness, paths.portable(start)))
+    refused = (
+        hook for hook in judged if hook.cause not in (None, ignoring) and hook.file == file and hook.command in ours
+    )
+    reasons = dict.fromkeys(f"It will not run: {hook.reason}. {hook.remedy or ''}".strip() for hook in refused)
+    return [*_in_the_file(location), *reasons]
+
+
+def _in_the_file(location: InstallLocation) -> list[str]:
     """What in the settings file itself keeps the harness from running any hook."""
     if location.route.layout not in ("grouped", "flat"):
         return []
@@ -127,10 +149,12 @@ def obstacles(location: InstallLocation) -> list[str]:
     return problems
 
 
-def _refusals(location: InstallLocation, entries: list[HookEntry]) -> list[str]:
-    """Why the harness will not run these entries, as `outlast predict` judges any hook."""
-    file, ours = paths.portable(os.path.realpath(location.path)), {entry.command for entry in entries}
-    start = location.root or os.getcwd()
-    judged = judge_hooks(load_catalogue(), take_snapshot(start), Scenario(location.harness, paths.portable(start)))
-    refused = (hook for hook in judged if hook.cause and hook.file == file and hook.command in ours)
-    return list(dict.fromkeys(f"It will not run: {hook.reason}. {hook.remedy or ''}".strip() for hook in refused))
+def restores(harness: str) -> bool | None:
+    """Whether a restore hook is installed for this harness and can run. None if there can be none."""
+    try:
+        (location,) = install_locations([harness], project=False)
+    except NoRoute:
+        return None
+    if location.why_unavailable("restore"):
+        return None
+    return any(hook.hook == "restore" and not hook.problems for hook in hook_status([harness]).hooks)

@@ -103,7 +103,15 @@ def _has_new_sign(call: HookCall, memory: SessionMemory, transcript: str, *, adv
 
 
 def _repeat(call: HookCall) -> str:
-    return _reply(call, _restoration(call)) if SessionMemory.of(call).facts.get("marked") else ""
+    memory = SessionMemory.of(call)
+    if not memory.facts.get("marked"):
+        return ""
+    restoration = _restoration(call)
+    if memory.facts.get("announced") == restoration.compactions:
+        return restoration.text
+    with memory:
+        memory.facts["announced"] = restoration.compactions
+    return _reply(call, restoration)
 
 
 def _rewrite(call: HookCall) -> str:
@@ -142,7 +150,17 @@ def _write_handover(call: HookCall) -> str:
     return _report_saved(call, save_handover(call), None)
 
 
+def _end_session(call: HookCall) -> str:
+    from outlast.hooks.run.session_end import finish_apart, needs_more_time
+
+    if not needs_more_time(call):
+        return write_handoff(call)
+    announce(call, finish_apart(call))
+    return ""
+
+
 def write_handoff(call: HookCall, *, markdown: bool = False, out: str | None = None) -> str:
+    journal.note(call, "unfinished", journal.UNFINISHED)  # Stands if the harness ends this process.
     from outlast.hooks.run.saving import save_handoff
 
     return _report_saved(call, *save_handoff(call, markdown=markdown, out=out))
@@ -209,5 +227,5 @@ _ACTIONS: dict[str, Callable[[HookCall], str]] = {
     "reset": _write_read_file,
     "refresh": _write_read_file,
     "precompact": _write_handover,
-    "sessionend": write_handoff,
+    "sessionend": _end_session,
 }

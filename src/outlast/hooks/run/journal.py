@@ -14,6 +14,7 @@ from outlast.hooks.run import places
 from outlast.hooks.run.call import HookCall, hook_of
 
 NOT_RESTORED = "outlast could not restore your earlier messages: repeat your rules. `outlast hook-status` says why."
+UNFINISHED = "the handoff was begun and not written: it is still running, or was stopped. `outlast make` writes one."
 
 _ROTATE_BYTES = 256 * 1024
 _DETAIL_CHARACTERS = 1000

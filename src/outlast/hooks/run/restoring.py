@@ -24,6 +24,6 @@ def restoration(call: HookCall, path: str, delivered: int = -1) -> Restoration:
         journal.note(call, "failed", journal.reason_of(error))
         return restore_state(call.cwd, terms)._replace(notice=journal.NOT_RESTORED)
     if found.compactions == delivered:
-        return found._replace(text="")
+        return found._replace(text="", notice="")
     journal.note(call, "restored" if found.text else "nothing", found.account)
     return found

@@ -22,6 +22,8 @@ class Target(abc.ABC):
     shared = True
     """False for a file that is wholly outlast's, and so is deleted once empty."""
     mode: int | None = None
+    bom = b""
+    """For a new file."""
 
     def __init__(self, path: str) -> None:
         self.path = path

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from outlast.base.values import table
+from outlast.base.values import string, table
 from outlast.catalogue.kinds.restore import HookEvent
 from outlast.formats.edit import settings
-from outlast.hooks.install.commands import owner
+from outlast.hooks.install import commands
 from outlast.hooks.install.locations import InstallLocation
 from outlast.hooks.install.targets.base import HookEntry, Target
 
@@ -18,13 +18,14 @@ class JsonTarget(Target):
         super().__init__(location.path)
         self._location = location
         self._key = location.route.command_key
+        self._key_here = (commands.is_windows() and location.route.windows_key) or self._key
         self._grouped = location.route.layout == "grouped"
 
     def entries(self, text: str) -> list[HookEntry]:
         return [
-            HookEntry(hook, handler[self._key], path)
+            HookEntry(hook, string(handler.get(self._key_here)) or handler[self._key], path)
             for path, handler in self._handlers(settings.load(text, "json"))
-            if (hook := owner(handler.get(self._key)))
+            if (hook := commands.owner(handler.get(self._key)))
         ]
 
     def add(self, text: str, hook: str) -> str:
@@ -35,7 +36,8 @@ class JsonTarget(Target):
         for entry in self._of(text, hook):
             # Changed where it stands, an entry keeps its place and whatever else the user set on it.
             if event := missing.pop(str(entry.path[1]), None):
-                text = settings.set_value(text, "json", [*entry.path, self._key], self._location.command(event))
+                for key, command in self._commands(event).items():
+                    text = settings.set_value(text, "json", [*entry.path, key], command)
             else:
                 surplus.append(entry)
         for entry in reversed(surplus):
@@ -60,8 +62,16 @@ class JsonTarget(Target):
                 for inner, handler in _tables(item.get("hooks")) if self._grouped else ():
                     yield ("hooks", event, position, "hooks", inner), handler
 
+    def _commands(self, event: HookEvent) -> dict[str, str]:
+        """By key. A project's file is shared between systems, so it gets the second command on any of them."""
+        location = self._location
+        if not location.route.windows_key or not (location.root or commands.is_windows()):
+            return {self._key: location.command(event)}
+        words = location.arguments(event)
+        return {self._key: commands.shell_command(words), location.route.windows_key: commands.powershell_only(words)}
+
     def _new_entry(self, event: HookEvent) -> dict[str, Any]:
-        handler = {"type": "command", self._key: self._location.command(event)}
+        handler = {"type": "command", **self._commands(event)}
         matcher = {"matcher": event.matcher} if event.matcher else {}
         return {**matcher, "hooks": [handler]} if self._grouped else handler | matcher
 

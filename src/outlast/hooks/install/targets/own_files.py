@@ -1,5 +1,6 @@
-"""Hooks that are files of their own: a plugin, or a script named after its event."""
+"""Hooks that are files of their own: a plugin, a script named after its event, or the skill."""
 
+import codecs
 import json
 import os
 import re
@@ -12,8 +13,10 @@ from outlast.hooks.install.locations import InstallLocation
 from outlast.hooks.install.targets.base import HookEntry, Target
 
 EXECUTABLE = 0o755
+SKILL = "keep-working-state"
 
-_SCRIPT_SUFFIXES = ("", ".sh", ".bash")
+_SH_SUFFIXES = ("", ".sh", ".bash")
+_POWERSHELL_SUFFIX = ".ps1"
 _PLUGIN_SETTINGS = re.compile(r"^const \{.*\} = (\{.*\});\r?$", re.M)
 
 
@@ -53,7 +56,8 @@ class Plugin(OwnFile):
         for event in location.events(hook):
             events.setdefault(event.name, []).append(location.arguments(event))
         chosen = json.dumps({"launcherFolder": commands.LAUNCHER_FOLDER, "opening": OPENING, "events": events})
-        source = read_text(os.path.join(os.path.dirname(__file__), "plugin.js")).replace("SETTINGS", chosen)
+        source = read_text(os.path.join(os.path.dirname(__file__), "plugin.js"))
+        source = source.replace("NAME", json.dumps(f"outlast-{hook}-{location.scope}")).replace("SETTINGS", chosen)
         super().__init__(os.path.join(location.path, f"outlast-{hook}.js"), hook, f"// {commands.MARK}\n{source}")
 
     def _commands(self, text: str) -> list[str]:
@@ -65,12 +69,27 @@ class Plugin(OwnFile):
             raise EditError("was changed by hand: delete it and install again") from error
 
 
+class Skill(OwnFile):
+    """The Agent Skill that has the agent keep the state file. It goes when the restore hook does."""
+
+    def __init__(self, folder: str) -> None:
+        source = read_text(os.path.join(os.path.dirname(__file__), "skill.md")).replace("\r\n", "\n")
+        super().__init__(os.path.join(folder, SKILL, "SKILL.md"), "restore", f"{source}\n<!-- {commands.MARK} -->\n")
+
+    def entries(self, text: str) -> list[HookEntry]:
+        return [HookEntry(SKILL, "")] if commands.MARK in text else []
+
+
 def script(location: InstallLocation, hook: str) -> OwnFile:
     """The harness runs every script with the event's name, so a suffix sets ours apart from the user's."""
     (event,) = location.events(hook)
-    paths = [os.path.join(location.path, event.name + suffix) for suffix in _SCRIPT_SUFFIXES]
-    ours = [path for path in paths if os.path.isfile(path) and commands.MARK in read_text(path)]
-    free = [path for path in paths if not os.path.lexists(path)]
-    return OwnFile(
-        [*ours, *free, *paths][0], hook, f"#!/bin/sh\n# {commands.MARK}\n{location.command(event)}\n", EXECUTABLE
-    )
+    paths = {suffix: os.path.join(location.path, event.name + suffix) for suffix in (*_SH_SUFFIXES, _POWERSHELL_SUFFIX)}
+    usable = [paths[suffix] for suffix in (_SH_SUFFIXES if location.shell == "sh" else [_POWERSHELL_SUFFIX])]
+    ours = [path for path in paths.values() if os.path.isfile(path) and commands.MARK in read_text(path)]
+    path = [*ours, *(path for path in usable if not os.path.lexists(path)), *usable][0]
+    words = location.arguments(event)
+    if not path.endswith(_POWERSHELL_SUFFIX):
+        return OwnFile(path, hook, f"#!/bin/sh\n# {commands.MARK}\n{commands.shell_command(words)}\n", EXECUTABLE)
+    file = OwnFile(path, hook, f"# {commands.MARK}\n{commands.powershell_only(words)}\n")
+    file.bom = codecs.BOM_UTF8  # Without it, Windows PowerShell reads the path in the legacy code page.
+    return file
