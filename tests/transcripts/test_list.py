@@ -179,3 +179,16 @@ def test_a_file_and_a_session_within_it(tmp_path):
 def test_a_chosen_session_that_is_unreadable_is_an_error(stored, project):
     stored("bad", project, 2).write_text("not JSON\n")
     assert refusal("--session", "bad")[0] == 2
+
+
+def test_the_long_listing_adds_compactions_project_and_title(outlast, home):
+    said = claude("user", "Deploy with\nAPI_KEY=abcd1234efgh5678", sessionId="a", cwd="/srv/shop")
+    path = write_records(home / ".claude/projects/p/a.jsonl", [said])
+    usual, long = (outlast("list", *flags).out.splitlines() for flags in ([], ["--long"]))
+    assert [longer[: len(line)] for line, longer in zip(usual, long, strict=True)] == usual
+    assert long[0].split()[4:] == ["COMPACTIONS", "PROJECT", "TITLE"]
+    assert (long[1].split()[5:9], "abcd1234" in long[1]) == (["0", "shop", "Deploy", "with"], False)
+    write_records(
+        path, [said, {"type": "custom-title", "customTitle": "Ship it"}, {"type": "ai-title", "aiTitle": "Hi"}]
+    )
+    assert listed(outlast)[0]["title"] == "Ship it"

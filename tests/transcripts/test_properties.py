@@ -89,15 +89,23 @@ def test_noise_is_counted_and_changes_nothing(scratch, path, data):
 
 @pytest.mark.parametrize("path", [path for path in JSONL if path.stem != "rewind"], ids=sample_id)
 @given(data=st.data())
-def test_a_message_that_follows_a_half_written_line_is_counted_as_skipped(scratch, path, data):
+def test_a_message_that_follows_a_half_written_line_is_recovered(scratch, path, data):
     listed = path.read_bytes().splitlines(keepends=True)
     said = [n for n, line in enumerate(listed) if n > 1 and b'"user' in line and b"queue" not in line[:30]]
     number, broken = data.draw(st.sampled_from(said)), data.draw(st.sampled_from(listed))
     listed[number] = broken[: data.draw(st.integers(1, len(broken) - 1))] + listed[number]
     scratch.write_bytes(b"".join(listed))
     transcript = open_transcript(scratch, harness=path.parent.name)
-    list(transcript.events(tool_output=False, usage=False))
+    read = transcript.events(tool_output=False, usage=False)
+    assert [event.text for event in read if isinstance(event, Message) and event.users_own] == typed(path)
     assert transcript.skipped_lines == 1
+
+
+@pytest.mark.parametrize("path", [*JSONL, RECORDED / "aider/history.md"], ids=sample_id)
+def test_crlf_reads_the_same_when_output_is_left_out(scratch, path):
+    scratch.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    for options in ({"file_output": False}, {"tool_output": False, "usage": False}):
+        assert events(scratch, **options) == events(path, **options)
 
 
 @pytest.mark.parametrize("path", JSONL, ids=sample_id)

@@ -9,6 +9,8 @@ from outlast.report.common.formats import Formats, View
 from outlast.transcripts.listing import SessionList, SessionRow
 
 _ID_WIDTH = 24
+_PROJECT_WIDTH = 24
+_TITLE_WIDTH = 50
 
 
 def _text(listing: SessionList, view: View) -> str:
@@ -16,10 +18,22 @@ def _text(listing: SessionList, view: View) -> str:
         return printable(
             "".join(["No sessions found.\nLooked in:\n", *(f"  {folder}\n" for folder in listing.folders)])
         )
-    cells = [("TOOL", "SESSION", "STARTED", "MESSAGES"), *map(_cells, listing.rows)]
-    return "".join(
-        f"{tool:<12} {name:<{_ID_WIDTH}} {started:<17} {messages}\n" for tool, name, started, messages in cells
-    )
+    rows = [("TOOL", "SESSION", "STARTED", "MESSAGES"), *map(_cells, listing.rows)]
+    lines = [f"{tool:<12} {name:<{_ID_WIDTH}} {started:<17} {messages}" for tool, name, started, messages in rows]
+    if view.everything:
+        details = [("COMPACTIONS", "PROJECT", "TITLE"), *map(_details, listing.rows)]
+        width, project_width = max(map(len, lines)), max(len(project) for _, project, _ in details)
+        lines = [
+            f"{line:<{width}}  {compactions:<11}  {project:<{project_width}}  {title}".rstrip()
+            for line, (compactions, project, title) in zip(lines, details, strict=True)
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _details(row: SessionRow) -> tuple[str, str, str]:
+    folder = row.session.cwd.replace("\\", "/").rstrip("/").rpartition("/")[2]
+    compactions = "?" if row.compactions is None else str(row.compactions)
+    return compactions, one_line(folder, _PROJECT_WIDTH) or "?", one_line(row.title, _TITLE_WIDTH)
 
 
 def _cells(row: SessionRow) -> tuple[str, str, str, str]:

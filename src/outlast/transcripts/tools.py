@@ -27,7 +27,7 @@ class Tools:
         if kind == "shell":
             return ToolCall(call_id, kind, name, turn, command=_command(given))
         if kind == "skill":
-            skill = string(given.get("skill") or given.get("name") or given.get("command"))
+            skill = string(given.get("skill") or given.get("name") or given.get("id") or given.get("command"))
             return ToolCall(call_id, kind, name, turn, command=skill)
         if kind == "todo":
             return ToolCall(call_id, kind, name, turn, todos=_todos(given.get("todos") or given.get("plan")))

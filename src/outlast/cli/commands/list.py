@@ -1,6 +1,6 @@
 """List the sessions of every harness, most recently changed first.
 
-example: outlast list --here --limit 5
+example: outlast list --here --long
 """
 
 import argparse
@@ -25,6 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--harness", action="append", choices=HARNESSES, metavar="ID", help="only this one (repeatable): %(choices)s"
     )
     parser.add_argument("--here", action="store_true", help="only sessions that started in this project")
+    parser.add_argument(
+        "-l", "--long", dest="all", action="store_true", help="add each session's compactions, project and title"
+    )
     add_report_options(parser, FORMATS)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from outlast.base.values import Table, integer, string, strings, table, tables
@@ -24,6 +23,7 @@ from outlast.transcripts.events import (
 from outlast.transcripts.lines import between, joined, live_lines, read_lines
 from outlast.transcripts.readers.claude_code.lines import UNREAD, needed_part
 from outlast.transcripts.readers.claude_code.prompts import TEAMMATE, briefs, without_reminders
+from outlast.transcripts.readers.claude_code.queue import PromptQueue
 from outlast.transcripts.readers.claude_code.rewinds import abandoned_lines
 from outlast.transcripts.readers.claude_code.tail import Tail
 from outlast.transcripts.speakers import is_machine_record, without_wrappers
@@ -31,8 +31,7 @@ from outlast.transcripts.tools import todo
 from outlast.transcripts.transcript import Transcript, head_records
 
 _UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_QUEUE_LENGTH = 100
-_TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle"}
+_MOST_TASKS = 100
 # Earlier releases put files, skills and the plan back too, but wrote no record of it.
 _RECORDS_ATTACHMENTS_SINCE = [2, 1, 100]
 
@@ -63,8 +62,7 @@ class ClaudeCodeReader(Transcript):
 
     def _read_events(self) -> Iterator[Event]:
         self._tail = Tail(tool_output=self._tool_output, subagent=self.session.subagent)
-        self._queued: deque[str] = deque(maxlen=_QUEUE_LENGTH)
-        self._delivered: deque[tuple[str, bool]] = deque(maxlen=_QUEUE_LENGTH)
+        self._queue = PromptQueue()
         self._tasks: dict[str, Todo] = {}
         self._reattaching = False
         self._loaded: set[str] = set()
@@ -119,9 +117,10 @@ class ClaudeCodeReader(Transcript):
             return self._user(record)
         if kind == "attachment":
             return self._attachment(table(record.get("attachment")))
-        if kind in _TITLES:
-            self.title = string(record.get(_TITLES[kind])) if kind == "custom-title" or not self.title else self.title
-        return self._queue(record) if kind == "queue-operation" else ()
+        if kind == "queue-operation":
+            return self._mid_turn(self._queue.apply(record.get("operation"), joined(record.get("content"))))
+        self.title = string(record.get("customTitle")) or self.title or string(record.get("aiTitle"))
+        return ()
 
     def _assistant(self, record: Table) -> list[Content]:
         # A fork repeats the messages that were kept, between the summary and what is put back.
@@ -151,7 +150,7 @@ class ClaudeCodeReader(Transcript):
         old = self._tasks.get(key, Todo("", "pending"))
         if text := string(given.get("subject")) or old.text:
             self._tasks[key] = todo(text, given.get("status", old.status))
-        return call._replace(todos=tuple(self._tasks.values())[-_QUEUE_LENGTH:])
+        return call._replace(todos=tuple(self._tasks.values())[-_MOST_TASKS:])
 
     def _user(self, record: Table) -> list[Content]:
         content = table(record.get("message")).get("content")
@@ -169,8 +168,7 @@ class ClaudeCodeReader(Transcript):
             return events + self._skill("\n".join(blocks), "demand")
         if table(record.get("origin")).get("kind", "human") != "human" and not blocks[0].startswith(TEAMMATE):
             return events
-        if blocks[0] in self._queued:
-            self._queued.remove(blocks[0])
+        self._queue.discard(blocks[0])
         return events + self._prompt(blocks, "plan" if record.get("planContent") else "text")
 
     def _result(self, block: Table, details: Table) -> list[Content]:
@@ -204,26 +202,7 @@ class ClaudeCodeReader(Transcript):
             return self._say("user", self._without_trailer(text), "plan")
         return self._say("user", text, via)
 
-    def _queue(self, record: Table) -> list[Message]:
-        """A prompt typed mid-turn is queued, then removed when it is given to the model. It gets no user record."""
-        operation, text = record.get("operation"), joined(record.get("content"))
-        if operation == "enqueue":
-            self._queued.append(text)
-        elif operation == "popAll":
-            self._queued.clear()
-        elif self._queued:
-            text = text if text in self._queued and text else self._queued[0]
-            self._queued.remove(text)
-            if operation == "remove":
-                return self._mid_turn(text, queued=True)
-        return []
-
-    def _mid_turn(self, text: str, *, queued: bool) -> list[Message]:
-        """Newer releases record the prompt twice, in the queue and as an attachment."""
-        if (text, not queued) in self._delivered:
-            self._delivered.remove((text, not queued))
-            return []
-        self._delivered.append((text, queued))
+    def _mid_turn(self, text: str) -> list[Message]:
         return [] if is_machine_record(text) else self._prompt([text], "queued")
 
     def _attachment(self, attachment: Table) -> Sequence[Content]:
@@ -248,7 +227,7 @@ class ClaudeCodeReader(Transcript):
             text = "\n".join(strings(content)) or string(content)
             return [HookContext(string(attachment.get("hookEvent")), text, self._turn)] if text.strip() else []
         if kind == "queued_command" and attachment.get("commandMode", "prompt") == "prompt":
-            return self._mid_turn(joined(attachment.get("prompt")), queued=False)
+            return self._mid_turn(self._queue.deliver(joined(attachment.get("prompt")), attached=True))
         return ()
 
     def _file(self, file: Table, timing: Timing) -> Instructions:

@@ -19,7 +19,7 @@ from outlast.transcripts.events import (
 )
 from outlast.transcripts.lines import LINE_ENDS, between, joined, live_lines, parse, texts
 from outlast.transcripts.readers.codex_cli.history import Lineage
-from outlast.transcripts.readers.codex_cli.tools import tool_call, tool_output
+from outlast.transcripts.readers.codex_cli.tools import scripted_command, tool_call, tool_output
 from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript, head_records
 
@@ -29,7 +29,8 @@ _SKIPPABLE = re.compile(
     rb'\{"timestamp":"[^"]*+",(?:"ordinal":\d+,)?"type":"(?:turn_context"|world_state"'
     rb'|response_item","payload":\{(?:"content":null,|"type":"(?:reasoning"'
     rb'|(?:function|custom_tool)_call_output",(?:"id":"[^"]*+",)?"call_id":"(?P<call>[^"]*+)))'
-    rb'|event_msg","payload":\{"type":"(?:(?P<usage>token_count")|(?!token_count|task_|turn_)))'
+    rb'|event_msg","payload":\{"type":"(?:(?P<usage>token_count")|(?!token_count|task_|turn_'
+    rb'|item_completed"[^{]*+\{"type":"CommandExecution","id":"exec-)))'
 )
 _OUTPUT_HEAD_BYTES = 1000
 _CALLS_AT_ONCE = 8
@@ -65,6 +66,8 @@ class CodexReader(Transcript):
         self._held: Boundary | None = None
         self._turn_state = "unrecorded"
         self._prompts: list[Message] = []
+        self._records_commands = False
+        self._script: str | None = None
         self._file_calls: deque[str] = deque(maxlen=0 if self._file_output else _CALLS_AT_ONCE)
         lineage = Lineage(self.path)
         if lineage.missing:
@@ -80,6 +83,8 @@ class CodexReader(Transcript):
                 yield from self._response(payload)
             elif kind == "compacted":
                 yield from self._compacted(payload)
+            elif kind == "session_meta":
+                self._records_commands = payload.get("history_mode") == "paginated"
             elif kind == "event_msg":
                 yield from self._notice(payload)
         yield from self._release()
@@ -121,6 +126,10 @@ class CodexReader(Transcript):
 
     def _notice(self, payload: Table) -> list[Event]:
         kind = payload.get("type")
+        if kind == "item_completed" and self._records_commands:
+            item = table(payload.get("item"))
+            is_scripted = item.get("type") == "CommandExecution" and string(item.get("id")).startswith("exec-")
+            return [*self._release(), *scripted_command(self._tools, item, self._turn)] if is_scripted else []
         if kind == "token_count":
             info = table(payload.get("info"))
             last = table(info.get("last_token_usage"))
@@ -210,6 +219,9 @@ class CodexReader(Transcript):
         kind, role = item.get("type"), item.get("role")
         if kind in _CALLS:
             call = tool_call(self._tools, item, self._turn)
+            if self._records_commands and call.name == "exec" and call.command:
+                self._script = call.id  # Its commands come one by one, as they end.
+                return []
             if call.kind in ("read", "edit") and call.id:
                 self._file_calls.append(call.id)
             elif call.id in self._file_calls:
@@ -218,7 +230,7 @@ class CodexReader(Transcript):
         if kind in _OUTPUTS:
             output = item.get("output")
             failed, text = tool_output(joined(table(output).get("content", output)))
-            wanted = failed or self._tool_output
+            wanted = (failed or self._tool_output) and item.get("call_id") != self._script
             return [ToolResult(string(item.get("call_id")), failed, text, self._turn)] if wanted else []
         if role == "assistant":
             return self._say("assistant", joined(item.get("content")))

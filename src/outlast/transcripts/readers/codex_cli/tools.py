@@ -4,11 +4,12 @@ import re
 import shlex
 
 from outlast.base.values import Table, string, table
-from outlast.transcripts.events import ToolCall
+from outlast.transcripts.events import ToolCall, ToolResult
 from outlast.transcripts.lines import parse
 from outlast.transcripts.tools import Tools
 
-_SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?("[^"\\\n]*+(?:\\.[^"\\\n]*+)*")')
+_SCRIPTED_COMMAND = re.compile(r"""(?s)\bcmd["']?:\s*+(["'`])((?:(?!\1)[^\\]|\\.){0,8000})\1""")
+_ESCAPED_QUOTE = re.compile(r"""\\(['`$])|(\\.)|(")""")
 _SCRIPTED_PATCH = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ((?:[^\\\n\"`]|\\\\)+)")
 _PLAIN_READ = re.compile(
     r"(?:cat|nl -ba|(?:head|tail)(?: -n ?\+?\d+| -\d+)?|sed -n ['\"]?[\d,;$]+p['\"]?)"
@@ -16,6 +17,7 @@ _PLAIN_READ = re.compile(
 )
 _EXIT_CODE = re.compile(r"\n(?:Process exited with code|Exit code:) (-?\d+)")
 _FAILURE = re.compile(r"[\w/ ]{1,40} failed\b|aborted")
+_SCRIPTED_FAILURE = re.compile(r'"exit_code":-?[1-9]')
 _HEADER_CHARACTERS = 4000
 
 
@@ -32,9 +34,21 @@ def tool_call(tools: Tools, item: Table, turn: int) -> ToolCall:
 def _scripted(call: ToolCall, script: str) -> ToolCall:
     if patched := _SCRIPTED_PATCH.findall(script):
         return call._replace(kind="edit", paths=tuple(patched))
-    quoted = _SCRIPTED_COMMAND.findall(script)
-    command = "\n".join(string(table(parse(f'{{"cmd":{text}}}')).get("cmd")) for text in quoted).strip()
+    command = "\n".join(_unescaped(text) for _, text in _SCRIPTED_COMMAND.findall(script)).strip()
     return call._replace(kind="shell", command=command) if command else call
+
+
+def _unescaped(literal: str) -> str:
+    """The value of a JavaScript string, whichever quotes it had."""
+    as_json = _ESCAPED_QUOTE.sub(lambda found: found[1] or found[2] or '\\"', literal)
+    return string(table(parse(f'{{"text":"{as_json}"}}')).get("text")) or literal
+
+
+def scripted_command(tools: Tools, item: Table, turn: int) -> tuple[ToolCall, ToolResult]:
+    """A command that a script ran. Only this record has its exit code: the script completes all the same."""
+    call = tool_call(tools, {"call_id": item.get("id"), "name": "shell", "arguments": item}, turn)
+    failed = item.get("status") != "completed" or bool(item.get("exit_code"))
+    return call, ToolResult(call.id, failed, string(item.get("aggregated_output")), turn)
 
 
 def _read_paths(command: str) -> tuple[str, ...]:
@@ -55,4 +69,4 @@ def tool_output(output: str) -> tuple[bool, str]:
     header, text = (output[:end], output[end + len("\nOutput:\n") :]) if end >= 0 else (output[:200], output)
     if code := _EXIT_CODE.search(f"\n{header}"):
         return code[1] != "0", text
-    return bool(_FAILURE.match(header)), text
+    return bool(_FAILURE.match(header) or (header.startswith("Script") and _SCRIPTED_FAILURE.search(text))), text

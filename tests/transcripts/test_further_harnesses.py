@@ -1,0 +1,74 @@
+"""OpenCode 2, Pi and Copilot in VS Code, each recorded through the same conversation."""
+
+import contextlib
+import json
+
+import pytest
+
+from outlast.audit.compactions import audit
+from outlast.transcripts.events import Boundary, Instructions, ToolCall, ToolResult
+from outlast.transcripts.reading import open_transcript
+from tests.transcripts.samples import RECORDED, events, opencode_store, triggers
+
+MESSAGES = json.loads((RECORDED / "opencode/version2-messages.json").read_bytes())
+
+
+@pytest.fixture
+def upgraded_store(tmp_path):
+    with contextlib.closing(opencode_store(tmp_path / "opencode.db")) as store:
+        store.executescript("""
+            CREATE TABLE session_v2 (id, title, version, directory, time_created, time_updated, parent_id, revert);
+            CREATE TABLE session_message (id, session_id, type, seq, data);
+            INSERT INTO session_v2 VALUES ('two', 'Refunds', '2.2.5', '/srv/demo/repo', 1, 2000000000000, NULL, NULL);
+        """)
+        for number, message in enumerate(MESSAGES):
+            data = json.dumps({key: value for key, value in message.items() if key not in ("id", "type")})
+            store.execute(
+                "INSERT INTO session_message VALUES (?, 'two', ?, ?, ?)", (message["id"], message["type"], number, data)
+            )
+    return tmp_path / "opencode.db"
+
+
+@pytest.fixture(params=["opencode"])
+def recording(request, upgraded_store):
+    return upgraded_store
+
+
+def test_the_rules_before_the_tail_are_lost_and_those_in_it_kept(recording):
+    first = audit(open_transcript(recording).events())[0]
+    assert {item.text: judgement.verdict for item, judgement in first.findings if item.is_rule} == {
+        "keep the café's prices in cents.": "dropped",
+        "Never push to main.": "dropped",
+        "Do not use an ORM.": "kept",
+        "Always run the linter before you finish.": "kept",
+    }
+    retained = [event.text for event in events(recording, Boundary)[0].retained if event.role == "user"]
+    assert retained == ["Describe part 5.", "Always run the linter before you finish."]
+
+
+def test_tools_have_their_kinds_and_outcomes(recording):
+    failed = {result.id: result.failed for result in events(recording, ToolResult)}
+    assert [(call.kind, call.command or call.path, failed[call.id]) for call in events(recording, ToolCall)][1:] == [
+        ("read", "/srv/demo/repo/db/x.sql", False),
+        ("shell", "echo built", False),
+        ("edit", "/srv/demo/repo/db/x.sql", False),
+        ("edit", "/srv/demo/repo/notes.md", False),
+        ("shell", "false", True),
+    ]
+
+
+def test_an_upgraded_opencode_store_has_the_sessions_of_both_versions(upgraded_store):
+    (newer, _), (older, _) = open_transcript(upgraded_store).siblings()
+    assert (newer, open_transcript(upgraded_store, older).session.version) == ("two", "1.19.5")
+    assert triggers(upgraded_store) == ["manual", "auto"]
+    assert [(loaded.kind, loaded.name, loaded.path) for loaded in events(upgraded_store, Instructions)] == [
+        ("skill", "deploy", "/srv/demo/repo/.agents/skills/deploy/SKILL.md"),
+        ("file", "", "/srv/demo/repo/db/AGENTS.md"),
+    ]
+
+
+def test_an_export_of_opencode_2_reads_like_its_store(upgraded_store, tmp_path):
+    export = tmp_path / "export.json"
+    info = {"id": "two", "location": {"directory": "/srv/demo/repo"}}
+    export.write_text(json.dumps({"info": info, "messages": MESSAGES}, indent=2))
+    assert (events(export), open_transcript(export).session.cwd) == (events(upgraded_store), "/srv/demo/repo")
