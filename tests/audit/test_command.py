@@ -209,6 +209,14 @@ def test_a_language_without_a_table_and_an_unclear_lift_are_noted(outlast, sessi
     assert "Nothing was lifted by 'LIFT RULE: migrations'" in report
 
 
+def test_a_constraint_in_the_state_file_is_audited_as_pinned(outlast, session, tmp_path):
+    (tmp_path / "STATE.md").write_text("# State\n\n## Constraints\n\n- Amounts are in cents.\n")
+    path = session(record("user", "hello", cwd=str(tmp_path)), *compaction("Work goes on."))
+    ran = outlast("audit-compact", path, "--fail-on-drop")
+    assert ran.code == 1
+    assert "From the state file:\n  DROPPED [constraint] (turn 0): Amounts are in cents." in ran.out
+
+
 def test_a_line_of_a_key_is_not_shown_as_the_nearest_passage(outlast, session):
     body = "MIIEvQIBADANBgkq/deploy/key/hkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7"
     summary = f"-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----"

@@ -3,7 +3,6 @@
 import argparse
 
 from outlast.cli.output import warn
-from outlast.transcripts.choosing import NoSession as NoSession
 from outlast.transcripts.choosing import choose_transcript
 from outlast.transcripts.transcript import Transcript
 
