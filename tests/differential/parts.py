@@ -108,7 +108,7 @@ def _scope(draft, folder, key):
     )
 
 
-def _rule(draft, folder, form):
+def add_rule(draft, folder, form):
     path = f"{folder}/{form.format(draft.one(*_TOPICS))}"
     if draft.maybe(0.06):
         shared = f"{draft.one('repo/docs', 'repo/.ai/rules', 'home/dotfiles')}/{draft.one(*_TOPICS)}.md"
@@ -126,9 +126,9 @@ def add_rules(draft):
     every = [form for forms in _RULE_FILES.values() for form in forms]
     own = _RULE_FILES.get(draft.harness, ()) + (_RULE_FILES["claude-code"] if draft.harness == "copilot-cli" else ())
     for form in draft.some(own * 2, 1, 7) + draft.some(every, 0, 3):
-        _rule(draft, draft.somewhere(), form)
+        add_rule(draft, draft.somewhere(), form)
     for form in draft.some(_HOME_RULES, 0, 2):
-        _rule(draft, "home", form)
+        add_rule(draft, "home", form)
 
 
 def skill_text(draft, name, path, *, named=True):

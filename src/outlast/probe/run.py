@@ -55,7 +55,8 @@ class HarnessRun:
 
     def start(self, *, resume: bool = False) -> None:
         installation = self.installation
-        command = [*self._wrapper, *installation.runtime.command, *self.driver.prepare(resume), *self._arguments]
+        program = [*self.driver.launcher, *self._wrapper, *installation.runtime.command]
+        command = [*program, *self.driver.prepare(resume), *self._arguments]
         with uninterrupted():
             self.driver.process = process = Process(
                 self._sandbox,

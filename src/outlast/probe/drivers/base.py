@@ -33,6 +33,8 @@ class Driver(abc.ABC):
 
     program: ClassVar[str]
     signature: ClassVar[str]  # In the output of --version or --help.
+    version_after: ClassVar[str] = ""  # What precedes its release there, if another number comes first.
+    launcher: ClassVar[tuple[str, ...]] = ()  # A command that starts it, and whatever must run beside it.
     mode: ClassVar[str] = "interactive"  # How it is run, as cases state it.
     read_tool: ClassVar[tuple[str, ...]]  # Its name, then its parameter as releases spell it, newest first.
     skill_tool: ClassVar[tuple[str, ...]] = ("skill", "skill")
