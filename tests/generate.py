@@ -34,7 +34,7 @@ def generated_schemas():
 def generated_pages():
     catalogue, records = load_release(bundled_manifest()["version"]), record_schema()
     return {
-        "docs/records.md": pages.records_page(records, model_schema(Case, "case")),
+        "docs/records.md": pages.records_page(records, model_schema(Case, "case"), catalogue),
         "docs/harnesses.md": pages.harnesses_page(catalogue),
         "docs/docs-vs-measurements.md": pages.differences_page(catalogue),
         "docs/rules.md": rules_page(),

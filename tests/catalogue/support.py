@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.stamp import write_version
+from outlast.catalogue.stamp import write_manifest
 from tests.support import valid_document
 
 # As outlast 0.1.0 wrote it. It is never edited: a new format gets a new folder beside it.
@@ -31,7 +31,7 @@ def with_limit(folder, limit):
     """A copy of the catalogue in which Otter reads `limit` lines of a file."""
     shutil.copytree(OTTER, folder)
     edit(folder / "otter/budget.toml", "limit = 3", f"limit = {limit}")
-    write_version(str(folder), f"2026.02.01+{load_catalogue(folder).digest[7:15]}")
+    write_manifest(str(folder), version=f"2026.02.01+{load_catalogue(folder).digest[7:15]}")
     return folder
 
 

@@ -7,7 +7,9 @@ import re
 import pytest
 
 from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.source import SCHEMA_VERSION
 from outlast.catalogue.stamp import next_version
+from outlast.catalogue.validation import read_manifest
 from outlast.catalogue.versions import version_key
 from outlast.contribute.lint import LINTS
 from tests.catalogue.support import OTTER, SAVED_AS, contents, edit, reported
@@ -95,6 +97,8 @@ def test_text_about_a_todo_list_is_no_placeholder(catalogue, outlast):
 
 
 def test_fix_gives_the_canonical_form_and_keeps_comments_and_line_ends(catalogue, outlast):
+    outlast("catalogue", "lint", "--fix")
+    outlast("catalogue", "stamp")
     file = catalogue / "otter/budget.toml"
     wanted = file.read_text().replace("limit = 3", "# Counted.\nlimit = 3  # Twice.").replace("\n", "\r\n")
     edit(file, 'unit = "lines"\nlimit = 3', "# Counted.\nlimit=3 # Twice.\nunit = 'lines'")
@@ -103,6 +107,32 @@ def test_fix_gives_the_canonical_form_and_keeps_comments_and_line_ends(catalogue
     assert named(lint(outlast)) == [("canonical", "budget.toml")]
     assert (lint(outlast, "--fix"), file.read_bytes().decode()) == ([], wanted)
     assert reported(outlast, "catalogue", "lint", "--fix")["rewritten"] == []
+
+
+def test_fix_moves_a_catalogue_to_the_newest_schema_and_changes_no_record(catalogue, outlast):
+    assert lint(outlast, "--fix") == []
+    assert read_manifest(str(catalogue))["schema_version"] == SCHEMA_VERSION
+    assert "[eras.changes]" in (catalogue / "otter/nested-fate.toml").read_text()
+    assert load_catalogue(catalogue).records == load_catalogue(OTTER).records
+
+
+def test_a_key_outside_its_mode_is_located(catalogue, outlast):
+    edit(catalogue / "otter/budget.toml", "limit = 3", "limit = 3\nlargest = 9")
+    (fault,) = lint(outlast)
+    assert (fault["lint"], fault["key"], fault["line"]) == ("mode", "eras[0].behaviour.largest", 31)
+    assert 'applies only with `effect` = "restores"' in fault["message"]
+
+
+@pytest.mark.parametrize(
+    ("since", "changes", "said"),
+    [("3.0", "limit = 9", "`release` in otter/harness.toml is 2.0: raise that to 3.0"), ("2.0", "", "changes nothing")],
+)
+def test_an_era_with_no_effect_is_found(catalogue, outlast, since, changes, said):
+    with (catalogue / "otter/budget.toml").open("a") as file:
+        file.write(f'[[eras]]\nsince = "{since}"\nchanges = {{ {changes} }}\n')
+        file.write('evidence = [{ tag = "documented", observed = "So.", source = "manual", date = 2026-01-15 }]\n')
+    (fault,) = lint(outlast, "--skip", "evidence")
+    assert (fault["lint"], said in fault["message"]) == ("effect", True)
 
 
 def test_fix_leaves_an_invalid_file_alone(catalogue, outlast):

@@ -51,3 +51,10 @@ def test_records_that_lead_out_of_the_project_are_refused(project, home, outlast
     (project / ".outlast").mkdir()
     (project / ".outlast/records").symlink_to(home)
     assert "leads out of the project" in outlast("predict").err
+
+
+def test_a_limit_cannot_be_made_to_show_a_variable(own, outlast, monkeypatch):
+    monkeypatch.setenv("PIN", "918273")
+    edit(own / "otter/budget.toml", 'per = "member"', 'per = "total"\nscales_with = { "env:PIN" = 2 }')
+    assert "918273" not in outlast("predict", "--format", "json").out
+    assert "918273" in outlast("predict", "--format", "json", "--catalogue", own).out

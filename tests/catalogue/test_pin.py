@@ -164,7 +164,7 @@ def test_a_missing_copy_is_an_error_whose_remedy_works(pinned, ship, outlast):
     ("name", "old", "new", "said"),
     [
         ("outlast.lock", "format_version = 1", "format_version = 2\nnews = 1", "reads up to 1. Upgrade outlast"),
-        (".outlast/catalogue/catalogue.toml", "schema_version = 1", "schema_version = 2", "Upgrade outlast"),
+        (".outlast/catalogue/catalogue.toml", "schema_version = 1", "schema_version = 99", "Upgrade outlast"),
         ("outlast.lock", "format_version = 1", "format_version = true", "format_version: True is not"),
         ("outlast.lock", 'otter = "1.5"', "otter = 1.5", "harnesses.otter: 1.5 is not"),
         ("outlast.lock", 'otter = "1.5"', 'otter = "latest"', "harnesses.otter: 'latest' is not a release"),

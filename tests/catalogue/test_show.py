@@ -45,3 +45,20 @@ def test_a_withdrawn_record_says_why_and_its_text_stays_text(catalogue, outlast)
 def test_a_wrong_name_gets_a_suggestion(pinned, outlast, name, said):
     ran = outlast("catalogue", "show", name)
     assert (ran.code, said in ran.err) == (2, True)
+
+
+def test_a_variant_is_shown_and_compared_in_words(pinned, catalogue, outlast):
+    with (catalogue / "otter/budget.toml").open("a") as file:
+        file.write('[[eras.variants]]\nwhen = { "env:ROOMY" = true }\nchanges = { limit = 9 }\n')
+    sentence = "`limit` = 9 when `env:ROOMY` is true."
+    assert sentence in outlast("catalogue", "show", "otter/budget", "--catalogue", catalogue).out
+    assert f"Now: {sentence}" in outlast("catalogue", "diff", catalogue).out
+    assert "env:ROOMY" in outlast("catalogue", "export", "--format", "html", "--catalogue", catalogue).out
+
+
+def test_the_matrix_tells_a_feature_that_is_absent_from_one_that_is_unknown(catalogue, outlast):
+    edit(catalogue / "otter/nested-fate.toml", 'outcome = "returns"', 'outcome = "no-such-feature"')
+    table = outlast("compact-matrix", "--format", "markdown", "--catalogue", catalogue).out
+    assert "| On-demand instructions | n/a |" in table
+    (harness,) = reported(outlast, "compact-matrix", "--catalogue", catalogue)["harnesses"]
+    assert "no-such-feature" in [fact["outcome"] for fact in harness["facts"]]

@@ -1,5 +1,7 @@
 """The pages under docs/ that are made from the schemas and the records."""
 
+from collections import defaultdict
+
 from outlast.base.wording import markdown, markdown_prose
 from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.pinning.choice import for_project
@@ -32,7 +34,7 @@ def _type(schema, headings):
     return {"object": "table"}.get(schema.get("type"), schema.get("format") or schema.get("type", "any"))
 
 
-def _section(heading, model, headings):
+def _keys_table(names, model, headings):
     def default(name, schema):
         value = schema.get("default", "")
         if name in model["required"]:
@@ -42,25 +44,47 @@ def _section(heading, model, headings):
     rows = (
         (f"`{name}`", _type(schema, headings), default(name, schema), schema["description"].replace("|", "\\|"))
         for name, schema in model["properties"].items()
+        if name in names
     )
-    return [heading, "", model["description"], "", *table(("Key", "Value", "Default", "Meaning"), rows), ""]
+    return [*table(("Key", "Value", "Default", "Meaning"), rows), ""] if names else []
 
 
-def records_page(record_schema, case_schema):
+def _section(heading, model, headings, rare=frozenset()):
+    lines = [heading, "", model["description"], "", *_keys_table(model["properties"].keys() - rare, model, headings)]
+    return [*lines, "Rare keys:", "", *_keys_table(rare, model, headings)] if rare else lines
+
+
+def _rare_keys(catalogue, kind, model):
+    """Those that are optional, and that at most one harness uses. None where only one has the kind at all."""
+    users = defaultdict(set)
+    for record in (record for record in catalogue.records.values() if record.kind == kind):
+        for era in record.eras:
+            for keys in (era.behaviour, *(variant.changes for variant in era.variants)):
+                for name in keys or ():
+                    users[name].add(record.harness)
+    if len(set().union(*users.values())) < 2:
+        return set()
+    return {name for name in model["properties"] if name not in model["required"] and len(users[name]) < 2}
+
+
+def records_page(record_schema, case_schema, catalogue):
     models = record_schema["$defs"]
     kinds = {model.__name__: kind for kind, model in all_kinds().items()}
-    common = ("Era", "Evidence", "Trials")
+    common = ("Era", "Variant", "Evidence", "Trials")
     parts = sorted(models.keys() - kinds.keys() - set(common))
     headings = {name: kinds.get(name, f"{name}-table" if name in parts else name) for name in models}
 
     def sections(names):
-        return [line for name in names for line in _section(f"### {headings[name]}", models[name], headings)]
+        for name in names:
+            rare = _rare_keys(catalogue, kinds.get(name), models[name])
+            yield from _section(f"### {headings[name]}", models[name], headings, rare)
 
     return _page(
         [
             "# Record reference",
             "",
-            "Every key of a record and of a case. [Contributing](contributing.md) shows how to write them.",
+            "Every key of a record and of a case. [Contributing](contributing.md) shows how to write them. Each kind's",
+            "common keys come first. A rare key is one that at most one harness uses: most records need none.",
             "",
             f"Kinds: {', '.join(map(_link, kinds.values()))}.",
             "",

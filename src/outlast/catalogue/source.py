@@ -9,7 +9,7 @@ from outlast.base.files import StrPath, read_text
 
 Table = dict[str, Any]
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 MANIFEST = "catalogue.toml"
 CASES = "cases"
 LOCK_FILE = "outlast.lock"

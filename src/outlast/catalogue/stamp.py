@@ -67,11 +67,11 @@ def next_version(version: str, digest: str, today: datetime.date) -> str:
     return f"{today:%Y.%m.%d}+{_mark(digest)}"
 
 
-def write_version(folder: str, version: str) -> None:
+def write_manifest(folder: str, **values: object) -> None:
     import tomli_w
 
     from outlast.catalogue.outline import with_comments
 
     file = os.path.join(folder, MANIFEST)
-    fresh = "#:schema ../schemas/manifest.schema.json\n" + tomli_w.dumps(read_table(file) | {"version": version})
+    fresh = "#:schema ../schemas/manifest.schema.json\n" + tomli_w.dumps(read_table(file) | values)
     write_atomic(file, with_comments(fresh, read_text(file)))

@@ -9,7 +9,7 @@ from outlast.catalogue.loading import assemble
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.pinning.own_records import laid_over
 from outlast.catalogue.records import Record
-from outlast.catalogue.source import case_files, harness_folders
+from outlast.catalogue.source import SCHEMA_VERSION, case_files, harness_folders
 from outlast.catalogue.structure import structure
 from outlast.catalogue.validation import Fault, InvalidFilesError, read_checked, read_manifest, read_records
 
@@ -23,20 +23,29 @@ class DraftCatalogue:
 
     folder: str
     version: str | None
+    has_older_schema: bool
     records: dict[str, Record]
     cases: dict[str, Case | None]
     catalogue: Catalogue
     faults: list[Fault]
     beneath: Catalogue | None
 
+    @property
+    def sound_records(self) -> dict[str, Record]:
+        """By file: those of the harnesses whose records are all valid."""
+        return {
+            file: record for file, record in self.records.items() if self.catalogue.records.get(record.id) == record
+        }
+
 
 def read_draft(folder: str, beneath: Catalogue | None = None) -> DraftCatalogue:
     """A project's own records have no manifest, and lie over the catalogue `beneath`."""
     faults: list[Fault] = []
     try:
-        version = None if beneath else read_manifest(folder)["version"]
+        manifest = {} if beneath else read_manifest(folder)
     except InvalidFilesError as error:
-        version, faults = None, list(error.faults)
+        manifest, faults = {}, list(error.faults)
+    version, has_older_schema = manifest.get("version"), manifest.get("schema_version", SCHEMA_VERSION) < SCHEMA_VERSION
     tables, record_faults = read_records(folder, beneath.records if beneath else None)
     cases: dict[str, Case | None] = {}
     for file in (file for harness in harness_folders(folder) for file in case_files(folder, harness)):
@@ -47,4 +56,4 @@ def read_draft(folder: str, beneath: Catalogue | None = None) -> DraftCatalogue:
     sound = [table for file, table in tables.items() if os.path.dirname(file) not in unsound]
     records = {file: structure(table, Record) for file, table in tables.items()}
     catalogue = laid_over(beneath, sound, folder) if beneath else assemble(version or "0", sound, folder)
-    return DraftCatalogue(folder, version, records, cases, catalogue, faults + record_faults, beneath)
+    return DraftCatalogue(folder, version, has_older_schema, records, cases, catalogue, faults + record_faults, beneath)

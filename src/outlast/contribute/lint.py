@@ -10,11 +10,11 @@ from outlast.base.errors import OutlastError
 from outlast.base.files import read_text, write_atomic
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.outline import TomlLine, outline, with_comments
-from outlast.catalogue.source import CASES, MANIFEST
-from outlast.catalogue.stamp import is_stamped, stamped_on
+from outlast.catalogue.source import CASES, MANIFEST, SCHEMA_VERSION
+from outlast.catalogue.stamp import is_stamped, stamped_on, write_manifest
 from outlast.catalogue.validation import Fault, key_path
 from outlast.catalogue.writing import case_toml, record_toml
-from outlast.contribute import case_lint, evidence_lint
+from outlast.contribute import case_lint, effect_lint, evidence_lint
 from outlast.contribute.draft import DraftCatalogue, read_draft
 from outlast.contribute.templates import PLACEHOLDER
 
@@ -62,7 +62,7 @@ def _stray_files(draft: DraftCatalogue) -> Iterator[Fault]:
 
 def _uncanonical(draft: DraftCatalogue) -> Iterator[tuple[str, str]]:
     """Each file that is not in canonical form, and that form. Line ends and encoding are not judged."""
-    forms = {file: record_toml(record) for file, record in draft.records.items()}
+    forms = {file: record_toml(record) for file, record in draft.sound_records.items()}
     forms |= {file: case_toml(case) for file, case in draft.cases.items() if case}
     for file, form in forms.items():
         text = read_text(file)
@@ -72,7 +72,7 @@ def _uncanonical(draft: DraftCatalogue) -> Iterator[tuple[str, str]]:
 
 def _canonical(draft: DraftCatalogue) -> Iterator[Fault]:
     """Only at a release, which rewrites the files, so that a change made in a web editor passes."""
-    if draft.version and is_stamped(draft.version, draft.catalogue.digest):
+    if draft.version and is_stamped(draft.version, draft.catalogue.digest) and not draft.has_older_schema:
         advice = "is not in the standard layout: `outlast catalogue lint --fix` rewrites it and keeps its comments"
         yield from (Fault(file, "", advice) for file, _ in _uncanonical(draft))
 
@@ -87,6 +87,8 @@ LINTS: dict[str, Callable[[DraftCatalogue], Iterable[Fault]]] = {
     **{name: _from_reading(name) for name in ("schema", "id", "reference", "eras")},
     "stray": _stray_files,
     "placeholder": _placeholders,
+    "mode": effect_lint.keys_outside_their_mode,
+    "effect": effect_lint.idle_eras,
     "evidence": evidence_lint.evidence,
     "case": case_lint.cases,
     "replay": case_lint.replays,
@@ -114,6 +116,9 @@ def _rewrite(draft: DraftCatalogue) -> list[str]:
     changes = dict(_uncanonical(draft))
     for file, form in changes.items():
         write_atomic(file, form)
+    if changes and draft.has_older_schema:
+        write_manifest(draft.folder, schema_version=SCHEMA_VERSION)
+        return [*changes, os.path.join(draft.folder, MANIFEST)]
     return list(changes)
 
 

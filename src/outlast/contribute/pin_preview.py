@@ -8,8 +8,9 @@ from outlast.base.errors import OutlastError
 from outlast.catalogue.pinning.choice import Choice, Selection, Warn, choose_for_project, for_project
 from outlast.catalogue.pinning.diff import RecordChange, catalogue_changes, release_changes
 from outlast.catalogue.pinning.lock import find_lock
-from outlast.catalogue.pinning.own_records import as_untrusted, with_own_records
+from outlast.catalogue.pinning.own_records import with_own_records
 from outlast.catalogue.pinning.pin import PinRequest, plan_pin
+from outlast.catalogue.pinning.trust import as_untrusted
 from outlast.catalogue.source import LOCK_FILE
 from outlast.contribute.comparison import Comparison, Side, StartFolder
 from outlast.contribute.effects import Effect, effects_between, prediction_effects

@@ -13,22 +13,34 @@ from outlast.base.files import FolderLock, write_atomic
 from outlast.catalogue.cases import Case
 from outlast.catalogue.fields import ID_PATTERN
 from outlast.catalogue.kinds import all_kinds
-from outlast.catalogue.model import suggest
-from outlast.catalogue.outline import outline
+from outlast.catalogue.model import Catalogue, suggest
+from outlast.catalogue.outline import KeyPath, outline
 from outlast.catalogue.records import Era, Evidence, Record, Tag
 from outlast.catalogue.source import MANIFEST, Table, toml_files
-from outlast.catalogue.validation import id_of, read_checked
+from outlast.catalogue.structure import structure
+from outlast.catalogue.validation import read_checked
 from outlast.catalogue.versions import is_version
 from outlast.catalogue.writing import case_path, case_toml, record_path, record_toml
 
 PLACEHOLDER = "TODO"
 CASE = "case"
+TAG_REMARK = f"one of {', '.join(typing.get_args(Tag))}"
 
 _NOTES = ("trigger", "mechanism", "controls", "anchors")
 
 
 def _todo(meaning: str) -> str:
     return f"{PLACEHOLDER}: {meaning.split('. ')[0].rstrip('.')}"
+
+
+def blank_evidence(release: str) -> Evidence:
+    return Evidence(
+        tag="community-reported",
+        observed=_todo("What was seen or stated, in your own words"),
+        source=_todo("The page or file that you opened; for a measurement, `case` instead"),
+        date=datetime.date.today(),
+        version=release,
+    )
 
 
 @attrs.define
@@ -43,21 +55,14 @@ class _Author:
     def record(self, name: str, kind: str, given: Table | None = None, unsure: dict[str, str] | None = None) -> str:
         """`given` are keys of its behaviour that need no guess; `unsure` has a remark for any that are one."""
         record_id = f"{self.harness}/{name}"
-        remarks = {"tag": f"one of {', '.join(typing.get_args(Tag))}", **(unsure or {})}
+        remarks = {"tag": TAG_REMARK, **(unsure or {})}
         if self.release == "0":
             remarks["since"] = "the first release known to behave so"
         self.kinds[record_id] = kind
         behaviour = self._table(all_kinds()[kind], remarks, given or {})
-        evidence = Evidence(
-            tag="community-reported",
-            observed=_todo("What was seen or stated, in your own words"),
-            source=_todo("The page or file that you opened; for a measurement, `case` instead"),
-            date=datetime.date.today(),
-            version=self.release,
-        )
-        era = Era(since=self.release, behaviour=behaviour, evidence=(evidence,))
+        era = Era(since=self.release, behaviour=behaviour, evidence=(blank_evidence(self.release),))
         record = Record(id=record_id, kind=kind, title=_todo("What the record is about"), eras=(era,))
-        self.files[record_path(record_id)] = _remarked(record_toml(record), remarks)
+        self.files[record_path(record_id)] = remarked(record_toml(record), remarks)
         return record_id
 
     def _table(self, model: type[Any], remarks: dict[str, str], given: Table) -> Table:
@@ -102,41 +107,46 @@ class _Author:
     def case(self, name: str) -> None:
         files = {"repo/AGENTS.md": "A rule to follow. {{????}}\n"}
         case = Case(id=f"{self.harness}/{name}", version=self.release, date=datetime.date.today(), files=files)
-        self.files[case_path(case.id)] = _remarked(case_toml(case), {"files": "lay out the files, then measure them"})
+        self.files[case_path(case.id)] = remarked(case_toml(case), {"files": "lay out the files, then measure them"})
 
 
-def _remarked(text: str, remarks: dict[str, str]) -> str:
-    """A comment on the first line of each key in `remarks`, for values that cannot hold a placeholder."""
+def remarked(text: str, remarks: dict[str, str], within: KeyPath = ()) -> str:
+    """A comment on the first line `within` of each key in `remarks`, for values that cannot hold a placeholder."""
     lines, done = [], set()
     for line in outline(text):
-        name = next((part for part in reversed(line.path or ()) if isinstance(part, str)), "")
+        path = line.path if line.path and line.path[: len(within)] == within else ()
+        name = next((part for part in reversed(path) if isinstance(part, str)), "")
         is_due = name in remarks and name not in done
         lines.append(f"{line.code}  # {PLACEHOLDER}: {remarks[name]}" if is_due else line.code + line.comment)
         done.add(name)
     return "\n".join(lines) + "\n"
 
 
-def _author(folder: str, harness: str, release: str | None) -> _Author:
-    tables = {id_of(file): read_checked(file, "record")[0] for file in toml_files(os.path.join(folder, harness))}
-    profile = (tables.get(f"{harness}/harness") or {"eras": [{}]})["eras"][-1].get("behaviour", {})
+def _author(folder: str, beneath: Catalogue | None, harness: str, release: str | None) -> _Author:
     if release is not None and not is_version(release):
         raise OutlastError(f"'{release}' is not a release: write it like 1.2.3.")
-    kinds = {name: table["kind"] for name, table in tables.items() if table and "withdrawn" not in table}
-    return _Author(harness, release or profile.get("release", "0"), kinds)
+    tables = (read_checked(file, "record")[0] for file in toml_files(os.path.join(folder, harness)))
+    records = {name: each for name, each in beneath.records.items() if each.harness == harness} if beneath else {}
+    records |= {table["id"]: structure(table, Record) for table in tables if table}
+    profile = records.get(f"{harness}/harness")
+    usual = (profile.eras[-1].behaviour or {}).get("release", "0") if profile else "0"
+    return _Author(harness, release or usual, {name: each.kind for name, each in records.items() if not each.withdrawn})
 
 
-def _drafted(folder: str, wanted: str, kind: str | None, release: str | None) -> dict[str, str]:
+def _drafted(
+    folder: str, beneath: Catalogue | None, wanted: str, kind: str | None, release: str | None
+) -> dict[str, str]:
     harness, slash, name = wanted.partition("/")
     if not re.fullmatch(ID_PATTERN, wanted if slash else f"{wanted}/harness"):
         raise OutlastError(f"'{wanted}' is not an id: write HARNESS or HARNESS/NAME, in a-z, 0-9 and dashes.")
-    author, choices = _author(folder, harness, release), [*all_kinds(), CASE]
+    author, choices = _author(folder, beneath, harness, release), [*all_kinds(), CASE, "era", "evidence"]
     if kind is not None and kind not in choices:
         raise OutlastError(f"There is no kind '{kind}'. {suggest(kind, choices)}")
     if name in ("", "harness") and kind in (None, "harness"):
         author.whole_harness()
     elif name in ("", "harness") or kind == "harness":
         raise OutlastError(f"{harness}/harness, and no other record, has the kind 'harness'. Give HARNESS/NAME.")
-    elif not os.path.exists(os.path.join(folder, harness, "harness.toml")):
+    elif f"{harness}/harness" not in author.kinds and not os.path.exists(os.path.join(folder, harness, "harness.toml")):
         raise OutlastError(f"{folder}: has no harness '{harness}'. Start it with `outlast catalogue new {harness}`.")
     elif kind is None:
         raise OutlastError(f"Say what {wanted} is with --kind: {', '.join(choices)}.")
@@ -147,11 +157,16 @@ def _drafted(folder: str, wanted: str, kind: str | None, release: str | None) ->
     return author.files
 
 
-def create(folder: str, wanted: str, kind: str | None, release: str | None) -> list[str]:
-    """Writes the record `wanted`, any that it must refer to, or a harness's first records. Nothing is overwritten."""
+def create(folder: str, beneath: Catalogue | None, wanted: str, kind: str | None, release: str | None) -> list[str]:
+    """Writes the record `wanted`, any that it must refer to, or a harness's first records. Nothing is overwritten.
+
+    A project's own records lie over the catalogue `beneath`.
+    """
     with FolderLock(os.path.join(folder, MANIFEST)):
-        drafts = _drafted(folder, wanted, kind, release)
+        drafts = _drafted(folder, beneath, wanted, kind, release)
         files = {os.path.join(folder, *path.split("/")): text for path, text in drafts.items()}
+        if beneath and f"{wanted}/harness" in beneath.records:
+            raise OutlastError(f"The catalogue already has {wanted}. Name one of its records, or a new one.")
         if taken := next(filter(os.path.lexists, files), None):
             raise OutlastError(f"{taken}: already exists")
         for file, text in files.items():

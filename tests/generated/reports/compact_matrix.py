@@ -12,7 +12,7 @@ SCHEMA = report(
             facts=list_of(
                 table(
                     topic=TEXT,
-                    outcome=nullable(one_of("kept", "partly-kept", "returns", "lost", "unknown")),
+                    outcome=nullable(one_of("kept", "partly-kept", "returns", "lost", "unknown", "no-such-feature")),
                     text=TEXT,
                     record=RECORD,
                 )

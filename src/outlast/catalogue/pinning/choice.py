@@ -52,9 +52,6 @@ class Choice:
         catalogue = self.catalogue if reported == usual else attrs.evolve(self.catalogue, reported=tuple(reported))
         return Selection(catalogue, list(dict.fromkeys(f"{release.id}@{release.version}" for release in releases)))
 
-    def harnesses(self, asked: Sequence[str] | None) -> list[str]:
-        return self.select(asked).harnesses
-
 
 def choose_for_project(path: str | None, root: str | None, warn: Warn) -> Choice:
     """The catalogue that `path` names, else the one that the project at `root` uses. Pinned releases hold for both."""

@@ -46,7 +46,8 @@ def _values(record: Record, era: Era) -> dict[str, object]:
     """With the defaults, so that a key that appears is shown against what held before."""
     if era.behaviour is None:
         return {}
-    return dict(_flattened(attrs.asdict(structure(era.behaviour, all_kinds()[record.kind]))))
+    values = dict(_flattened(attrs.asdict(structure(era.behaviour, all_kinds()[record.kind]))))
+    return values | {"variants": [attrs.asdict(variant) for variant in era.variants]}
 
 
 def _key_changes(old: Record, new: Record, versions: tuple[str, str], since: str | None) -> Iterator[KeyChange]:

@@ -1,20 +1,14 @@
-"""A project's own records in `.outlast/records`, laid over its catalogue, and whether they can be trusted."""
+"""A project's own records in `.outlast/records`, laid over its catalogue."""
 
 import hashlib
 import os
 
-import attrs
-
 from outlast.base.errors import OutlastError
-from outlast.catalogue.loading import assemble, load_catalogue
+from outlast.catalogue.loading import assemble
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.pinning.lock import records_folder
-from outlast.catalogue.pinning.locked import shipped_catalogue
-from outlast.catalogue.releases.archive import load_release, released_versions
 from outlast.catalogue.source import OWN_RECORDS, Table, record_files
-from outlast.catalogue.stamp import edited_version, last_release
-
-_KINDS_THAT_NAME_NO_FILE = ("budget", "fate", "note")
+from outlast.catalogue.stamp import edited_version
 
 
 def own_records_folder(root: str) -> str:
@@ -43,14 +37,3 @@ def laid_over(catalogue: Catalogue, tables: list[Table], folder: str) -> Catalog
     own = assemble(catalogue.version, tables, folder)
     digest = "sha256:" + hashlib.sha256(f"{catalogue.digest} {own.digest}".encode()).hexdigest()
     return Catalogue(edited_version(catalogue.version, digest), digest, {**catalogue.records, **own.records}, folder)
-
-
-def as_untrusted(catalogue: Catalogue) -> Catalogue:
-    """Marks a repository's catalogue as untrusted, if a record that says where to look is not one of outlast's."""
-    if shipped_catalogue(catalogue.digest):
-        return catalogue
-    release = last_release(catalogue.version)
-    shipped = [load_catalogue(), *(load_release(version) for version in released_versions() if version == release)]
-    pointing = (record for record in catalogue.records.values() if record.kind not in _KINDS_THAT_NAME_NO_FILE)
-    is_known = all(any(record == each.records.get(record.id) for each in shipped) for record in pointing)
-    return attrs.evolve(catalogue, untrusted=not is_known)

@@ -5,8 +5,8 @@ import os
 from outlast.catalogue.model import suggest
 from outlast.catalogue.pinning.choice import Choice, Origin, Warn, for_project, named_catalogue
 from outlast.catalogue.pinning.lock import Lock, find_lock
-from outlast.catalogue.pinning.locked import pinned_catalogue
-from outlast.catalogue.pinning.own_records import as_untrusted, is_own_records_folder, with_own_records
+from outlast.catalogue.pinning.locked import pinned_catalogue, shipped_catalogue
+from outlast.catalogue.pinning.own_records import is_own_records_folder, with_own_records
 from outlast.catalogue.source import LOCK_FILE
 
 
@@ -21,7 +21,11 @@ def choose_pinned(path: str | None, root: str, warn: Warn) -> Choice:
     base = pinned_catalogue(root)
     catalogue = with_own_records(base, root)
     origin = _origin(lock) if catalogue is base else "own records"
-    if path is None and (catalogue := as_untrusted(catalogue)).untrusted:
+    if path is None and not shipped_catalogue(catalogue.digest):
+        from outlast.catalogue.pinning.trust import as_untrusted
+
+        catalogue = as_untrusted(catalogue)
+    if catalogue.untrusted:
         warn(
             "this project's own records say where to look, so your home and the files that git ignores are left out. "
             f"If you trust them, add --catalogue {os.path.relpath(catalogue.folder)}."

@@ -6,11 +6,13 @@ from itertools import groupby
 
 import attrs
 
+from outlast.base.values import tables
 from outlast.base.wording import counted, one_line
 from outlast.catalogue.pinning.diff import KeyChange
 from outlast.contribute.comparison import Comparison, Side
 from outlast.contribute.effects import Effect
 from outlast.predict.results import BEST_FIRST
+from outlast.report.catalogue.show import variant_sentence
 from outlast.report.common.document import catalogue_json, json_document
 from outlast.report.common.formats import Formats, View
 from outlast.report.common.terminal import Terminal
@@ -71,6 +73,11 @@ def _records(comparison: Comparison, terminal: Terminal, everything: bool) -> It
 
 
 def _key(change: KeyChange) -> str:
+    if change.key == "variants":
+        before, after = tables(change.old), tables(change.new)
+        gained = (f"Now: {variant_sentence(each)}" for each in after if each not in before)
+        lost = (f"No longer: {variant_sentence(each)}" for each in before if each not in after)
+        return " ".join((*gained, *lost)) or "Its variants are in another order."
     old, new = (
         "unset" if value is None else one_line(json.dumps(value, ensure_ascii=False), _VALUE_WIDTH)
         for value in (change.old, change.new)

@@ -19,7 +19,7 @@ from outlast.catalogue.pinning.diff import release_changes
 from outlast.catalogue.versions import version_key
 from outlast.contribute.sample_files import sample_verdicts
 from outlast.predict.results import Span
-from outlast.report.catalogue.show import whole_record_json
+from outlast.report.catalogue.show import variant_sentence, whole_record_json
 from outlast.report.common.document import catalogue_json, json_document
 from outlast.report.common.formats import Formats, View
 from outlast.report.common.html import render_page
@@ -117,6 +117,7 @@ def _html(exported: Export, _: View) -> str:
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         "key_meaning": _key_meaning,
         "kinds": {record["id"]: record["kind"] for record in exported.body["records"]},
+        "variant_sentence": variant_sentence,
         "heading": heading,
     }
     return render_page("catalogue/site/page.html", edit_url=exported.edit_url, **exported.body, **values)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
+from outlast.base.values import Table
 from outlast.base.wording import counted, one_line
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.records import Era, Record
@@ -31,9 +32,30 @@ def whole_record_json(record: Record, eras: Sequence[Era], version: str | None) 
     def era_json(era: Era) -> dict[str, object]:
         is_extrapolated = version is not None and not era.covers(version)
         remarks = {"tag": era.grade(), "disputed": bool(era.disputes()), "extrapolated": is_extrapolated}
-        return attrs.asdict(era) | remarks | {"evidence": evidence_json(era)}
+        variants = [attrs.asdict(variant) for variant in era.variants]
+        return {
+            "since": era.since,
+            "behaviour": era.behaviour,
+            "variants": variants,
+            "evidence": evidence_json(era),
+            **remarks,
+        }
 
     return attrs.asdict(record) | {"eras": list(map(era_json, eras))}
+
+
+def variant_sentence(variant: Table) -> str:
+    """Such as `Switched off when env:DISABLED is true.`"""
+
+    def listed(table: Table, verb: str, between: str) -> str:
+        return between.join(f"`{name}` {verb} {json.dumps(value, ensure_ascii=False)}" for name, value in table.items())
+
+    clauses = [
+        "Switched off" if variant["changes"] is None else listed(variant["changes"], "=", ", "),
+        f"when {listed(variant['when'], 'is', ' and ')}" if variant["when"] else "",
+        f"unless {listed(variant['unless'], 'is', ' or ')}" if variant["unless"] else "",
+    ]
+    return " ".join(filter(None, clauses)) + "."
 
 
 def _json(shown: ShownRecords, _: View) -> str:
@@ -77,6 +99,7 @@ def _record(shown: ShownRecords, terminal: Terminal) -> Iterator[str]:
             yield "  These releases do not have it."
         for name, value in (era.behaviour or {}).items():
             yield terminal.wrap(f"{name} = {json.dumps(value, ensure_ascii=False)}", "  ", "      ")
+        yield from (terminal.wrap(variant_sentence(attrs.asdict(each)), "  ", "      ") for each in era.variants)
         yield "  Evidence"
         yield from (terminal.wrap(sentence(item), "  - ") for item in era.evidence)
 

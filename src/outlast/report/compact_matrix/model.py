@@ -13,6 +13,7 @@ from outlast.report.common.evidence import tag_of
 
 SUBJECTS: tuple[Subject, ...] = get_args(Subject)
 TOPICS = ("caveat", "trigger", "mechanism", *SUBJECTS, "limits", "controls", "anchors")
+LEGEND = "returns: gone until it is loaded again. n/a: the harness has no such thing. unknown: no evidence."
 
 _HEADINGS = {"anchors": "Where to put what must last"}
 
@@ -27,6 +28,10 @@ class Fact(NamedTuple):
     record: Record
     era: Era
 
+    @property
+    def word(self) -> str:
+        return "n/a" if self.outcome == "no-such-feature" else self.outcome or ""
+
 
 class Column(NamedTuple):
     """The facts about one release of a harness."""
@@ -38,7 +43,8 @@ class Column(NamedTuple):
         return [fact for fact in self.facts if fact.topic == topic]
 
     def outcome(self, subject: str) -> str:
-        return "/".join(dict.fromkeys(fact.outcome for fact in self.about(subject) if fact.outcome)) or "unknown"
+        """As a table's cell."""
+        return "/".join(dict.fromkeys(fact.word for fact in self.about(subject))) or "unknown"
 
 
 class CompactionMatrix(NamedTuple):

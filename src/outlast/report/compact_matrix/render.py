@@ -9,11 +9,10 @@ from outlast.report.common.formats import Formats, View
 from outlast.report.common.html import render_page
 from outlast.report.common.markdown import table
 from outlast.report.common.terminal import Colour, Terminal
-from outlast.report.compact_matrix.model import TOPICS, CompactionMatrix, Fact, heading
+from outlast.report.compact_matrix.model import LEGEND, TOPICS, CompactionMatrix, Fact, heading
 
 _TITLE = "Compaction Semantics Matrix"
-_LEGEND = "After a compaction. returns: gone until something loads it again; unknown: no evidence."
-_COLOURS: dict[str, Colour] = {"kept": "green", "lost": "red", "unknown": "dim"}
+_COLOURS: dict[str, Colour] = {"kept": "green", "lost": "red", "unknown": "dim", "n/a": "dim"}
 
 
 def _json(matrix: CompactionMatrix, _: View) -> str:
@@ -33,7 +32,7 @@ def _json(matrix: CompactionMatrix, _: View) -> str:
 
 
 def _stated(fact: Fact) -> str:
-    return f"{fact.outcome + ': ' if fact.outcome else ''}{fact.text} [{fact.tag}]"
+    return f"{fact.word + ': ' if fact.outcome else ''}{fact.text} [{fact.tag}]"
 
 
 def _sections(matrix: CompactionMatrix) -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -71,7 +70,7 @@ def _text(matrix: CompactionMatrix, view: View) -> str:
     terminal = view.terminal
     lines = [terminal.paint(f"{_TITLE} (catalogue {one_line(matrix.catalogue.version)})", "bold")]
     if len(matrix.columns) > 1:
-        lines += ["", *_grid(matrix, terminal), "", terminal.paint(terminal.wrap(_LEGEND), "dim")]
+        lines += ["", *_grid(matrix, terminal), "", terminal.paint(terminal.wrap(LEGEND), "dim")]
     for title, facts in _sections(matrix):
         lines += ["", terminal.paint(one_line(title), "bold")]
         lines += (terminal.wrap(f"{label}: {text}", "  ", "      ") for label, text in facts)
@@ -84,6 +83,7 @@ def _markdown(matrix: CompactionMatrix, _: View) -> str:
         ["After a compaction", *(markdown(release_name(column.release)) for column in matrix.columns)],
         ([heading(subject), *(column.outcome(subject) for column in matrix.columns)] for subject in matrix.subjects),
     )
+    lines += ["", LEGEND]
     for title, facts in _sections(matrix):
         lines += ["", f"## {markdown(title)}", ""]
         lines += (f"- **{markdown(label)}**: {markdown_prose(text)}" for label, text in facts)
@@ -91,7 +91,7 @@ def _markdown(matrix: CompactionMatrix, _: View) -> str:
 
 
 def _html(matrix: CompactionMatrix, _: View) -> str:
-    return render_page("compact_matrix/page.html", title=_TITLE, matrix=matrix, heading=heading)
+    return render_page("compact_matrix/page.html", title=_TITLE, legend=LEGEND, matrix=matrix, heading=heading)
 
 
 FORMATS: Formats[CompactionMatrix] = {"text": _text, "markdown": _markdown, "html": _html, "json": _json}

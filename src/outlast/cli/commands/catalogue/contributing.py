@@ -9,11 +9,12 @@ from outlast.base.locations import folders_up_to_root, project_root
 from outlast.base.wording import printable
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.pinning.locked import pinned_catalogue
-from outlast.catalogue.pinning.own_records import is_own_records_folder, own_records_folder
+from outlast.catalogue.pinning.own_records import is_own_records_folder, own_records_folder, with_own_records
 from outlast.catalogue.source import BUNDLED, MANIFEST, OWN_RECORDS
-from outlast.catalogue.stamp import last_release, next_version, write_version
+from outlast.catalogue.stamp import last_release, next_version, write_manifest
 from outlast.catalogue.validation import read_manifest
 from outlast.cli.output import add_report_options, emit
+from outlast.contribute.amendments import ERA, EVIDENCE, amend
 from outlast.contribute.lint import lint as run_lints
 from outlast.contribute.templates import PLACEHOLDER, create
 from outlast.report.catalogue.lint import FORMATS
@@ -49,20 +50,36 @@ def _add_folder(parser: argparse.ArgumentParser) -> None:
 
 
 def configure_new(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="HARNESS[/NAME]", help="the new harness, record or case")
-    parser.add_argument("--kind", help="such as discovery, fate, budget or case; leave it out to see them all")
+    parser.add_argument("id", metavar="HARNESS[/NAME]", help="the harness, record or case")
+    about = "era or evidence for a record that exists; else such as discovery, fate, budget or case"
+    parser.add_argument("--kind", help=about)
     parser.add_argument("--release", metavar="VERSION", help="the release that you studied (default: the harness's)")
-    _add_folder(parser)
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--project", action="store_true", help=f"write to this project's {OWN_RECORDS}")
+    where.add_argument("--catalogue", metavar="PATH", help=_FOLDER_HELP)
 
 
 def new(args: argparse.Namespace) -> int:
-    """Write a record, a case or a whole harness to fill in.
+    """Write a record, an era, evidence, a case or a whole harness to fill in.
 
-    example: outlast catalogue new codex-cli/rule-size --kind budget
+    An era is a range of releases that behave alike: add one when a harness changes.
+    With --project and no --kind, a record is copied for this project to override.
+
+    example: outlast catalogue new codex-cli/agents-budget --kind era --release 0.170.0
     """
-    for file in create(_folder_to_change(args.catalogue), args.id, args.kind, args.release):
+    root = project_root()
+    folder = os.path.relpath(own_records_folder(root)) if args.project else _folder_to_change(args.catalogue)
+    beneath = pinned_catalogue(root) if args.project else None
+    is_copy = beneath is not None and args.kind is None and args.id in beneath.records
+    if is_copy or args.kind in (ERA, EVIDENCE):
+        catalogue = with_own_records(beneath, root) if beneath else load_catalogue(folder)
+        files = [amend(folder, catalogue, args.id, args.kind, args.release)]
+    else:
+        files = create(folder, beneath, args.id, args.kind, args.release)
+    for file in files:
         print(printable(f"Wrote {file}"))
-    print(f"Fill in each {PLACEHOLDER}, then run `outlast catalogue lint --fix`. docs/records.md has the other keys.")
+    task = "Edit it" if is_copy else f"Fill in each {PLACEHOLDER}"
+    print(f"{task}, then run `outlast catalogue lint`. outlast's docs/records.md lists every key.")
     return 0
 
 
@@ -109,6 +126,6 @@ def stamp(args: argparse.Namespace) -> int:
     if version == released:
         print(f"The records are those of version {version}; nothing to do.")
     else:
-        write_version(catalogue.folder, version)
+        write_manifest(catalogue.folder, version=version)
         print(f"The catalogue is now version {version} (was {released}).")
     return 0
