@@ -38,11 +38,18 @@ def workspace(monkeypatch):
         yield made
 
 
+def lingering(installation):
+    """The sandbox ends with the harness. A real machine goes on, so this waits for a handoff that is being written."""
+    wait = 'while grep -qs -e "--apar[t]$" -z /proc/[0-9]*/cmdline; do sleep 0.2; done'
+    command = ("sh", "-c", f'"$@"; {wait}', "sh", *installation.runtime.command)
+    return attrs.evolve(installation, runtime=attrs.evolve(installation.runtime, command=command))
+
+
 @contextlib.contextmanager
 def session_of(harness, workspace):
     if harness == "codex-cli":
         workspace.write("home/.codex/config.toml", f'[projects."{workspace.repo}"]\ntrust_level = "trusted"\n')
-    with open_session(installed(harness), workspace, mounts=outlast_mounts()) as session:
+    with open_session(lingering(installed(harness)), workspace, mounts=outlast_mounts()) as session:
         if harness == "codex-cli":
             session.driver.approve_hooks()
         yield session
