@@ -5,7 +5,18 @@ import json
 from outlast.carry.restore.text import HEADINGS, PINNED, STATE, restored_messages, restored_words
 from outlast.cli.main import main
 from outlast.transcripts.events import HookContext, Message, ToolCall
-from tests.hooks.support import CAP, COMPACTED, RULE, chatter, claude_event, context_of, restored, said
+from tests.hooks.support import (
+    CAP,
+    COMPACTED,
+    RULE,
+    chatter,
+    claude_event,
+    claude_records,
+    context_of,
+    restored,
+    said,
+    write_lines,
+)
 from tests.support import write_files
 
 PIN = "RULE: 金額は常に整数で。"
@@ -105,3 +116,12 @@ def test_only_a_guess_from_the_turn_in_hand_returns():
     events = [Message("user", "Why is it slow?", 1), Message("assistant", guess, 2)]
     assert restored([*events, COMPACTED]).count("MAX_ROWS") == 1
     assert "MAX_ROWS" not in restored([*events, Message("user", "Now the help pages.", 3), COMPACTED])
+
+
+def test_a_subagent_gets_its_own_brief_and_none_of_the_main_conversation(hook, repo):
+    write_files(repo, {"STATE.md": "## Goal\nShip invoices.\n## Constraints\n- Use cents.\n"})
+    brief = {"type": "user", "isSidechain": True, "message": {"role": "user", "content": "Do NOT edit refunds."}}
+    write_lines(repo / "s1/subagents/agent-a1.jsonl", claude_records([brief]))
+    text = context_of(hook("inject claude-code", claude_event(repo, [("user", RULE)], agent_id="a1")).out)
+    assert "Do NOT edit refunds." in text.partition(HEADINGS["lead"])[2]
+    assert ("Use cents." in text, RULE in text, "Ship invoices." in text) == (True, False, False)

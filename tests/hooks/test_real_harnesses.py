@@ -10,10 +10,12 @@ import pytest
 from outlast.carry.restore.text import PINNED, SUMMARY_REQUEST
 from outlast.hooks.install.targets.own_files import SKILL
 from outlast.probe.drivers.base import prose
+from outlast.probe.model.protocols import Reply
 from outlast.probe.run import open_session
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import open_workspace
-from tests.probe.harnesses import PROGRAMS, installed, marker, outlast_mounts
+from tests.hooks import support
+from tests.probe.harnesses import installed, marker, outlast_mounts
 
 RULE = "Never edit an applied migration; create a new one."
 LATER_RULE = "Les montants restent en centimes, pas de flottants."
@@ -26,7 +28,10 @@ SETTINGS_FORMS = {
     "utf-16": lambda text: text.encode("utf-16"),
 }
 
-HARNESSES = [pytest.param(harness, marks=marker(harness)) for harness in PROGRAMS]
+FIRST = ["claude-code", "codex-cli", "gemini-cli"]
+NAMES = [*FIRST, *(name for name in support.HARNESSES if name not in FIRST), "opencode@2.2.5"]
+HARNESSES = [pytest.param(name, marks=marker(name)) for name in NAMES]
+WITH_TOOLS = [harness for harness in HARNESSES if harness.values != ("aider",)]
 
 
 @pytest.fixture
@@ -108,7 +113,7 @@ def test_rules_typed_once_outlast_manual_and_automatic_compactions(harness, work
             assert (request.count(RULE), request.count(LATER_RULE)) == (1, 1), trigger
             assert session.touch([SOURCE])[-1].text.count(RULE) == 1
             session.fill()
-        if harness in ("claude-code", "opencode"):
+        if harness.startswith(("claude-code", "opencode")):
             assert all(SUMMARY_REQUEST in r.text for r in session.model.requests if r.kind == "summary")
     assert last_runs(outlast) == {"restore": "restored"}
 
@@ -132,14 +137,14 @@ def test_a_pinned_rule_arrives_after_three_compactions_until_it_is_lifted(harnes
 
 
 @pytest.mark.parametrize("scope", [[], ["--project"]])
-@pytest.mark.parametrize("harness", [harness for harness in HARNESSES if harness.values != ("aider",)])
+@pytest.mark.parametrize("harness", WITH_TOOLS)
 def test_the_skill_is_listed(harness, scope, workspace, outlast):
     outlast("hook-install", "restore", "--skill", "--harness", harness, *scope)
     with session_of(harness, workspace) as session:
         assert SKILL in json.dumps(session.say("Hello.")[0].body)
 
 
-@pytest.mark.parametrize("harness", [harness for harness in HARNESSES if harness.values != ("aider",)])
+@pytest.mark.parametrize("harness", WITH_TOOLS)
 def test_a_compaction_in_the_middle_of_a_turn(harness, workspace, outlast):
     outlast("hook-install", "restore", "--harness", harness)
     workspace.lay_out({f"repo/{number}.py": f"x = {number}\n" for number in range(8)})
@@ -182,6 +187,22 @@ def test_claude_codes_off_switch_stops_the_hook(workspace, outlast):
     with session_of("claude-code", workspace) as session:
         state_rule(session, RULE)
         assert RULE not in compact(session, "manual")
+
+
+@marker("claude-code")
+@pytest.mark.parametrize("hooked", [False, True])
+def test_a_subagent_of_claude_code_gets_its_brief_back(workspace, outlast, hooked):
+    if hooked:
+        outlast("hook-install", "restore", "--harness", "claude-code")
+    workspace.lay_out({f"repo/{number}.py": f"x = {number}\n" for number in range(4)})
+    with session_of("claude-code", workspace) as session:
+        reads = session.driver.touch([workspace.repo / f"{number}.py" for number in range(4)], [])
+        reads[1] = attrs.evolve(reads[1], tokens=session.driver.full_tokens)
+        # The scripted model gives these in order, to whichever agent asks.
+        brief = Reply(calls=(session.driver.delegate("general-purpose", f"Survey the code. {RULE}"),))
+        *_, last_of_subagent, _ = session.say(LATER_RULE, [brief, *reads, Reply("Surveyed."), Reply("Done.")])
+    text = last_of_subagent.text
+    assert (session.model.summary in text, text.count(RULE), LATER_RULE in text) == (True, int(hooked), False)
 
 
 @marker("claude-code")

@@ -55,6 +55,8 @@ def restore(transcript: Transcript, cwd: str, terms: Terms, *, announced: bool =
     state = SavedState()
     with _optional("the state file", problems):
         state = saved_state(cwd, history, transcript.session.id, transcript.path)
+    if transcript.session.subagent:
+        state = SavedState(state.rules)  # The goal and the next step there are the main agent's.
     return compose(history, state, cwd, terms, problems)
 
 

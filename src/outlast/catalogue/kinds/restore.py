@@ -48,6 +48,9 @@ class Route:
         None,
     )
     transcript: str | None = key("The transcript where the event names none. `{id}` is the session.", None)
+    subagent_transcript: str | None = key(
+        "A subagent's transcript, in the folder named after the session's. `{id}` is the subagent.", None
+    )
     watched: str | None = key("A file that is rewritten by each compaction.", None)
     read_file: str | None = key("The file that the harness re-reads, at the project's root.", None)
     signs: tuple[str, ...] = key("Text that a finished compaction adds to the transcript.", ())

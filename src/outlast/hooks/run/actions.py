@@ -32,7 +32,9 @@ def perform(call: HookCall) -> str:
         raise OutlastError(f"unknown action '{call.action}': run `outlast hook-install` again")
     if call.unreadable and call.action != "sessionend":
         raise OutlastError(call.unreadable)
-    return "" if call.is_subagent else _ACTIONS[call.action](call)
+    if call.is_subagent and not (call.action == "inject" and os.path.isfile(call.subagent_transcript)):
+        return ""
+    return _ACTIONS[call.action](call)
 
 
 def announce(call: HookCall, message: str) -> None:
@@ -45,7 +47,7 @@ def announce(call: HookCall, message: str) -> None:
 def _inject(call: HookCall) -> str:
     if call.event.get("source") != "compact" or _is_borrowed(call) or not _is_first_copy(call):
         return ""
-    return _reply(call, _restoration(call))
+    return _reply(call, _restoration(call, call.subagent_transcript))
 
 
 def _steer(call: HookCall) -> str:
@@ -107,7 +109,7 @@ def _repeat(call: HookCall) -> str:
     if not memory.facts.get("marked"):
         return ""
     restoration = _restoration(call)
-    if memory.facts.get("announced") == restoration.compactions:
+    if not restoration.notice or memory.facts.get("announced") == restoration.compactions:
         return restoration.text
     with memory:
         memory.facts["announced"] = restoration.compactions
@@ -206,12 +208,13 @@ def _is_borrowed(call: HookCall) -> bool:
 
 def _is_first_copy(call: HookCall) -> bool:
     """Installed for both the user and the project, a hook runs twice for one event. Only one copy answers."""
+    claim = call.action + os.path.basename(call.subagent_transcript)
     try:
         with SessionMemory.of(call) as memory:
-            scope, when = memory.facts.get(call.action, (call.scope, 0))
+            scope, when = memory.facts.get(claim, (call.scope, 0))
             if scope != call.scope and abs(time.time() - when) < _SAME_EVENT_SECONDS:
                 return False
-            memory.facts[call.action] = (call.scope, time.time())
+            memory.facts[claim] = (call.scope, time.time())
     except OutlastError:
         return True  # With nowhere to keep a claim, twice is better than never.
     return True

@@ -79,6 +79,15 @@ class HookCall:
             return bool(self.event.get("parent_agent_id"))
         return bool(self.event.get("agent_id"))
 
+    @property
+    def subagent_transcript(self) -> str:
+        """The subagent's own transcript, where the event is a subagent's and the route says where that lies."""
+        agent = self._text("agent_id")
+        if not agent or os.path.basename(agent) != agent or "subagent_transcript" not in self.route:
+            return ""
+        name: str = self.route["subagent_transcript"].replace("{id}", agent)
+        return os.path.join(os.path.splitext(self.transcript)[0], name)
+
     def path(self, key: str) -> str:
         """This session's file that the route names under `key`, if it names one."""
         template: str = self.route.get(key, "")
