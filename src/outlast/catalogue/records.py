@@ -64,6 +64,7 @@ class Variant:
     when: dict[str, Any] = key("Sources, each with a value, a glob, or a list of those.", attrs.Factory(dict))
     unless: dict[str, Any] = key("Likewise.", attrs.Factory(dict))
     changes: dict[str, Any] | None = key("The keys that differ then. Without it, the record is switched off.", None)
+    reason: str | None = key("Why it is switched off, as a clause, where the conditions do not say it well.", None)
 
 
 @attrs.frozen(kw_only=True)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 SETTINGS = ("setting", "user-setting", "managed-setting")
 SESSION_ORIGINS = (*SETTINGS, "env", "argument", "file")
 SUBJECT_TABLES = ("front-matter", "hook", "manifest", "entry")
-SUBJECT_NAMES = ("name", "any-case-name", "path", "folder", "place", "plugin", "marketplace", "exit-code")
+SUBJECT_NAMES = ("name", "any-case-name", "path", "folder", "place", "plugin", "marketplace", "event", "exit-code")
 SITE_NAMES = ("root", "start", "main", "root-dashed", "main-dashed", "start-name", "subagent")
 
 PLACEHOLDER = re.compile(r"\{((?:[^{}]|\{[^{}]*\})+)\}")
@@ -44,7 +44,7 @@ def sources_of_tests(tests: Mapping[str, object]) -> Iterator[str]:
     """What a `when` or `unless` table reads."""
     for source, wanted in tests.items():
         yield source
-        yield from sources_in(f"{source} {wanted if isinstance(wanted, str) else ''}")
+        yield from sources_in(f"{source} {wanted}")
 
 
 @functools.lru_cache(maxsize=4096)

@@ -177,10 +177,14 @@ class _Limit:
             if share < sizes[i]:
                 yield i, self._overflow(loads[i], self._text(loads[i]), share + self._overhead(loads[i]))
 
+    def _kept(self) -> int:
+        """`keep`, scaled as the limit is."""
+        return (self.rule.keep or 0) * self.stated // (self.rule.limit or 1)
+
     def _overflow(self, load: Load, text: bytes, room: int) -> list[Load]:
         if not self.rule.overflow.startswith("cut"):
             return [self._cut(load)]
-        kept = room if self.rule.keep is None else min(room, self.rule.keep * self.scale)
+        kept = room if self.rule.keep is None else min(room, self._kept() * self.scale)
         half = kept // 2 if self.rule.overflow == "cut-middle" else 0
         tail = half - self.rule.reserved * self.scale
         begin = bytes_within(text, kept - half - self._overhead(load), self.unit)

@@ -43,7 +43,11 @@ def predict_layout(catalogue: Catalogue, case: Case, layout: Layout, root: str) 
         start,
         read=tuple(paths.join(root, name) for name in case.read),
         skills=case.skills,
-        conditions=(("mode", "print"), ("hooks-approved", "yes" if case.approve_hooks else "no")),
+        conditions=(
+            ("mode", "print"),
+            ("compaction", "auto" if case.compaction == "auto" else "manual"),
+            ("hooks-approved", "yes" if case.approve_hooks else "no"),
+        ),
         arguments=case.command_line(root),
         subagent=case.subagent,
     )

@@ -77,7 +77,7 @@ class Budget:
     unit: Unit = key("What it counts.", values={"characters": "UTF-16 units", "tokens": "four characters each"})
     limit: int = key("The most that passes whole.", minimum=0)
     scales_with: dict[str, Any] = key(
-        "Sources that `limit` is proportional to, each with the number at which it is as stated.",
+        "Sources that `limit` and `keep` are proportional to, each with the number at which they are as stated.",
         attrs.Factory(dict),
         holds="source",
         additionalProperties={"type": "number", "minimum": 0},

@@ -40,7 +40,11 @@ class Scope:
         "folder",
         values={"folder": "the one that was searched; for a file in the home, the start folder"},
     )
-    reach: Literal["anywhere", "inside-start"] = key("Where a read must be to count.", "anywhere")
+    reach: Literal["anywhere", "inside-start", "nowhere"] = key(
+        "Where a read must be to count.",
+        "anywhere",
+        values={"nowhere": "the file is only named, until the user attaches a match or the agent asks for it"},
+    )
     everything: tuple[str, ...] = key("Globs that count as no scope when nothing else is listed.", ())
     always_by: KeyValue | None = key("Front matter that overrides the scope.", None)
     without_scope: Literal["loads", "on-request"] = key("What a file with no globs does.", "loads")

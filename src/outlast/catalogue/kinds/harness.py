@@ -20,7 +20,7 @@ class HomeVariable:
 
 @attrs.frozen(kw_only=True)
 class Harness:
-    """A harness's name and folders. Each has exactly one, `HARNESS/harness`."""
+    """A harness's name and folders. Each has exactly one, `HARNESS/harness`. Switched off, it loads nothing."""
 
     kind: ClassVar[str] = "harness"
 

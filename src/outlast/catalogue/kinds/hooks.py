@@ -46,9 +46,14 @@ class HookOutput:
     events: tuple[str, ...] = key("The events' names.", minItems=1)
     fires: dict[Moment, str] = key("When they fire, each with the word that a matcher is then compared with, if any.")
     accepts: tuple[str, ...] = key(
-        "The output that reaches the model: `text` that is not a JSON object, `stderr`, `anything` on stdout, "
-        "or JSON with a given dotted key. `**.KEY` may be at any depth.",
+        "The output that reaches the model: JSON with a given dotted key (`**.KEY` at any depth), or one of these.",
         (),
+        values={
+            "text": "stdout that is not a JSON object",
+            "prose": "stdout that does not begin with a bracket or brace",
+            "anything": "all of stdout",
+            "stderr": "stderr, in place of stdout",
+        },
     )
     event_key: str | None = key("A dotted key that must hold the event's name, if its table is there.", None)
     remedy: str | None = key("What to do when output does not arrive or does not return.", None)

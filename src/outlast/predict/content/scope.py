@@ -28,11 +28,13 @@ def scoped_trigger(
     if scope is None or key is None:
         _report_foreign_key(context, candidate, text_format)
         if scope and scope.without_scope == "on-request":
-            return Trigger("fired" if context.scenario.is_long else "waiting", "when the agent or the user asks for it")
+            return _on_request(context, "when the agent or the user asks for it")
         return None
     written = split_globs(values[key])
     if set(written) <= set(scope.everything):
         return None
+    if scope.reach == "nowhere":
+        return _on_request(context, f"when the agent asks for it, or the user attaches {', '.join(written)}")
     found, file, line = candidate.found, candidate.load.file, _line_of(context, candidate, key)
     try:
         globs = compile_globs(written, scope.dialect)
@@ -59,6 +61,10 @@ def scoped_trigger(
             target=", ".join(written),
         )
     return trigger if found.trigger.happens else found.trigger
+
+
+def _on_request(context: HarnessContext, when: str) -> Trigger:
+    return Trigger("fired" if context.scenario.is_long else "waiting", when)
 
 
 def _line_of(context: HarnessContext, candidate: Candidate, key: str) -> int:

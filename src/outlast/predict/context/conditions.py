@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import attrs
 
+from outlast.base.wording import one_line
 from outlast.catalogue.kinds.conditions import Condition
 from outlast.catalogue.records import Applied, B, Variant, with_changes
 from outlast.catalogue.sources import SITE_NAMES, SUBJECT_NAMES, parse_source, sources_of_tests, subject_part
@@ -16,6 +17,7 @@ from outlast.predict.loads import Load
 from outlast.predict.results import ConditionValue
 from outlast.predict.scenario import Scenario
 
+_WIDEST_VALUE = 200
 _WORDS = {True: ("true",), False: ("false",)}
 _VARIABLE_WORDS = {True: ("true", "1", "yes", "on"), False: ("false", "0", "no", "off")}
 
@@ -64,7 +66,8 @@ class Conditions(Sources):
             if variant.changes is None and self._applies(record.id, variant, subject):
                 verb, tests = ("is", variant.when) if variant.when else ("were", variant.unless)
                 clauses = (self._clause(source, verb, wanted, subject) for source, wanted in tests.items())
-                return SwitchedOff((" and " if variant.when else " or ").join(clauses), opt_in=not variant.when)
+                clause = variant.reason or (" and " if variant.when else " or ").join(clauses)
+                return SwitchedOff(clause, opt_in=not variant.when)
         return None
 
     def named(self, name: str, subject: Subject) -> list[Value]:
@@ -101,8 +104,12 @@ class Conditions(Sources):
         values = self.values(source, subject)
         # Of several entries about one thing, the last decides.
         deciding = values[:1] if "={" in source else values
-        options = wanted if isinstance(wanted, list) else [wanted]
+        options = [self._spelt(each, subject) for each in _as_list(wanted)] if deciding else []
         return any(_matches(source, each.value, option, subject) for each in deciding for option in options)
+
+    def _spelt(self, wanted: object, subject: Subject) -> object:
+        is_whole_name = wanted in ("{name}", "{any-case-name}")
+        return self._filled(wanted, subject) if isinstance(wanted, str) and not is_whole_name else wanted
 
     def _clause(self, source: str, verb: str, wanted: object, subject: Subject) -> str:
         origin, path, key = parse_source(source)
@@ -130,11 +137,15 @@ class Conditions(Sources):
             "given" if name in self.given else "assumed" if is_guess and not values else "read"
         )
         values = values or ([] if rule.default is None else [Value(rule.default)])
-        shown = ", ".join(str(each.value) if self._may_show(each) else "(set)" for each in values)
+        shown = ", ".join(_shown(each.value) if self._may_show(each) else "(set)" for each in values)
         return ConditionValue(name, record.record.title, shown, how, rule.choices) if values else None, values
 
     def _may_show(self, value: Value) -> bool:
         return value.file is None or value.file in self.site.users_files or self.site.may_quote(value.file)
+
+
+def _shown(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else one_line(str(value), _WIDEST_VALUE)
 
 
 def _as_list(value: object) -> list[object]:
@@ -152,5 +163,7 @@ def _matches(source: str, value: object, wanted: object, subject: Subject) -> bo
     if wanted == "{any-case-name}":
         return text == str(subject["name"]).lower()
     if isinstance(wanted, bool):
-        return text in (_VARIABLE_WORDS if source.startswith(("env:", "file:")) else _WORDS)[wanted]
+        return (
+            text in (_VARIABLE_WORDS if source.startswith(("env:", "file:")) or ":" not in source else _WORDS)[wanted]
+        )
     return fnmatch.fnmatchcase(text, str(wanted).lower().replace("[", "[[]"))

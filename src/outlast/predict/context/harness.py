@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from outlast.base.errors import OutlastError
 from outlast.catalogue.kinds.content import GlobDialect
 from outlast.catalogue.kinds.discovery import Reads
+from outlast.catalogue.kinds.harness import Harness
 from outlast.catalogue.kinds.settings import Settings, Trust
 from outlast.catalogue.model import Catalogue, Release
 from outlast.formats.globs import Glob, selects
@@ -56,6 +57,7 @@ class HarnessContext(Site):
         files = every_settings_file(self.conditions)
         self.untrusted_settings = [file for file in files if not self.trusts(file)]
         self._use_settings(list(filter(self.trusts, files)))
+        self._bare = self.conditions.why_off(self.release.all(Harness)[0])
         self.plugins = find_plugins(self.conditions) if inherits else []
         self.asked_to_read = [self._located(path) for path in scenario.read or ()]
         self.read = [path for path in self.asked_to_read if self.why_unreadable(path) is None]
@@ -139,9 +141,10 @@ class HarnessContext(Site):
         return Load(file, via, records, ((0, len(self.snapshot.content(file))),))
 
     def unless_broken(self, load: Load) -> Load:
-        """`load`, or its absence if a settings file stops the harness from starting."""
+        """`load`, or its absence if a settings file stops the harness, or the harness is told to load nothing."""
         if (broken := self.settings.fatal()) is None:
-            return load
+            bare = None if load.part == "read" else self._bare
+            return bare.applied_to(load.citing(f"{self.release.id}/harness")) if bare else load
         reason = f"the harness does not start until {self.snapshot.display(broken.file)} is fixed"
         return load.citing(broken.record.id).absent("harness-fails", reason)
 

@@ -32,6 +32,7 @@ def _entries(site: Site, rule: Trust, table: object) -> dict[str, TrustState]:
         states = {path: "granted" for path in table if isinstance(path, str)}
     for path, entry in table.items() if isinstance(table, dict) else ():
         value = lookup(entry, rule.field) if rule.field else entry
+        value = str(value).lower() if isinstance(value, bool) else value
         if value in rule.granted or value in rule.refused:
             states[path] = "granted" if value in rule.granted else "refused"
     spelt = {paths.join(site.start, str(path).replace("\\", "/")): state for path, state in states.items()}

@@ -38,6 +38,7 @@ class _Entry(NamedTuple):
     position: tuple[int, int]
     group: dict[Any, Any]
     handler: dict[Any, Any]
+    is_in_list: bool
 
 
 def defined_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[Hook]:
@@ -64,7 +65,7 @@ def _entries(events: object) -> Iterator[_Entry]:
     for event, groups in table(events).items():
         for group_index, group in _tables(groups):
             for index, handler in _tables(group.get("hooks", group)):
-                yield _Entry(str(event), (group_index, index), group, handler)
+                yield _Entry(str(event), (group_index, index), group, handler, isinstance(groups, list))
 
 
 def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFile) -> Iterator[Hook]:
@@ -79,7 +80,13 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
         written = locate(data, command, position) or locate(data, command) or (0, len(data))
         position = written[1]
         name = f"{file.via}:{_snake_case(entry.event)}:{entry.position[0]}:{entry.position[1]}"
-        subject = {"name": name, "hook": entry.handler, "entry": entry.group, "place": place_name(file.place)}
+        subject = {
+            "name": name,
+            "event": entry.event,
+            "hook": entry.handler,
+            "entry": entry.group,
+            "place": place_name(file.place),
+        }
         load = Load(file.file, file.via, (record.id,), (written,), "hook", subject=subject)
         refused = (
             _refusal(context, record, file, entry, load) if not (plugin and plugin.off) else plugin.off.applied_to(load)
@@ -101,7 +108,7 @@ def _refusal(
     if off := context.conditions.why_off(record, load.subject):
         return off.applied_to(load)
     own = entry.group | {"hooks": [entry.handler]} if isinstance(entry.group.get("hooks"), list) else entry.group
-    if wrong := type_fault(own, rule.types):
+    if wrong := type_fault(own, rule.types) if entry.is_in_list else "the event does not hold a list":
         return load.absent("cannot-run", f"{harness} skips this {entry.event} entry, as {wrong}")
     if rule.approved_by and not context.scenario.trusted:
         stored = context.conditions.values(rule.approved_by, load.subject)

@@ -85,7 +85,7 @@ def _output(
 
 
 def _json_keys(rule: HookOutput) -> list[str]:
-    return [shape for shape in rule.accepts if shape not in ("text", "stderr", "anything")]
+    return [shape for shape in rule.accepts if shape not in ("text", "prose", "stderr", "anything")]
 
 
 def _may_print_json(context: HarnessContext, run: HookRun, rule: HookOutput) -> bool:
@@ -100,13 +100,18 @@ def _why_dropped(rule: HookOutput, event: str, text: str, is_stderr: bool) -> st
     if not rule.accepts:
         return f"what a {event} hook prints is not added to the conversation"
     keys, reply = _json_keys(rule), _json_object(text)
-    if "anything" in rule.accepts or (reply is None and "text" in rule.accepts):
+    is_prose = not text.lstrip().startswith(("{", "["))
+    if (
+        "anything" in rule.accepts
+        or (reply is None and "text" in rule.accepts)
+        or (is_prose and "prose" in rule.accepts)
+    ):
         return None
     # A command can build JSON from pieces, so text that does not parse is judged by the key's name alone.
     if not any(
         key.rpartition(".")[2] in text if reply is None or key[0] == "*" else lookup(reply, key) for key in keys
     ):
-        form = "plain text or JSON" if "text" in rule.accepts else "JSON"
+        form = "plain text or JSON" if {"text", "prose"} & set(rule.accepts) else "JSON"
         return (
             f"a {event} hook must print {form} with `{keys[0].removeprefix('**.')}`"
             if keys
