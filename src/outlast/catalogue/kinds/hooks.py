@@ -21,6 +21,7 @@ class Hooks:
     scripts: tuple[Layer, ...] = key("Scripts that are named after their event.", ())
     runs_in: Literal["start", "root"] = key("The commands' working folder.", "start")
     folder_variables: tuple[str, ...] = key("Variables that hold that folder.", ())
+    needs_execute_bit: bool = key("Whether a script that lacks it cannot run.", True)
     types: dict[str, Any] = key(
         "What an event's entry must hold to run. Spelt as for `settings`.",
         attrs.Factory(dict),

@@ -92,12 +92,13 @@ class Sources:
         }
 
     def texts(self, source: str, subject: Subject = NO_SUBJECT) -> list[Value]:
-        """The values that can be paths or names. A variable may list several, with commas."""
+        """The values that can be paths or names. A variable or an argument may list several, with commas."""
+        is_typed = source.startswith(("env:", "argument:")) or source in self.given
         found = (each for each in self.values(source, subject) if isinstance(each.value, str))
         return [
             each._replace(value=text.strip())
             for each in found
-            for text in (each.value.split(",") if source.startswith("env:") or source in self.given else [each.value])
+            for text in (each.value.split(",") if is_typed else [each.value])
             if text.strip()
         ]
 

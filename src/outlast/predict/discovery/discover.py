@@ -70,11 +70,13 @@ def _one_spelling(candidates: list[Candidate]) -> dict[str, Candidate]:
 
 def _pick(context: HarnessContext, candidates: list[Candidate]) -> Iterator[Candidate]:
     pick = candidates[0].found.record.behaviour.pick
-    first = min(candidates, key=lambda each: each.found.pattern_index)
+    first = min(candidates, key=lambda each: (each.load.cause == "disabled", each.found.pattern_index))
     winners: dict[str, Candidate] = {}
     spellings = _one_spelling(candidates) if candidates[0].found.record.behaviour.ignore_case else {}
     for each in candidates:
-        if pick == "first-pattern":
+        if each.load.cause == "disabled":
+            winner = each  # A file that is switched off hides no other.
+        elif pick == "first-pattern":
             winner = each if each.found.pattern_index == first.found.pattern_index else first
         elif pick == "first" or (pick == "first-with-text" and _has_text(context, each)):
             winner = winners.setdefault(each.found.folder, each)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import attrs
 
 from outlast.base.ranges import locate, merged
+from outlast.base.values import lookup, string
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.formats.shell import Effects, effects
 from outlast.predict.context.harness import HarnessContext
@@ -42,7 +43,8 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     snapshot, does = context.snapshot, effects(hook.command)
     started = {_path(context, rule, hook, written): is_direct for written, is_direct in does.runs.items()}
     if does.is_certain and not hook.load.cause:
-        for reason in filter(None, (_why_not_started(context, *each) for each in started.items())):
+        checks = ((path, is_direct and rule.needs_execute_bit) for path, is_direct in started.items())
+        for reason in filter(None, (_why_not_started(context, *each) for each in checks)):
             hook = hook._replace(load=hook.load.absent("cannot-run", reason))
     printed = [
         Printed(hook.load, "".join(texts), texts is does.errors) for texts in (does.prints, does.errors) if texts
@@ -68,6 +70,7 @@ def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str
     """The absolute path that a word of the command means, if that can be told."""
     folder = context.start if rule.runs_in == "start" else context.snapshot.root
     values = dict.fromkeys(rule.folder_variables, folder) | {"HOME": "~"}
+    folder = paths.join(folder, string(lookup(dict(hook.load.subject), "hook.cwd")))
     if hook.plugin:
         values |= dict.fromkeys(hook.plugin.record.behaviour.root_variables, hook.plugin.folder)
     spelt = re.sub(r"\$\{?(\w+)\}?", lambda found: values.get(found[1], found[0]), written)

@@ -83,6 +83,7 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
         subject = {
             "name": name,
             "event": entry.event,
+            "path": file.via,
             "hook": entry.handler,
             "entry": entry.group,
             "place": place_name(file.place),
