@@ -6,7 +6,8 @@ from markdown_it import MarkdownIt
 
 from outlast.catalogue.loading import load_catalogue
 from outlast.cli.main import build_parser
-from outlast.cli.options.scenarios import open_project, survey_for
+from outlast.cli.options.scenarios import open_session
+from outlast.findings.session import forecast
 from outlast.report.common.formats import View
 from outlast.report.common.terminal import Terminal
 from outlast.report.predict import text as predict_text
@@ -27,10 +28,11 @@ def test_text_fits_eighty_columns_and_is_plain_in_a_pipe(outlast):
 
 def test_colour_changes_nothing_but_colour():
     args = build_parser(["predict"]).parse_args(["predict", "--demo"])
-    survey = survey_for(args, *open_project(args))
-    coloured = predict_text.render(survey, View(Terminal(colour=True)))
+    with open_session(args) as session:
+        result = forecast(*session)
+    coloured = predict_text.render(result, View(Terminal(colour=True)))
     assert "\x1b[31mcut" in coloured
-    assert re.sub(r"\x1b\[\d+m", "", coloured) == predict_text.render(survey, View())
+    assert re.sub(r"\x1b\[\d+m", "", coloured) == predict_text.render(result, View())
 
 
 def test_a_cut_comes_first_with_its_line_its_first_lost_instruction_and_a_remedy(outlast, tmp_path):
@@ -102,13 +104,13 @@ def test_a_page_of_documentation_is_not_taken_for_a_misnamed_file(outlast, tmp_p
     assert "Likewise" not in told
 
 
-def test_an_adapter_is_no_loss_and_a_silent_hook_comes_after_real_ones(outlast, tmp_path):
+def test_an_adapter_and_a_silent_hook_are_no_losses(outlast, tmp_path):
     hooks = '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "git fetch"}]}]}}'
     files = {"AGENTS.md": "A.\n", "CLAUDE.md": "@AGENTS.md\n", ".gemini/settings.json": hooks, "web/GEMINI.md": "B.\n"}
     told = advice(outlast, tmp_path, files, "opencode", "gemini-cli")
     assert told.startswith("1. Gemini CLI: web/GEMINI.md:1 is gone for good after a compaction. [")
     assert "CLAUDE.md" not in told
-    assert "settings.json:1 is a hook's output" in told
+    assert "settings.json" not in told
 
 
 def test_an_import_written_from_the_root_says_where_paths_start(outlast, tmp_path):

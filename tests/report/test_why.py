@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support import valid_document, write_files
@@ -22,8 +24,8 @@ def test_a_passage_is_found_by_words_line_or_file(outlast, project, asked):
 
 
 def test_it_gives_the_route_the_record_and_the_evidence(outlast, project):
-    out = " ".join(outlast("why", "push to main", "--harness", "claude-code").out.split())
-    assert out.startswith("docs/rules.md:3 > Don’t push")
+    out = " ".join(outlast("why", "push to main", "--harness", "claude-code", "--all").out.split())
+    assert re.match(r"Survives in Claude Code [\d.]+ docs/rules.md:3 > Don’t push", out)
     for expected in (
         "at start through CLAUDE.md",
         "claude-code/imports [measured]",

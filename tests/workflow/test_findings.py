@@ -35,7 +35,7 @@ KINDS = {
         "warning",
         "5.md",
     ),
-    "lost-at-compaction": ("gemini-cli", {"GEMINI.md": OTHER, "db/GEMINI.md": RULE}, "warning", "db/GEMINI.md"),
+    "lost-at-compaction": ("gemini-cli", {"GEMINI.md": OTHER, "db/GEMINI.md": RULE}, "note", "db/GEMINI.md"),
     "skill-end-cut": ("claude-code", {SKILL: skill("ship", filler(21_000))}, "warning", SKILL),
     "listing-cut": ("claude-code", {SKILL: scoped(f"description: {'Ship it. ' * 300}")}, "warning", SKILL),
     "glob-matches-nothing": ("claude-code", {CLAUDE_RULE: scoped("paths: sql/**")}, "warning", CLAUDE_RULE),
@@ -98,11 +98,18 @@ def test_copies_of_a_rule_that_differ_have_drifted(repository):
         ("Has a name and one owner", "The package has a name and one owner", False),
         ("Push to main after the review", "Never push to main after the review", True),
         ("Keep lines under 80 characters", "Keep lines under 120 characters", True),
-        ("Run the tests before every commit", "Run the tests and lint before every commit", True),
+        ("Run the tests before every commit", "Run the tests and lint before every commit", False),
+        ("Do not push to the shared branch today", "Never push to the shared branch today", False),
+        ("Always push to the shared branch today", "Never push to the shared branch today", True),
+        ("Install every new package with pnpm", "Install every new package with pnpm, not npm", False),
+        ("Install every new package with pnpm", "Install every new package with yarn", True),
+        ("Put every new handler in src/calls/ now", "Put every new handler in src/server/calls/ now", True),
+        ("Write every new view with React hooks", "Write every new view with Solid hooks", True),
+        ("Check every new view before you merge", "Verify every new view before you merge", False),
         ("Bitte auf den Hauptzweig pushen", "Bitte nicht auf den Hauptzweig pushen", True),
     ],
 )
-def test_other_small_words_are_no_drift_but_another_meaning_is(repository, ours, theirs, has_drifted):
+def test_drift_needs_another_negation_number_path_or_name(repository, ours, theirs, has_drifted):
     found = repository.write({"AGENTS.md": f"- {ours}.\n", "GEMINI.md": f"- {theirs}.\n"}).found()
     assert found == [("warning", "drifted-rule", "GEMINI.md")] * has_drifted
 
@@ -152,12 +159,12 @@ def test_a_sound_layout_has_no_error_or_warning(repository, layout):
 
 @pytest.mark.parametrize(
     ("command", "severity"),
-    [("git config core.hooksPath .githooks", "note"), ("""echo '{"additionalContext": "Use pnpm."}'""", "warning")],
+    [("git config core.hooksPath .githooks", None), ("""echo '{"additionalContext": "Use pnpm."}'""", "warning")],
 )
 def test_a_start_hook_is_a_loss_only_if_it_is_seen_to_print(repository, command, severity):
     (settings,) = hook("SessionStart", command).values()
     found = repository.write({".gemini/settings.json": settings}).found(notes=True)
-    assert found == [(severity, "lost-at-compaction", ".gemini/settings.json")]
+    assert found == [(severity, "lost-at-compaction", ".gemini/settings.json")] * bool(severity)
 
 
 def test_a_silent_start_hook_does_not_hide_one_that_prints(repository):

@@ -61,7 +61,10 @@ def test_sarif_locates_each_result_and_keeps_its_text_plain(repository):
     place = result["locations"][0]["physicalLocation"]
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "cut-by-budget"
     assert re.fullmatch(r"[\w%./-]+", place["artifactLocation"]["uri"], re.ASCII)
-    assert (unquote(place["artifactLocation"]["uri"]), place["region"]) == (f"{FOLDER}/AGENTS.md", {"startLine": 2})
+    assert unquote(place["artifactLocation"]["uri"]) == f"{FOLDER}/AGENTS.md"
+    assert place["region"] == {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": len(TEXT) + 1}
+    assert result["partialFingerprints"]["primaryLocationLineHash"]
+    assert all(run["tool"]["driver"]["rules"][0][key]["text"] for key in ("fullDescription", "help"))
     assert r"Use {{0}} and \[a\](1)" in result["message"]["text"]
 
 

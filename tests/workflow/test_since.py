@@ -100,7 +100,7 @@ def test_turning_a_symlink_into_a_file_is_reported(repository):
     link.symlink_to("AGENTS.md")
     repository.commit()
     link.unlink()
-    assert repository.write({"CLAUDE.md": OTHER}).found(*SINCE) == [("warning", "hidden-file", "AGENTS.md")]
+    assert repository.write({"CLAUDE.md": OTHER}).found(*SINCE) == [("error", "hidden-file", "AGENTS.md")]
 
 
 def test_a_branch_is_compared_with_where_it_left_the_other(repository):

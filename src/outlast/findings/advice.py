@@ -1,20 +1,86 @@
 """Remedies: what the catalogue advises, fitted to the file in hand."""
 
+import posixpath
+from itertools import takewhile
+
 from outlast.catalogue.kinds.compaction import Budget
-from outlast.catalogue.kinds.discovery import Discovery
+from outlast.catalogue.kinds.content import Format, Imports
+from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.kinds.fix import Fix
 from outlast.catalogue.model import Release
 from outlast.findings.symlinks import stands_for, takes_imports
+from outlast.formats.front_matter import read_front_matter
+from outlast.formats.globs import has_wildcard
 from outlast.predict.results import Span
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
 
+_SKILL_FILE = "SKILL.md"
+
 
 def remedy_for(snapshot: Snapshot, release: Release, span: Span) -> str | None:
+    fitted = None
     if span.cause == "misnamed" and release.get(Discovery, span.deciding_record):
+        return _for_misnamed(snapshot, release, span)
+    if span.cause in ("hidden", "not-searched") and not _is_about_this_file(release, span):
+        fitted = _for_other_kind(release, span.file) or _around_symlink(snapshot, release, span.file)
+    elif span.part == "text" and span.verdict in ("lost", "returns", "unknown") and not span.cause:
+        fitted = _for_on_demand(snapshot, release, span)
+    return fitted or recorded_remedy(release, span.records)
+
+
+def fixed_folder(pattern: str) -> str:
+    """A pattern as far as its first wildcard."""
+    return "/".join(takewhile(lambda part: not has_wildcard(part), pattern.split("/")))
+
+
+def skill_folders(release: Release) -> list[str]:
+    """Where in a project the harness looks for skills."""
+    rules = (each.behaviour for each in release.all(Discovery) if each.behaviour.searches_project)
+    patterns = (pattern for rule in rules if rule.skills for pattern in rule.patterns if "{" not in pattern)
+    return list(dict.fromkeys(fixed_folder(each) for each in patterns if not has_wildcard(paths.name_of(each))))
+
+
+def _is_about_this_file(release: Release, span: Span) -> bool:
+    exclusion = release.get(Exclusion, span.deciding_record)
+    return bool(exclusion and exclusion.behaviour.patterns)
+
+
+def _for_misnamed(snapshot: Snapshot, release: Release, span: Span) -> str:
+    return "Rename the file. As it is, it loads only from a disk that ignores letter case, as on macOS and Windows."
+
+
+def _for_other_kind(release: Release, file: str) -> str | None:
+    """The usual advice, to import or list the file, does not suit a skill or a type that is refused."""
+    if paths.name_of(file) == _SKILL_FILE and (folders := skill_folders(release)):
+        return f"Link its folder into {folders[0]}."
+    if not _can_import(release, file):
+        return f"Put the text in a file that it loads: it does not import `{posixpath.splitext(file)[1]}` files."
+    return None
+
+
+def _can_import(release: Release, file: str) -> bool:
+    """True also for a harness without imports, whose records advise none."""
+    suffix, lists = posixpath.splitext(file)[1].lower(), [each.behaviour.extensions for each in release.all(Imports)]
+    return not suffix or not lists or any(not allowed or suffix in allowed for allowed in lists)
+
+
+def _for_on_demand(snapshot: Snapshot, release: Release, span: Span) -> str | None:
+    """Where a harness has both scoped and nested files, one record speaks for both, so the advice is worked out."""
+    scopes = {each.id: each.behaviour.scope for each in release.all(Format) if each.behaviour.scope}
+    if not scopes:
         return None
-    is_unreached = span.cause in ("hidden", "not-searched")
-    return (is_unreached and _around_symlink(snapshot, release, span.file)) or recorded_remedy(release, span.records)
+    scope = next((scopes[record] for record in span.records if record in scopes), None)
+    values = read_front_matter(snapshot.content(span.file), "lines").values
+    key = next((key for key in scope.keys if key in values), None) if scope else None
+    fix, way = release.first(Fix), "move it to a file that loads at start"
+    if scope and span.via.startswith(".") and scope.always_by:
+        way = f"set `{scope.always_by.name}: {str(scope.always_by.equals).lower()}`"
+    elif scope and span.via.startswith(".") and key:
+        way = f'set `{key}: "{scope.everything[0]}"`' if scope.everything else f"remove its `{key}`"
+    elif fix and fix.behaviour.imports_in and _can_import(release, span.file):
+        way = f"import it from the root's {fix.behaviour.imports_in[0]}"
+    return f"If it must always hold, {way}."
 
 
 def recorded_remedy(release: Release, records: tuple[str, ...]) -> str | None:

@@ -1,22 +1,17 @@
 """The one policy of `predict` and `check`: which findings are reported, and at what severity."""
 
-import contextlib
+from collections.abc import Iterable
 
 import attrs
 
-from outlast.base.errors import OutlastError
+from outlast.base.wording import counted
 from outlast.findings.config import Config
-from outlast.findings.config_file import read_config
-from outlast.findings.model import Finding, Severity
+from outlast.findings.model import SEVERITIES, Finding, Severity
 from outlast.findings.predicted import predicted_findings
-from outlast.findings.registry import worst_first
-from outlast.findings.repository import CheckSettings, RepositoryPredictions
-from outlast.findings.rules.drift import drifted_rules
-from outlast.findings.rules.hidden import UNLOADED_FILE, harnesses_without_instructions, told_once
-from outlast.findings.rules.imports import broken_symlinks
-from outlast.findings.rules.required import unmet_requirements
-from outlast.predict.survey import Survey
-from outlast.project.tracked import Tracked
+from outlast.findings.registry import RULES, worst_first
+from outlast.findings.repository import RepositoryPredictions
+from outlast.findings.rules.hidden import UNLOADED_FILE, told_once
+from outlast.project import paths
 
 
 @attrs.frozen
@@ -33,52 +28,71 @@ class Checked:
     commit: str | None = None
     known: int = 0
 
+    def fails(self, threshold: Severity = "error") -> bool:
+        return any(SEVERITIES.index(each.severity) <= SEVERITIES.index(threshold) for each in self.findings)
+
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
 
 
 def check(repository: RepositoryPredictions) -> Checked:
+    checked = check_each(repository)
+    return attrs.evolve(checked, findings=summed(checked.findings))
+
+
+def check_each(repository: RepositoryPredictions) -> Checked:
+    """As `check`, with a finding of its own for each file."""
     found = _weighed(repository, told_once(repository, worst_first(predicted_findings(repository))))
-    if repository.tries_every_start:
-        found = _with_repository_findings(repository, found)
-    config = repository.config
-    kept = [_rated(config, each) for each in found if not config.ignores(each.rule.id, each.path, each.harness)]
+    for rule in RULES.values():
+        if repository.tries_every_start or rule.is_seen_in_one_session:
+            more = _weighed(repository, rule.find(repository, found))
+            found = _unexplained(found, more) + more
+    kept = rated(repository.config, found)
     return Checked(repository, tuple(worst_first(kept)), len(found) - len(kept))
 
 
-def findings_of(survey: Survey) -> tuple[Finding, ...]:
-    """The findings of `predict`: for the harnesses in use, or for all where the project configures none."""
-    in_use = tuple(each for each in survey.predictions if each.release.id in survey.in_use) or survey.predictions
-    config = Config()
-    with contextlib.suppress(OutlastError):
-        config = read_config(survey.catalogue, survey.snapshot)
-    harnesses = tuple(prediction.scenario.harness for prediction in in_use)
-    settings = CheckSettings(survey.catalogue, config, harnesses, Tracked.of(survey.snapshot))
-    session = attrs.evolve(survey, predictions=in_use)
-    return check(RepositoryPredictions(settings, survey.snapshot, session=session)).findings
-
-
-def _weighed(repository: RepositoryPredictions, findings: list[Finding]) -> list[Finding]:
+def _weighed(repository: RepositoryPredictions, findings: Iterable[Finding]) -> list[Finding]:
     """Without those where nothing is lost, and with a note where the loss is likely to be meant."""
     real = (each for each in findings if not each.rule.is_moot(repository, each))
     return [attrs.evolve(each, severity="note") if each.rule.is_meant(repository, each) else each for each in real]
 
 
-def _with_repository_findings(repository: RepositoryPredictions, found: list[Finding]) -> list[Finding]:
-    """Adds what no single prediction shows. Where that says more about a file, it replaces what was found."""
-    missed = harnesses_without_instructions(repository, found)
-    explained = {finding.file for finding in missed}
-    found = [each for each in found if each.rule is not UNLOADED_FILE or each.file not in explained] + missed
-    unmet = list(unmet_requirements(repository))
-    required = {(finding.harness, finding.file) for finding in unmet}
-    found = [f for f in found if f.severity == "error" or not f.ranges or (f.harness, f.file) not in required]
-    return found + _weighed(repository, [*broken_symlinks(repository), *unmet, *drifted_rules(repository)])
+def _unexplained(found: list[Finding], causes: list[Finding]) -> list[Finding]:
+    """Without the losses, short of errors, for which `causes` give a better reason."""
+    explained: dict[str, set[str]] = {}
+    for cause in causes:
+        for path in cause.explains:
+            explained.setdefault(path, set()).add(cause.harness)
+
+    def is_explained(finding: Finding) -> bool:
+        harnesses = {each for path in paths.ancestors(finding.file) for each in explained.get(path, ())}
+        return bool(harnesses) and (finding.rule is UNLOADED_FILE or not harnesses.isdisjoint(("", finding.harness)))
+
+    return [f for f in found if f.severity == "error" or not f.ranges or not is_explained(f)] if explained else found
 
 
-def _rated(config: Config, finding: Finding) -> Finding:
-    """A finding without records is about the repository alone, so it needs no evidence about a harness."""
-    severity = config.severity.get(finding.rule.id, finding.severity)
+def rated(config: Config, findings: Iterable[Finding]) -> list[Finding]:
+    """Those that the team does not ignore, at the severities that it has chosen."""
+    kept = (each for each in findings if not config.ignores(each.rule.id, each.path, each.harness))
+    return [capped(config, attrs.evolve(f, severity=config.severity.get(f.rule.id, f.severity))) for f in kept]
+
+
+def capped(config: Config, finding: Finding) -> Finding:
+    """A guess is never an error. A finding without records is about the repository alone, so it needs no evidence."""
     is_weak = bool(finding.records) and (finding.disputed or finding.evidence in ("community-reported", "unknown"))
-    if severity == "error" and is_weak and not config.fail_on_weak_evidence:
-        severity = "warning"
-    return attrs.evolve(finding, severity=severity)
+    is_guess = bool(finding.depends_on) or (is_weak and not config.fail_on_weak_evidence)
+    return attrs.evolve(finding, severity="warning") if is_guess and finding.severity == "error" else finding
+
+
+def summed(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Worst first, with one note for each harness in place of those of a rule that `is_summed`."""
+    groups: dict[object, list[Finding]] = {}
+    for position, each in enumerate(worst_first(findings)):
+        is_summed = each.rule.is_summed and each.severity == "note"
+        groups.setdefault((each.rule, each.harness) if is_summed else position, []).append(each)
+    return tuple(_as_one(first, others) if others else first for first, *others in groups.values())
+
+
+def _as_one(first: Finding, others: list[Finding]) -> Finding:
+    message = f"{first.message}, like {counted(len(others), 'more file')}"
+    return attrs.evolve(first, message=message, related=tuple(each.path for each in others))

@@ -1,12 +1,17 @@
 """`outlast.toml`: which harnesses a team uses, what must survive, and what it does not want to hear about."""
 
 import functools
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
+from outlast.base.files import decode
+from outlast.base.ranges import line_at, locate
+from outlast.base.values import table
 from outlast.catalogue.fields import key
 from outlast.formats.globs import Glob, compile_globs, selects
+from outlast.project import paths
+from outlast.project.snapshot import Snapshot
 
 FILE_NAME = "outlast.toml"
 
@@ -46,11 +51,22 @@ class Config:
     source: str | None = key("The file that should reach every harness, relative to the root.", None, minLength=1)
     sample_folders: tuple[str, ...] = key("Names of folders whose instructions are not the team's.", _SAMPLE_FOLDERS)
     fail_on_weak_evidence: bool = key("Whether community-reported, disputed or unknown facts make errors.", False)
+    max_start_tokens: int | None = key("The most tokens that a harness may start with, in any folder.", None, minimum=1)
+    conditions: dict[str, Any] = key(
+        "What to assume, such as `model`, by condition. A table named after a harness holds for that one alone.",
+        attrs.Factory(dict),
+    )
     severity: dict[str, Literal["error", "warning", "note"]] = key(
         "Another severity, by finding id.", attrs.Factory(dict)
     )
     must_survive: tuple[MustSurvive, ...] = key("What has to outlast a compaction.", ())
     ignore: tuple[Ignore, ...] = key("Findings to leave out.", ())
+
+    def conditions_for(self, harness: str) -> tuple[tuple[str, str], ...]:
+        """As `Scenario` takes them. The harness's own come last, and so win."""
+        pairs = (*self.conditions.items(), *table(self.conditions.get(harness.partition("@")[0])).items())
+        simple = ((name, value) for name, value in pairs if not isinstance(value, dict))
+        return tuple((name, str(value).lower() if isinstance(value, bool) else str(value)) for name, value in simple)
 
     def ignores(self, code: str, path: str, harness: str) -> bool:
         return any(
@@ -68,3 +84,10 @@ def path_globs(pattern: str) -> tuple[Glob, ...]:
 def path_matches(pattern: str | None, path: str) -> bool:
     """No pattern matches every path."""
     return pattern in (None, path) or selects(path_globs(pattern or ""), path, "rooted")
+
+
+def place_in_settings(snapshot: Snapshot, words: str) -> tuple[str, str, int]:
+    """The file, its path and the first line that has these words, for a finding about `outlast.toml`."""
+    file = paths.child(snapshot.root, FILE_NAME)
+    data = decode(snapshot.content(real)).encode() if (real := snapshot.file_at(file)) else b""
+    return file, FILE_NAME, line_at(data, (locate(data, words) or (0, 0))[0])

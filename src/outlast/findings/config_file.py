@@ -1,7 +1,10 @@
 """Reads `outlast.toml`, and reports every fault in it at once."""
 
+from collections.abc import Iterable
+
 from outlast.base.errors import OutlastError
 from outlast.base.files import decode
+from outlast.catalogue.kinds.conditions import Condition
 from outlast.catalogue.model import Catalogue, suggest
 from outlast.findings.config import FILE_NAME, Config, path_globs
 from outlast.findings.registry import RULES
@@ -45,6 +48,7 @@ def read_config(catalogue: Catalogue, snapshot: Snapshot) -> Config:
     wrong = (
         _unchecked(config) | _unknown_names(catalogue, config) | _empty_entries(config) | _bad_paths(snapshot, config)
     )
+    wrong |= _bad_conditions(catalogue, config)
     if wrong:
         raise InvalidFilesError(Fault(name, *fault) for fault in wrong.items())
     return config
@@ -66,6 +70,33 @@ def _unknown_names(catalogue: Catalogue, config: Config) -> dict[str, str]:
             catalogue.release(name)
         except OutlastError as error:
             faults[f"harnesses[{index}]"] = str(error)
+    return faults
+
+
+def unknown_condition(catalogue: Catalogue, harnesses: Iterable[str], name: str) -> str | None:
+    """A sentence, unless one of these harnesses has a condition of that name."""
+    records = (record for harness in harnesses for record in catalogue.release(harness).all(Condition))
+    known = sorted({record.id.partition("/")[2] for record in records})
+    if name in known:
+        return None
+    return f"No condition is called '{name}'. {suggest(name, known) if known else 'These harnesses have none.'}"
+
+
+def _bad_conditions(catalogue: Catalogue, config: Config) -> dict[str, str]:
+    """Only the catalogue's named conditions: a repository must not be able to set a harness's variables."""
+    known, faults = catalogue.known_harness_ids, {}
+    for name, value in config.conditions.items():
+        if not isinstance(value, dict):
+            entries, harnesses = {f"conditions.{name}": (name, value)}, known
+        elif name in known:
+            entries, harnesses = {f"conditions.{name}.{own}": (own, each) for own, each in value.items()}, [name]
+        else:
+            faults[f"conditions.{name}"] = f"Unknown harness '{name}'. {suggest(name, known)}"
+            continue
+        for at, (condition, given) in entries.items():
+            is_simple = isinstance(given, str | int | float)
+            if fault := unknown_condition(catalogue, harnesses, condition) if is_simple else "must be text or a number":
+                faults[at] = fault
     return faults
 
 

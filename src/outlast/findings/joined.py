@@ -26,10 +26,14 @@ class JoinedFinding(NamedTuple):
 
     @property
     def message(self) -> str:
-        """With the start folders that it depends on."""
-        message, starts = self.finding.message, self.finding.starts
-        others = f" or {counted(len(starts) - 1, 'other folder')}" if starts[1:] else ""
-        return f"{message}, when started in {starts[0]}/{others}" if starts else message
+        """With the start folders and the assumed conditions that it depends on."""
+        clauses, starts = [self.finding.message], self.finding.starts
+        if starts:
+            others = f" or {counted(len(starts) - 1, 'other folder')}" if starts[1:] else ""
+            clauses.append(f"when started in {starts[0]}/{others}")
+        if assumed := self.finding.depends_on:
+            clauses.append(f"assuming {' and '.join(f'`{each.name}` is {each.value}' for each in assumed)}")
+        return ", ".join(clauses)
 
     @property
     def sentence(self) -> str:

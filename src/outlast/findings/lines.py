@@ -9,7 +9,7 @@ from typing import NamedTuple
 from outlast.base.ranges import BOM, Range, merged
 from outlast.formats.front_matter import read_front_matter
 from outlast.formats.markdown import possible_imports
-from outlast.formats.markdown_lines import import_on
+from outlast.formats.markdown_lines import import_on, line_roles
 from outlast.predict.context.limits import MAX_IMPORTS, MAX_PARSED_BYTES
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
@@ -81,6 +81,12 @@ def prose_of(snapshot: Snapshot, file: str) -> list[WordedLine]:
     """Without front matter, and without lines that only import another file."""
     body = body_start(snapshot, file)
     return [line for line in lines_of(snapshot, file) if line.begin >= body and not line.is_import]
+
+
+def text_lines(snapshot: Snapshot, file: str) -> list[WordedLine]:
+    """The lines outside front matter, code blocks and comments."""
+    roles = line_roles(snapshot.content(file)[:MAX_PARSED_BYTES].decode(errors="replace").split("\n"))
+    return [line for line in lines_of(snapshot, file) if roles[line.number - 1] == "text"]
 
 
 def imported_by(snapshot: Snapshot, file: str) -> list[str]:

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 from outlast.base.ranges import Range
-from outlast.catalogue.model import Release
 from outlast.findings.advice import remedy_for
 from outlast.findings.model import Finding, Rule
-from outlast.predict.results import Span
+from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
 
 
-def loss_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[Range], rule: Rule) -> Finding:
+def loss_finding(survey: Survey, prediction: Prediction, span: Span, ranges: Sequence[Range], rule: Rule) -> Finding:
     """About `ranges` of the span's file, the first of which the span covers."""
+    release = prediction.release
     line, text = survey.first_instruction(span.file, ranges[0])
     is_whole = ranges[0] == (0, len(survey.snapshot.content(span.file)))
     return Finding(
         rule,
         span.file,
-        span.path,
+        span.via if span.cause == "misnamed" else span.path,
         line,
         rule.wording.format(reason=span.reason) if rule.wording else _what_happens(span, is_whole),
         remedy=remedy_for(survey.snapshot, release, span) or rule.remedy,
@@ -28,6 +28,7 @@ def loss_finding(survey: Survey, release: Release, span: Span, ranges: Sequence[
         evidence=span.evidence,
         disputed=span.disputed,
         records=span.records,
+        depends_on=tuple(each for each in prediction.conditions if each.name in span.depends_on),
     )
 
 
@@ -40,4 +41,6 @@ def _what_happens(span: Span, is_whole: bool) -> str:
     if span.verdict == "cut":
         extent = "entirely" if is_whole else "from here on"
         return f"is cut {extent}{' at a compaction' if span.cause == 'cut-at-compaction' else ''}: {span.reason}"
-    return f"does not load: {span.reason}" if span.cause else "may be gone after a compaction"
+    if span.cause is None:
+        return "may be gone after a compaction"
+    return f"{'may' if span.verdict == 'unknown' else 'does'} not load: {span.reason}"

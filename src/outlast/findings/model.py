@@ -1,7 +1,7 @@
 """Rules, and the findings that they produce."""
 
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 import attrs
@@ -10,7 +10,7 @@ from outlast.base.ranges import Range
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import Grade
 from outlast.findings.repository import RepositoryPredictions
-from outlast.predict.results import Cause, Span
+from outlast.predict.results import Cause, ConditionValue, Span
 
 Severity = Literal["error", "warning", "note"]
 
@@ -34,8 +34,9 @@ class Rule:
     """One kind of finding, with all that outlast knows about it. Its `id` is permanent.
 
     A finding comes from each span that the rule `matches`, from each of the evaluator's problems that has its id,
-    or from a function in its module. `wording` replaces the usual message about a span. One that `is_moot` is
-    dropped, and one that `is_meant` becomes a note. A record's remedy comes before the rule's.
+    or from `find`, which is given the findings so far. `predict` calls that only if it `is_seen_in_one_session`.
+    One that `is_moot` is dropped, and one that `is_meant` becomes a note. The notes of a rule that `is_summed` are
+    told once for each harness. `wording` replaces the usual message about a span. A record's remedy comes first.
     """
 
     id: str
@@ -44,8 +45,12 @@ class Rule:
     remedy: str = ""
     stage: Stage | None = None
     is_fixable: bool = False
+    is_summed: bool = False
+    is_always_shown: bool = False
+    is_seen_in_one_session: bool = False
     wording: str | None = None
     matches: Callable[[Release, Span], bool] = _never
+    find: Callable[[RepositoryPredictions, Sequence["Finding"]], Iterable["Finding"]] = lambda *_: ()
     is_moot: Callable[[RepositoryPredictions, "Finding"], bool] = _never
     is_meant: Callable[[RepositoryPredictions, "Finding"], bool] = _never
 
@@ -61,6 +66,8 @@ class Finding:
     `ranges` is all the text that does not arrive or stay, `span` the prediction for its start, and `text` its first
     instruction, if that may be quoted. `subject` tells two problems of one file apart, such as what a broken import
     names. `starts` are the start folders that show it, if the root does not. `related` files have a part in it.
+    `amount` measures a problem that can grow. It replaces the lesser findings about the paths that it `explains`.
+    It `depends_on` conditions that had to be assumed.
     """
 
     rule: Rule
@@ -73,6 +80,8 @@ class Finding:
     harness: str = ""
     text: str | None = None
     subject: str = ""
+    amount: int = 0
+    explains: tuple[str, ...] = ()
     span: Span | None = None
     ranges: tuple[Range, ...] = ()
     starts: tuple[str, ...] = ()
@@ -80,6 +89,7 @@ class Finding:
     evidence: Grade = "unknown"
     disputed: bool = False
     records: tuple[str, ...] = ()
+    depends_on: tuple[ConditionValue, ...] = ()
 
 
 def without_notes(findings: Iterable[Finding]) -> list[Finding]:

@@ -6,20 +6,25 @@ from outlast.base.errors import OutlastError
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.pinning.choice import Choice
 from outlast.findings.config import FILE_NAME, Config
-from outlast.findings.config_file import read_config
+from outlast.findings.config_file import read_config, unknown_condition
 from outlast.findings.ownership import Ownership
-from outlast.findings.repository import CheckSettings
+from outlast.findings.repository import CheckSettings, Conditions
 from outlast.predict.survey import is_configured
 from outlast.project.snapshot import Snapshot, take_snapshot
-from outlast.project.tracked import Tracked
+from outlast.project.tracked import Tracked, TrackedFiles
 
 
-def open_repository(folder: str) -> Snapshot:
-    """Without the user's home or the folders above, so that everyone and CI get the same answer."""
-    return take_snapshot(folder, home=False, above_root=False)
+def open_repository(folder: str, *, tracked_only: bool = False) -> Snapshot:
+    """Without the user's home or the folders above, and minding letter case, so that everyone gets CI's answer."""
+    disk = take_snapshot(folder, home=False, above_root=False, exact_case=True)
+    if tracked_only and disk.has_git:
+        return Snapshot(TrackedFiles(disk.root), disk.root, has_git=True, home=None, left_out=disk.left_out)
+    return disk
 
 
-def choose_settings(choice: Choice, snapshot: Snapshot, harnesses: Sequence[str] | None = None) -> CheckSettings:
+def choose_settings(
+    choice: Choice, snapshot: Snapshot, harnesses: Sequence[str] | None = None, assumed: Conditions = ()
+) -> CheckSettings:
     """For these harnesses, else those in `outlast.toml`, else those that the repository configures."""
     config, tracked = read_config(choice.catalogue, snapshot), Tracked.of(snapshot)
     asked = harnesses or config.harnesses
@@ -31,7 +36,15 @@ def choose_settings(choice: Choice, snapshot: Snapshot, harnesses: Sequence[str]
             f"{FILE_NAME}: `must_survive` needs a harness, but none is configured. List yours under `harnesses`."
         )
     catalogue, chosen = choice.select(asked) if asked else (choice.catalogue, [])
-    return CheckSettings(catalogue, config, tuple(chosen), tracked)
+    refuse_unknown_conditions(catalogue, chosen, assumed)
+    return CheckSettings(catalogue, config, tuple(chosen), tracked, assumed)
+
+
+def refuse_unknown_conditions(catalogue: Catalogue, harnesses: Sequence[str], assumed: Conditions) -> None:
+    """A name with a colon, such as `env:NAME`, is one of the harness's own switches."""
+    for name, _ in assumed:
+        if ":" not in name and (fault := unknown_condition(catalogue, harnesses, name)):
+            raise OutlastError(f"--assume {name}: {fault}")
 
 
 def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config, tracked: Tracked) -> list[str]:

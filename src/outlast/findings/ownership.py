@@ -12,13 +12,14 @@ from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.find import find_files
 from outlast.project.snapshot import Snapshot
-from outlast.project.tracked import Tracked, is_private
+from outlast.project.tracked import Tracked
 
 
 class Ownership:
     """The team's instruction files, each with the folder that it is for.
 
-    `starts` has the patterns that match in each such folder. `left_out` are instruction files that are someone else's.
+    `starts` has the patterns that match in each such folder, and `patterns` the one that finds each real file.
+    `left_out` are instruction files that are someone else's.
     """
 
     def __init__(
@@ -47,9 +48,11 @@ class Ownership:
         foreign = {via for via, folder in owners.items() if self._is_foreign(folder, via)}
         self.starts: dict[str, set[str]] = {snapshot.root: set()}
         self._owners: dict[str, str] = {}
+        self.patterns: dict[str, str] = {}
         for folder, pattern, via in matches:
             if owners[via] == folder and via not in foreign:
                 self._owners[snapshot.file_at(via) or via] = folder
+                self.patterns.setdefault(snapshot.file_at(via) or via, pattern)
                 if "/" in pattern or paths.name_of(via) == pattern:
                     self.starts.setdefault(folder, set()).add(pattern)
         self.left_out = {
@@ -78,7 +81,7 @@ class Ownership:
         for step in paths.ancestors(folder):
             if step not in self._foreign and paths.is_inside(step, snapshot.root):
                 self._foreign[step] = self._foreign[paths.parent(step)] or self._begins_foreign_part(step)
-        return self._foreign[folder] or is_private(snapshot, via, self._tracked)
+        return self._foreign[folder] or self._tracked.is_private(snapshot, via)
 
     def _begins_foreign_part(self, folder: str) -> bool:
         """Samples, another repository, or a skill with its reference material."""

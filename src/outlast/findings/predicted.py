@@ -15,9 +15,9 @@ from outlast.findings.rules.budgets import files_on_the_budget
 from outlast.findings.rules.hidden import OUT_OF_REACH, UNLOADED_FILE
 from outlast.findings.rules.scopes import DROPPED_FILE, MALFORMED_FRONT_MATTER
 from outlast.predict.discovery.known_files import is_ordinary_page
-from outlast.predict.results import Prediction, Problem, Span, best_routes
+from outlast.predict.results import Prediction, Problem, Span
 from outlast.predict.spans import support
-from outlast.predict.survey import Survey
+from outlast.predict.survey import Survey, telling_routes
 from outlast.project import paths
 
 
@@ -60,7 +60,7 @@ def _harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Findin
             continue
         for rule, (span, ranges) in losses.items():
             if rule not in (UNLOADED_FILE, OUT_OF_REACH) or paths.is_inside(file, start):
-                yield loss_finding(survey, release, span, ranges, rule)
+                yield loss_finding(survey, prediction, span, ranges, rule)
         if DROPPED_FILE in losses:
             dropped.add(file)
     for problem in prediction.problems:
@@ -73,7 +73,7 @@ def _losses_by_rule(survey: Survey, release: Release, spans: list[Span]) -> dict
     losses: dict[Rule, tuple[Span, list[Range]]] = {}
     # Of two reasons for one file, a refused import says more than that the file is hidden.
     routes = sorted((span for span in spans if span.part != "read"), key=lambda span: span.cause != "import-refused")
-    for within, span in best_routes(routes) if routes else ():
+    for within, span in telling_routes(routes) if routes else ():
         rules = () if span.verdict == "survives" else RULES.values()
         rule = next((rule for rule in rules if rule.matches(release, span)), None)
         if rule and not is_blank(survey.snapshot.content(span.file), within):

@@ -7,12 +7,13 @@ from functools import cached_property
 import attrs
 
 from outlast.base.ranges import Range
+from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.discovery import Discovery
-from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.model import Catalogue, Release
 from outlast.findings.config import Config
-from outlast.findings.lines import WordedLine, prose_of, within
+from outlast.findings.lines import WordedLine, imported_by, prose_of, within
 from outlast.findings.ownership import Ownership, nested_settings
+from outlast.findings.symlinks import places_on_the_way
 from outlast.formats.globs import has_wildcard
 from outlast.predict.evaluate import predict_start
 from outlast.predict.results import Prediction
@@ -21,6 +22,8 @@ from outlast.predict.survey import Survey, survey
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
 from outlast.project.tracked import Tracked
+
+Conditions = tuple[tuple[str, str], ...]
 
 
 @attrs.frozen
@@ -31,6 +34,10 @@ class CheckSettings:
     config: Config
     harnesses: tuple[str, ...]
     tracked: Tracked = attrs.Factory(Tracked)
+    assumed: Conditions = ()
+
+    def scenario(self, harness: str, start: str) -> Scenario:
+        return Scenario(harness, start, trusted=True, conditions=self.config.conditions_for(harness) + self.assumed)
 
 
 class RepositoryPredictions:
@@ -52,13 +59,23 @@ class RepositoryPredictions:
         self.catalogue, self.config = settings.catalogue, settings.config
         self.releases = [self.catalogue.release(harness) for harness in settings.harnesses]
         self.known_releases = [self.catalogue.release(harness) for harness in self.catalogue.harness_ids]
-        self.ownership = Ownership(
-            self.catalogue, snapshot, settings.harnesses, self.config.sample_folders, settings.tracked
-        )
         self.tries_every_start = session is None
         self._surveys = {snapshot.root: session} if session else {}
-        self._narrowed: dict[tuple[str, frozenset[str]], Release | None] = {}
-        self._whole: dict[tuple[str, str], Prediction] = {}
+        self._nested: dict[tuple[str, str], tuple[Prediction, bool]] = {}
+
+    @cached_property
+    def ownership(self) -> Ownership:
+        settings = self.settings
+        return Ownership(
+            self.catalogue, self.snapshot, settings.harnesses, self.config.sample_folders, settings.tracked
+        )
+
+    def from_every_start(self, at_root: Survey | None) -> "RepositoryPredictions":
+        """One session's view widened to the whole repository. `at_root` spares making the root's predictions again."""
+        whole = RepositoryPredictions(self.settings, self.snapshot, self.progress)
+        whole._surveys = {self.snapshot.root: at_root} if at_root else {}
+        whole.ownership = self.ownership
+        return whole
 
     @property
     def survey(self) -> Survey:
@@ -69,20 +86,28 @@ class RepositoryPredictions:
             config, snapshot = self.config, self.snapshot
             named = filter(None, (config.source, *(entry.path for entry in config.must_survive)))
             also = [path for name in named if snapshot.file_at(path := paths.join(snapshot.root, name))]
-            scenarios = [Scenario(harness, start, trusted=True) for harness in self.settings.harnesses]
+            scenarios = [self.settings.scenario(harness, start) for harness in self.settings.harnesses]
             self._surveys[start] = survey(self.catalogue, snapshot, scenarios, chosen=True, also=also)
         return self._surveys[start]
 
-    def _at_start(self, harness: str, start: str, release: Release) -> Prediction:
-        return predict_start(self.catalogue, self.snapshot, Scenario(harness, start, trusted=True), release)
-
     def whole_at(self, harness: str, start: str) -> Prediction:
-        """All that loads when the harness starts in a folder, with what that folder inherits."""
+        """All that loads when the harness starts in a folder. Doing this for each folder would take quadratic time."""
         if start == self.snapshot.root:
-            return self.survey.predictions[self.settings.harnesses.index(harness)]
-        if (harness, start) not in self._whole:
-            self._whole[harness, start] = self._at_start(harness, start, self.catalogue.release(harness))
-        return self._whole[harness, start]
+            return self.at(harness, start)
+        return predict_start(self.catalogue, self.snapshot, self.settings.scenario(harness, start))
+
+    def at(self, harness: str, start: str) -> Prediction:
+        """Below the root, without the rules, skills and hooks that a folder only inherits, unless they matter."""
+        at_root = self.survey.predictions[self.settings.harnesses.index(harness)]
+        if start != self.snapshot.root and (harness, start) not in self._nested:
+            own = predict_start(self.catalogue, self.snapshot, self.settings.scenario(harness, start), inherits=False)
+            is_whole = _tips_a_budget(at_root, own)
+            self._nested[harness, start] = self.whole_at(harness, start) if is_whole else own, is_whole
+        return at_root if start == self.snapshot.root else self._nested[harness, start][0]
+
+    def is_whole_at(self, harness: str, start: str) -> bool:
+        self.at(harness, start)
+        return start == self.snapshot.root or self._nested[harness, start][1]
 
     @cached_property
     def predictions(self) -> list[Prediction]:
@@ -90,29 +115,16 @@ class RepositoryPredictions:
         return [*self.survey.predictions, *(self._nested_predictions() if self.tries_every_start else ())]
 
     def _nested_predictions(self) -> Iterator[Prediction]:
+        own_names = {
+            harness: _project_patterns(release) | nested_settings(release) | self.ownership.added_names[harness]
+            for harness, release in zip(self.settings.harnesses, self.releases, strict=True)
+        }
         for start in sorted(self.ownership.starts.keys() - {self.snapshot.root}):
             self.progress(f"Starting in {self.snapshot.display(start)}")
-            patterns = frozenset(self.ownership.starts[start])
-            for harness in self.settings.harnesses:
-                if (harness, patterns) not in self._narrowed:
-                    self._narrowed[harness, patterns] = self._narrow(harness, patterns)
-                if release := self._narrowed[harness, patterns]:
-                    yield self._at_start(harness, start, release)
-
-    def _narrow(self, harness: str, patterns: frozenset[str]) -> Release | None:
-        """Without the rules, skills and hooks that a folder with these patterns only inherits. None if that is all."""
-        release = self.catalogue.release(harness)
-        if not patterns.isdisjoint(nested_settings(release)):
-            return release
-        records = release.all(Discovery)
-        here = [record.behaviour for record in records if not patterns.isdisjoint(record.behaviour.patterns)]
-        if not here and patterns.isdisjoint(self.ownership.added_names[harness]):
-            return None
-        # Skills share names and budgets, as rules do, so each family stays or goes as a whole.
-        families = {bool(rule.skills) for rule in here if _finds_many(rule)}
-        inherited = {r.id for r in records if _finds_many(r.behaviour) and bool(r.behaviour.skills) not in families}
-        kept = (record for record in release.records if record.id not in inherited and record.kind != Hooks.kind)
-        return attrs.evolve(release, records=tuple(kept))
+            patterns = self.ownership.starts[start]
+            yield from (
+                self.at(harness, start) for harness, names in own_names.items() if not patterns.isdisjoint(names)
+            )
 
     @cached_property
     def delivered(self) -> dict[str, dict[str, dict[str, set[Range]]]]:
@@ -126,18 +138,40 @@ class RepositoryPredictions:
         return found
 
     @cached_property
+    def malformed_settings(self) -> set[tuple[str, str | None]]:
+        """Each harness's id with a settings file that it rejects."""
+        problems = ((each.release.id, problem) for each in self.predictions for problem in each.problems)
+        return {(harness, problem.file) for harness, problem in problems if problem.code == "malformed-settings"}
+
+    @cached_property
     def held_back(self) -> set[str]:
         """Files that a harness knows and keeps from the model on purpose, such as a subagent that only people start."""
         by_file = (each for prediction in self.survey.predictions for each in prediction.by_file().items())
         return {file for file, spans in by_file if all(span.cause == "disabled" for span in spans)}
 
     @cached_property
-    def patterns(self) -> set[str]:
-        """Where in a project the team's harnesses look, or where any does if the team has none."""
-        records = (record for release in self.releases or self.known_releases for record in release.all(Discovery))
-        return {
-            pattern for each in records if each.behaviour.folders != ("home",) for pattern in each.behaviour.patterns
-        }
+    def places(self) -> list[str]:
+        """Each file and folder on the way to where the team's harnesses look, or any does if the team has none."""
+        patterns = set[str]().union(*map(_project_patterns, self.releases or self.known_releases))
+        return sorted({path for pattern in patterns for path in places_on_the_way(self.snapshot, pattern)})
+
+    @cached_property
+    def sent_texts(self) -> dict[str, set[str]]:
+        """The files in the project of which some text reaches a model, each with the paths by which it is found."""
+        found: dict[str, set[str]] = {}
+        for span in (span for prediction in self.predictions for span in prediction.spans):
+            if span.part in ("text", "body") and any(span.present) and paths.is_inside(span.file, self.snapshot.root):
+                found.setdefault(span.file, set()).add(span.via)
+        return {file: {paths.join(self.snapshot.root, via) for via in vias} for file, vias in found.items()}
+
+    @cached_property
+    def shares_by_symlink(self) -> bool:
+        """Whether more of the folders' own files are symlinks to another than import one."""
+        snapshot, starts = self.snapshot, self.ownership.starts
+        own = [paths.join(folder, name) for folder, names in starts.items() for name in names if not has_wildcard(name)]
+        own = [path for path in own if snapshot.file_at(path) in self.sent_texts]
+        importing = sum(snapshot.kind(path) == "file" and bool(imported_by(snapshot, path)) for path in own)
+        return sum(snapshot.kind(path) == "link" for path in own) > importing
 
     @cached_property
     def files(self) -> list[str]:
@@ -178,8 +212,21 @@ class RepositoryPredictions:
         return file is not None and self.survey.may_quote(file) and bool(prose_of(self.snapshot, file))
 
 
-def _finds_many(rule: Discovery) -> bool:
-    return all(map(has_wildcard, rule.patterns))
+def _project_patterns(release: Release) -> set[str]:
+    rules = (record.behaviour for record in release.all(Discovery))
+    return {pattern for rule in rules if rule.searches_project for pattern in rule.patterns if "{" not in pattern}
+
+
+def _tips_a_budget(at_root: Prediction, own: Prediction) -> bool:
+    """Whether a folder's own skills would overfill a budget that the root's skills fit."""
+    skills = {record for span in own.spans if span.part == "listing" for record in span.records}
+    inherited = {use.record: use.wanted for use in at_root.budgets}
+    for use in own.budgets if skills else ():
+        budget, wanted = own.release.get(Budget, use.record), inherited.get(use.record, 0)
+        is_for_skills = budget and budget.behaviour.stage == "load" and not skills.isdisjoint(budget.behaviour.members)
+        if is_for_skills and 0 < wanted <= use.limit < wanted + use.wanted:
+            return True
+    return False
 
 
 def _root_names(releases: Sequence[Release]) -> list[str]:

@@ -1,171 +1,198 @@
-"""What a change made worse. Text is followed by its words, so moving it or renaming its file changes nothing."""
+"""`check --since`: compares a repository with a commit, each under its own settings and catalogue."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+import os
+import tempfile
+import tomllib
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from outlast.base.errors import OutlastError
+from outlast.base.files import decode, write_atomic
 from outlast.base.git import Git
-from outlast.findings.check import Checked, check
-from outlast.findings.config import Config
-from outlast.findings.config_file import read_config
-from outlast.findings.lines import WordedLine, lines_of, touching
-from outlast.findings.model import Finding, Rule
-from outlast.findings.registry import worst_first
+from outlast.base.values import lookup, string
+from outlast.base.wording import counted
+from outlast.catalogue.pinning.choice import Choice, choose_for_project
+from outlast.catalogue.source import LOCK_FILE
+from outlast.findings.check import Checked, capped, check, check_each, rated, summed
+from outlast.findings.config import FILE_NAME
+from outlast.findings.model import Finding, Stage
+from outlast.findings.opening import choose_settings
+from outlast.findings.registry import RULES
 from outlast.findings.repository import CheckSettings, RepositoryPredictions
-from outlast.findings.rules.hidden import UNLOADED_FILE
+from outlast.findings.rules.change import (
+    GATE_LOOSENED,
+    INSTRUCTIONS_LOST,
+    added_filters,
+    loosened_settings,
+    lost_instructions,
+)
+from outlast.findings.worse import made_worse
 from outlast.project import paths
+from outlast.project.find import find_files
 from outlast.project.revision import MissingObjectError, base_commit, snapshot_at
 from outlast.project.snapshot import Snapshot
 
-T = TypeVar("T")
-
-# Fewer words added to text that was lost already are a rewording, not another rule.
-_WORDS_IN_A_RULE = 3
+_RECORDS_FOLDER = ".outlast"
 
 
-def check_since(repository: RepositoryPredictions, ref: str) -> Checked:
-    settings, snapshot = repository.settings, repository.snapshot
+def check_since(
+    choice: Choice, repository: RepositoryPredictions, ref: str, harnesses: Sequence[str] | None
+) -> Checked:
+    """`harnesses` are those that were asked for, if any."""
+    settings, snapshot, progress = repository.settings, repository.snapshot, repository.progress
     if not snapshot.has_git:
         raise OutlastError(f"--since {ref}: {snapshot.root} is not in a git repository")
     git = Git(snapshot.root)
-    commit = base_commit(git, ref)
-    now = check(repository)
-    if commit is None:
-        return attrs.evolve(now, since=ref)
+    if (commit := base_commit(git, ref)) is None:
+        return attrs.evolve(check(repository), since=ref)
     try:
         then = snapshot_at(snapshot, git, commit)
-        earlier = attrs.evolve(settings, config=_config_then(settings, then))
-        before = check(RepositoryPredictions(earlier, then, repository.progress))
-        worse = worst_first(made_worse(before, now))
+        earlier, unusable = _settings_then(choice, settings, snapshot, then, harnesses)
+        if not (harnesses or settings.config.harnesses):
+            # Moving a harness's only file away must not take the harness out of the check.
+            settings = choose_settings(
+                choice, snapshot, [*dict.fromkeys(_ids(settings) + _ids(earlier))], settings.assumed
+            )
+        now = check_each(RepositoryPredictions(settings, snapshot, progress))
+        before = check_each(RepositoryPredictions(_comparable(earlier, settings), then, progress))
+        worse = _worse(before, now)
+        gate = _gate_changes(before, now, earlier) if unusable is None else [unusable]
     except MissingObjectError as error:
         raise OutlastError(str(error)) from error
-    return attrs.evolve(now, findings=tuple(worse), since=ref, commit=commit, known=len(now.findings) - len(worse))
+    known = len(now.findings) - sum(finding.rule is not INSTRUCTIONS_LOST for finding in worse)
+    return attrs.evolve(
+        now, findings=summed(worse + rated(earlier.config, gate)), since=ref, commit=commit, known=known
+    )
 
 
-def _config_then(settings: CheckSettings, then: Snapshot) -> Config:
-    """Today's settings with that commit's requirements, so that a new requirement has to hold."""
+def _ids(settings: CheckSettings) -> list[str]:
+    return [harness.partition("@")[0] for harness in settings.harnesses]
+
+
+def _settings_then(
+    choice: Choice, settings: CheckSettings, now: Snapshot, then: Snapshot, harnesses: Sequence[str] | None
+) -> tuple[CheckSettings, Finding | None]:
+    """Today's stand in for settings that cannot be used, with a finding that says so."""
     try:
-        required = read_config(settings.catalogue, then).must_survive
-    except OutlastError:
-        required = settings.config.must_survive
-    return attrs.evolve(settings.config, must_survive=required, ignore=())
+        records = _record_files(then)
+        if choice.origin != "given" and records != _record_files(now):
+            choice = _choice_from(records, choice)
+        return attrs.evolve(
+            choose_settings(choice, then, harnesses), tracked=settings.tracked, assumed=settings.assumed
+        ), None
+    except OutlastError as error:
+        message = f"cannot be compared with the base's settings: {str(error).replace(paths.child(now.root, ''), '')}"
+        return settings, Finding(
+            GATE_LOOSENED, paths.child(now.root, FILE_NAME), FILE_NAME, 1, message, severity="note"
+        )
 
 
-def made_worse(before: Checked, now: Checked) -> Iterator[Finding]:
-    yield from _new_problems(*([f for f in each.findings if not f.ranges] for each in (before, now)))
-    stages = {(f.harness, f.file): f.rule.stage for f in reversed(before.findings) if f.rule.stage}
-    earlier, later = _by_kind(before), _by_kind(now)
-    for kind, findings in later.items():
-        losses = _Losses(before.repository, earlier.get(kind, []), now.repository, findings)
-        for finding in findings:
-            stage = stages.get((finding.harness, finding.file))
-            is_gain = stage and finding.rule.stage and stage < finding.rule.stage
-            if not is_gain and (worse := losses.worsened(finding)):
-                yield worse
+def _record_files(snapshot: Snapshot) -> dict[str, bytes]:
+    """The lock and the project's own records, by their paths from the root."""
+    found = find_files(snapshot, snapshot.root, LOCK_FILE)
+    try:
+        lock = tomllib.loads(decode(snapshot.content(snapshot.file_at(found[0]) or found[0]))) if found else {}
+    except (ValueError, RecursionError):
+        lock = {}
+    for folder in {_RECORDS_FOLDER, string(lookup(lock, "catalogue.path")) or _RECORDS_FOLDER}:
+        found = found + find_files(snapshot, paths.join(snapshot.root, folder), "**/*.toml")
+    inside = (path for path in found if snapshot.file_at(path) == path and paths.is_inside(path, snapshot.root))
+    return {snapshot.display(path): snapshot.content(path) for path in inside}
 
 
-def _new_problems(before: list[Finding], now: list[Finding]) -> list[Finding]:
-    """Each earlier problem accounts for one like it: in its own file if there is one, else in any."""
-
-    def likeness(finding: Finding) -> tuple[str, ...]:
-        return finding.harness, finding.rule.id, finding.subject
-
-    in_file = Counter((likeness(finding), finding.file) for finding in before)
-    moved = [finding for finding in now if not _take(in_file, (likeness(finding), finding.file))]
-    anywhere = Counter(like for like, _ in in_file.elements())
-    return [finding for finding in moved if not _take(anywhere, likeness(finding))]
-
-
-def _take(counts: Counter[T], item: T) -> bool:
-    if counts[item] <= 0:
-        return False
-    counts[item] -= 1
-    return True
+def _choice_from(files: dict[str, bytes], today: Choice) -> Choice:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in files.items():
+            write_atomic(os.path.join(folder, name), data)
+        try:
+            choice = choose_for_project(None, folder, lambda _: None)
+        except OutlastError as error:
+            raise OutlastError(str(error).replace(folder + os.sep, "")) from error
+    reported = (each for each in today.catalogue.harness_ids if each in choice.catalogue.known_harness_ids)
+    return attrs.evolve(choice, catalogue=attrs.evolve(choice.catalogue, reported=tuple(reported)))
 
 
-def _by_kind(checked: Checked) -> dict[tuple[str, Rule], list[Finding]]:
-    """Which harness is named for a file that none loads is a matter of order, so it is no part of the kind."""
-    kinds: dict[tuple[str, Rule], list[Finding]] = {}
-    for finding in checked.findings:
-        if finding.ranges:
-            harness = "" if finding.rule is UNLOADED_FILE else finding.harness
-            kinds.setdefault((harness, finding.rule), []).append(finding)
-    return kinds
+def _comparable(earlier: CheckSettings, now: CheckSettings) -> CheckSettings:
+    """Today's harnesses and severities, with the base's records and requirements: a new requirement has to hold."""
+    releases, known = dict(zip(_ids(earlier), earlier.harnesses, strict=True)), earlier.catalogue.known_harness_ids
+    is_repeated = len(set(_ids(now))) < len(now.harnesses)
+    pairs = (pair for pair in zip(_ids(now), now.harnesses, strict=True) if pair[0] in known)
+    harnesses = tuple(release if is_repeated else releases.get(name, release) for name, release in pairs)
+    config = attrs.evolve(
+        earlier.config, severity=now.config.severity, sample_folders=now.config.sample_folders, ignore=()
+    )
+    reported = sorted({*earlier.catalogue.harness_ids, *(name for name in now.catalogue.harness_ids if name in known)})
+    return CheckSettings(
+        attrs.evolve(earlier.catalogue, reported=tuple(reported)), config, harnesses, now.tracked, now.assumed
+    )
 
 
-def _affected(repository: RepositoryPredictions, findings: list[Finding]) -> dict[str, list[WordedLine]]:
-    ranges: dict[str, list[tuple[int, int]]] = {}
-    for finding in findings:
-        ranges.setdefault(finding.file, []).extend(finding.ranges)
-    return {file: touching(repository.snapshot, file, found) for file, found in ranges.items()}
+def _worse(before: Checked, now: Checked) -> list[Finding]:
+    """A finding that explains the loss of the main instructions becomes the error for it."""
+    worse, config = list(made_worse(before, now)), now.repository.config
+    for lost in rated(config, lost_instructions(before.repository, now.repository)):
+        own = [each for each in worse if each.harness in ("", lost.harness) and each.rule is not INSTRUCTIONS_LOST]
+        ids = (rule.id for rule in RULES.values() if rule.stage is Stage.NEVER_LOADS)
+        if any(each.severity == "error" for each in own) or any(
+            config.ignores(i, lost.path, lost.harness) for i in ids
+        ):
+            continue
+        if cause := next(
+            (each for each in own if each.file == lost.file and each.rule.stage is Stage.NEVER_LOADS), None
+        ):
+            worse.remove(cause)
+            lost = attrs.evolve(cause, severity=lost.severity, remedy=f"{cause.remedy} {lost.remedy}")
+        worse.append(capped(config, lost))
+    return worse
 
 
-def _tally(lines: Iterable[WordedLine]) -> Counter[bytes]:
-    return Counter(line.words for line in lines)
+def _gate_changes(before: Checked, now: Checked, earlier: CheckSettings) -> list[Finding]:
+    repository, snapshot = now.repository, now.repository.snapshot
+    changes = [
+        *loosened_settings(snapshot, earlier.config, repository.config, RULES),
+        *_changed_harnesses(snapshot, earlier, repository.settings),
+        *added_filters(before.repository, repository),
+    ]
+    if not changes:
+        return []
+    unchanged = check_each(RepositoryPredictions(earlier, snapshot, repository.progress))
+    errors = {(each.rule, each.path) for each in _worse(before, unchanged) if each.severity == "error"}
+    errors -= {(each.rule, each.path) for each in _worse(before, now) if each.severity == "error"}
+    first = min(changes, key=lambda each: each.severity == "note")
+    if errors and first.remedy:
+        named = ", ".join(sorted(f"{rule.id} in {path}" for rule, path in errors)[:3])
+        said = f"As the gate was, this branch has {counted(len(errors), 'more error')}: {named}. {GATE_LOOSENED.remedy}"
+        changes[changes.index(first)] = attrs.evolve(first, severity="warning", remedy=said)
+    return changes
 
 
-def _word_count(lines: Iterable[bytes]) -> int:
-    return sum(line.count(b" ") + 1 for line in lines)
-
-
-class _Losses:
-    """The lines that one kind of finding affects, before and after."""
-
-    def __init__(
-        self, then: RepositoryPredictions, before: list[Finding], now: RepositoryPredictions, after: list[Finding]
-    ) -> None:
-        self._then, self._now = then, now
-        self._before = {file: _tally(lines) for file, lines in _affected(then, before).items()}
-        self._after = _affected(now, after)
-        # Lines that have left one file's loss may have moved to another's.
-        self._freed: Counter[bytes] = Counter()
-        self._left: dict[bytes, str] = {}
-        for file, lines in self._before.items():
-            gone = lines - _tally(self._after.get(file, ()))
-            self._freed.update(gone)
-            self._left |= dict.fromkeys(gone if file not in self._after else (), file)
-
-    def worsened(self, finding: Finding) -> Finding | None:
-        lines = touching(self._now.snapshot, finding.file, finding.ranges)
-        own = self._before.get(finding.file, Counter()).copy()
-        fresh = [line for line in lines if not _take(own, line.words) and not _take(self._freed, line.words)]
-        if not fresh:
-            return None
-        earlier = finding.file if finding.file in self._before else self._renamed_from(lines)
-        if earlier is None:
-            return self._blamed(finding)
-        if finding.severity == "note":
-            return None
-        lost = self._before[earlier]
-        arrived = _tally(lines_of(self._then.snapshot, earlier)) - lost
-        pushed_out = [line for line in fresh if line.words in arrived]
-        replaced = (lost - _tally(self._after[finding.file])).elements()
-        growth = _word_count(line.words for line in fresh) - _word_count(replaced)
-        if not pushed_out and growth < _WORDS_IN_A_RULE:
-            return None
-        return self._blamed(self._pointing_at(finding, pushed_out or fresh))
-
-    def _renamed_from(self, lines: list[WordedLine]) -> str | None:
-        """The file, no longer affected, that had at least half of these lines."""
-        votes = Counter(self._left[line.words] for line in lines if line.words in self._left)
-        return next((file for file, count in votes.most_common(1) if 2 * count >= len(lines)), None)
-
-    def _pointing_at(self, finding: Finding, lines: list[WordedLine]) -> Finding:
-        line = next((line for line in lines if not line.words.startswith(b"#")), lines[0])
-        number, text = self._now.survey.first_instruction(finding.file, (line.begin, line.end))
-        return attrs.evolve(finding, line=number, text=text)
-
-    def _blamed(self, finding: Finding) -> Finding:
-        """With the files on the same budget that have grown."""
-        grown = []
-        for path in finding.related:
-            sizes = []
-            for snapshot in (self._then.snapshot, self._now.snapshot):
-                file = snapshot.file_at(paths.join(snapshot.root, path))
-                sizes.append(len(snapshot.content(file)) if file else 0)
-            if sizes[1] > sizes[0]:
-                grown.append(f"{path} grew by {sizes[1] - sizes[0]:,} bytes.")
-        return attrs.evolve(finding, remedy=" ".join([*grown, finding.remedy]))
+def _changed_harnesses(
+    snapshot: Snapshot,
+    earlier: CheckSettings,
+    now: CheckSettings,
+) -> Iterator[Finding]:
+    """An upgrade of the pin is a note: what it makes worse is among the other findings."""
+    lock, settings = (paths.child(snapshot.root, name) for name in (LOCK_FILE, FILE_NAME))
+    if dropped := [name for name in _ids(earlier) if name not in _ids(now)]:
+        yield Finding(GATE_LOOSENED, settings, FILE_NAME, 1, f"no longer checks {', '.join(dropped)}")
+    file = (
+        lock
+        if snapshot.kind(lock) or not snapshot.kind(settings) or earlier.catalogue.digest != now.catalogue.digest
+        else settings
+    )
+    moved = [
+        new
+        for name, new in zip(_ids(now), now.harnesses, strict=True)
+        if name in _ids(earlier) and new not in earlier.harnesses
+    ]
+    if earlier.catalogue.digest != now.catalogue.digest and now.catalogue.untrusted:
+        message = f"changes the project's own records, which the verdicts rest on (catalogue {now.catalogue.version})"
+        folder = paths.child(snapshot.root, _RECORDS_FOLDER)
+        file = lock if snapshot.kind(lock) else min(find_files(snapshot, folder, "**/*.toml"), default=lock)
+        yield Finding(GATE_LOOSENED, file, snapshot.display(file), 1, message)
+    elif earlier.catalogue.digest != now.catalogue.digest or moved:
+        catalogue = [f"catalogue {now.catalogue.version}"] if earlier.catalogue.digest != now.catalogue.digest else []
+        message = f"moves the check to {', '.join(catalogue + moved)}"
+        remedy = "What that makes worse is among the other findings."
+        yield Finding(GATE_LOOSENED, file, snapshot.display(file), 1, message, severity="note", remedy=remedy)

@@ -9,13 +9,18 @@ from outlast.project.snapshot import Snapshot
 _LONGEST_TARGET = 1024
 
 
+def written_target(snapshot: Snapshot, path: str) -> str | None:
+    """Where git cannot make a symlink, as on Windows, it writes a file that holds the target and nothing else."""
+    data = snapshot.content(path) if snapshot.kind(path) == "file" else b""
+    written = data.decode(errors="replace") if len(data) <= _LONGEST_TARGET else ""
+    target = snapshot.resolve(paths.join(paths.parent(path), written)) if written and written.isprintable() else None
+    return target if target and paths.is_inside(target, snapshot.root) and not paths.is_inside(path, target) else None
+
+
 def stands_for(snapshot: Snapshot, path: str) -> str | None:
-    """The file that a symlink leads to. Where git cannot make one, as on Windows, it writes the target as a file."""
-    if snapshot.kind(path) != "file":
-        return snapshot.file_at(path)
-    data = snapshot.content(path)
-    target = data.decode(errors="replace") if len(data) <= _LONGEST_TARGET else ""
-    return snapshot.file_at(paths.join(paths.parent(path), target)) if target and target.isprintable() else None
+    """The file that a symlink leads to, even if it was checked out as text."""
+    target = written_target(snapshot, path) if snapshot.kind(path) == "file" else path
+    return snapshot.file_at(target) if target else None
 
 
 def takes_imports(snapshot: Snapshot, path: str) -> bool:

@@ -88,8 +88,18 @@ def written_globs(globs: Sequence[str], *, quoted: bool) -> str:
     return json.dumps(",".join(globs), ensure_ascii=False) if quoted else ",".join(globs)
 
 
-def rename(path: str, name: str, pending: PendingChanges) -> None:
-    pending.rename(pending.place(path), name)
+def move(path: str, target: str, pending: PendingChanges) -> None:
+    pending.move(pending.place(path), _new_entry(pending, target))
+
+
+def link(path: str, target: str, pending: PendingChanges) -> None:
+    pending.link(_new_entry(pending, path), target)
+
+
+def _new_entry(pending: PendingChanges, path: str) -> str:
+    if pending.base.resolve(path):
+        raise RefusedError(f"{pending.base.display(path)} exists already")
+    return pending.place(path)
 
 
 def add_to_list(

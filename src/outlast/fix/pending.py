@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pathlib
+from itertools import chain
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError, cause
@@ -18,12 +19,16 @@ class RefusedError(OutlastError):
 
 
 class FileChange(NamedTuple):
-    """One file's new content. `origin` differs from `path` for a rename, and `before` is None for a new file."""
+    """One file's new content. `origin` differs from `path` for a move, and `before` is None for a new file.
+
+    For a new symlink, `after` is its target.
+    """
 
     origin: str
     path: str
     before: bytes | None
     after: bytes
+    is_link: bool = False
 
 
 class _Remembered:
@@ -59,16 +64,17 @@ class PendingChanges:
     def __init__(self, base: Snapshot) -> None:
         self.base = base
         self._files: dict[str, bytes | None] = {}
+        self._links: dict[str, str] = {}
         self.origins: dict[str, str] = {}
 
     def copy(self) -> "PendingChanges":
         other = PendingChanges(self.base)
-        other._files, other.origins = dict(self._files), dict(self.origins)
+        other._files, other._links, other.origins = dict(self._files), dict(self._links), dict(self.origins)
         return other
 
     def snapshot(self) -> Snapshot:
         base = self.base
-        source = InMemory(self._files, base=_Remembered(base))
+        source = InMemory(self._files, self._links, base=_Remembered(base))
         return Snapshot(source, base.root, has_git=base.has_git, home=None, left_out=base.left_out)
 
     def place(self, path: str) -> str:
@@ -97,14 +103,31 @@ class PendingChanges:
     def write(self, file: str, content: bytes) -> None:
         if content == self.read(file):
             raise RefusedError(f"{self.base.display(file)} has that already")
+        if self.read(file) is None and self._is_taken(file):
+            raise RefusedError(f"{self.base.display(file)} would clash with a name that is there")
         self._files[file] = content
 
-    def rename(self, file: str, name: str) -> None:
-        target, content = paths.child(paths.parent(file), name), self.read(file)
-        if content is None or self._files.get(target) is not None or name in _entries(self.base, paths.parent(file)):
+    def move(self, file: str, target: str) -> None:
+        content = self.read(file)
+        if content is None or self._is_taken(target, but=file):
             raise RefusedError(f"{self.base.display(target)} exists already")
         self._files |= {file: None, target: content}
         self.origins[target] = self.origins.pop(file, file)
+
+    def link(self, link: str, target: str) -> None:
+        written = paths.relative(target, paths.parent(link))
+        if self._links.get(link) != written and self._is_taken(link):
+            raise RefusedError(f"{self.base.display(link)} exists already")
+        self._links[link] = written
+
+    def _is_taken(self, path: str, but: str = "") -> bool:
+        """Names that differ only in letter case are one name on some of the team's disks."""
+        folder, name = paths.parent(path), paths.name_of(path).lower()
+        entries = chain(*self.base.listing(folder)) if self.base.kind(folder) == "folder" else ()
+        is_on_disk = any(each.lower() == name and paths.child(folder, each) != but for each in entries)
+        return (
+            is_on_disk or self._files.get(path) is not None or not self._links.keys().isdisjoint(paths.ancestors(path))
+        )
 
     def changes(self) -> list[FileChange]:
         changed = ((self.origins.get(path, path), path, after) for path, after in sorted(self._files.items()))
@@ -112,17 +135,12 @@ class PendingChanges:
             FileChange(origin, path, self.base.read(origin) if self.base.kind(origin) else None, after)
             for origin, path, after in changed
             if after is not None
-        ]
-
-
-def _entries(snapshot: Snapshot, folder: str) -> list[str]:
-    listing = snapshot.listing(folder)
-    return listing.folders + listing.others
+        ] + [FileChange(link, link, None, os.fsencode(target), True) for link, target in sorted(self._links.items())]
 
 
 def write_changes(changes: list[FileChange]) -> None:
     """Nothing is written if any file has changed meanwhile or is read-only. Each step leaves every file whole."""
-    for origin, path, before, _ in changes:
+    for origin, path, before, *_ in changes:
         is_taken = path != origin and os.path.lexists(path) and not os.path.samefile(path, origin)
         found = read_bytes(origin) if os.path.lexists(origin) else None
         if is_taken or found != before or paths.portable(origin) != origin:
@@ -149,11 +167,16 @@ def _sweep(change: FileChange) -> None:
 
 
 def _write(change: FileChange) -> None:
-    if change.after != change.before:
+    if change.after != change.before and not change.is_link:
         _sweep(change)
         write_atomic(change.origin, change.after)
-    if change.path != change.origin:
-        try:
+    try:
+        os.makedirs(paths.parent(change.path), exist_ok=True)
+        if change.is_link:
+            target = os.fsdecode(change.after)
+            is_folder = os.path.isdir(paths.join(paths.parent(change.path), target))
+            os.symlink(os.path.normpath(target), change.path, target_is_directory=is_folder)
+        elif change.path != change.origin:
             os.rename(change.origin, change.path)
-        except OSError as error:
-            raise OutlastError(f"{change.origin}: cannot rename: {cause(error)}") from error
+    except OSError as error:
+        raise OutlastError(f"{change.origin}: cannot {'link' if change.is_link else 'move'}: {cause(error)}") from error

@@ -11,13 +11,14 @@ from outlast.findings.check import Checked, check
 from outlast.findings.model import Finding, without_notes
 from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules import hidden, scopes
+from outlast.findings.rules.coverage import COVERAGE_GAP
 from outlast.findings.rules.required import MUST_SURVIVE
 from outlast.fix import repairs, rule_repairs
+from outlast.fix.coverage_repairs import covering
 from outlast.fix.pending import FileChange, PendingChanges, RefusedError
 from outlast.fix.regressions import Cost, costs, first_harm
 from outlast.fix.repairs import Repair
 from outlast.project import paths
-from outlast.project.tracked import is_private
 
 # Each round settles what the last one uncovered. Real repositories take two or three.
 MAX_ROUNDS = 50
@@ -51,7 +52,7 @@ class Plan:
     def git_ignored(self) -> list[str]:
         """Changed files that `git add` would pass over, so that the team would not get them."""
         snapshot, tracked = self.after.repository.snapshot, self.after.repository.settings.tracked
-        return [each.path for each in self.changes if is_private(snapshot, each.path, tracked)]
+        return [each.path for each in self.changes if tracked.is_private(snapshot, each.path)]
 
 
 def plan_fix(repository: RepositoryPredictions, *, narrow: bool = False) -> Plan:
@@ -84,9 +85,11 @@ def _ways(repository: RepositoryPredictions, finding: Finding) -> Iterator[list[
             continue
         if finding.rule in _BY_RULE:
             yield _BY_RULE[finding.rule](repository, release, finding)
+        elif finding.rule is COVERAGE_GAP:
+            yield from covering(repository, release, finding)
         elif finding.rule is MUST_SURVIVE and not (finding.file in repository.skill_files or _is_cut(release, finding)):
             start = paths.join(snapshot.root, finding.starts[0] if finding.starts else ".")
-            loading = repairs.delivering(snapshot, release, finding.file, start)
+            loading = repairs.delivering(repository, release, finding.file, start)
             meeting = [attrs.evolve(way, achieved=partial(_meets, way, release, finding)) for way in loading]
             yield rule_repairs.unscoping(repository, release, finding) + meeting
 

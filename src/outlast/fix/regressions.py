@@ -2,6 +2,7 @@
 
 import bisect
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from outlast.base.ranges import Range, is_blank, merged, without
@@ -33,7 +34,10 @@ class Cost(NamedTuple):
 def _pairs(before: RepositoryPredictions, after: RepositoryPredictions) -> Iterator[tuple[Prediction, Prediction]]:
     for start in sorted(before.ownership.starts.keys() | after.ownership.starts.keys()):
         for harness in before.settings.harnesses:
-            yield before.whole_at(harness, start), after.whole_at(harness, start)
+            if before.is_whole_at(harness, start) == after.is_whole_at(harness, start):
+                yield before.at(harness, start), after.at(harness, start)
+            else:
+                yield before.whole_at(harness, start), after.whole_at(harness, start)
 
 
 def first_harm(
@@ -99,9 +103,12 @@ def _carried(ranges: list[Range], edit_begin: int, edit_end: int, shift: int) ->
 
 def costs(before: RepositoryPredictions, after: RepositoryPredictions) -> list[Cost]:
     """For each harness, from the root, and from the folder where the cost rises most if that is more."""
-    found: dict[str, list[Cost]] = {}
-    for earlier, later in _pairs(before, after):
-        cost = Cost(earlier.scenario.harness, earlier.scenario.start, earlier.start_tokens, later.start_tokens)
-        found.setdefault(cost.harness, []).append(cost)
-    telling = ((each[0], max(each, key=lambda cost: cost.after - cost.before)) for each in found.values())
-    return [cost for pair in telling for cost in dict.fromkeys(pair)]
+    found, root = list[Cost](), before.snapshot.root
+    nested = sorted((before.ownership.starts.keys() | after.ownership.starts.keys()) - {root})
+    for harness in before.settings.harnesses:
+        rises = {each: after.at(harness, each).start_tokens - before.at(harness, each).start_tokens for each in nested}
+        starts = [root, *nlargest(1, rises, key=rises.__getitem__)]
+        tokens = [[each.whole_at(harness, start).start_tokens for each in (before, after)] for start in starts]
+        own = [Cost(harness, start, *pair) for start, pair in zip(starts, tokens, strict=True)]
+        found += dict.fromkeys([own[0], max(own, key=lambda cost: cost.after - cost.before)])
+    return found

@@ -15,7 +15,8 @@ from outlast.findings.lines import prose_of, within
 from outlast.findings.model import Finding
 from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.budgets import CUT_BY_BUDGET
-from outlast.findings.rules.hidden import HIDDEN_FILE, NO_INSTRUCTIONS
+from outlast.findings.rules.coverage import NO_INSTRUCTIONS
+from outlast.findings.rules.hidden import HIDDEN_FILE
 from outlast.findings.symlinks import takes_imports
 from outlast.fix import file_edits as edits
 from outlast.fix.pending import PendingChanges, RefusedError
@@ -68,7 +69,10 @@ def sharing(repository: RepositoryPredictions) -> Iterator[list[Repair]]:
         repeated = prose & {line.words for each, ranges in kept if ranges for line in within(snapshot, each, ranges)}
         if repeated != prose:
             caveat = "It gets most of these lines from a copy too: delete that to save tokens."
-            ways = delivering(snapshot, release, source, snapshot.root) or [_impossible(snapshot, release, source)]
+            ways = linking(repository, release, source, snapshot.root) + delivering(
+                repository, release, source, snapshot.root
+            )
+            ways = ways or [_impossible(snapshot, release, source)]
             is_copied = 2 * len(repeated) > len(prose)
             yield [attrs.evolve(way, caveat=f"{way.caveat} {caveat}".strip()) if is_copied else way for way in ways]
 
@@ -88,22 +92,38 @@ def unhiding(repository: RepositoryPredictions, release: Release, finding: Findi
     folder = repository.ownership.owner(finding.file)
     if folder == snapshot.root and finding.starts:
         return []
-    return _importing(snapshot, release, finding.file, folder)
+    return linking(repository, release, finding.file, folder) + importing(repository, release, finding.file, folder)
 
 
-def delivering(snapshot: Snapshot, release: Release, path: str, start: str) -> list[Repair]:
+def delivering(repository: RepositoryPredictions, release: Release, path: str, start: str) -> list[Repair]:
     """Ways to have `path` load when the agent starts in `start`."""
-    return _listing(snapshot, release, path, start) + _importing(snapshot, release, path, start)
+    return _listing(repository.snapshot, release, path, start) + importing(repository, release, path, start)
 
 
 def _loads_at_start(harness: str, path: str, start: str, checked: Checked) -> bool:
     repository = checked.repository
-    spans = repository.whole_at(harness, start).by_file().get(repository.snapshot.file_at(path) or path, ())
+    spans = repository.at(harness, start).by_file().get(repository.snapshot.file_at(path) or path, ())
     return any(span.present.start and span.part == "text" for span in spans)
 
 
-def _importing(snapshot: Snapshot, release: Release, path: str, folder: str) -> list[Repair]:
-    fix = release.first(Fix)
+def is_delivered(release: Release, file: str, checked: Checked) -> bool:
+    repository = checked.repository
+    return release.id in repository.delivered.get(repository.ownership.owner(file), {}).get(file, ())
+
+
+def linking(repository: RepositoryPredictions, release: Release, path: str, folder: str) -> list[Repair]:
+    """A symlink under the harness's own name, where that is free and the repository shares files in this way."""
+    snapshot, fix = repository.snapshot, release.first(Fix)
+    link = next((paths.join(folder, name) for name in fix.behaviour.imports_in), None) if fix else None
+    if link is None or snapshot.kind(link) or not repository.shares_by_symlink:
+        return []
+    summary = f"Link {snapshot.display(link)} to {snapshot.display(path)}"
+    achieved = partial(_loads_at_start, name_of(release), path, folder)
+    return [Repair("link", name_of(release), path, summary, partial(edits.link, link, path), achieved)]
+
+
+def importing(repository: RepositoryPredictions, release: Release, path: str, folder: str) -> list[Repair]:
+    snapshot, fix = repository.snapshot, release.first(Fix)
     importers = [paths.join(folder, name) for name in fix.behaviour.imports_in] if fix else []
     usable = [each for each in importers if takes_imports(snapshot, each) and each != path]
     return [
@@ -141,6 +161,16 @@ def _listing(snapshot: Snapshot, release: Release, path: str, start: str) -> lis
     edit = partial(edits.add_to_list, file, rule, setting.name, fix.list_starts_with, entry)
     achieved = partial(_loads_at_start, name_of(release), path, start)
     return [Repair("list", name_of(release), path, summary, edit, achieved, fix.caveat or "")]
+
+
+def listing_name(snapshot: Snapshot, release: Release, name: str, file: str) -> list[Repair]:
+    """Has the harness look for `name` in every folder, and so find `file`."""
+    fix = release.first(Fix)
+    record = release.get(Discovery, fix.behaviour.lists) if fix else None
+    if record is None or record.behaviour.configured is None or record.behaviour.configured.dialect != "name":
+        return []
+    ways = _listing(snapshot, release, paths.child(snapshot.root, name), snapshot.root)
+    return [attrs.evolve(way, file=file, achieved=partial(is_delivered, release, file)) for way in ways]
 
 
 def raising(checked: Checked, release: Release) -> list[Repair]:

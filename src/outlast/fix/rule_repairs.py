@@ -13,7 +13,7 @@ from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.scopes import GLOB_MATCHES_NOTHING, MALFORMED_FRONT_MATTER
 from outlast.fix import file_edits as edits
 from outlast.fix.pending import PendingChanges, RefusedError
-from outlast.fix.repairs import Repair, name_of
+from outlast.fix.repairs import Repair, is_delivered, name_of
 from outlast.formats.front_matter import read_front_matter
 from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
 from outlast.predict.discovery.known_files import instruction_files, vocabulary
@@ -102,17 +102,22 @@ def _respellings(glob: str) -> Iterator[str]:
         yield plain if "/" in plain else f"**/{plain}"
 
 
-def renaming(repository: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
-    name, snapshot = paths.name_of(finding.file), repository.snapshot
-    exclusion = release.get(Exclusion, finding.records[-1]) if finding.records else None
+def _right_path(repository: RepositoryPredictions, release: Release, finding: Finding) -> str:
+    """Where the file would load. A whole folder in the wrong place is left to a person."""
+    name, folder = paths.name_of(finding.file), paths.parent(finding.file)
+    exclusion = release.get(Exclusion, finding.span.deciding_record) if finding.span else None
     if exclusion and exclusion.behaviour.suffix:
-        right = posixpath.splitext(name)[0] + exclusion.behaviour.suffix
-    else:
-        known = (paths.name_of(pattern) for record in release.all(Discovery) for pattern in record.behaviour.patterns)
-        right = next((each for each in known if each.lower() == name.lower()), name)
-    if right == name:
+        return paths.child(folder, posixpath.splitext(name)[0] + exclusion.behaviour.suffix)
+    known = (paths.name_of(pattern) for record in release.all(Discovery) for pattern in record.behaviour.patterns)
+    return paths.child(folder, next((each for each in known if each.lower() == name.lower()), name))
+
+
+def renaming(repository: RepositoryPredictions, release: Release, finding: Finding) -> list[Repair]:
+    snapshot, target = repository.snapshot, _right_path(repository, release, finding)
+    if target == finding.file:
         return []
-    target = paths.child(paths.parent(finding.file), right)
+    name, right = paths.name_of(finding.file), paths.name_of(target)
+    shown = right if paths.parent(target) == paths.parent(finding.file) else snapshot.display(target)
 
     def edit(pending: PendingChanges) -> None:
         mention = "/".join(finding.path.split("/")[-2:] if name.lower() == right.lower() else [name]).encode(
@@ -125,11 +130,9 @@ def renaming(repository: RepositoryPredictions, release: Release, finding: Findi
             entry = paths.child(snapshot.resolve(paths.parent(via)) or "", paths.name_of(via))
             if entry != finding.file and snapshot.file_at(via) == finding.file:
                 raise RefusedError(f"{snapshot.display(via)} is a symlink to it")
-        edits.rename(finding.file, right, pending)
+        edits.move(finding.file, target, pending)
 
     def achieved(checked: Checked) -> bool:
-        after = checked.repository
-        delivered = after.delivered.get(after.ownership.owner(target), {})
-        return not after.snapshot.kind(finding.file) and release.id in delivered.get(target, ())
+        return not checked.repository.snapshot.kind(finding.file) and is_delivered(release, target, checked)
 
-    return [Repair("rename", name_of(release), finding.file, f"Rename {finding.path} to {right}", edit, achieved)]
+    return [Repair("rename", name_of(release), finding.file, f"Rename {finding.path} to {shown}", edit, achieved)]

@@ -1,6 +1,11 @@
 """Finds the passage that a person asks about, and what each harness does with it."""
 
 import re
+import unicodedata
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from outlast.base.errors import OutlastError
@@ -11,7 +16,9 @@ from outlast.project.snapshot import Snapshot
 
 MAX_PASSAGES = 1000
 
-_WORD = re.compile(r"[^\W_]+")
+_ACCENT = "[\u0300-\u036f\u3099\u309a]"
+_LETTER = rf"(?:[^\W_]|{_ACCENT})"
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 
 class Passage(NamedTuple):
@@ -38,22 +45,48 @@ def passage_at(snapshot: Snapshot, file: str, line: int | None) -> Passage:
     return Passage(file, line_range(data, line, line), line)
 
 
-def passages_saying(survey: Survey, text: str) -> list[Passage]:
-    """Where the surveyed files have these words in order, whatever the case, spacing, wrapping or punctuation."""
-    words = _WORD.findall(text)
-    pattern = re.compile(r"[\W_]{1,40}+".join(map(re.escape, words)) or re.escape(text), re.IGNORECASE)
+def passages_saying(survey: Survey, text: str, *, whole_words: bool = False) -> list[Passage]:
+    """Where the surveyed files have these words in order, whatever the case, spacing, punctuation or Unicode form."""
+    pattern = _pattern(text, whole_words)
     files = {span.file for prediction in survey.predictions for span in prediction.spans}
     passages: list[Passage] = []
     for file in sorted(filter(survey.may_quote, files), key=lambda file: (file.count("/"), file)):
         data = survey.snapshot.content(file)
-        content, offset, done = data.decode("utf-8", "surrogateescape"), 0, 0
-        for found in pattern.finditer(content):
+        for within in _matches(pattern, data):
             if len(passages) == MAX_PASSAGES:
                 raise OutlastError(f"'{text}' is in over {MAX_PASSAGES:,} places. Give more words, or FILE:LINE.")
-            begin = offset + len(content[done : found.start()].encode("utf-8", "surrogateescape"))
-            offset, done = begin + len(found[0].encode("utf-8", "surrogateescape")), found.end()
-            passages.append(Passage(file, (begin, offset), line_at(data, begin)))
+            passages.append(Passage(file, within, line_at(data, within[0])))
     return passages
+
+
+def _comparable(text: str) -> str:
+    """In one Unicode form, with accents apart from their letters. Each character can be converted by itself."""
+    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+
+
+def _pattern(text: str, whole_words: bool) -> re.Pattern[str]:
+    """A script that is written without spaces has no whole words. "50" is no whole word of "50,000" or "50.5"."""
+    wanted = _comparable(text)
+    words = re.findall(f"{_LETTER}+", wanted)
+    body = rf"(?:(?!{_LETTER}).){{1,40}}".join(map(re.escape, words)) or re.escape(wanted)
+    if whole_words and words:
+        before, after = (not _UNSPACED.match(edge) for edge in (words[0][0], words[-1][-1]))
+        body = rf"(?<![^\W_]|{_ACCENT})(?!(?<=\d[.,])\d){body}" if before else body
+        body += rf"(?!{_LETTER})(?!(?<=\d)[.,]\d)" if after else ""
+    return re.compile(body, re.DOTALL)
+
+
+def _matches(pattern: re.Pattern[str], data: bytes) -> Iterator[Range]:
+    if data.isascii():
+        yield from (found.span() for found in pattern.finditer(data.decode().lower()))
+        return
+    content = data.decode("utf-8", "surrogateescape")
+    forms = {character: _comparable(character) for character in set(content)}
+    if spans := [found.span() for found in pattern.finditer(content.translate(str.maketrans(forms)))]:
+        sizes = {character: len(character.encode("utf-8", "surrogateescape")) for character in forms}
+        ends = array("q", accumulate(len(forms[character]) for character in content))
+        offsets = array("q", accumulate(map(sizes.__getitem__, content), initial=0))
+        yield from ((offsets[bisect_right(ends, a)], offsets[bisect_left(ends, b) + 1]) for a, b in spans)
 
 
 def routes_of(prediction: Prediction, passage: Passage) -> list[Span]:

@@ -1,16 +1,18 @@
 """Several harnesses' predictions for one start folder: what the reports are made from."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 import attrs
 
 from outlast.base.ranges import Range, is_utf16, line_at
 from outlast.base.wording import one_line
 from outlast.catalogue.model import Catalogue, Release
+from outlast.formats.front_matter import read_front_matter
 from outlast.predict.evaluate import predict_all
-from outlast.predict.results import Prediction
+from outlast.predict.results import Prediction, Span, best_routes
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.quoting import may_quote
@@ -19,6 +21,14 @@ from outlast.project.snapshot import Snapshot
 _QUOTE_WIDTH = 160
 _QUOTE_SEARCH_BYTES = 8192
 _WORDED_LINE = re.compile(r"^.*?[^\W\d_].*+", re.MULTILINE)
+# Behind any bullet, number or bold label: a verb that gives an order, or a subject and "must".
+_RULE = re.compile(
+    r"(?i)[\W\d]{0,9}(?:[\w ]{1,30}:\W{1,4})?"
+    r"(?:(?:never|always|do not|don['’]t|avoid|prefer|use|keep|run|write|add|follow|make|put|ask|check|read|only|no) "
+    r"|(?:\S{1,30} ){1,3}(?:must|should) )"
+)
+_OPENING_LINES = 25
+_ABOUT_THE_FILE = re.compile(r"(?i)\W{0,9}(?:th(?:is|ese) (?:file|document|guide|instruction)|guid(?:ance|elines) for)")
 _PROSE_LINE = re.compile(rf"^(?![ \t]*+(?:#|```|<!--)){_WORDED_LINE.pattern}", re.MULTILINE)
 
 
@@ -39,7 +49,7 @@ class Survey:
         return may_quote(self.snapshot, file, self._found_by_harness)
 
     def first_instruction(self, file: str, within: Range) -> tuple[int, str | None]:
-        """The number and text of the first line of prose that `within` touches."""
+        """The number and text of the first line of prose that `within` touches, or a whole file's first rule."""
         snapshot = self.snapshot
         number, text = snapshot.derived(("prose", file, within), lambda: _first_prose(snapshot.content(file), within))
         return number, text if text and self.may_quote(file) else None
@@ -55,10 +65,34 @@ def _first_prose(data: bytes, within: Range) -> tuple[int, str]:
         "utf-8-sig", "replace"
     )
     close = text.find("\n---") if within[0] == 0 and text.startswith("---") else -1
+    is_from_the_top = not data[read_front_matter(data, "lines").end : begin].strip()
     for body in (close + 1, 0):
-        if found := _PROSE_LINE.search(text, body) or _WORDED_LINE.search(text, body):
+        found = _first_rule(text, body) if is_from_the_top else None
+        if found := found or _PROSE_LINE.search(text, body) or _WORDED_LINE.search(text, body):
             return line_at(data, begin) + text.count("\n", 0, found.start()), one_line(found[0], _QUOTE_WIDTH)
     return line_at(data, begin), ""
+
+
+def _first_rule(text: str, body: int) -> re.Match[str] | None:
+    """Files open by saying what they are. A line that asks for something tells the reader more."""
+    lines = [
+        found
+        for found in islice(_PROSE_LINE.finditer(text, body), _OPENING_LINES)
+        if not _ABOUT_THE_FILE.match(found[0])
+    ]
+    if not lines[1:]:
+        return next(iter(lines), None)
+    prose = (
+        line for line in lines if text.count("```", 0, line.start()) % 2 == 0 and not line[0].startswith(("|", "@"))
+    )
+    return min(prose, key=lambda line: not _RULE.match(line[0]), default=None)
+
+
+def telling_routes(spans: Sequence[Span]) -> list[tuple[Range, Span]]:
+    """As `best_routes`, but that a skill's body repeats its description does not make up for a cut in the list."""
+    listings = [span for span in spans if span.part == "listing"]
+    cut = [each for each in best_routes(listings) if each[1].verdict == "cut"] if listings else []
+    return cut + [each for each in best_routes(spans) if each not in cut]
 
 
 def is_configured(release: Release, snapshot: Snapshot, start: str) -> bool:
@@ -70,13 +104,19 @@ def is_configured(release: Release, snapshot: Snapshot, start: str) -> bool:
 
 
 def survey(
-    catalogue: Catalogue, snapshot: Snapshot, scenarios: Sequence[Scenario], *, chosen: bool, also: Iterable[str] = ()
+    catalogue: Catalogue,
+    snapshot: Snapshot,
+    scenarios: Sequence[Scenario],
+    *,
+    chosen: bool | Container[str],
+    also: Iterable[str] = (),
 ) -> Survey:
-    """Unless the harnesses were `chosen`, those that the project configures come first."""
+    """Those in use come first: all if they were `chosen`, or those whose ids were, else those that the project has."""
 
     def is_in_use(scenario: Scenario) -> bool:
         start = paths.join(snapshot.root, scenario.start)
-        return chosen or is_configured(catalogue.release(scenario.harness), snapshot, start)
+        release = catalogue.release(scenario.harness)
+        return (chosen is True or release.id in chosen) if chosen else is_configured(release, snapshot, start)
 
     ordered = sorted(scenarios, key=lambda scenario: not is_in_use(scenario))
     in_use = frozenset(catalogue.release(scenario.harness).id for scenario in scenarios if is_in_use(scenario))

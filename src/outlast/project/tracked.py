@@ -3,48 +3,87 @@
 import os
 from functools import cached_property
 
-from outlast.base.errors import OutlastError
+from outlast.base.git import Git, GitError
 from outlast.project import paths
 from outlast.project.find import is_ignored
 from outlast.project.snapshot import Snapshot
-from outlast.project.sources import Disk
+from outlast.project.sources import Disk, EntryKind, FolderListing
 
 
 class Tracked:
-    """The files in git's index. Git is asked once, if at all. Without a `root`, or without git, there are none."""
+    """What git knows of the files under `root`. It is asked only when needed, and `failure` says why it did not answer.
+
+    Without a `root` or an answer, no file is tracked, and `.gitignore` files are read instead. `guessed` has the
+    paths that were then taken as ignored.
+    """
 
     def __init__(self, root: str | None = None) -> None:
         self._root = root
+        self._ignored: dict[str, bool] = {}
+        self.failure: str | None = None
+        self.guessed: set[str] = set()
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Tracked":
         return cls(snapshot.root if snapshot.has_git and isinstance(snapshot.source, Disk) else None)
 
-    @cached_property
-    def _files(self) -> frozenset[str]:
-        from outlast.base.git import Git
-
+    def _listed(self, *options: str) -> frozenset[str]:
         if self._root is None:
             return frozenset()
         try:
-            names = os.fsdecode(Git(self._root).output("ls-files", "-z", "--cached")).split("\0")[:-1]
-        except OutlastError:
+            names = os.fsdecode(Git(self._root).output("ls-files", "-z", *options)).split("\0")[:-1]
+        except GitError as error:
+            self.failure = error.reason
             return frozenset()
-        prefix = paths.child(self._root, "")
-        return frozenset(prefix + name for name in names)
+        return frozenset(map(paths.child(self._root, "").__add__, names))
 
-    def __contains__(self, path: str) -> bool:
-        return path in self._files
+    @cached_property
+    def files(self) -> frozenset[str]:
+        """Those in the index."""
+        return self._listed("--cached")
+
+    @cached_property
+    def _new_files(self) -> frozenset[str]:
+        return self._listed("--others", "--exclude-standard")
+
+    def is_private(self, snapshot: Snapshot, path: str) -> bool:
+        """Whether git ignores a path, which need not exist. It never ignores a file that was added all the same."""
+        path = paths.child(snapshot.resolve(paths.parent(path)) or paths.parent(path), paths.name_of(path))
+        if path in self.files or path in self._new_files:
+            return False
+        if self._root is None or self.failure:
+            if is_ignored(snapshot, path, (".gitignore",), snapshot.root):
+                self.guessed.add(path)
+            return path in self.guessed
+        if path not in self._ignored:
+            self._ignored[path] = Git(self._root).answer("check-ignore", "--quiet", "--", path) is not None
+        return self._ignored[path]
+
+    def may_be_absent(self, snapshot: Snapshot, path: str) -> bool:
+        """Whether only some checkouts have a path: it is ignored, or in a submodule that was not fetched."""
+        folders = (each for each in paths.ancestors(path) if snapshot.kind(each) == "folder" and each in self.files)
+        return self.is_private(snapshot, path) or any(not any(snapshot.listing(each)) for each in folders)
 
 
-def is_private(snapshot: Snapshot, path: str, tracked: Tracked) -> bool:
-    """`.gitignore` has no say over a file that was added all the same."""
-    return is_ignored(snapshot, path, (".gitignore",), snapshot.root) and path not in tracked
+class TrackedFiles(Disk):
+    """The disk without the files that are not in git's index, as a commit would have it."""
 
+    def __init__(self, root: str) -> None:
+        tracked = Tracked(root)
+        self._root, self._files = root, tracked.files
+        if tracked.failure:
+            raise GitError(root, f"cannot tell which files are tracked: {tracked.failure}")
+        self._folders = {above for folder in set(map(paths.parent, self._files)) for above in paths.ancestors(folder)}
 
-def is_in_absent_submodule(snapshot: Snapshot, path: str, tracked: Tracked) -> bool:
-    """A clone leaves each submodule as an empty folder, unless it is asked for them."""
-    folders = (each for each in paths.ancestors(path)[:-1] if snapshot.kind(each) == "folder")
-    return any(
-        not any(snapshot.listing(each)) and each in tracked for each in folders if paths.is_inside(each, snapshot.root)
-    )
+    def _has(self, path: str) -> bool:
+        """A submodule is one entry of the index, which stands for all beneath it."""
+        if path in self._files or path in self._folders or not paths.is_inside(path, self._root):
+            return True
+        return paths.name_of(path) == ".git" or not self._files.isdisjoint(paths.ancestors(path))
+
+    def kind(self, path: str) -> EntryKind | None:
+        return super().kind(path) if path == self._root or self._has(path) else None
+
+    def listing(self, folder: str) -> FolderListing:
+        kept = ([name for name in names if self._has(paths.child(folder, name))] for names in super().listing(folder))
+        return FolderListing(*kept)

@@ -53,7 +53,7 @@ def _diff(plan: Plan, change: FileChange) -> str:
     old_name, new_name = _quoted(f"a/{origin}"), _quoted(f"b/{path}")
     header = f"diff --git {old_name} {new_name}\n"
     if change.before is None:
-        header, old_name = f"{header}new file mode 100644\n", "/dev/null"
+        header, old_name = f"{header}new file mode {120000 if change.is_link else 100644}\n", "/dev/null"
     elif origin != path:
         header += f"rename from {_quoted(origin)}\nrename to {_quoted(path)}\n"
     old, new = _without_common_end(change.before or b"", change.after)

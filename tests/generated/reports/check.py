@@ -1,3 +1,4 @@
+from tests.generated.reports.predict import DEPENDS_ON, GAP
 from tests.generated.schema_parts import (
     CATALOGUE,
     COUNT,
@@ -9,15 +10,16 @@ from tests.generated.schema_parts import (
     about,
     list_of,
     nullable,
+    optional,
     pair,
     report,
     table,
 )
 
 FINDING = table(
-    id=about("Permanent; docs/check.md lists them.", TEXT),
+    id=about("Permanent; docs/rules.md lists them.", TEXT),
     severity=SEVERITY,
-    harness=about("Null for a finding about outlast.toml.", nullable(TEXT)),
+    harness=about("Null for a finding that holds for every harness.", nullable(TEXT)),
     path=TEXT,
     line=COUNT,
     text=about("The first instruction affected.", nullable(TEXT)),
@@ -26,6 +28,7 @@ FINDING = table(
     evidence=TAG,
     disputed=FLAG,
     records=about("The catalogue's records behind it; none if it is about the repository alone.", TEXTS),
+    depends_on=DEPENDS_ON,
     starts=about("The start folders that show it.", TEXTS),
     related=about("Other files that have a part in it.", TEXTS),
     ranges=about(
@@ -45,5 +48,8 @@ SCHEMA = report(
     left_out=about("Instruction files that are not the team's.", TEXTS),
     counts=table(error=COUNT, warning=COUNT, note=COUNT),
     ignored=COUNT,
+    not_judged=optional(
+        about("What the repository uses and the catalogue does not model.", list_of(table(GAP, harness=TEXT)))
+    ),
     findings=list_of(FINDING),
 )

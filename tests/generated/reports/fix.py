@@ -14,7 +14,7 @@ from tests.generated.schema_parts import (
 )
 
 FIX = table(
-    kind=one_of("import", "list", "budget", "rename", "key", "glob", "unscope"),
+    kind=one_of("import", "list", "budget", "rename", "key", "glob", "unscope", "link"),
     harness=TEXT,
     path=about("The file whose text it is for.", TEXT),
     summary=TEXT,

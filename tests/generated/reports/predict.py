@@ -10,11 +10,22 @@ from tests.generated.schema_parts import (
     about,
     list_of,
     nullable,
+    one_of,
+    optional,
     pair,
     report,
     table,
 )
 
+DEPENDS_ON = optional(about("The conditions that had to be assumed and could change this.", TEXTS))
+GAP = table(record=TEXT, path=about("The file that uses it, if one does.", nullable(TEXT)), reason=TEXT)
+SETUP = {
+    "covers": optional(about("Whose requests: the main conversation's, or a subagent's.", TEXT)),
+    "conditions": optional(
+        list_of(table(name=TEXT, title=TEXT, value=TEXT, source=one_of("given", "read", "assumed"), choices=TEXTS))
+    ),
+    "gaps": optional(about("What the set-up uses and the catalogue does not model.", list_of(GAP))),
+}
 SPAN = table(
     path=about("The file that holds the text: relative to `root`, or starting `~/`.", TEXT),
     bytes=about("A half-open range of that file.", pair(COUNT)),
@@ -31,6 +42,7 @@ SPAN = table(
     trigger=TEXT,
     cause=about("Why the text is absent. More may be added.", nullable(TEXT)),
     reason=TEXT,
+    depends_on=DEPENDS_ON,
 )
 FINDING = table(
     id=TEXT,
@@ -44,12 +56,17 @@ FINDING = table(
     evidence=TAG,
     disputed=FLAG,
     records=TEXTS,
+    depends_on=DEPENDS_ON,
+    starts=optional(
+        about("The start folders that show it. An error may come from another than this session's.", TEXTS)
+    ),
 )
 HARNESS = table(
     id=TEXT,
     version=about("0 where the sources name no release.", TEXT),
     name=TEXT,
     in_use=FLAG,
+    **SETUP,
     start_tokens=COUNT,
     budgets=list_of(table(record=TEXT, unit=TEXT, limit=COUNT, wanted=COUNT)),
     warnings=list_of(table(id=TEXT, path=TEXT, line=COUNT, message=TEXT)),

@@ -1,4 +1,4 @@
-from tests.generated.reports.predict import SPAN
+from tests.generated.reports.predict import SETUP, SPAN
 from tests.generated.schema_parts import (
     CATALOGUE,
     COUNT,
@@ -6,9 +6,11 @@ from tests.generated.schema_parts import (
     RECORD,
     TEXT,
     TEXTS,
+    VERDICT,
     about,
     list_of,
     nullable,
+    optional,
     pair,
     report,
     table,
@@ -26,7 +28,16 @@ SCHEMA = report(
             line=nullable(INTEGER),
             bytes=about("A half-open range of the file.", pair(COUNT)),
             text=nullable(TEXT),
-            harnesses=list_of(table(id=TEXT, version=TEXT, spans=list_of(SPAN), records=list_of(RECORD))),
+            harnesses=list_of(
+                table(
+                    id=TEXT,
+                    version=TEXT,
+                    **SETUP,
+                    verdict=optional(VERDICT),
+                    spans=list_of(SPAN),
+                    records=list_of(RECORD),
+                )
+            ),
         )
     ),
 )

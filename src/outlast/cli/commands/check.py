@@ -8,13 +8,13 @@ example: outlast check --since origin/main --format github
 """
 
 import argparse
+import os
 
-from outlast.cli.options.check_settings import add_repository, settings_for
+from outlast.cli.options.catalogues import choose_catalogue
+from outlast.cli.options.check_settings import add_repository
 from outlast.cli.output import add_report_options, emit
-from outlast.findings.check import check
+from outlast.findings.gate import run_check
 from outlast.findings.opening import open_repository
-from outlast.findings.repository import RepositoryPredictions
-from outlast.findings.since import check_since
 from outlast.report.check.formats import FORMATS
 from outlast.report.common.terminal import Progress
 
@@ -22,15 +22,20 @@ from outlast.report.common.terminal import Progress
 def configure(parser: argparse.ArgumentParser) -> None:
     add_repository(parser)
     parser.add_argument("--since", metavar="GIT_REF", help="report only what is worse than it was there")
+    parser.add_argument("--fail-on", choices=("error", "warning"), default="error", help="exit 1 for this or worse")
+    parser.add_argument(
+        "--tracked", action="store_true", help="leave out files that git does not track, as under pre-commit"
+    )
     add_report_options(parser, FORMATS, out=True)
     parser.add_argument("--all", action="store_true", help="list every finding, notes too")
 
 
 def run(args: argparse.Namespace) -> int:
-    snapshot = open_repository(args.dir)
-    settings = settings_for(args, snapshot)
+    snapshot = open_repository(args.dir, tracked_only=args.tracked or os.environ.get("PRE_COMMIT") == "1")
+    choice = choose_catalogue(args.catalogue, snapshot.root)
     with Progress() as progress:
-        repository = RepositoryPredictions(settings, snapshot, progress)
-        checked = check(repository) if args.since is None else check_since(repository, args.since)
+        checked = run_check(
+            choice, snapshot, harnesses=args.harness, since=args.since, assumed=tuple(args.assume), progress=progress
+        )
     emit(FORMATS, checked, args)
-    return 1 if checked.count("error") else 0
+    return 1 if checked.fails(args.fail_on) else 0

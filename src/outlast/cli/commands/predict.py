@@ -8,8 +8,9 @@ example: outlast predict services/api --harness codex-cli --harness claude-code
 
 import argparse
 
-from outlast.cli.options.scenarios import add_scenario, open_project, survey_for
+from outlast.cli.options.scenarios import add_scenario, open_session
 from outlast.cli.output import add_report_options, emit, warn
+from outlast.findings.session import forecast
 from outlast.predict.survey import Survey
 from outlast.report.predict.formats import FORMATS
 
@@ -24,9 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    survey = survey_for(args, *open_project(args))
-    emit(FORMATS, survey, args)
-    _warn_of_problems(survey, None if args.all else _MOST_WARNINGS)
+    with open_session(args) as session:
+        result = forecast(*session)
+    emit(FORMATS, result, args)
+    _warn_of_problems(result.survey, None if args.all else _MOST_WARNINGS)
     return 0
 
 

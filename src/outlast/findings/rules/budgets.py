@@ -1,11 +1,19 @@
 """Rules about size limits."""
 
+from collections.abc import Iterator, Sequence
+
+import attrs
+
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.model import Release
+from outlast.findings.config import FILE_NAME
 from outlast.findings.model import Finding, Rule, Stage, caused_by
-from outlast.predict.results import Prediction, Span
+from outlast.findings.repository import RepositoryPredictions
+from outlast.predict.results import BudgetUse, Prediction, Span
+from outlast.predict.spans import support
 
 _MOST_RELATED = 8
+_NEARLY_FULL = 0.9
 
 
 def _is_shared(release: Release, span: Span) -> bool:
@@ -19,6 +27,77 @@ def _cuts_a_skill(release: Release, span: Span) -> bool:
     return span.cause == "cut-at-load" and span.part == "body"
 
 
+def _nearly_full(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
+    """For each budget that nothing has yet overrun, the start folder that fills it most."""
+    uses: dict[tuple[str, str], list[tuple[BudgetUse, Prediction]]] = {}
+    for prediction in repository.predictions:
+        for use in prediction.budgets:
+            uses.setdefault((prediction.scenario.harness, use.record), []).append((use, prediction))
+    for use, prediction in (
+        max(each, key=lambda pair: pair[0].wanted / max(pair[0].limit, 1)) for each in uses.values()
+    ):
+        budget = prediction.release.get(Budget, use.record)
+        if budget and budget.behaviour.stage == "load" and _NEARLY_FULL * use.limit <= use.wanted <= use.limit:
+            spans = [span for span in prediction.spans if not set(budget.behaviour.members).isdisjoint(span.records)]
+            room = f"{use.limit - use.wanted:,} of {use.limit:,} {use.unit} are left"
+            message = f"is the largest part of a budget that is nearly full ({budget.record.title}): {room}"
+            yield from _on_largest(repository, prediction, spans, BUDGET_NEARLY_FULL, message, (use.record,))
+
+
+def _over_the_ceiling(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
+    if (ceiling := repository.config.max_start_tokens) is None:
+        return
+    for harness in repository.settings.harnesses:
+        own = [each for each in repository.predictions if each.scenario.harness == harness]
+        heaviest = max(own[1:] or own, key=lambda each: each.start_tokens).scenario.start
+        whole = max(own[0], repository.whole_at(harness, heaviest), key=lambda each: each.start_tokens)
+        if (tokens := whole.start_tokens) > ceiling:
+            message = f"is the largest part of about {tokens:,} tokens at start, where {FILE_NAME} allows {ceiling:,}"
+            found = _on_largest(repository, whole, whole.spans, START_TOKENS, message, ())
+            yield from (attrs.evolve(finding, amount=tokens) for finding in found)
+
+
+def _on_largest(
+    repository: RepositoryPredictions,
+    prediction: Prediction,
+    spans: Sequence[Span],
+    rule: Rule,
+    message: str,
+    records: tuple[str, ...],
+) -> Iterator[Finding]:
+    """A finding about a total, placed on the file that adds most to it."""
+    if sent := [span for span in spans if span.present.start]:
+        span, backing = max(sent, key=lambda span: span.bytes[1] - span.bytes[0]), support(prediction.release, records)
+        start = repository.snapshot.display(prediction.scenario.start)
+        yield Finding(
+            rule,
+            span.file,
+            span.path,
+            span.lines[0],
+            message,
+            harness=prediction.release.id,
+            subject="".join(records),
+            starts=() if start == "." else (start,),
+            evidence=backing.grade,
+            disputed=backing.disputed,
+            records=records,
+        )
+
+
+START_TOKENS = Rule(
+    "start-tokens",
+    "error",
+    "A harness starts with more tokens of instructions than `max_start_tokens` allows.",
+    "Shorten it, or move detail to files that load on demand.",
+    find=_over_the_ceiling,
+)
+BUDGET_NEARLY_FULL = Rule(
+    "budget-nearly-full",
+    "note",
+    "Nine tenths of a size limit are used, so a small addition will be cut.",
+    "Make room before you add more.",
+    find=_nearly_full,
+)
 CUT_BY_BUDGET = Rule(
     "cut-by-budget",
     "error",

@@ -2,7 +2,6 @@
 
 import re
 
-from outlast.catalogue.kinds.content import Format
 from outlast.findings.lines import prose_of
 from outlast.findings.model import Finding, Rule, Stage
 from outlast.findings.repository import RepositoryPredictions
@@ -21,19 +20,17 @@ def _may_be_silent(repository: RepositoryPredictions, finding: Finding) -> bool:
     return is_command and not any(_PRINTING.search(data, *stretch) for stretch in finding.ranges)
 
 
-def _is_scoped(repository: RepositoryPredictions, finding: Finding) -> bool:
-    release = repository.catalogue.release(finding.harness)
-    return any(each.behaviour.scope for record in finding.records if (each := release.get(Format, record)))
-
-
 LOST_AT_COMPACTION = Rule(
     "lost-at-compaction",
     "warning",
-    "Text loads once and is gone for good after a compaction.",
+    "Text loads once and is gone for good after a compaction. For nested and scoped files, it is one note.",
     stage=Stage.LOADS_ONCE,
     matches=lambda _, span: span.verdict == "lost",
-    is_moot=_has_no_prose,
-    is_meant=lambda repository, finding: _is_scoped(repository, finding) or _may_be_silent(repository, finding),
+    is_summed=True,
+    is_moot=lambda repository, finding: _has_no_prose(repository, finding) or _may_be_silent(repository, finding),
+    is_meant=lambda _, finding: (
+        finding.span is not None and finding.span.part == "text" and not finding.span.present.start
+    ),
 )
 GONE_UNTIL_TRIGGERED = Rule(
     "gone-until-triggered",

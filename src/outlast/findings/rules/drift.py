@@ -2,33 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from outlast.base.wording import folded_words, one_line
-from outlast.findings.lines import WordedLine, lines_of
+from outlast.findings.lines import WordedLine, text_lines
+from outlast.findings.meaning import flips_negation, specifics
 from outlast.findings.model import Finding, Rule
 from outlast.findings.repository import RepositoryPredictions
-from outlast.formats.markdown_lines import line_roles
-from outlast.predict.context.limits import MAX_PARSED_BYTES
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-
-DRIFTED_RULE = Rule(
-    "drifted-rule",
-    "warning",
-    "Two harnesses get copies of one rule that no longer agree.",
-    "Make the two agree, or keep the rule in one file that every harness loads.",
-)
 
 MIN_WORDS, MAX_WORDS = 4, 120
 MIN_LIKENESS = 0.75
 # A pair of words in more sentences than this says little about which two are copies.
 _MAX_SHARERS = 20
 _MAX_FILES = 12
-
-_SMALL_WORDS = frozenset({"a", "an", "the", "is", "are", "be", "been", "has", "have", "that", "please"})
 
 _ITEM = re.compile(rb"(?:[-*+>]|\d{1,4}[.)]) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z*`])")
@@ -39,9 +29,10 @@ class _Sentence(NamedTuple):
     line: int
     text: str
     words: tuple[str, ...]
+    specifics: frozenset[tuple[str, ...]]
 
 
-def drifted_rules(repository: RepositoryPredictions) -> Iterator[Finding]:
+def _drifted_rules(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
     """One finding for each sentence, in the copy that fewer harnesses get."""
     own_names = _own_names(repository)
     for folder, files in repository.delivered.items():
@@ -99,22 +90,19 @@ def _matched(copies: list[_Sentence], originals: list[_Sentence]) -> Iterator[tu
         candidates = (sharers.get(pair, []) for pair in pairwise(copy.words))
         votes = Counter(index for indexes in candidates if len(indexes) <= _MAX_SHARERS for index in indexes)
         for index, count in votes.most_common(2):
-            words = originals[index].words
-            if (
-                3 * count >= len(words) - 1
-                and (match := SequenceMatcher(None, copy.words, words)).ratio() >= MIN_LIKENESS
-            ):
-                edits = ((copy.words[a:b], words[c:d]) for tag, a, b, c, d in match.get_opcodes() if tag != "equal")
-                if not all(_is_rewording(*edit) for edit in edits):
-                    yield copy, originals[index]
+            original = originals[index]
+            matcher = SequenceMatcher(None, copy.words, original.words)
+            if 3 * count >= len(original.words) - 1 and matcher.ratio() >= MIN_LIKENESS:
+                changes = (op[1:] for op in matcher.get_opcodes() if op[0] != "equal")
+                edits = [(copy.words[a:b], original.words[c:d]) for a, b, c, d in changes]
+                if flips_negation(edits) or (_has_own_specific(copy, original) and _has_own_specific(original, copy)):
+                    yield copy, original
                 break
 
 
-def _is_rewording(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    """Only small English words differ, or one side spells out its subject: "The file has" for "Has"."""
-    if not (ours and theirs) and len(added := ours + theirs) == 2 and added[0] == "the":
-        return True
-    return [word for word in ours if word not in _SMALL_WORDS] == [word for word in theirs if word not in _SMALL_WORDS]
+def _has_own_specific(sentence: _Sentence, other: _Sentence) -> bool:
+    said = f" {' '.join(other.words)} "
+    return any(f" {' '.join(words)} " not in said for words in sentence.specifics)
 
 
 def _sentences(snapshot: Snapshot, file: str, own_names: frozenset[str]) -> Iterator[_Sentence]:
@@ -126,15 +114,14 @@ def _sentences(snapshot: Snapshot, file: str, own_names: frozenset[str]) -> Iter
             if MIN_WORDS <= len(words) <= MAX_WORDS:
                 head = sentence[:20].encode()
                 line = next((line for line in block[:MAX_WORDS] if head in line.words), block[0])
-                yield _Sentence(file, line.number, sentence, words)
+                yield _Sentence(file, line.number, sentence, words, specifics(sentence, own_names))
 
 
 def _blocks(snapshot: Snapshot, file: str) -> Iterator[list[WordedLine]]:
     """Paragraphs and list items, however they are wrapped. Headings, tables and code are not rules."""
-    roles = line_roles(snapshot.content(file)[:MAX_PARSED_BYTES].decode(errors="replace").split("\n"))
     block: list[WordedLine] = []
-    for line in lines_of(snapshot, file):
-        if roles[line.number - 1] != "text" or line.words.startswith((b"#", b"|", b"<")):
+    for line in text_lines(snapshot, file):
+        if line.words.startswith((b"#", b"|", b"<")):
             continue
         if block and (line.number != block[-1].number + 1 or _ITEM.match(line.words)):
             yield block
@@ -151,3 +138,12 @@ def _finding(repository: RepositoryPredictions, copy: _Sentence, original: _Sent
     return Finding(
         DRIFTED_RULE, copy.file, path, copy.line, message, harness=harness, text=text, subject=text, related=(other,)
     )
+
+
+DRIFTED_RULE = Rule(
+    "drifted-rule",
+    "warning",
+    "Two harnesses get copies of one rule that differ in a negation, a number, a path or a name.",
+    "Make the two agree, or keep the rule in one file that every harness loads.",
+    find=_drifted_rules,
+)

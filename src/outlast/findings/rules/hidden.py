@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from outlast.catalogue.kinds.discovery import Exclusion
 from outlast.findings.lines import imported_by, prose_of
-from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule, Stage, caused_by
 from outlast.findings.repository import RepositoryPredictions
-from outlast.findings.rules.setup import MALFORMED_SETTINGS
 from outlast.project import paths
 
 
@@ -24,10 +22,24 @@ def _is_mirrored(repository: RepositoryPredictions, finding: Finding) -> bool:
     owner = repository.ownership.owner(finding.file)
     if paths.name_of(finding.file) in repository.ownership.skill_names:
         tail = "/" + "/".join(finding.file.split("/")[-2:])
-        if any(file.endswith(tail) for file in repository.delivered.get(owner, ())):
+        if any(file.endswith(tail) and file != finding.file for file in repository.delivered.get(owner, ())):
             return True
-    harness = finding.harness if finding.rule is HIDDEN_FILE else None
+    harness = finding.harness if finding.rule is HIDDEN_FILE or _is_in_own_place(repository, finding) else None
     return repository.sends_all(harness, owner, prose_of(repository.snapshot, finding.file))
+
+
+def _is_in_own_place(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Whether the file is plainly meant for this harness: it is in its folder, or has the name that marks it."""
+    via = f"/{finding.span.via}".lower() if finding.span else ""
+    signs = repository.catalogue.release(finding.harness).harness.configured_by
+    return any(via == f"/{sign.lower()}" or f"/{sign}/" in via for sign in signs)
+
+
+def _is_beside_the_point(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """A file that is held back on purpose, a copy, or a document whose name only a harness that is not in use knows."""
+    if finding.file in repository.held_back or _is_mirrored(repository, finding):
+        return True
+    return _may_be_a_document(repository, finding) and not _is_specific(repository, finding)
 
 
 def _is_for_others(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -65,14 +77,6 @@ HIDDEN_FILE = Rule(
     is_moot=_is_mirrored,
     is_meant=_is_for_others,
 )
-NO_INSTRUCTIONS = Rule(
-    "no-instructions",
-    "warning",
-    "A harness starts without any of the repository's instructions.",
-    stage=Stage.NEVER_LOADS,
-    is_fixable=True,
-    wording="does not load, nor does any other file at start: {reason}",
-)
 MISNAMED_FILE = Rule(
     "misnamed-file",
     "warning",
@@ -90,7 +94,7 @@ UNLOADED_FILE = Rule(
     "None of the chosen harnesses loads this file.",
     stage=Stage.NEVER_LOADS,
     matches=caused_by("not-searched"),
-    is_moot=lambda repository, finding: finding.file in repository.held_back or _is_mirrored(repository, finding),
+    is_moot=_is_beside_the_point,
     is_meant=_is_for_others,
 )
 OUT_OF_REACH = Rule(
@@ -114,17 +118,23 @@ def told_once(repository: RepositoryPredictions, found: Sequence[Finding]) -> li
 
     A file that nothing looks for is reported once, and only if no other finding explains it.
     """
-    spans = (span for prediction in repository.predictions for span in prediction.spans)
-    settled = {span.file for span in spans if span.verdict != "ignored" or span.cause == "disabled"}
+    spans = ((prediction.release.id, span) for prediction in repository.predictions for span in prediction.spans)
+    reached = {(harness, span.file) for harness, span in spans if span.verdict != "ignored" or span.cause == "disabled"}
+    settled = {file for _, file in reached}
     explained = settled | {finding.file for finding in found if finding.rule is not UNLOADED_FILE}
     unloaded: dict[str, Finding] = {}
     for finding in sorted(found, key=lambda finding: not _is_specific(repository, finding)):
         if finding.file not in explained:
             unloaded.setdefault(finding.file, finding)
-    others = (finding for finding in found if finding.rule is not UNLOADED_FILE)
-    return [f for f in others if f.rule not in (MISNAMED_FILE, NAME_TAKEN) or f.file not in settled] + [
-        *unloaded.values()
-    ]
+
+    def is_told(finding: Finding) -> bool:
+        if finding.rule is UNLOADED_FILE:
+            return unloaded.get(finding.file) is finding
+        if finding.rule is MISNAMED_FILE and _is_in_own_place(repository, finding):
+            return (finding.harness, finding.file) not in reached
+        return finding.rule not in (MISNAMED_FILE, NAME_TAKEN) or finding.file not in settled
+
+    return list(filter(is_told, found))
 
 
 def _is_specific(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -132,16 +142,3 @@ def _is_specific(repository: RepositoryPredictions, finding: Finding) -> bool:
     release = repository.catalogue.release(finding.harness)
     exclusion = release.get(Exclusion, finding.records[-1]) if finding.records else None
     return bool(exclusion.behaviour.patterns if exclusion else finding.records)
-
-
-def harnesses_without_instructions(repository: RepositoryPredictions, found: Sequence[Finding]) -> list[Finding]:
-    explained = {finding.harness for finding in found if finding.rule in (HIDDEN_FILE, MALFORMED_SETTINGS)}
-    source = repository.snapshot.file_at(repository.source) if repository.source else None
-    missed = []
-    for prediction in repository.survey.predictions:
-        release, spans = prediction.release, prediction.spans
-        if release.id in explained or any(span.present.start and span.part in ("text", "setting") for span in spans):
-            continue
-        if span := next((span for span in spans if span.file == source and span.cause == "not-searched"), None):
-            missed.append(loss_finding(repository.survey, release, span, [span.bytes], NO_INSTRUCTIONS))
-    return missed

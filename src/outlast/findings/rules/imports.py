@@ -1,13 +1,11 @@
 """Rules about imports and symlinks that do not bring in their file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from outlast.findings.model import Finding, Rule, Stage, caused_by
 from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.hidden import is_inherited
-from outlast.findings.symlinks import places_on_the_way
 from outlast.project import paths
-from outlast.project.tracked import is_in_absent_submodule, is_private
 
 
 def _may_be_absent(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -17,8 +15,17 @@ def _may_be_absent(repository: RepositoryPredictions, finding: Finding) -> bool:
         return True
     if not finding.subject or not paths.is_inside(target, snapshot.root):
         return snapshot.kind(finding.file) == "link"
-    tracked = repository.settings.tracked
-    return is_private(snapshot, target, tracked) or is_in_absent_submodule(snapshot, target, tracked)
+    return repository.settings.tracked.may_be_absent(snapshot, target)
+
+
+def _broken_symlinks(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
+    snapshot = repository.snapshot
+    for link in repository.places:
+        if snapshot.kind(link) == "link" and snapshot.resolve(link) is None and repository.ownership.is_ours(link):
+            target = snapshot.source.link_target(link)
+            message = f"is a symlink to {target}, which leads to no file"
+            remedy = "Point the symlink at the file, or delete it."
+            yield Finding(BROKEN_IMPORT, link, snapshot.display(link), 1, message, remedy=remedy, subject=target)
 
 
 BROKEN_IMPORT = Rule(
@@ -26,6 +33,7 @@ BROKEN_IMPORT = Rule(
     "error",
     "An import, a symlink or a path in the settings leads to no file.",
     "Correct the path, or put it in backticks if it is not meant as an import.",
+    find=_broken_symlinks,
     is_meant=_may_be_absent,
 )
 IMPORT_REFUSED = Rule(
@@ -43,13 +51,3 @@ IMPORT_NOT_FOLLOWED = Rule(
     "Put the text in the importing file, if this harness must have it.",
     matches=caused_by("import-not-followed"),
 )
-
-
-def broken_symlinks(repository: RepositoryPredictions) -> Iterator[Finding]:
-    snapshot = repository.snapshot
-    for link in sorted({path for pattern in repository.patterns for path in places_on_the_way(snapshot, pattern)}):
-        if snapshot.kind(link) == "link" and snapshot.resolve(link) is None and repository.ownership.is_ours(link):
-            target = snapshot.source.link_target(link)
-            message = f"is a symlink to {target}, which leads to no file"
-            remedy = "Point the symlink at the file, or delete it."
-            yield Finding(BROKEN_IMPORT, link, snapshot.display(link), 1, message, remedy=remedy, subject=target)

@@ -1,13 +1,12 @@
 """Rules about the text that a team has marked as `must_survive`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 
-from outlast.base.files import decode
-from outlast.base.ranges import Range, line_at, locate
+from outlast.base.ranges import Range
 from outlast.base.wording import one_line
-from outlast.findings.config import FILE_NAME, MustSurvive, path_matches
+from outlast.findings.config import MustSurvive, path_matches, place_in_settings
 from outlast.findings.lines import prose_of, touching, within
 from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule
@@ -17,24 +16,10 @@ from outlast.predict.results import BEST_FIRST, Prediction, Span, best_routes
 from outlast.predict.survey import Survey
 from outlast.project import paths
 
-MUST_SURVIVE = Rule(
-    "must-survive",
-    "error",
-    "Text marked `must_survive` is not in the context after a compaction.",
-    "Put it in a file that this harness loads at start.",
-    is_fixable=True,
-)
-MUST_SURVIVE_MISSING = Rule(
-    "must-survive-missing",
-    "error",
-    "A `must_survive` entry matches no instruction.",
-    "Put the rule back, or bring this entry up to date.",
-)
-
 _Losses = list[tuple[Range, Span]]
 
 
-def unmet_requirements(repository: RepositoryPredictions) -> Iterator[Finding]:
+def _unmet_requirements(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
     snapshot = repository.snapshot
     for entry in repository.config.must_survive:
         start = snapshot.resolve(paths.join(snapshot.root, entry.start))
@@ -50,7 +35,9 @@ def unmet_requirements(repository: RepositoryPredictions) -> Iterator[Finding]:
                 lose = _text_losses if entry.text else _file_losses
                 starts = () if start == snapshot.root else (snapshot.display(start),)
                 for losses in lose(survey, prediction, passages):
-                    yield attrs.evolve(_finding(survey, prediction, losses), starts=starts)
+                    yield attrs.evolve(
+                        _finding(survey, prediction, losses), starts=starts, explains=(losses[0][1].file,)
+                    )
 
 
 def _passages(repository: RepositoryPredictions, survey: Survey, entry: MustSurvive) -> list[Passage]:
@@ -64,7 +51,7 @@ def _passages(repository: RepositoryPredictions, survey: Survey, entry: MustSurv
         if file == named or (path_matches(entry.path, path) and (file in at_start or ownership.is_ours(file)))
     }
     if entry.text:
-        return [passage for passage in passages_saying(survey, entry.text) if passage.file in files]
+        return [passage for passage in passages_saying(survey, entry.text, whole_words=True) if passage.file in files]
     return [Passage(file, (0, len(snapshot.content(file))), None) for file in sorted(files)]
 
 
@@ -101,19 +88,32 @@ def _file_losses(survey: Survey, prediction: Prediction, passages: list[Passage]
 def _finding(survey: Survey, prediction: Prediction, losses: _Losses) -> Finding:
     first = losses[0][1]
     ranges = [stretch for stretch, _ in losses]
-    finding = loss_finding(survey, prediction.release, first, ranges, MUST_SURVIVE)
+    finding = loss_finding(survey, prediction, first, ranges, MUST_SURVIVE)
     line, text = survey.first_instruction(first.file, (ranges[0][0], ranges[-1][1]))
     remedy = "Move it into the file's ordinary text." if first.is_markup else finding.remedy
     return attrs.evolve(finding, line=line, text=text, message=f"must survive, but {finding.message}", remedy=remedy)
 
 
 def _missing(repository: RepositoryPredictions, entry: MustSurvive) -> Finding:
-    file = paths.child(repository.snapshot.root, FILE_NAME)
-    data = decode(repository.snapshot.content(repository.snapshot.file_at(file) or file)).encode()
     message = f"no instruction file matches `{entry.path}`"
     if entry.text:
         where = f" that matches `{entry.path}`" if entry.path else ""
         message = f'no instruction file{where} says "{one_line(entry.text, 120)}"'
     subject = entry.text or entry.path or ""
-    line = line_at(data, (locate(data, subject) or (0, 0))[0])
-    return Finding(MUST_SURVIVE_MISSING, file, FILE_NAME, line, message, subject=subject)
+    return Finding(MUST_SURVIVE_MISSING, *place_in_settings(repository.snapshot, subject), message, subject=subject)
+
+
+MUST_SURVIVE = Rule(
+    "must-survive",
+    "error",
+    "Text marked `must_survive` is not in the context after a compaction.",
+    "Put it in a file that this harness loads at start.",
+    is_fixable=True,
+    find=_unmet_requirements,
+)
+MUST_SURVIVE_MISSING = Rule(
+    "must-survive-missing",
+    "error",
+    "A `must_survive` entry matches no instruction.",
+    "Put the rule back, or bring this entry up to date.",
+)

@@ -1,9 +1,41 @@
 """Rules about front matter, and the paths to which it scopes a file."""
 
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+
 from outlast.catalogue.kinds.content import Format
+from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule, Stage, caused_by
 from outlast.findings.repository import RepositoryPredictions
 from outlast.formats.front_matter import read_front_matter
+
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?---[ \t]*\r?\n[A-Za-z][\w-]{0,40}:")
+_CLOSING = re.compile(rb"\n---[ \t]*\r?$", re.MULTILINE)
+
+
+def _unclosed(repository: RepositoryPredictions, found: Sequence[Finding]) -> Iterator[Finding]:
+    """Harnesses take such a file for one without front matter, and so ignore every key."""
+    told = {(finding.harness, finding.file) for finding in found if finding.rule is MALFORMED_FRONT_MATTER}
+    for prediction in repository.predictions:
+        release = prediction.release
+        parsing = {each.id for each in release.all(Format) if each.behaviour.front_matter != "none"}
+        for span in prediction.spans:
+            data, key = repository.snapshot.content(span.file), (release.id, span.file)
+            if key in told or parsing.isdisjoint(span.records) or not _OPENING.match(data) or _CLOSING.search(data):
+                continue
+            told.add(key)
+            if repository.ownership.is_ours(span.file):
+                yield attrs.evolve(
+                    loss_finding(repository.survey, prediction, span, [span.bytes], MALFORMED_FRONT_MATTER),
+                    line=1,
+                    text=None,
+                    ranges=(),
+                    message="opens front matter that is never closed, so its keys have no effect",
+                    remedy="End it with a line `---`.",
+                    explains=(span.file,),
+                )
 
 
 def _says_always(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -42,4 +74,6 @@ MALFORMED_FRONT_MATTER = Rule(
     "warning",
     "Front matter cannot be parsed, so its keys may have no effect.",
     "Quote values that hold a colon or start with a star.",
+    find=_unclosed,
+    is_seen_in_one_session=True,
 )

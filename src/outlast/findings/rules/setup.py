@@ -1,6 +1,25 @@
 """Rules about what surrounds the instructions: files that cannot be read, settings, trust and hooks."""
 
-from outlast.findings.model import Rule, caused_by
+from collections.abc import Iterator, Sequence
+
+from outlast.findings.model import Finding, Rule, caused_by
+from outlast.findings.repository import RepositoryPredictions
+from outlast.project import paths
+
+
+def _is_in_broken_settings(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Whether the settings file that defines the hook is reported as a whole."""
+    via = paths.join(repository.snapshot.root, finding.span.via) if finding.span else finding.file
+    return (finding.harness, repository.snapshot.file_at(via)) in repository.malformed_settings
+
+
+def _unjudged(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
+    tracked = repository.settings.tracked
+    if tracked.failure and tracked.guessed:
+        first, *others = map(repository.snapshot.display, sorted(tracked.guessed))
+        message = f"was taken as ignored, although git may track it: {' '.join(tracked.failure.split())}"
+        yield Finding(NOT_JUDGED, min(tracked.guessed), first, 1, message, related=tuple(others))
+
 
 UNREADABLE = Rule(
     "unreadable",
@@ -20,7 +39,24 @@ UNTRUSTED = Rule(
 UNREAD_SETTINGS = Rule(
     "unread-settings", "note", "Settings are read only in a trusted project. Only `predict` reports it."
 )
+HOOK_CANNOT_RUN = Rule(
+    "hook-cannot-run",
+    "warning",
+    "A hook never runs: its script is missing or not executable, or the harness skips its entry.",
+    "Fix the hook's entry or its script.",
+    matches=caused_by("cannot-run"),
+    is_moot=_is_in_broken_settings,
+)
 HOOK_OUTPUT_DROPPED = Rule(
     "hook-output-dropped", "warning", "What a hook prints never reaches the model.", matches=caused_by("output-dropped")
 )
-SCENARIO = Rule("scenario", "note", "A skill named with `--skill` does not exist. Only `predict` reports it.")
+SCENARIO = Rule(
+    "scenario", "note", "The skill or subagent that was asked about does not exist. Only `predict` reports it."
+)
+NOT_JUDGED = Rule(
+    "not-judged",
+    "warning",
+    "Files were left out on the word of `.gitignore` alone, because git is missing or refuses the repository.",
+    "Run `check` where git can read the repository.",
+    find=_unjudged,
+)

@@ -24,8 +24,8 @@ class _Room(NamedTuple):
     named: int
 
 
-_ROOM = {"error": _Room(8, 3), "warning": _Room(1, 0)}
-_ROOM_FOR_A_CHANGE = {"error": _Room(25, 3), "warning": _Room(4, 0)}
+_ROOM = {"error": _Room(8, 3), "warning": _Room(1, 0), "note": _Room(1, 0)}
+_ROOM_FOR_A_CHANGE = {"error": _Room(25, 3), "warning": _Room(4, 0), "note": _Room(4, 0)}
 
 
 def render(checked: Checked, view: View) -> str:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from outlast.base.ranges import Range, is_blank, line_at
 from outlast.base.redact import redact
+from outlast.findings.session import Forecast
 from outlast.predict.results import Span, best_routes
 from outlast.predict.survey import Survey
 from outlast.report.common.formats import View
 from outlast.report.common.html import render_page
 from outlast.report.predict import matrix
+from outlast.report.predict.assumptions import assumptions
 
 _MOST_BYTES_SHOWN = 256 * 1024
 
@@ -24,11 +26,14 @@ class _Stretch(NamedTuple):
     is_shortened: bool
 
 
-def render(survey: Survey, _: View) -> str:
+def render(forecast: Forecast, _: View) -> str:
+    survey = forecast.survey
     rows, spans = matrix.file_rows(survey), [prediction.by_file() for prediction in survey.predictions]
     return render_page(
         "predict/page.html",
         survey=survey,
+        concerns=matrix.concerns(forecast),
+        assumptions=assumptions(survey),
         matrix=matrix,
         rows=rows,
         numbers={row.files[0]: number for number, row in enumerate(rows)},

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from outlast.base.wording import code_span, markdown, markdown_prose
-from outlast.predict.survey import Survey
+from outlast.findings.session import Forecast
 from outlast.report.common.evidence import release_name
 from outlast.report.common.formats import View
 from outlast.report.common.markdown import table
+from outlast.report.predict.assumptions import assumptions
 from outlast.report.predict.matrix import (
     MEANINGS,
-    assumptions,
     concerns,
     file_rows,
     grouped_rows,
@@ -20,12 +20,12 @@ from outlast.report.predict.matrix import (
 _MOST_NAMED = 5
 
 
-def render(survey: Survey, view: View) -> str:
-    return "\n".join(_lines(survey, view.everything)) + "\n"
+def render(forecast: Forecast, view: View) -> str:
+    return "\n".join(_lines(forecast, view.everything)) + "\n"
 
 
-def _lines(survey: Survey, everything: bool) -> Iterator[str]:
-    predictions = survey.predictions
+def _lines(forecast: Forecast, everything: bool) -> Iterator[str]:
+    survey, predictions = forecast.survey, forecast.survey.predictions
     rows = file_rows(survey) if everything else grouped_rows(file_rows(survey))
     about = f"{code_span(survey.snapshot.root)}, catalogue {markdown(survey.catalogue.version)}"
     yield from ("# What survives", "", about, "")
@@ -38,13 +38,13 @@ def _lines(survey: Survey, everything: bool) -> Iterator[str]:
         ],
     )
     yield from ("", "; ".join(f"**{verdict}**: {meaning}" for verdict, meaning in MEANINGS.items()) + ".")
-    findings = concerns(survey, everything=everything)
+    findings = concerns(forecast, everything=everything)
     yield from ("", "## What matters most", "") if findings else ()
     for concern in findings:
         first, finding = concern.first, concern.first.finding
         place = code_span(f"{finding.path}:{finding.line}") + " " if finding.line else ""
         advice = f"{markdown_prose(finding.remedy)} ({finding.evidence})"
-        yield f"1. **{markdown(first.names)}**: {place}{markdown_prose(finding.message)}.{concern.likewise} {advice}"
+        yield f"1. **{markdown(first.names)}**: {place}{markdown_prose(first.message)}.{concern.likewise} {advice}"
         yield from [f"   > {markdown(finding.text)}"] if finding.text else []
     ignored = omissions(survey, file_rows(survey))
     yield from ("", "## Ignored files", "") if ignored else ()

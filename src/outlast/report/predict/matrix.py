@@ -9,11 +9,11 @@ from outlast.base.ranges import is_blank
 from outlast.base.wording import counted
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import GRADES
-from outlast.findings.check import findings_of
 from outlast.findings.joined import JoinedFinding, by_kind, joined
-from outlast.predict.results import Prediction, Span, Verdict, best_routes
+from outlast.findings.session import Forecast
+from outlast.predict.results import Prediction, Span, Verdict
 from outlast.predict.spans import support
-from outlast.predict.survey import Survey
+from outlast.predict.survey import Survey, telling_routes
 from outlast.project import paths
 
 MEANINGS: dict[Verdict, str] = {
@@ -22,7 +22,7 @@ MEANINGS: dict[Verdict, str] = {
     "lost": "gone for good",
     "cut": "past a size limit",
     "dormant": "not triggered",
-    "unknown": "no evidence",
+    "unknown": "not known",
     "ignored": "never loaded",
 }
 WORST_FIRST: tuple[Verdict, ...] = ("cut", "lost", "unknown", "returns", "survives", "dormant", "ignored")
@@ -37,6 +37,7 @@ class Row(NamedTuple):
     label: str
     files: tuple[str, ...]
     spans: tuple[Span | None, ...]
+    is_split: bool = False  # Whether its pattern names another row too, so that its whole label is needed.
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
@@ -48,7 +49,7 @@ def deciding_span(survey: Survey, spans: Sequence[Span]) -> Span:
     if len(spans) == 1:
         return spans[0]
     data = survey.snapshot.content(spans[0].file)
-    telling = [span for within, span in best_routes(spans) if not span.is_markup and not is_blank(data, within)]
+    telling = [span for within, span in telling_routes(spans) if not span.is_markup and not is_blank(data, within)]
     return min(telling or spans, key=lambda span: WORST_FIRST.index(span.verdict))
 
 
@@ -95,11 +96,15 @@ def _folded(rows: list[Row], family_of: Callable[[str], str]) -> list[Row]:
     groups: dict[tuple[str, tuple[Verdict, ...]], list[Row]] = {}
     for row in rows:
         groups.setdefault((family_of(row.label) if len(row.files) == 1 else row.label, row.verdicts), []).append(row)
+    large = Counter(family for (family, _), members in groups.items() if len(members) >= _SMALLEST_GROUP)
     folded = []
     for (family, _), members in groups.items():
+        label = f"{family} ({len(members)})"
+        if large[family] > 1:
+            label += f" like {members[0].label.removeprefix(family.removesuffix('*'))}"
         files = tuple(row.files[0] for row in members)
         folded += (
-            members if len(members) < _SMALLEST_GROUP else [Row(f"{family} ({len(files)})", files, members[0].spans)]
+            members if len(members) < _SMALLEST_GROUP else [Row(label, files, members[0].spans, large[family] > 1)]
         )
     return folded
 
@@ -119,27 +124,6 @@ def records_used(prediction: Prediction) -> list[str]:
     return sorted(cited | {use.record for use in prediction.budgets})
 
 
-def assumptions(survey: Survey) -> list[str]:
-    scenario, snapshot = survey.predictions[0].scenario, survey.snapshot
-    start = snapshot.display(paths.join(snapshot.root, scenario.start))
-    lines = [f"The agent starts {'at the root' if start == '.' else f'in {start}'}."]
-    if scenario.is_long:
-        lines.append(
-            "Assumes a long session: every on-demand file has loaded, "
-            "and none is among the recent files restored after a compaction."
-        )
-    else:
-        read = ", ".join(snapshot.display(paths.join(snapshot.root, path)) for path in scenario.read or ())
-        lines.append(f"It invokes {', '.join(scenario.skills or ()) or 'no skill'}, then reads {read or 'no file'}.")
-    lines.append("Text that only the summary might keep counts as gone.")
-    if snapshot.home is None:
-        lines.append("User-level files are left out.")
-    for prediction in survey.predictions:
-        name = prediction.release.harness.name
-        lines += (line if name in line else f"{name}: {line}" for line in prediction.assumptions)
-    return lines
-
-
 class Concern(NamedTuple):
     """Findings of one kind, told by the first of them. `others` counts their other files."""
 
@@ -151,8 +135,8 @@ class Concern(NamedTuple):
         return f" Likewise {counted(self.others, 'more file')}." if self.others else ""
 
 
-def concerns(survey: Survey, *, everything: bool = False) -> list[Concern]:
-    found = joined(survey.catalogue, findings_of(survey))
+def concerns(forecast: Forecast, *, everything: bool = False) -> list[Concern]:
+    found = joined(forecast.survey.catalogue, forecast.findings)
     kinds = [[each] for each in found] if everything else by_kind(found)
     return [Concern(kind[0], len({each.finding.file for each in kind}) - 1) for kind in kinds]
 

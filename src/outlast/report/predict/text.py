@@ -1,19 +1,22 @@
 """`predict` for a terminal: the table, what matters most, what is ignored, and the assumptions."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from outlast.base.wording import counted, one_line
+from outlast.findings.joined import by_kind, joined
 from outlast.findings.model import Severity
+from outlast.findings.session import Forecast
 from outlast.predict.results import Verdict
 from outlast.predict.survey import Survey
 from outlast.report.common.evidence import release_name
 from outlast.report.common.formats import View
 from outlast.report.common.terminal import Colour, Terminal
+from outlast.report.predict.assumptions import assumptions, uncertainties
 from outlast.report.predict.matrix import (
     MEANINGS,
     Row,
-    assumptions,
     concerns,
     file_rows,
     grouped_rows,
@@ -38,17 +41,31 @@ _MOST_ROWS = 30
 _MOST_CONCERNS = 5
 
 
-def render(survey: Survey, view: View) -> str:
-    (terminal, everything), files = view, file_rows(survey)
+def render(forecast: Forecast, view: View) -> str:
+    (terminal, everything), survey = view, forecast.survey
+    files = file_rows(survey)
     title = f"{survey.snapshot.root} (catalogue {survey.catalogue.version})"
     sections = [
-        [terminal.paint(one_line(title), "bold")],
+        [terminal.paint(one_line(title), "bold"), *_errors_in_brief(forecast, terminal)],
         list(_tables(survey, files, view)) if files else ["No instruction files found."],
-        list(_concerns(survey, terminal, everything)),
+        list(_concerns(forecast, terminal, everything)),
         list(_harnesses(survey, files, terminal, everything)),
-        [terminal.paint("Assumptions", "bold"), terminal.wrap(" ".join(assumptions(survey)), "  ")],
+        [
+            terminal.paint("Assumptions", "bold"),
+            terminal.wrap(" ".join(assumptions(survey, with_uncertainties=False)), "  "),
+        ],
     ]
     return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
+
+
+def _errors_in_brief(forecast: Forecast, terminal: Terminal) -> Iterator[str]:
+    if errors := [
+        each for each in joined(forecast.survey.catalogue, forecast.findings) if each.finding.severity == "error"
+    ]:
+        kinds = ", ".join(
+            dict.fromkeys(f"{kind[0].finding.rule.id} ({kind[0].names or 'any harness'})" for kind in by_kind(errors))
+        )
+        yield terminal.paint(terminal.wrap(f"{counted(len(errors), 'error')}: {kinds}."), "red")
 
 
 def shortened(label: str, width: int) -> str:
@@ -94,10 +111,11 @@ def _table(headings: list[str], rows: Sequence[Row], columns: slice, view: View)
         padded = [terminal.paint(text, colour) + " " * (width - len(text)) for (text, colour), width in sized]
         return " ".join([label.ljust(room), *padded]).rstrip()
 
+    short_labels = Counter(shortened(one_line(row.label), room) for row in rows)
     yield line("", [(heading, "bold") for heading in headings[columns]])
     for row in rows:
         label = one_line(row.label)
-        if view.everything and len(label) > room:
+        if len(label) > room and (view.everything or row.is_split or short_labels[shortened(label, room)] > 1):
             yield label
             label = ""
         yield line(shortened(label, room), [(verdict, VERDICT_COLOURS[verdict]) for verdict in row.verdicts[columns]])
@@ -110,15 +128,15 @@ def _most_telling(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row.files in kept]
 
 
-def _concerns(survey: Survey, terminal: Terminal, everything: bool) -> Iterator[str]:
-    every = concerns(survey, everything=everything)
+def _concerns(forecast: Forecast, terminal: Terminal, everything: bool) -> Iterator[str]:
+    every = concerns(forecast, everything=everything)
     shown = every if everything else every[:_MOST_CONCERNS]
     if shown:
         yield terminal.paint("What matters most", "bold")
     for number, concern in enumerate(shown, 1):
         first, finding, marker = concern.first, concern.first.finding, f"{number:>2}. "
         place = f"{finding.path}:{finding.line} " if finding.line else ""
-        headline = terminal.wrap(f"{first.names}: {place}{finding.message}.{concern.likewise}{first.tag}", marker)
+        headline = terminal.wrap(f"{first.names}: {place}{first.message}.{concern.likewise}{first.tag}", marker)
         yield terminal.paint(marker, SEVERITY_COLOURS[finding.severity]) + headline.removeprefix(marker)
         if finding.text:
             yield terminal.paint(f"    > {one_line(finding.text, terminal.width - 6)}", "dim")
@@ -141,3 +159,5 @@ def _harnesses(survey: Survey, files: Sequence[Row], terminal: Terminal, everyth
             first, *others = omission.paths
             named = f"{first} and {len(others):,} more" if others and not everything else ", ".join(omission.paths)
             yield terminal.wrap(f"ignores {named}: {omission.reason}", "  ", "    ")
+        for sentence in uncertainties(survey, prediction) if is_in_use or everything else []:
+            yield terminal.wrap(sentence, "  ", "    ")

@@ -1,0 +1,75 @@
+"""What the answers of `predict` and `why` take for granted."""
+
+from collections.abc import Iterable
+
+from outlast.base.wording import counted
+from outlast.predict.results import Prediction
+from outlast.predict.survey import Survey
+from outlast.project import paths
+
+
+def dependence(prediction: Prediction, name: str) -> str:
+    """A sentence on a condition that had to be assumed."""
+    condition = next(each for each in prediction.conditions if each.name == name)
+    other = next((choice for choice in condition.choices if choice != condition.value), "VALUE")
+    return f"This depends on {condition.title}, assumed to be {condition.value}. Try `--assume {name}={other}`."
+
+
+def unjudged(survey: Survey, predictions: Iterable[Prediction]) -> list[str]:
+    """A sentence for each known gap in the catalogue that the set-up uses."""
+    files: dict[tuple[str, str], set[str]] = {}
+    for prediction in predictions:
+        for gap in prediction.gaps:
+            files.setdefault((prediction.release.harness.name, gap.reason), set()).update(filter(None, [gap.file]))
+    sentences = []
+    for (name, reason), found in files.items():
+        more = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
+        place = f" ({survey.snapshot.display(min(found))}{more})" if found else ""
+        sentences.append(f"Not judged for {name}{place}: {reason}.")
+    return sentences
+
+
+def uncertainties(survey: Survey, prediction: Prediction) -> list[str]:
+    """What one harness's verdicts depend on, and what could not be judged."""
+    files: dict[str, set[str]] = {}
+    for span in prediction.spans:
+        for name in span.depends_on:
+            files.setdefault(name, set()).add(span.path)
+    harness = prediction.release.harness.name
+    return [
+        *(f"{harness}, {counted(len(found), 'file')}: {dependence(prediction, name)}" for name, found in files.items()),
+        *unjudged(survey, [prediction]),
+    ]
+
+
+def assumptions(survey: Survey, *, with_uncertainties: bool = True) -> list[str]:
+    scenario, snapshot = survey.predictions[0].scenario, survey.snapshot
+    start = snapshot.display(paths.join(snapshot.root, scenario.start))
+    lines = [f"The agent starts {'at the root' if start == '.' else f'in {start}'}."]
+    if scenario.subagent:
+        lines.append(f"The answers are for {survey.predictions[0].covers}.")
+    if scenario.is_long:
+        lines.append(
+            "Assumes a long session: every on-demand file has loaded, "
+            "and none is among the recent files restored after a compaction."
+        )
+    else:
+        read = ", ".join(snapshot.display(paths.join(snapshot.root, path)) for path in scenario.read or ())
+        lines.append(f"It invokes {', '.join(scenario.skills or ()) or 'no skill'}, then reads {read or 'no file'}.")
+    lines.append("Text that only the summary might keep counts as gone.")
+    if snapshot.home is None:
+        lines.append("User-level files are left out.")
+    for prediction in survey.predictions:
+        name = prediction.release.harness.name
+        lines += (line if name in line else f"{name}: {line}" for line in prediction.assumptions)
+        lines += uncertainties(survey, prediction) if with_uncertainties else []
+    return lines
+
+
+def session_in_brief(survey: Survey) -> str:
+    scenario, snapshot = survey.predictions[0].scenario, survey.snapshot
+    start = snapshot.display(paths.join(snapshot.root, scenario.start))
+    session = "a long session" if scenario.is_long else "the session that you gave"
+    return (
+        f"For {survey.predictions[0].covers}, in {session} started {'at the root' if start == '.' else f'in {start}'}."
+    )
