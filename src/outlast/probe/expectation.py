@@ -45,6 +45,8 @@ def _expect(spans: Sequence[Span], invokes_again: bool) -> Expectation:
 
 def _presence(span: Span, invokes_again: bool) -> tuple[bool | None, ...]:
     start, touched, compacted, retouched = span.present
+    if span.cause == "gap":
+        return None, None, None, None
     if span.verdict == "unknown":
         return start, touched, None, None
     return start, touched, compacted, compacted if span.part == "body" and not invokes_again else retouched

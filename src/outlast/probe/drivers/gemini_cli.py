@@ -5,6 +5,7 @@ from outlast.probe.model.protocols import ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
+_NEW_AGENTS = "New Agents Discovered"
 _SETTINGS_FILE = "home/.gemini/settings.json"
 _SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -50,6 +51,10 @@ class GeminiCli(TerminalDriver):
         return "Type your message" in self.shown and "esc to cancel" not in self.shown
 
     def connect(self) -> None:
+        self.process.wait(lambda: self.idle() or _NEW_AGENTS in self.shown, "its prompt")
+        while self.process.within(1, lambda: _NEW_AGENTS in self.shown) and not self.process.ended:
+            self.process.write("\r")  # Accepts the project's agents.
+            self.process.wait(lambda: _NEW_AGENTS not in self.shown, "it to accept the project's agents")
         self.settle(1.5)
 
     def compact(self) -> None:

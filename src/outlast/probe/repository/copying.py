@@ -4,12 +4,11 @@ import os
 
 from outlast.base.errors import OutlastError
 from outlast.base.files import StrPath
-from outlast.catalogue.kinds.content import Skills
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.settings import Settings
-from outlast.formats.syntax import MalformedError, parse
+from outlast.catalogue.references import release_sources
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.context.settings import every_settings_file
+from outlast.predict.context.settings import side_file
 from outlast.predict.discovery.discover import discover
 from outlast.predict.evaluate import predict_all
 from outlast.predict.scenario import Scenario
@@ -23,6 +22,7 @@ from outlast.project.sources import EntryKind, FolderListing
 
 MAX_FILES = 20_000
 
+_BESIDE = "{folder}/"
 _STAND_IN = b"{}\n"
 
 
@@ -58,6 +58,10 @@ class Copy:
         self.symlinks: dict[str, str] = {}
         self.marked: set[str] = set()
         self.notes: list[str] = []
+        self._sidecars: dict[str, list[str]] = {}
+        for _, source in release_sources(context.release):
+            if source.path.startswith(_BESIDE):
+                self._sidecars.setdefault(source.path.removeprefix(_BESIDE), []).append(source.key)
         self._add_settings()
         self._add_instructions()
         self._add_trust()
@@ -79,7 +83,7 @@ class Copy:
         context, keys = self._context, self._context.release.setting_names()
         if broken := context.settings.fatal():
             raise OutlastError(f"{broken.file}: cannot be parsed, so {context.release.harness.name} would not start")
-        for file in every_settings_file(context):
+        for file in (*context.settings.files, *context.untrusted_settings):
             if file.table is None:
                 self.notes.append(f"{self._snapshot.display(file.via)} cannot be parsed and was left out.")
             else:
@@ -119,20 +123,17 @@ class Copy:
             link = self._link(link)
 
     def _add_sidecars(self, folder: str) -> None:
-        for sidecar in filter(None, (record.behaviour.unlisted_by for record in self._context.release.all(Skills))):
-            via = paths.join(folder, sidecar.path)
+        """Files beside a skill that decide how it loads."""
+        for name, keys in self._sidecars.items():
+            via = paths.join(folder, name)
             if file := self._snapshot.file_at(via):
-                try:
-                    table = parse(self._snapshot.content(file).decode("utf-8-sig", "replace"), "yaml")
-                except MalformedError:
-                    continue
-                self._contents[self._place(via)] = only_keys(table, [sidecar.when.name], "yaml")
+                self._contents[self._place(via)] = only_keys(side_file(self._context, file, name), keys, "yaml")
 
     def _unmark_races(self) -> None:
         rivals: dict[tuple[str | None, str], set[str]] = {}
         for each in discover(self._context):
             rule = each.found.record.behaviour
-            if rule.random_winner:
+            if "random" in rule.clashes:
                 rivals.setdefault((rule.namespace, each.name.lower()), set()).add(self.name(each.load.file))
         if contested := {name for files in rivals.values() if len(files) > 1 for name in files}:
             self.marked -= contested

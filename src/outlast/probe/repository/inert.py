@@ -15,6 +15,7 @@ _FRONT_MATTER = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*+---.*?^---", re.DOTALL | re
 # Some front matter parsers evaluate a block that opens with `---js`.
 _FRONT_MATTER_LANGUAGE = re.compile(rb"\A((?:\xef\xbb\xbf)?---[ \t]*+)([A-Za-z]++)")
 _COMMAND_KEYS = re.compile(rb"""(^[ \t]*+|[{,][ \t]*+)(["']?)(hooks|mcp[-_]?[sS]ervers)(?=\2[ \t]*+:)""", re.MULTILINE)
+_COMMAND_SETTING = re.compile("(?i)hooks$|mcp|command")
 _INLINE_COMMANDS = {b"!`": b".`", b"```!": b"``` "}
 
 
@@ -47,8 +48,17 @@ def only_keys(table: Mapping[Any, Any], keys: Iterable[str], syntax: Syntax) -> 
             holder = kept
             for parent in parents:
                 holder = holder.setdefault(parent, {})
-            holder[name] = value
+            holder[name] = _inert_value(value)
     return settings_text(kept, syntax)
+
+
+def _inert_value(value: object) -> object:
+    """Without the commands that a table of agents may hold, or references to files that were not copied."""
+    if isinstance(value, dict):
+        return {name: _inert_value(item) for name, item in value.items() if not _COMMAND_SETTING.match(str(name))}
+    if isinstance(value, list):
+        return list(map(_inert_value, value))
+    return value.replace("{file:", "(file:") if isinstance(value, str) else value
 
 
 def settings_text(table: Mapping[str, Any], syntax: Syntax) -> bytes:

@@ -14,7 +14,7 @@ from outlast.probe.installation import Installation
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import open_workspace
 from outlast.probe.script import open_case
-from outlast.probe.trace.known_places import known_folders
+from outlast.probe.trace.known_places import irrelevant_places, known_folders
 from outlast.probe.trace.strace import Accesses, read_accesses, strace_command
 
 _MOST_ROUNDS = 4
@@ -53,7 +53,8 @@ def traced(catalogue: Catalogue, case: Case, installation: Installation, note: C
     A harness names deeper paths only where a folder exists, so each round creates more, first those that records name.
     """
     places: set[str] = set()
-    folders = known_folders(catalogue.release(f"{installation.harness}@{installation.version}"))
+    release = catalogue.release(f"{installation.harness}@{installation.version}")
+    folders = known_folders(release)
     for _ in range(_MOST_ROUNDS):
         try:
             found = _trace_once(case, installation, folders)
@@ -65,6 +66,7 @@ def traced(catalogue: Catalogue, case: Case, installation: Installation, note: C
         missing = found.missing - found.written
         places |= missing
         wanted = {place for place in missing if "*" not in place and _is_folder(place, found)}
+        wanted -= irrelevant_places(release, wanted)  # A harness may refuse a state folder that it did not make.
         if wanted <= folders:
             break
         folders |= wanted
