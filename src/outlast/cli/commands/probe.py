@@ -19,8 +19,8 @@ from outlast.base.errors import OutlastError
 from outlast.base.wording import printable, without_log_commands
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.model import Catalogue
-from outlast.cli.options.scenarios import find_file
 from outlast.cli.output import add_report_options, emit
+from outlast.findings.session import find_file
 from outlast.predict.scenario import Scenario
 from outlast.probe.drivers.base import TIMEOUT
 from outlast.probe.drivers.registry import driver_for
