@@ -15,6 +15,7 @@ from outlast.catalogue.stamp import Manifest
 from outlast.findings.config import Config
 from tests.generated import pages, promises
 from tests.generated.report_schemas import report_schemas
+from tests.generated.result_types import result_modules
 from tests.support import PROJECT
 from tests.workflow.rules_page import rules_page
 
@@ -38,6 +39,7 @@ def generated_pages():
         "docs/harnesses.md": pages.harnesses_page(catalogue),
         "docs/docs-vs-measurements.md": pages.differences_page(catalogue),
         "docs/rules.md": rules_page(),
+        **result_modules(),
         promises.FILE: promises.extended(records),
     }
 

@@ -1,0 +1,1 @@
+"""The types of the reports that a `Project` returns. Each module is generated from its report's JSON Schema."""
