@@ -10,6 +10,7 @@ from outlast.catalogue.model import Catalogue
 from outlast.catalogue.pinning.choice import Choice, Selection
 from outlast.catalogue.pinning.diff import RecordChange, catalogue_changes, extrapolated, release_changes
 from outlast.contribute.effects import Effect, effects_between
+from outlast.contribute.example_effects import example_effects
 from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey, survey
 from outlast.project.paths import portable
@@ -40,13 +41,14 @@ class Side:
 
 @attrs.frozen
 class Comparison:
-    """The records that differ between two sides, and the verdicts that differ in the project at `root`."""
+    """The records that differ between two sides, and the verdicts that differ at `root` or on the examples."""
 
     old: Side
     new: Side
     root: str
     records: list[RecordChange]
     effects: list[Effect]
+    on_examples: bool = False
 
 
 def compare_releases(choice: Choice, given: Sequence[str], start: StartFolder) -> Comparison:
@@ -77,3 +79,12 @@ def compare_catalogues(
     asked = {name.partition("@")[0] for name in harnesses}
     records = [each for each in catalogue_changes(old.catalogue, new.catalogue) if each.harness in asked or not asked]
     return Comparison(was, now, after.snapshot.root, records, effects_between(before, after))
+
+
+def on_examples(comparison: Comparison) -> Comparison:
+    """The same comparison, with the verdicts that differ on the catalogue's examples in place of the project's."""
+    old, new = comparison.old, comparison.new
+    changed = sorted({change.harness for change in comparison.records} & old.releases.keys() & new.releases.keys())
+    releases = {harness: (old.releases[harness], new.releases[harness]) for harness in changed}
+    effects = list(example_effects(old.catalogue, new.catalogue, releases))
+    return attrs.evolve(comparison, effects=effects, on_examples=True)

@@ -71,6 +71,5 @@ def _everywhere(root: str, team: CheckSettings, before: Selection, after: Select
     for start in sorted({root, *old.ownership.starts, *new.ownership.starts}):
         for name in after.harnesses:
             was = earlier.get(name.partition("@")[0])
-            yield from prediction_effects(
-                new.survey, old.whole_at(was, start) if was else None, new.whole_at(name, start)
-            )
+            known = old.whole_at(was, start) if was else None
+            yield from prediction_effects(new.snapshot, known, new.whole_at(name, start), new.survey.first_instruction)

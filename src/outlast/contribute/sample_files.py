@@ -1,7 +1,7 @@
 """Which harness reads which file: the prediction for one example of every file that some harness looks for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from outlast.catalogue.kinds.content import Format
@@ -31,11 +31,14 @@ class SampleFile(NamedTuple):
     front_matter: tuple[str, ...]
 
 
+def sample_files(catalogue: Catalogue) -> set[SampleFile]:
+    return {sample for harness in catalogue.known_harness_ids for sample in _samples(catalogue.release(harness))}
+
+
 def sample_verdicts(catalogue: Catalogue) -> dict[SampleFile, dict[str, Span]]:
     """By harness, what becomes of each example's text when it is the only such file. The most read come first."""
-    releases = map(catalogue.release, catalogue.known_harness_ids)
-    samples = {sample for release in releases for sample in _samples(release)}
-    verdicts = {sample: _predict(catalogue, sample) for sample in samples}
+    samples = sample_files(catalogue)
+    verdicts = {sample: predict_sample(catalogue, sample, catalogue.known_harness_ids) for sample in samples}
     readers = {
         sample: sum(span.verdict not in ("ignored", "unknown") for span in spans.values())
         for sample, spans in verdicts.items()
@@ -72,13 +75,14 @@ def _front_matters(release: Release, rule: Discovery) -> list[tuple[str, ...]]:
     return [*always, (), (f"{scope.keys[0]}: src/**",)]
 
 
-def _predict(catalogue: Catalogue, sample: SampleFile) -> dict[str, Span]:
+def predict_sample(catalogue: Catalogue, sample: SampleFile, harnesses: Sequence[str]) -> dict[str, Span]:
+    """By harness id, the span that holds the example's text."""
     file = paths.join(_HOME, sample.path[2:]) if sample.group == "home" else paths.join(_ROOT, sample.path)
     lines = ("---", *sample.front_matter, "---", "") if sample.front_matter else ()
     content = ("\n".join(lines) + _TEXT).encode()
     source = InMemory({file: content, f"{_ROOT}/src/app.py": b"pass\n"}, folders=(_ROOT, _HOME))
     snapshot = Snapshot(source, _ROOT, has_git=True, home=_HOME)
-    scenarios = [Scenario(harness, trusted=True) for harness in catalogue.known_harness_ids]
+    scenarios = [Scenario(harness, trusted=True) for harness in harnesses]
     offset = len(content) - len(_TEXT)
     return {
         prediction.release.id: span

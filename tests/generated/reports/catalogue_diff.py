@@ -45,6 +45,7 @@ SCHEMA = report(
             text=nullable(TEXT),
             reason=TEXT,
             start=optional(about("The folder that the agent starts in, from `root`.", TEXT)),
+            example=optional(about("With --examples: the one that it is in.", nullable(TEXT))),
         )
     ),
 )

@@ -7,7 +7,7 @@ from itertools import groupby
 import attrs
 
 from outlast.base.values import tables
-from outlast.base.wording import counted, one_line
+from outlast.base.wording import code_span, counted, markdown, markdown_prose, one_line
 from outlast.catalogue.pinning.diff import KeyChange
 from outlast.contribute.comparison import Comparison, Side
 from outlast.contribute.effects import Effect
@@ -15,6 +15,7 @@ from outlast.predict.results import BEST_FIRST
 from outlast.report.catalogue.show import variant_sentence
 from outlast.report.common.document import catalogue_json, json_document
 from outlast.report.common.formats import Formats, View
+from outlast.report.common.markdown import table
 from outlast.report.common.terminal import Terminal
 
 _MOST_EFFECTS = 10
@@ -44,7 +45,7 @@ def _text(comparison: Comparison, view: View) -> str:
     for name, records in {side.name: side.extrapolated for side in (comparison.old, comparison.new)}.items():
         gap = f"{name} lies outside the evidence of {counted(len(records), 'record')}, so a difference may be missing."
         lines += [terminal.wrap(gap, "  ")] if records else []
-    lines += ["", terminal.paint(one_line(f"In {comparison.root}"), "bold")]
+    lines += ["", terminal.paint(one_line(_place(comparison)), "bold")]
     lines += _effects(comparison, terminal, everything)
     if not comparison.effects:
         lines.append("  No verdict changes.")
@@ -85,6 +86,18 @@ def _key(change: KeyChange) -> str:
     return f"{change.key}: {old} -> {new}" + (f" (since {change.since})" if change.since else "")
 
 
+def _place(comparison: Comparison) -> str:
+    return "Verdicts on the example files and cases" if comparison.on_examples else f"In {comparison.root}"
+
+
+def _lines(effect: Effect) -> str:
+    return f"{effect.path}:{'-'.join(map(str, dict.fromkeys(effect.lines)))}"
+
+
+def _setting(effect: Effect) -> str:
+    return effect.example or ("" if effect.start == "." else f"starting in {effect.start}")
+
+
 def _is_worse(effect: Effect) -> bool:
     return (
         effect.new in ("cut", "lost")
@@ -102,14 +115,30 @@ def _effects(comparison: Comparison, terminal: Terminal, everything: bool) -> It
         if effects or len(releases) > 1:
             yield f"  {harness} {' -> '.join(releases)}"
         for effect in effects if everything else effects[:_MOST_EFFECTS]:
-            place = one_line(f"{effect.path}:{'-'.join(map(str, dict.fromkeys(effect.lines)))}")
             verdicts = terminal.paint(f"{effect.old} -> {effect.new}", "red" if _is_worse(effect) else "green")
-            where = "" if effect.start == "." else f", starting in {one_line(effect.start)}"
-            yield f"    {place}  {verdicts}{where}"
+            where = f" ({one_line(_setting(effect))})" if _setting(effect) else ""
+            yield f"    {one_line(_lines(effect))}  {verdicts}{where}"
             yield from [terminal.wrap(effect.reason, " " * 6)] if effect.reason else []
             yield from [f"      > {one_line(effect.text, terminal.width - 8)}"] if effect.text else []
         if not everything and len(effects) > _MOST_EFFECTS:
             yield f"    and {len(effects) - _MOST_EFFECTS:,} more; --all lists them"
 
 
-FORMATS: Formats[Comparison] = {"text": _text, "json": _json}
+def _markdown(comparison: Comparison, _: View) -> str:
+    old, new = (markdown(side.catalogue.version) for side in (comparison.old, comparison.new))
+    moved = counted(len(comparison.effects), "verdict moves", "verdicts move")
+    lines = [f"# {moved}, and {counted(len(comparison.records), 'record differs', 'records differ')}", ""]
+    lines += [f"From catalogue {old} to {new}.", "", f"## {markdown(_place(comparison))}", ""]
+    rows = [
+        (markdown(each.harness), markdown(_lines(each)), markdown(_setting(each)), each.old, f"**{each.new}**")
+        for each in comparison.effects
+    ]
+    lines += table(("Harness", "Lines", "Where", "Before", "After"), rows) if rows else ["No verdict changes."]
+    lines += ["", "## Records", ""]
+    for change in comparison.records:
+        lines.append(f"- {code_span(change.id)} ({change.change}): {markdown_prose(change.title)}")
+        lines += (f"  - {markdown_prose(_key(key))}" for key in change.keys)
+    return "\n".join(lines if comparison.records else [*lines, "No change."]) + "\n"
+
+
+FORMATS: Formats[Comparison] = {"text": _text, "markdown": _markdown, "json": _json}

@@ -12,7 +12,7 @@ from outlast.catalogue.source import LOCK_FILE, MANIFEST
 from outlast.catalogue.versions import is_version
 from outlast.cli.options.catalogues import add_catalogue, choose_catalogue, harness_name
 from outlast.cli.output import add_report_options, emit, warn
-from outlast.contribute.comparison import Comparison, StartFolder, compare_catalogues, compare_releases
+from outlast.contribute.comparison import Comparison, StartFolder, compare_catalogues, compare_releases, on_examples
 from outlast.contribute.pin_preview import preview_pin
 from outlast.project.snapshot import take_snapshot
 from outlast.report.catalogue.diff import FORMATS
@@ -30,13 +30,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("new", nargs="?", type=harness_name, metavar="NEW", help="the same")
     parser.add_argument("--latest", action="store_true", help="preview `pin --latest` instead of `pin`")
+    parser.add_argument("--examples", action="store_true", help="use the catalogue's examples, not this project")
     parser.add_argument("--dir", default=".", help="where the agent starts (default: here)")
     parser.add_argument("--harness", action="append", metavar="ID", help="of two catalogues, only this (repeatable)")
     parser.add_argument("--no-home", action="store_true", help="leave out user-level files and settings")
     parser.add_argument("--all", action="store_true", help="list every record and file")
     parser.add_argument("--fail-on-change", action="store_true", help="exit 1 if a verdict changes")
     add_catalogue(parser)
-    add_report_options(parser, FORMATS)
+    add_report_options(parser, FORMATS, out=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -49,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
     example: outlast catalogue diff claude-code@2.1.214 claude-code@2.1.358
     """
     comparison = _compare(args, take_snapshot(args.dir).root)
+    if args.examples:
+        comparison = on_examples(comparison)
     emit(FORMATS, comparison, args)
     return int(args.fail_on_change and bool(comparison.effects))
 
@@ -68,6 +71,8 @@ def _compare(args: argparse.Namespace, root: str) -> Comparison:
         raise OutlastError(f"{mixed} is a release and the other is a catalogue: give two of a kind.")
     names = given if len(given) == 2 else [args.catalogue or (_PINNED if find_lock(root) else _BUNDLED), *given]
     old, new = (_catalogue_named(name, root) for name in names)
+    if args.examples:  # Every harness, whatever this project uses or pins.
+        old, new = (Choice(attrs.evolve(each.catalogue, reported=None), {}) for each in (old, new))
     return compare_catalogues(names, old, attrs.evolve(new, warn=warn), args.harness or (), start)
 
 
