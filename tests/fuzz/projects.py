@@ -34,6 +34,8 @@ BESIDE = {"AGENTS.md": "Rule.\n", "a.md": "Rule.\n", "src/a.ts": "", "src/.claud
 
 def project(data, _):
     from outlast.catalogue.loading import load_catalogue
+    from outlast.findings.config import Config
+    from outlast.findings.session import with_findings
     from outlast.predict.scenario import Scenario
     from outlast.predict.survey import survey
     from outlast.report.common.formats import View
@@ -47,9 +49,10 @@ def project(data, _):
     found = survey(load_catalogue(), snapshot, [Scenario(harness, trusted=True)], chosen=True)
     for span in found.predictions[0].spans:
         assert 0 <= span.bytes[0] <= span.bytes[1] <= len(snapshot.content(span.file))
-    assert predict_text.render(found, View(everything=True)).replace("\n", "").isprintable() or not data.isascii()
-    assert "<script" not in predict_html.render(found, View())
-    json.loads(predict_json.render(found, View()))
+    result = with_findings(found, Config())
+    assert predict_text.render(result, View(everything=True)).replace("\n", "").isprintable() or not data.isascii()
+    assert "<script" not in predict_html.render(result, View())
+    json.loads(predict_json.render(result, View()))
 
 
 def markdown(data, _):

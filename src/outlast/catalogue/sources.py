@@ -11,7 +11,18 @@ from typing import NamedTuple
 SETTINGS = ("setting", "user-setting", "managed-setting")
 SESSION_ORIGINS = (*SETTINGS, "env", "argument", "file")
 SUBJECT_TABLES = ("front-matter", "hook", "manifest", "entry")
-SUBJECT_NAMES = ("name", "any-case-name", "path", "folder", "place", "plugin", "marketplace", "event", "exit-code")
+SUBJECT_NAMES = (
+    "name",
+    "any-case-name",
+    "path",
+    "folder",
+    "place",
+    "found",
+    "plugin",
+    "marketplace",
+    "event",
+    "exit-code",
+)
 SITE_NAMES = ("root", "start", "main", "root-dashed", "main-dashed", "start-name", "subagent")
 
 PLACEHOLDER = re.compile(r"\{((?:[^{}]|\{[^{}]*\})+)\}")

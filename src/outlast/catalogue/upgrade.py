@@ -3,6 +3,7 @@
 Schema 1's keys have other names or shapes than schema 2's, so a table needs no label to say which it uses.
 """
 
+import string
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -32,7 +33,7 @@ def upgraded(record: Table) -> Table:
         if "changes" in era and eras and "behaviour" in eras[-1] and "behaviour" not in era:
             era["behaviour"] = eras[-1]["behaviour"] | era.pop("changes")
             era.setdefault("variants", eras[-1].get("variants", []))
-        elif upgrade and "behaviour" in era:
+        if upgrade and "behaviour" in era:
             era["behaviour"] = behaviour = {**era["behaviour"]}
             era["variants"] = [*upgrade(behaviour), *era.get("variants", ())]
         eras.append(era)
@@ -57,6 +58,10 @@ def _discovery(behaviour: Table) -> Iterator[Table]:
     yield from _switched_off(behaviour)
     if flags := [value for flag, value in _CLASH_FLAGS.items() if behaviour.pop(flag, False)]:
         behaviour["clashes"] = flags
+    if not behaviour.pop("linked_files", True):
+        behaviour["links"] = "folders-only"
+    if behaviour.pop("links_on_read", None) == "inside-root" and behaviour.get("links", "anywhere") == "anywhere":
+        yield {"when": {"found": "on-read"}, "changes": {"links": "inside-root"}}
     wanted = "{any-case-name}" if behaviour.pop("selected_in_any_case", False) else "{name}"
     if "selected_by" in behaviour:
         yield {"unless": {f"setting:{behaviour.pop('selected_by')}": wanted}}
@@ -86,6 +91,9 @@ def _skills(behaviour: Table) -> Iterator[Table]:
     types = dict.fromkeys(behaviour.pop("text_keys", ()), "string")
     if types := types | dict.fromkeys(behaviour.pop("flag_keys", ()), "boolean"):
         behaviour["types"] = types
+    letters = "ascii-letters" if behaviour.pop("ascii_names", False) else "letters"
+    if "name_punctuation" in behaviour or letters != "letters":
+        behaviour["name_characters"] = [letters, *behaviour.pop("name_punctuation", string.punctuation + " ")]
     if "user_only_by" in behaviour:
         yield {"when": _test("front-matter", behaviour.pop("user_only_by")), "changes": {"user_only": True}}
     if "listed_when" in behaviour:
@@ -109,12 +117,44 @@ def _switch_tests(switch: Table) -> list[Table]:
 def _budget(behaviour: Table) -> Iterator[Table]:
     if "limit_setting" in behaviour:
         behaviour["scales_with"] = {f"setting:{behaviour.pop('limit_setting')}": behaviour["limit"]}
+    if behaviour.pop("spent_again", False) and behaviour["overflow"] == "skip-text":
+        behaviour["overflow"] = "skip-text-twice"
+    if behaviour.pop("larger_is_lost", False) and behaviour.get("effect") == "restores":
+        behaviour["effect"] = "restores-or-loses"
     yield from ()
 
 
 def _settings(behaviour: Table) -> Iterator[Table]:
     if ":" not in behaviour.get("root_markers", ":"):
         behaviour["root_markers"] = f"user-setting:{behaviour['root_markers']}"
+    yield from ()
+
+
+def _trust(behaviour: Table) -> Iterator[Table]:
+    if behaviour.get("applies_to") in ("beneath", "start-or-root"):
+        places = ["ancestors"] if behaviour["applies_to"] == "beneath" else ["start", "root"]
+        behaviour["applies_to"] = [*places, "main-checkout"] if behaviour.pop("follows_worktree", False) else places
+    yield from _switched_off(behaviour)
+
+
+def _imports(behaviour: Table) -> Iterator[Table]:
+    if {"tilde", "absolute"} & behaviour.keys():
+        allowed = {"/": behaviour.pop("absolute", True), "~/": behaviour.pop("tilde", False)}
+        behaviour["starts"] = [start for start, is_allowed in allowed.items() if is_allowed]
+    yield from ()
+
+
+def _reads(behaviour: Table) -> Iterator[Table]:
+    failing = {"outside-git": behaviour.pop("needs_git", False), "spaces": not behaviour.pop("allows_spaces", True)}
+    if any(failing.values()):
+        behaviour["refuses"] = [name for name, fails in failing.items() if fails]
+    yield from ()
+
+
+def _restore(behaviour: Table) -> Iterator[Table]:
+    """The `hooks` and `settings` records say what stops a hook."""
+    for name in ("approvals", "off_switch", "refuses"):
+        behaviour.pop(name, None)
     yield from ()
 
 
@@ -140,7 +180,10 @@ _UPGRADES: dict[str, _Upgrade] = {
     "skills": _skills,
     "budget": _budget,
     "settings": _settings,
-    "trust": _switched_off,
+    "trust": _trust,
+    "imports": _imports,
+    "reads": _reads,
+    "restore": _restore,
     "hooks": _hooks,
     "hook-output": _hook_output,
 }

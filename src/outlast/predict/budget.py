@@ -22,10 +22,10 @@ def apply_budgets(conditions: Conditions, loads: list[Load]) -> tuple[list[Load]
     records = conditions.all(Budget)
     for record in sorted(records, key=lambda r: (r.behaviour.stage != "load", r.behaviour.per != "member")):
         limit = _Limit(conditions, record)
-        if record.behaviour.effect == "restores":
+        if record.behaviour.effect != "limits":
             loads = limit.restore(loads)
             continue
-        loads = limit.enforce_twice(loads) if record.behaviour.spent_again else limit.enforce(loads)
+        loads = limit.enforce_twice(loads) if record.behaviour.overflow == "skip-text-twice" else limit.enforce(loads)
         if record.behaviour.per == "total" and limit.wanted:
             uses.append(BudgetUse(record.id, record.behaviour.unit, limit.stated, limit.wanted // limit.scale))
     return loads, uses
@@ -91,7 +91,7 @@ class _Limit:
             if not self.conditions.scenario.is_long and load.file in slots - staying:
                 if small:
                     load = evolve(load, present=load.present._replace(compacted=True, retouched=True))
-                elif self.rule.larger_is_lost and load.part != "read":
+                elif self.rule.effect == "restores-or-loses" and load.part != "read":
                     load = evolve(load, present=load.present._replace(retouched=False))
             restored[i] = load.citing(self.record.id)
         return restored
@@ -144,7 +144,7 @@ class _Limit:
 
     def _spend(self, loads: list[Load], members: list[int], reserved: int) -> Iterator[tuple[int, list[Load]]]:
         """Each member that does not fit, as the pieces that it falls into."""
-        names_stay = self.rule.overflow == "skip-text"
+        names_stay = self.rule.overflow.startswith("skip-text")
         self.wanted = reserved * self.scale if members else 0
         room = (self.stated - reserved) * self.scale
         if names_stay:

@@ -60,9 +60,7 @@ def predict_start(
     Unless it `inherits`, rules, skills, hooks and plugins count only in the start folder itself.
     """
     snapshot = confined(snapshot) if catalogue.untrusted else snapshot
-    context = HarnessContext(
-        catalogue, snapshot, scenario, release or catalogue.release(scenario.harness), inherits=inherits
-    )
+    context = HarnessContext(catalogue, snapshot, scenario, searches_on_read=False, inherits=inherits)
     return _prediction(context, *budgeted(context, all_loads(context)), {})
 
 

@@ -24,7 +24,7 @@ Subject = Literal[
 ]
 Unit = Literal["bytes", "characters", "lines", "tokens", "files"]
 
-_LIMITS, _RESTORES = {"effect": ("limits",)}, {"effect": ("restores",)}
+_LIMITS, _RESTORES = {"effect": ("limits",)}, {"effect": ("restores", "restores-or-loses")}
 
 
 @attrs.frozen(kw_only=True)
@@ -95,7 +95,9 @@ class Budget:
             "newest-modified": "the file that was changed last",
         },
     )
-    overflow: Literal["cut-end", "cut-middle", "cut-evenly", "skip", "skip-text", "skip-rest", "drop-file"] = key(
+    overflow: Literal[
+        "cut-end", "cut-middle", "cut-evenly", "skip", "skip-text", "skip-text-twice", "skip-rest", "drop-file"
+    ] = key(
         "What happens to a member that does not fit.",
         values={
             "cut-end": "it loses its end",
@@ -103,6 +105,8 @@ class Budget:
             "cut-evenly": "the longest members are all cut to one size",
             "skip": "it is left out, and later ones may still fit",
             "skip-text": "as `skip`, but its name stays and takes room",
+            "skip-text-twice": "the same, first for each trigger's additions alone, then for all after a compaction: "
+            "invoked skills, then what was there at start, then the rest by name",
             "skip-rest": "it is left out, with all later ones",
             "drop-file": "its whole file is left out",
         },
@@ -115,18 +119,17 @@ class Budget:
     )
     counts_overhead: bool = key("Whether a skill's name or preamble counts too.", False)
     blank_is_free: bool = key("Whether a member that is only white space costs nothing.", False)
-    spent_again: bool = key(
-        "Whether each trigger's additions have the whole limit, and a compaction shares it out afresh: first to skills "
-        "that were invoked, then to what was there at start, then to the rest by name.",
-        False,
-        only_with={"overflow": ("skip-text",)},
-    )
-    effect: Literal["limits", "restores"] = key(
-        "What it does.", "limits", values={"limits": "what does not fit is cut", "restores": "what fits is kept"}
+    effect: Literal["limits", "restores", "restores-or-loses"] = key(
+        "What it does.",
+        "limits",
+        values={
+            "limits": "what does not fit is cut",
+            "restores": "what fits is kept",
+            "restores-or-loses": "the same, but one over `largest` that gets a place never loads again",
+        },
     )
     rivals: tuple[str, ...] = key("Text that takes room but is not restored.", (), refers_to="any", only_with=_RESTORES)
     largest: int | None = key("The most characters that a restored member may have.", None, only_with=_RESTORES)
-    larger_is_lost: bool = key("Whether a larger one that gets a place never loads again.", False, only_with=_RESTORES)
     remedy: str | None = key("What to do about a cut.", None)
 
     @property

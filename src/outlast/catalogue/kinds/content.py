@@ -8,7 +8,7 @@ from outlast.catalogue.fields import key
 from outlast.catalogue.kinds.settings import TYPES
 
 FrontMatterDialect = Literal[
-    "none", "yaml", "yaml-repaired", "yaml-colons-quoted", "yaml-prose-quoted", "yaml-else-lines", "lines"
+    "none", "yaml", "yaml-repaired", "yaml-colons-quoted", "yaml-prose-quoted", "yaml-else-lines", "lines", "toml-file"
 ]
 GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
 ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
@@ -50,6 +50,10 @@ class Scope:
     without_scope: Literal["loads", "on-request"] = key("What a file with no globs does.", "loads")
     listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
 
+    @property
+    def always_key(self) -> str | None:
+        return self.always_by.name if self.always_by else None
+
 
 @attrs.frozen(kw_only=True)
 class Format:
@@ -68,9 +72,9 @@ class Format:
             "yaml-prose-quoted": "so are values that start with a bracket, `@` or a backtick",
             "yaml-else-lines": "after a failure, as `lines`",
             "lines": "each value is the rest of its key's line",
+            "toml-file": "the whole file is TOML keys, and has no body",
         },
     )
-    whole_file: Literal["toml", "json"] | None = key("The syntax of a file that is all keys, and has no body.", None)
     front_matter_sent: bool = key("Whether the model sees it.", False)
     invalid: Literal["no-keys", "file-dropped"] = key("What front matter that cannot be parsed does.", "no-keys")
     bom: Literal["skipped", "hides-front-matter"] = key("What a byte order mark does.", "skipped")
@@ -99,8 +103,7 @@ class Imports:
     hops: int = key("The longest chain of imports that loads.", minimum=1)
     reach: Literal["anywhere", "inside-start", "inside-root"] = key("Where a project's imports may lead.")
     home_reach: Literal["anywhere", "own-folder"] = key("The same for files in the home.", "own-folder")
-    tilde: bool = key("Whether `~/` is the home.", False)
-    absolute: bool = key("Whether a path may start with `/`.", True)
+    starts: tuple[Literal["/", "~/"], ...] = key("How a path that is not relative may start.", ("/",))
     extensions: tuple[str, ...] = key("If given, a target has one of these endings or none.", ())
     before_punctuation: tuple[str, ...] = key(
         "The endings after which a full stop or comma is not taken for part of the path.",
@@ -129,8 +132,10 @@ class Skills:
     needs_front_matter: bool = key("Whether a file without any is dropped.", False)
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
     longest: dict[str, int] = key("The most characters that `name` or another key may have.", attrs.Factory(dict))
-    name_punctuation: str | None = key("If given, all that a name may hold besides letters and digits.", None)
-    ascii_names: bool = key("Whether one with other characters than ASCII is dropped too.", False)
+    name_characters: tuple[str, ...] = key(
+        "If given, all that a name may hold: single characters, and `letters` or `ascii-letters`, with digits.",
+        (),
+    )
     types: dict[str, Any] = key(
         "What keys must be, or it is dropped. Spelt as for `settings`.", attrs.Factory(dict), additionalProperties=TYPES
     )
@@ -155,7 +160,3 @@ class Skills:
         None,
         refers_to="fate",
     )
-
-    @property
-    def unlisted_by(self) -> Any:
-        return None

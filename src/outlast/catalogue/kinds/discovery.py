@@ -28,6 +28,10 @@ class ConfiguredPatterns:
         "Whether entries are trimmed, and one that holds a slash is skipped.", False, only_with={"dialect": ("name",)}
     )
 
+    @property
+    def holds_names(self) -> bool:
+        return self.dialect == "name"
+
 
 @attrs.frozen(kw_only=True)
 class Discovery:
@@ -73,9 +77,9 @@ class Discovery:
     ignore_files: tuple[str, ...] = key(
         "Files in gitignore syntax whose matching folders are not searched; with `eager`, files count too.", ()
     )
-    links: Literal["anywhere", "inside-start", "inside-root"] = key("Where a symlink may lead.", "anywhere")
-    links_on_read: Literal["anywhere", "inside-root"] = key("The same, for a file that a read reveals.", "anywhere")
-    linked_files: bool = key("Whether the file itself may be a symlink, and not only a folder above it.", True)
+    links: Literal["anywhere", "inside-start", "inside-root", "folders-only"] = key(
+        "Where a symlink may lead.", "anywhere", values={"folders-only": "anywhere, but the file itself may not be one"}
+    )
     eager: bool = key("Whether folders that a read would reveal are searched at start instead.", False)
     nearest_first: bool = key("Whether the start folder's files load before those of the folders above.", False)
     namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
@@ -99,10 +103,6 @@ class Discovery:
         "The same for text that loaded on a trigger, if different.", None, refers_to="fate"
     )
     remedy: str | None = key("What to do about such a file that is hidden or in the wrong folder.", None)
-
-    @property
-    def random_winner(self) -> bool:
-        return "random" in self.clashes
 
     @property
     def searches_project(self) -> bool:
@@ -129,7 +129,13 @@ class Reads:
 
     fate: str = key("What compaction does to the file's text.", refers_to="fate")
     reach: Literal["anywhere", "inside-start", "inside-root"] = key("Reads elsewhere fail.", "anywhere")
-    needs_git: bool = key("Whether all reads fail outside a git repository.", False)
-    allows_spaces: bool = key("Whether a file can be read that has a space in its path from the root.", True)
+    refuses: tuple[Literal["outside-git", "spaces"], ...] = key(
+        "Other reads that fail.",
+        (),
+        values={
+            "outside-git": "all, outside a git repository",
+            "spaces": "of a file with a space in its path from the root",
+        },
+    )
     ignore_files: tuple[str, ...] = key("Files in gitignore syntax whose matches cannot be read.", ())
     ignore_files_at: Literal["start", "root"] = key("Where they are. `.gitignore` also counts below it.", "start")

@@ -98,11 +98,11 @@ class Trust:
     settings: str = key("Where it is stored. Only layers that need no trust count.", refers_to="settings")
     table: str | None = key("The key of a table by path, or of a list of trusted paths; else the whole file.", None)
     field: str | None = key("The key within a path's entry, where entries are tables.", None)
-    applies_to: Literal["start-or-root", "beneath"] = key(
-        "Which projects an entry stands for.",
-        values={"start-or-root": "one that starts or has its root at that path", "beneath": "all in that folder"},
+    applies_to: tuple[Literal["start", "root", "ancestors", "main-checkout"], ...] = key(
+        "The folders whose entry counts for a session. The first with one decides.",
+        values={"ancestors": "the start folder and all above it, nearest first"},
+        minItems=1,
     )
-    follows_worktree: bool = key("Whether the entry for a main checkout stands for its worktrees too.", False)
     granted: tuple[str, ...] = key("Values that grant trust.", ())
     refused: tuple[str, ...] = key("Values that refuse it.", ())
     asks: bool = key("Whether it asks before it starts in a new project; the user is assumed to agree.", False)

@@ -93,9 +93,9 @@ def _spaced_paths(data: bytes) -> dict[str, str]:
 
 def _refusal(context: HarnessContext, found: Found, load: Load, written: str, rule: Imports, hop: int) -> str | None:
     extension = posixpath.splitext(load.via)[1].lower()
-    if written.startswith("~/") and not rule.tilde:
+    if written.startswith("~/") and "~/" not in rule.starts:
         return "`~/` is not expanded"
-    if paths.is_absolute(written) and not rule.absolute:
+    if paths.is_absolute(written) and "/" not in rule.starts:
         return "absolute paths are not followed"
     if hop > rule.hops:
         return f"imports stop after {rule.hops} hops"

@@ -7,7 +7,7 @@ from outlast.catalogue.kinds.content import GlobDialect
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.catalogue.kinds.harness import Harness
 from outlast.catalogue.kinds.settings import Settings, Trust
-from outlast.catalogue.model import Catalogue, Release
+from outlast.catalogue.model import Catalogue
 from outlast.formats.globs import Glob, selects
 from outlast.predict.context.conditions import Conditions
 from outlast.predict.context.layers import every_settings_file
@@ -26,7 +26,7 @@ from outlast.project.snapshot import Snapshot
 class HarnessContext(Site):
     """One release in one scenario.
 
-    `only` replaces the release, and confines the search to the start folder and above. Unless it `inherits`, rules,
+    Unless it `searches_on_read`, only the start folder and above count. Unless it `inherits`, rules,
     skills, hooks and plugins count only in the start folder. `explained` has the reason for files that nothing loads.
     """
 
@@ -35,16 +35,16 @@ class HarnessContext(Site):
         catalogue: Catalogue,
         snapshot: Snapshot,
         scenario: Scenario,
-        only: Release | None = None,
         *,
+        searches_on_read: bool = True,
         inherits: bool = True,
     ) -> None:
         start = snapshot.resolve(paths.join(snapshot.root, scenario.start))
         if start is None or not snapshot.is_folder(start):
             raise OutlastError(f"{scenario.start}: no such folder")
-        super().__init__(only or catalogue.release(scenario.harness), snapshot, start)
+        super().__init__(catalogue.release(scenario.harness), snapshot, start)
         self.catalogue, self.scenario = catalogue, scenario
-        self.searches_on_read, self.inherits = only is None, inherits
+        self.searches_on_read, self.inherits = searches_on_read, inherits
         self.assumptions: list[str] = []
         self.gaps: set[GapInUse] = set()
         self.explained: dict[str, Load] = {}
@@ -103,9 +103,9 @@ class HarnessContext(Site):
         rule = record.behaviour
         if not self.within(path, rule.reach):
             return f"the agent cannot read outside the {'root' if rule.reach == 'inside-root' else 'start folder'}"
-        if rule.needs_git and not self.snapshot.has_git:
+        if "outside-git" in rule.refuses and not self.snapshot.has_git:
             return "the agent can ask only for files that git tracks"
-        if not rule.allows_spaces and " " in paths.relative(path, self.snapshot.root):
+        if "spaces" in rule.refuses and " " in paths.relative(path, self.snapshot.root):
             return "the agent cannot ask for a path with a space"
         kept_in = self.start if rule.ignore_files_at == "start" else self.snapshot.root
         if self.is_ignored(path, rule.ignore_files, kept_in):

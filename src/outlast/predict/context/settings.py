@@ -141,7 +141,3 @@ class MergedSettings:
     def fatal(self) -> SettingsFile | None:
         """A file that stops the harness from starting."""
         return next((f for f in self.files if f.table is None and f.record.behaviour.malformed == "fatal"), None)
-
-
-def every_settings_file(context: Any) -> list[SettingsFile]:
-    return [*context.settings.files, *context.untrusted_settings]

@@ -21,8 +21,8 @@ def stored_trust(site: Site, rule: Trust, files: list[SettingsFile], folder: str
     for file in files:
         if file.record.id == rule.settings:
             states |= _entries(site, rule, lookup(file.table, rule.table) if rule.table else file.table)
-    nearest_first = paths.ancestors(folder)[::-1] if rule.applies_to == "beneath" else [folder, site.snapshot.root]
-    nearest_first += site.folders("main-checkout") if rule.follows_worktree else []
+    places = {"start": [folder], "ancestors": paths.ancestors(folder)[::-1]}
+    nearest_first = [each for place in rule.applies_to for each in places.get(place) or site.folders(place)]
     return next((states[each] for each in nearest_first if each in states), "undecided")
 
 

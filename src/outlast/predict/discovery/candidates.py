@@ -1,6 +1,6 @@
 """Reads each file that was found, and rules out those that the harness would refuse."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -44,20 +44,19 @@ class Candidate(NamedTuple):
 def front_matter_of(context: HarnessContext, file: str, text_format: Applied[Format] | None) -> FrontMatter:
     if text_format is None:
         return NO_FRONT_MATTER
-    if syntax := text_format.behaviour.whole_file:
-        return context.snapshot.derived((file, "keys", syntax), lambda: _all_keys(context, file, syntax))
+    if text_format.behaviour.front_matter == "toml-file":
+        return context.snapshot.derived((file, "toml-file"), lambda: _all_keys(context.snapshot.content(file)))
     dialect, skip_bom = text_format.behaviour.front_matter, text_format.behaviour.bom == "skipped"
     return context.snapshot.derived(
         (file, dialect, skip_bom), lambda: read_front_matter(context.snapshot.content(file), dialect, skip_bom=skip_bom)
     )
 
 
-def _all_keys(context: HarnessContext, file: str, syntax: Literal["toml", "json"]) -> FrontMatter:
-    data = context.snapshot.content(file)
+def _all_keys(data: bytes) -> FrontMatter:
     try:
         if len(data) > MAX_FRONT_MATTER_BYTES:
             raise OverLimitError(f"over {MAX_FRONT_MATTER_BYTES:,} bytes")
-        values = parse(data.decode("utf-8-sig", "replace"), syntax)
+        values = parse(data.decode("utf-8-sig", "replace"), "toml")
     except MalformedError as error:
         return FrontMatter(len(data), {}, {}, error)
     texts = [(name, value) for name, value in values.items() if isinstance(value, str)][:_MOST_KEYS]
@@ -92,6 +91,7 @@ def examine(context: HarnessContext, found: Found) -> Candidate:
         "path": load.file,
         "folder": paths.parent(found.via),
         "place": place_name(found.place),
+        "found": "at-start" if found.trigger.state == "start" else "on-read",
         "front-matter": front_matter.values,
     }
     load, found = evolve(load, subject=subject), found._replace(record=conditions.varied(found.record, subject))
@@ -145,10 +145,9 @@ def _refusal(context: HarnessContext, found: Found, load: Load) -> Load | None:
         return load.absent("excluded", f"{' or '.join(rule.ignore_files)} lists its folder")
     if rule.eager and context.is_ignored(found.via, rule.ignore_files, context.top):
         return load.absent("excluded", f"{' or '.join(rule.ignore_files)} lists it")
-    if not rule.linked_files and context.snapshot.kind(_last_step(context, found.via)) == "link":
+    if rule.links == "folders-only" and context.snapshot.kind(_last_step(context, found.via)) == "link":
         return load.absent("out-of-reach", f"{context.snapshot.display(found.via)} is a link: link its folder instead")
-    reaches = (rule.links,) if found.trigger.state == "start" else (rule.links, rule.links_on_read)
-    if load.file != found.via and not found.in_home and not all(context.within(load.file, each) for each in reaches):
+    if load.file != found.via and not found.in_home and not context.within(load.file, rule.links):
         return load.absent("out-of-reach", f"the link {context.snapshot.display(found.via)} leads too far out")
     if found.trigger.state != "start" and (why := context.why_unreadable(paths.child(found.folder, "any file"))):
         reads = context.conditions.first(Reads)

@@ -21,7 +21,13 @@ def skill_fault(rule: Skills, name: str, front_matter: FrontMatter) -> str | Non
 
 
 def _name_fault(rule: Skills, name: str) -> str | None:
-    allowed = rule.name_punctuation
-    if allowed is not None and not all(each.isalnum() or each in allowed for each in name):
-        return f"its name may hold only letters, digits and '{allowed}'"
-    return "its name is not in ASCII" if rule.ascii_names and not name.isascii() else None
+    allowed = rule.name_characters
+    letters = (
+        each
+        for each in name
+        if each.isalnum() and ("letters" in allowed or (each.isascii() and "ascii-letters" in allowed))
+    )
+    if not allowed or set(name) <= {*letters, *allowed}:
+        return None
+    punctuation = "".join(each for each in allowed if len(each) == 1)
+    return f"its name may hold only {'' if 'letters' in allowed else 'ASCII '}letters, digits and '{punctuation}'"
