@@ -74,7 +74,7 @@ class _Auditor:
         if self._latest.is_open and (isinstance(event, Boundary) or is_reply(event)):
             self._judge()
         self._latest.feed(event)
-        if isinstance(event, Boundary | Usage):
+        if isinstance(event, (Boundary, Usage)):
             return
         if self._latest.is_open:
             self._since_boundary.append(event)

@@ -85,6 +85,8 @@ def _outside_blocks(text: str) -> Iterator[str]:
     for line in text.splitlines():
         if closing:
             closing = "" if closing in line else closing
+        elif "```" not in line and "~~~" not in line and not line.startswith("<"):
+            yield line
         elif fence := opening_fence(line):
             closing = fence
         elif line.count("```") == 1 and line.rstrip().endswith("```"):

@@ -30,7 +30,8 @@ class LatestCompaction:
         """What the harness and its hooks added by themselves before the model's next reply."""
         self.added: list[str] = []
         """What the user and hooks have added since."""
-        self.replied = False
+        self.is_open = False
+        """More may still be put back: a harness does that up to the model's next reply."""
         self._standing: dict[Identity, Instructions] = {}
         for event in events:
             self.feed(event)
@@ -40,24 +41,23 @@ class LatestCompaction:
             self.count += 1
             self.before |= self.after
             self.after = {identity(kept): kept for kept in event.retained if isinstance(kept, Instructions)}
-            self.boundary, self.put_back, self.added, self.replied = event, [], [], False
+            self.boundary, self.put_back, self.added, self.is_open = event, [], [], True
         elif is_reply(event):
-            self.replied = True
+            self.is_open = False
         elif isinstance(event, Instructions):
             self.after[identity(event)] = event
             if event.timing == "start":
                 self._standing[identity(event)] = event
             if self.is_open and event.timing != "demand":
                 self.put_back.append(event)
-        elif isinstance(event, Message | HookContext) and self.boundary:
+        elif isinstance(event, (Message, HookContext)) and self.boundary:
             self.added.append(event.text)
             if self.is_open and isinstance(event, HookContext):
                 self.put_back.append(event)
 
     @property
-    def is_open(self) -> bool:
-        """More may still be put back: a harness does that up to the model's next reply."""
-        return self.boundary is not None and not self.replied
+    def replied(self) -> bool:
+        return not self.is_open
 
     def held(self) -> list[Content]:
         """What the model has beside the summary when it next replies. Standing instructions are always sent."""

@@ -61,7 +61,7 @@ def ranked_items(text: str, message: Sequence[Sentence], speaker: str, turn: int
         notes = _assistants(message, len(text) <= _SHORT_MESSAGE)
         found = chain(((_CONSTRAINT, rule, Rank.PLAIN) for rule in rules), (n for n in notes if n[1] not in rules))
     ranked = {Item(kind, said, speaker, turn, rules.get(said, "possible")): rank for kind, said, rank in found}
-    if ranked and (safe := redact(text)) != text:
+    if Rank.VALUE in ranked.values() and (safe := redact(text)) != text:
         # Cut from the words around it, a secret could no longer be recognised.
         return {item: rank for item, rank in ranked.items() if redact(item.text) in safe and redact(item.text) != MASK}
     return ranked

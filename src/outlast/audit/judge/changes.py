@@ -103,7 +103,7 @@ def _has_other_word(said: Sentence, part: Part) -> bool:
     """The same sentence about something else: "never log card numbers" is not "never log phone numbers"."""
     terms_of = said.language.terms_of
     missing = said.terms - part.terms
-    if "negation" in said.cues:
+    if len(missing) == 2 and "negation" in said.cues:
         # "Avoid" may rightly become "no".
         negations = (c.words[hit.start : hit.end] for c in said.all_clauses for hit in c.hits if hit.cue == "negation")
         missing -= terms_of(chain.from_iterable(negations))

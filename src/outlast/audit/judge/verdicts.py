@@ -70,11 +70,14 @@ class Context:
         return self._without_secret(judgement)
 
     def _without_secret(self, judgement: Judgement) -> Judgement:
-        """Cut from the words around it, a secret in the nearest passage could no longer be recognised."""
-        is_safe = self._redacted == self._texts[0] or all(
-            w in self._redacted for w in redact(judgement.nearest).split()
-        )
-        return judgement if is_safe else judgement._replace(nearest="")
+        """A whole sentence can be redacted by itself. A lone word may be a line of a key, or half of one."""
+        words = judgement.nearest.split()
+        if not words:
+            return judgement
+        is_sentence = len(words) > _BRIEF and len(judgement.nearest) < MAX_SENTENCE and "-----" not in self._texts[0]
+        if is_sentence or all(word in self._redacted for word in redact(judgement.nearest).split()):
+            return judgement
+        return judgement._replace(nearest="")
 
     @functools.cached_property
     def _redacted(self) -> str:
