@@ -57,6 +57,7 @@ def test_a_summary_in_another_language_loses_a_rule_only_if_it_states_none(rule)
     [
         ("RULES: - Do NOT edit the refund code.", {"firm"}, {"firm"}),
         ("The manifest must have a name.", {"firm"}, {"possible"}),
+        ("Always exit with 0.", {"firm"}, {"possible"}),
         ("Keep the old column for the migration.", {"possible"}, {"possible"}),
         ("dates are ISO 8601", set(), set()),
     ],

@@ -15,6 +15,7 @@ _QUOTATION = re.compile(r"""["“«]\s*(?:[^\s"“”«»]{1,60}\s+){3,60}[^\s"�
 _CLOSERS = " *_\"'”’)»"
 _LONGEST_HEADING = 60
 _WORDS_PER_TERM = 3
+_TERMS_OF_A_HEADING = 2
 _NO_CUES: Set[str] = frozenset()
 
 
@@ -47,6 +48,18 @@ class Sentence:
         """With the code and quotations that `clauses` leaves out."""
         return self.clauses if self._own == self.text else self.language.clauses(self.text)
 
+    @property
+    def asks(self) -> bool:
+        """Whether it is a question, with or without the mark."""
+        if self.is_question or "question" not in self.cues:
+            return self.is_question
+        return self.clauses[-1 if self.language.data["unspaced"] else 0].has("question")
+
+    @property
+    def says_something(self) -> bool:
+        """More than "Scratch that", or the few words that open a list."""
+        return "take_back" not in self.cues and len(self.terms) > (_TERMS_OF_A_HEADING if self.opens_a_list else 0)
+
     def has_terms(self, count: int) -> bool:
         """At least that many. A long sentence is taken to, which spares stemming it."""
         enough = _WORDS_PER_TERM * count
@@ -67,7 +80,7 @@ def read_sentence(text: str, candidates: Sequence[Language] = (), heading: Set[s
 
 
 def _cue_count(sentence: Sentence) -> tuple[bool, int]:
-    return "firm" in sentence.cues, len(sentence.cues & sentence.language.cue_names)
+    return not sentence.cues.isdisjoint(("firm", "order")), len(sentence.cues & sentence.language.cue_names)
 
 
 def read_message(text: str, speaker: str) -> list[Sentence]:

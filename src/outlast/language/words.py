@@ -110,6 +110,10 @@ class Language:
         return re.search(self.data["inflected"], verb) is not None
 
     @functools.cached_property
+    def pointing_words(self) -> frozenset[str]:
+        return frozenset(self.data["pointing_words"].split())
+
+    @functools.cached_property
     def light(self) -> set[str]:
         return self.terms(self.data["light"])
 

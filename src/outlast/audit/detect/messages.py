@@ -5,8 +5,9 @@ from collections.abc import Container, Iterator, Sequence, Set
 from enum import IntEnum
 from itertools import chain
 
+from outlast.audit.detect.firm import is_firm
 from outlast.audit.detect.pins import pinned_rules, without_pin_lines
-from outlast.audit.detect.rules import agents_rules, could_be_rule, is_firm, users_rules
+from outlast.audit.detect.rules import agents_rules, could_be_rule, users_rules
 from outlast.audit.detect.values import error_values, values_in
 from outlast.audit.items import Item, Kind
 from outlast.base.redact import MASK, redact

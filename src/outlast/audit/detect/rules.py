@@ -2,65 +2,32 @@
 
 from collections.abc import Sequence
 
+from outlast.audit.detect.firm import is_firm, is_order, limits_scope
 from outlast.audit.items import Confidence
 from outlast.language.message import Sentence
-from outlast.language.words import OPPOSITE, Clause, numbers
+from outlast.language.words import numbers
 
 _FEWEST_TERMS = 2
 _LONGEST_HINTED = 140
-_LONGEST_LIMITED_ORDER = 70
 _SENTENCES_OF_A_REMARK = 2
 _FEW_SENTENCES = 6
 _MANY_SENTENCES = 30
 _RULES_OF_A_SPECIFICATION = 2
-_LIMITS = frozenset({"negation", "ban", f"bound{OPPOSITE}0"})
 _NOT_GENERAL = frozenset({"todo", "hypothesis", "rejected", "trouble", "errand", "reply", "permit", "lift"})
 
 
 def users_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> dict[str, Confidence]:
-    """A long message is likely to hold pasted text, in which only a plain order is firm."""
-    is_sure = is_firm if len(message) <= _MANY_SENTENCES else _is_order
+    is_sure = is_firm if len(message) <= _MANY_SENTENCES else is_order
     rules: dict[str, Confidence] = dict.fromkeys(_possible_rules(message, opening=opening, brief=brief), "possible")
     return rules | {sentence.text: "firm" for sentence in message if is_sure(sentence)}
 
 
 def agents_rules(message: Sequence[Sentence], speaker: str) -> dict[str, Confidence]:
-    """Of a brief or a plan. A plan says "must" and "keep" of the product, so in one only a plain order is firm."""
-    is_sure = _is_order if speaker == "plan" else is_firm
-    plain = (sentence for sentence in message if _is_plain_rule(sentence) and _says_something(sentence))
+    """Of a brief or a plan. Most of one describes the work, so only plain cues count."""
+    is_sure = limits_scope if speaker == "plan" else is_firm
+    plain = (sentence for sentence in message if _is_plain_rule(sentence) and sentence.says_something)
     rules: dict[str, Confidence] = {sentence.text: "possible" for sentence in plain}
     return rules | {sentence.text: "firm" for sentence in message if is_sure(sentence)}
-
-
-def is_firm(sentence: Sentence) -> bool:
-    """Whether it is worded as a standing rule, and nothing in it says otherwise."""
-    cues = sentence.cues
-    if "firm" in cues or "firm_heading" in sentence.heading:
-        return _stands(sentence)
-    if "order" in cues and any(_orders(clause, sentence) for clause in sentence.clauses):
-        return _stands(sentence)
-    if "limited_order" in cues and not cues.isdisjoint(_LIMITS) and len(sentence.text) <= _LONGEST_LIMITED_ORDER:
-        return sentence.clauses[0].has("limited_order") and _stands(sentence)
-    return False
-
-
-def _is_order(sentence: Sentence) -> bool:
-    """Whether it opens with "never", "always" or "do not", perhaps after a label such as "Important:"."""
-    if "order" not in sentence.cues:
-        return not sentence.language.has_soft_cues and len(sentence.text) <= _LONGEST_HINTED and is_firm(sentence)
-    first, *rest = sentence.clauses
-    opening = [first, *rest[:1]] if first.has("label") else [first]
-    return any(_orders(clause, sentence) for clause in opening) and _stands(sentence)
-
-
-def _orders(clause: Clause, sentence: Sentence) -> bool:
-    """ "Never push" is an order, but "never pushes" and "always pushing" describe."""
-    following = (clause.words[hit.end : hit.end + 1] for hit in clause.hits if hit.cue == "order")
-    return any(not words or not sentence.language.is_inflected(words[0]) for words in following)
-
-
-def _stands(sentence: Sentence) -> bool:
-    return "not_standing" not in sentence.cues and not _asks(sentence) and _says_something(sentence)
 
 
 def _possible_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> set[str]:
@@ -68,15 +35,20 @@ def _possible_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) 
 
     The `opening` message of a session starts with the task. A bare statement is a rule only in a later, `brief` one.
     """
-    said = [sentence for sentence in message if sentence.language.has_soft_cues and _says_something(sentence)]
-    statements = [sentence for sentence in said if not _asks(sentence)]
+    said = [sentence for sentence in message if sentence.language.has_soft_cues and sentence.says_something]
+    statements = [sentence for sentence in said if not sentence.asks]
     rules = {sentence.text for sentence in said if _is_plain_rule(sentence)}
     if len(message) <= _MANY_SENTENCES:
         rules.update(sentence.text for sentence in statements if _wishes(sentence) or _corrects(sentence))
     if len(message) <= _FEW_SENTENCES:
         rules.update(sentence.text for sentence in said if _asks_for_a_habit(sentence))
         rules.update(sentence.text for sentence in statements[opening:] if _hints(sentence) >= 2)
-    if brief and not opening and len(message) <= _SENTENCES_OF_A_REMARK and not any(map(_asks, message)):
+    if (
+        brief
+        and not opening
+        and len(message) <= _SENTENCES_OF_A_REMARK
+        and not any(sentence.asks for sentence in message)
+    ):
         rules.update(sentence.text for sentence in statements if _lays_down(sentence))
     if len(rules) >= max(_RULES_OF_A_SPECIFICATION, len(statements) / 3):
         # Rules come in groups, so less is asked of the sentences between them.
@@ -86,24 +58,14 @@ def _possible_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) 
 
 def could_be_rule(sentence: Sentence) -> bool:
     """Whether nothing but the lack of a cue speaks against it."""
-    ruled_out = _asks(sentence) or sentence.opens_a_list or sentence.cues & {"no_rule", "idiom"}
+    ruled_out = sentence.asks or sentence.opens_a_list or sentence.cues & {"no_rule", "idiom"}
     return sentence.language.has_soft_cues and not ruled_out and len(sentence.terms) >= _FEWEST_TERMS
-
-
-def _says_something(sentence: Sentence) -> bool:
-    return "take_back" not in sentence.cues and len(sentence.terms) > (_FEWEST_TERMS if sentence.opens_a_list else 0)
-
-
-def _asks(sentence: Sentence) -> bool:
-    if sentence.is_question or "question" not in sentence.cues:
-        return sentence.is_question
-    return sentence.clauses[-1 if sentence.language.data["unspaced"] else 0].has("question")
 
 
 def _is_plain_rule(sentence: Sentence) -> bool:
     if "rule_question" in sentence.cues:
         return True
-    if not _asks(sentence):
+    if not sentence.asks:
         return "rule" in sentence.cues or "rule_heading" in sentence.heading
     # "No new tables, ok?"
     first = sentence.clauses[0]
