@@ -28,7 +28,7 @@ class Sentence:
         self.heading = heading
         """The cues of the heading whose list it is in."""
         ending = text.rstrip(_CLOSERS)[-1:]
-        self.is_question, self.opens_a_list = ending in ("?", "？"), ending in (":", "：")
+        self.is_question, self.opens_a_list = ending in ("?", "？"), ending in (":", "：") and not text.endswith(":)")
         own = _CODE.sub("quoted", text) if "`" in text else text
         if ('"' in own or "“" in own or "«" in own) and not _QUOTATION.fullmatch(own.rstrip(".")):
             own = _QUOTATION.sub("quoted", own)

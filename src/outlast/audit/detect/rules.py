@@ -23,9 +23,9 @@ def users_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> d
 
 
 def agents_rules(message: Sequence[Sentence], speaker: str) -> dict[str, Confidence]:
-    """Of a brief or a plan. Most of one describes the work, so only plain cues count."""
+    """Of a brief or a plan. Most of one describes the work, so a bare statement never counts."""
     is_sure = limits_scope if speaker == "plan" else is_firm
-    plain = (sentence for sentence in message if _is_plain_rule(sentence) and sentence.says_something)
+    plain = [s for s in message if (_is_plain_rule(s) or (speaker == "lead" and _wishes(s))) and s.says_something]
     rules: dict[str, Confidence] = {sentence.text: "possible" for sentence in plain}
     return rules | {sentence.text: "firm" for sentence in message if is_sure(sentence)}
 
