@@ -9,7 +9,7 @@ from outlast.audit.detect.messages import message_items
 from outlast.audit.items import Item
 from outlast.audit.judge.verdicts import judge
 from outlast.language.words import likely_languages
-from outlast.transcripts.events import Message
+from outlast.transcripts.events import Instructions, Message
 from tests.audit.sessions import LINES, agent, conversation, pairs, summary, verdicts
 
 
@@ -100,3 +100,13 @@ def test_a_confirmed_guess_may_become_a_fact():
     later = summary("The crash was caused by an empty basket. Fixed.")
     assert list(verdicts(guess, later, kind="hypothesis")[0].values()) == ["weakened"]
     assert verdicts(guess, agent("Confirmed with a test, and fixed."), later, kind="hypothesis") == [{}]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [("Style rule: no dashes in prose, use semicolons.", ["weakened"]), ("No dashes in prose.", []), ("Hi.", [])],
+)
+def test_a_rule_in_a_standing_file_is_reported_only_if_the_summary_misquotes_it(text, found):
+    file = Instructions("file", "CLAUDE.md", "# Style\n- Avoid dashes in prose; use commas.", "start", 0)
+    findings = audit(conversation(file, "Hello.", summary(text)))[0].findings
+    assert [judgement.verdict for item, judgement in findings if item.speaker == "file" and not item.is_rule] == found

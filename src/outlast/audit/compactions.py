@@ -1,13 +1,18 @@
 """Audits each compaction of a session, in one pass over its events."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from outlast.audit.detect.collect import Collector
+from outlast.audit.detect.firm import is_firm
 from outlast.audit.instructions import InstructionFate, Status, fate
 from outlast.audit.items import Item, Judgement
 from outlast.audit.judge.verdicts import Context
 from outlast.audit.symptoms import Symptom, Symptoms
+from outlast.base.redact import redact
+from outlast.language.message import Sentence, read_message
 from outlast.transcripts.compaction import Identity, LatestCompaction, identity, is_reply
 from outlast.transcripts.events import (
     Boundary,
@@ -24,6 +29,7 @@ from outlast.transcripts.events import (
 
 _MOST_WAITING = 4_000_000
 _EVENT_CHARACTERS = 200
+_MOST_RULES_OF_A_FILE = 100
 _PROSE_FILES = (".md", ".mdc", ".mdx", ".txt", ".rst")
 
 
@@ -135,7 +141,7 @@ class _Auditor:
             boundary.trigger,
             boundary.turn,
             boundary.unreadable,
-            findings,
+            (*findings, *self._misquoted(held)),
             tuple(collector.revoked),
             self._fates(boundary, held),
             shortened=collector.shortened,
@@ -158,9 +164,17 @@ class _Auditor:
             is_quoted = self._context.quotes(item)
             return Judgement("kept") if is_quoted else Judgement("unknown", f"summary {boundary.unreadable}")
         judgement = self._context.judge(item, self._collector.sentence(item))
-        if judgement.is_loss and item.speaker == "plan" and not boundary.shows_returns:
+        if judgement.is_loss and (item.kind, item.speaker) == ("constraint", "plan") and not boundary.shows_returns:
             return Judgement("unknown", "the plan may have been put back unrecorded")
         return judgement
+
+    def _misquoted(self, held: list[Content]) -> Iterator[JudgedItem]:
+        """Rules of the standing files that the summary restates wrongly. The model then has both versions."""
+        for file in held:
+            if isinstance(file, Instructions) and file.timing == "start" and file.text:
+                for rule, said in _rules_of_file(file.text):
+                    if judgement := self._context.misquotation(rule, said):
+                        yield JudgedItem(rule, judgement)
 
     def _fates(self, boundary: Boundary, held: list[Content]) -> tuple[InstructionFate, ...]:
         back = [event for event in held if isinstance(event, Instructions)]
@@ -169,6 +183,12 @@ class _Auditor:
         fates = {key: fate(loaded, back, texts, absent) for key, loaded in self._loaded.items()}
         self._loaded = {key: loaded for key, loaded in self._loaded.items() if fates[key].status == "returned"}
         return tuple(fates.values())
+
+
+@functools.lru_cache(maxsize=32)
+def _rules_of_file(text: str) -> list[tuple[Item, Sentence]]:
+    rules = filter(is_firm, read_message(redact(text), "file"))
+    return [(Item("constraint", said.text, "file", 0), said) for said in islice(rules, _MOST_RULES_OF_A_FILE)]
 
 
 def _not_to_follow(findings: Sequence[JudgedItem]) -> Iterator[Item]:

@@ -11,7 +11,7 @@ CONFIDENCES: tuple[Confidence, ...] = ("pinned", "firm", "possible")
 
 
 class Item(NamedTuple):
-    """A verbatim passage, not yet redacted. `speaker` is a message's speaker, `tool`, or `state` (the file)."""
+    """A verbatim passage, not redacted. `speaker` is a message's speaker, `tool`, `state` or another `file`."""
 
     kind: Kind
     text: str
@@ -25,7 +25,9 @@ class Item(NamedTuple):
     @property
     def role(self) -> str:
         """User, assistant or tool. An agent wrote a brief or a plan."""
-        return {"lead": "assistant", "plan": "assistant", "state": "user"}.get(self.speaker, self.speaker)
+        return {"lead": "assistant", "plan": "assistant", "state": "user", "file": "user"}.get(
+            self.speaker, self.speaker
+        )
 
     @property
     def is_rule(self) -> bool:

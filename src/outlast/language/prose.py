@@ -29,6 +29,9 @@ _MACHINE_LINE = re.compile(
     | (?:username|password)\s+for\s+['"‘’“] | [\w\s:]{{1,40}}:\s+\d+%\s+\( | (?:author|date):\s\s
     | [\w.]{{1,80}}(?:,\s\w{{1,40}})?\s[:+]=\s | use\s+"[^"]{{1,120}}--help" | exit\s+(?:status|code)\s+\d+$
     | (?:normal|warning)\s+\w{{1,40}}\s+\d+[smhd][\s\d]
+    | \d{{1,3}}(?:\.\d{{1,3}}){{3}}\s+-\s | [\w.-]{{1,40}}[-_]\d{{1,3}}\s+\|\s | \[\w{{1,20}}\]\s+\d+\s+-\s
+    | (?-i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\s+/\S*\s+[1-5]\d\d\b
+    | [@\w./-]{{1,60}}:(?:test|build|dev|lint|typecheck):\s
     | diff\s+--git | (?:remote|hint|usage|make(?:\[\d+\])?|bash|zsh|sh):
     | [\w.-]{{1,40}}@[\w.-]{{1,40}}[:\s]\S*\s?[$%\#]\s
     | [{{}}\]] | \[\s*[{{"] | "[^"]{{1,80}}"\s*: | <[/!?]?[a-z][^>]{{0,200}}>$ | [=_*~^-]{{4}}

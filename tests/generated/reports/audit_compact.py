@@ -16,11 +16,12 @@ ITEM = table(
     kind=one_of("constraint", "decision", "reason", "rejected", "hypothesis", "value", "todo"),
     text=about("Verbatim, with secrets redacted.", TEXT),
     role=ROLE,
-    turn=about("From 1, counting the messages of both roles. 0 for the state file.", COUNT),
+    turn=about("From 1, counting the messages of both roles. 0 for a file.", COUNT),
     speaker=optional(
         about(
-            "`lead`: a lead agent's brief. `plan`: a plan that the user approved. `state`: the state file.",
-            one_of("user", "lead", "plan", "state", "assistant", "tool"),
+            "`lead`: a lead agent's brief. `plan`: an approved plan. `state`: the state file. "
+            "`file`: an instruction file, whose rule the summary misquotes.",
+            one_of("user", "lead", "plan", "state", "file", "assistant", "tool"),
         )
     ),
     confidence=optional(about("Only a constraint is ever pinned or firm.", one_of("pinned", "firm", "possible"))),

@@ -16,7 +16,7 @@ class AuditItem(TypedDict):
     text: str
     role: Literal["user", "assistant", "tool"]
     turn: int
-    speaker: NotRequired[Literal["user", "lead", "plan", "state", "assistant", "tool"]]
+    speaker: NotRequired[Literal["user", "lead", "plan", "state", "file", "assistant", "tool"]]
     confidence: NotRequired[Literal["pinned", "firm", "possible"]]
     asked: NotRequired[str]
     verdict: Literal["kept", "weakened", "dropped", "unknown"]
@@ -30,7 +30,7 @@ class AuditRevoked(TypedDict):
     text: str
     role: Literal["user", "assistant", "tool"]
     turn: int
-    speaker: NotRequired[Literal["user", "lead", "plan", "state", "assistant", "tool"]]
+    speaker: NotRequired[Literal["user", "lead", "plan", "state", "file", "assistant", "tool"]]
     confidence: NotRequired[Literal["pinned", "firm", "possible"]]
     asked: NotRequired[str]
 

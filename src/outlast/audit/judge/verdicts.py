@@ -83,6 +83,15 @@ class Context:
     def _redacted(self) -> str:
         return redact(self._texts[0])
 
+    def misquotation(self, rule: Item, said: Sentence) -> Judgement | None:
+        """How the summary changes a word or number of a rule, if it does. Other differences are mostly chance."""
+        if len(said.terms & self._summary.terms) * 2 < len(said.terms):
+            return None
+        judgement = _judge_meaning(rule, said, self._summary, self._enough)
+        shared = len(said.terms & said.language.terms(judgement.nearest))
+        is_changed = judgement.how in (changes.NUMBER_CHANGED, changes.WORD_CHANGED)
+        return self._without_secret(judgement) if is_changed and shared >= max(2, len(said.terms) / 2) else None
+
     def _judge_pinned(self, rule: Item, said: Sentence) -> Judgement:
         """Its words must be there, or nearly all of them: in any language, less than that is a loss."""
         if self._prose.says(said) or self._exact.has(rule.text):

@@ -33,6 +33,7 @@ _SOURCES = {
     "tool": "From earlier tool output:",
     "lead": "From the lead agent's brief:",
     "plan": "From the approved plan:",
+    "file": "The instruction file says:",
 }
 _HEADINGS = {"state": "From the state file", "lead": "From the lead agent's brief", "plan": "From the approved plan"}
 _POSSIBLE_RULES = "Possible rules"

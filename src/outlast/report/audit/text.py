@@ -23,6 +23,7 @@ from outlast.report.common.terminal import Colour, Terminal
 MOST_LISTED = 12
 
 _FEW_BOUNDARIES = 5
+_NO_RULES = "No firm rule found. To pin one, start a line with RULE:"
 _COLOURS: dict[str, Colour] = {"dropped": "red", "weakened": "yellow", "unknown": "magenta", "kept": "green"}
 
 
@@ -42,7 +43,7 @@ def _headline(audit: SessionAudit) -> str:
     start = f"{counted(len(audit.compactions), 'compaction')}."
     judged = [finding for compaction in audit.compactions for finding in compaction.findings if finding.item.is_rule]
     if not judged:
-        return start if audit.kinds and "constraint" not in audit.kinds else f"{start} No pinned or firm rule found."
+        return start if audit.kinds and "constraint" not in audit.kinds else f"{start} {_NO_RULES}"
     rules = {item.text for item, _ in judged}
     lost = {item.text for item, judgement in judged if judgement.is_loss}
     unknown = {item.text for item, judgement in judged if judgement.verdict == "unknown"} - lost
