@@ -35,9 +35,22 @@ def test_the_bundled_site_has_every_harness_its_schema_and_links_to_the_files(ou
     ids = {each["id"] for each in document["harnesses"]}
     assert ids == {file.parent.name for file in PROJECT.glob("catalogue/*/harness.toml")}
     cells = next(file["harnesses"] for file in document["files"] if file["path"] == "AGENTS.md")
-    assert (cells.keys(), cells["codex-cli"]["verdict"], cells["aider"]["verdict"]) == (ids, "survives", "ignored")
+    assert ({key.partition("@")[0] for key in cells}, cells["codex-cli"]["verdict"], cells["aider"]["verdict"]) == (
+        ids,
+        "survives",
+        "ignored",
+    )
     link = (tmp_path / "site/index.html").read_text().partition('">Edit this record')[0].rpartition('href="')[2]
     assert (tmp_path / "site" / link).is_file()
+
+
+def test_a_later_major_version_gets_a_column_of_its_own(catalogue, outlast):
+    edit(catalogue / "otter/harness.toml", 'release = "2.0"', 'release = "1.0"')
+    files = reported(outlast, "catalogue", "export", "--catalogue", catalogue)["files"]
+    assert {key: cell["verdict"] for key, cell in files[1]["harnesses"].items()} == {
+        "otter": "lost",
+        "otter@2.0": "returns",
+    }
 
 
 def test_an_edit_address_must_be_a_web_address(pinned, outlast):

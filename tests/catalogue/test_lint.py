@@ -120,7 +120,7 @@ def test_a_key_outside_its_mode_is_located(catalogue, outlast):
     edit(catalogue / "otter/budget.toml", "limit = 3", "limit = 3\nlargest = 9")
     (fault,) = lint(outlast)
     assert (fault["lint"], fault["key"], fault["line"]) == ("mode", "eras[0].behaviour.largest", 31)
-    assert 'applies only with `effect` = "restores"' in fault["message"]
+    assert 'applies only with `effect` = "restores' in fault["message"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from outlast.catalogue.kinds import all_kinds
+from outlast.catalogue.pinning.diff import newest_studied
 from outlast.catalogue.records import Era, Record
 from outlast.catalogue.references import behaviours_of
 from outlast.catalogue.structure import structure
@@ -48,22 +49,15 @@ def _idle_keys(model: Any) -> Iterator[tuple[str, str]]:
 
 def idle_eras(draft: DraftCatalogue) -> Iterator[Fault]:
     for file, record in _in_force(draft):
-        newest = _newest_release(draft, record.harness)
+        release = draft.catalogue.release(record.harness)
         for index, (earlier, era) in enumerate(pairwise(record.eras), 1):
-            if version_key(era.since) > version_key(newest):
+            if version_key(era.since) > version_key(newest_studied(release)):
                 message = (
                     f"has no effect unless a later release is asked for, because `release` in {record.harness}/"
-                    f"harness.toml is {newest}: raise that to {era.since}, or correct `since`"
+                    f"harness.toml is {release.version}: raise that to {era.since}, or correct `since`"
                 )
                 yield Fault(file, f"eras[{index}].since", message)
             is_same = (_structured(record, era), era.variants) == (_structured(record, earlier), earlier.variants)
             if is_same and record.kind != "harness":
                 message = f"changes nothing: say what differs, or move its evidence to the era since {earlier.since}"
                 yield Fault(file, f"eras[{index}]", message)
-
-
-def _newest_release(draft: DraftCatalogue, harness: str) -> str:
-    """`release`, or a later one that the harness's own record has evidence for, such as a new major version."""
-    eras = draft.catalogue.records[f"{harness}/harness"].eras
-    studied = (item.version for era in eras for item in era.evidence if item.version)
-    return max(draft.catalogue.release(harness).version, *studied, "0", key=version_key)

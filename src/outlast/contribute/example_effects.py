@@ -27,10 +27,11 @@ def example_effects(old: Catalogue, new: Catalogue, releases: Mapping[str, tuple
 
 
 def _on_samples(old: Catalogue, new: Catalogue, releases: Mapping[str, tuple[str, str]]) -> Iterator[Effect]:
-    for sample in sorted(sample_files(old) | sample_files(new)):
-        before = predict_sample(old, sample, [f"{harness}@{was}" for harness, (was, _) in releases.items()])
-        after = predict_sample(new, sample, [f"{harness}@{now}" for harness, (_, now) in releases.items()])
+    earlier = [f"{harness}@{was}" for harness, (was, _) in releases.items()]
+    later = [f"{harness}@{now}" for harness, (_, now) in releases.items()]
+    for sample in sorted(sample_files(old, earlier) | sample_files(new, later)):
+        before, after = predict_sample(old, sample, earlier).values(), predict_sample(new, sample, later).values()
         example = f"a lone file with {', '.join(sample.front_matter)}" if sample.front_matter else "a lone file"
-        for harness, span in after.items():
-            if (verdict := before[harness].verdict) != span.verdict:
-                yield Effect(harness, sample.path, span.lines, verdict, span.verdict, None, span.reason, ".", example)
+        for harness, was, now in zip(releases, before, after, strict=True):
+            if was.verdict != now.verdict:
+                yield Effect(harness, sample.path, now.lines, was.verdict, now.verdict, None, now.reason, ".", example)

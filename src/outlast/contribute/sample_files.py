@@ -17,6 +17,7 @@ from outlast.project.sources import InMemory
 Group = Literal["instructions", "rules", "skills", "home"]
 
 _ROOT, _HOME = "/example/project", "/example/home"
+_SUBFOLDER = "src/"
 _TEXT = "Never push to main.\n"
 _SKILL_KEYS = ("name: example", "description: An example")
 _ROOT_PLACES = {"root", "start", "chain", "ancestors", "chain-or-ancestors"}
@@ -31,21 +32,31 @@ class SampleFile(NamedTuple):
     front_matter: tuple[str, ...]
 
 
-def sample_files(catalogue: Catalogue) -> set[SampleFile]:
-    return {sample for harness in catalogue.known_harness_ids for sample in _samples(catalogue.release(harness))}
+def sample_files(catalogue: Catalogue, harnesses: Sequence[str]) -> set[SampleFile]:
+    return {sample for harness in harnesses for sample in _samples(catalogue.release(harness))}
 
 
-def sample_verdicts(catalogue: Catalogue) -> dict[SampleFile, dict[str, Span]]:
+def sample_verdicts(catalogue: Catalogue, harnesses: Sequence[str]) -> dict[SampleFile, dict[str, Span]]:
     """By harness, what becomes of each example's text when it is the only such file. The most read come first."""
-    samples = sample_files(catalogue)
-    verdicts = {sample: predict_sample(catalogue, sample, catalogue.known_harness_ids) for sample in samples}
-    readers = {
-        sample: sum(span.verdict not in ("ignored", "unknown") for span in spans.values())
-        for sample, spans in verdicts.items()
-    }
-    groups = get_args(Group)
-    ranked = sorted(samples, key=lambda each: (groups.index(each.group), -readers[each], len(each.path), each))
-    return {sample: verdicts[sample] for sample in ranked if readers[sample]}
+    samples = sample_files(catalogue, harnesses)
+    verdicts = {sample: predict_sample(catalogue, sample, harnesses) for sample in samples}
+    read = [sample for sample in samples if any(_is_read(span) for span in verdicts[sample].values())]
+    popularity: dict[str, int] = {}
+    for sample in read:
+        readers = sum(span.present.start or span.part == "body" for span in verdicts[sample].values())
+        popularity[sample.path] = max(readers, popularity.get(sample.path, 0))
+
+    def rank(sample: SampleFile) -> tuple[object, ...]:
+        """A file in a subfolder comes straight after the same file at the root."""
+        at_root = sample.path.removeprefix(_SUBFOLDER)
+        group = get_args(Group).index(sample.group)
+        return group, -popularity.get(at_root, 0), at_root.count("/"), at_root, sample.path != at_root, sample
+
+    return {sample: verdicts[sample] for sample in sorted(read, key=rank)}
+
+
+def _is_read(span: Span) -> bool:
+    return span.verdict not in ("ignored", "unknown")
 
 
 def _samples(release: Release) -> Iterator[SampleFile]:
@@ -61,7 +72,7 @@ def _samples(release: Release) -> Iterator[SampleFile]:
             if not _ROOT_PLACES.isdisjoint(rule.folders):
                 yield from (SampleFile(group, path, keys) for keys in (usual, *others))
             if not _SUBFOLDER_PLACES.isdisjoint(rule.folders):
-                yield SampleFile(group, f"src/{path}", usual)
+                yield SampleFile(group, _SUBFOLDER + path, usual)
 
 
 def _front_matters(release: Release, rule: Discovery) -> list[tuple[str, ...]]:
@@ -71,21 +82,21 @@ def _front_matters(release: Release, rule: Discovery) -> list[tuple[str, ...]]:
     file_format = release.get(Format, rule.format)
     if file_format is None or (scope := file_format.behaviour.scope) is None:
         return [()]
-    always = [(f"{scope.always_by.name}: {str(scope.always_by.equals).lower()}",)] if scope.always_by else []
-    return [*always, (), (f"{scope.keys[0]}: src/**",)]
+    always = [(f"{scope.always_key}: true",)] if scope.always_key else []
+    return [*always, (), (f"{scope.keys[0]}: {_SUBFOLDER}**",)]
 
 
 def predict_sample(catalogue: Catalogue, sample: SampleFile, harnesses: Sequence[str]) -> dict[str, Span]:
-    """By harness id, the span that holds the example's text."""
+    """For each of `harnesses`, the span that holds the example's text."""
     file = paths.join(_HOME, sample.path[2:]) if sample.group == "home" else paths.join(_ROOT, sample.path)
     lines = ("---", *sample.front_matter, "---", "") if sample.front_matter else ()
     content = ("\n".join(lines) + _TEXT).encode()
-    source = InMemory({file: content, f"{_ROOT}/src/app.py": b"pass\n"}, folders=(_ROOT, _HOME))
+    source = InMemory({file: content, f"{_ROOT}/{_SUBFOLDER}app.py": b"pass\n"}, folders=(_ROOT, _HOME))
     snapshot = Snapshot(source, _ROOT, has_git=True, home=_HOME)
     scenarios = [Scenario(harness, trusted=True) for harness in harnesses]
     offset = len(content) - len(_TEXT)
     return {
-        prediction.release.id: span
+        prediction.scenario.harness: span
         for prediction in predict_all(catalogue, snapshot, scenarios, also=[file])
         for (begin, end), span in best_routes(prediction.by_file()[file])
         if begin <= offset < end

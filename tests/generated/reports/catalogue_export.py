@@ -17,6 +17,7 @@ from tests.generated.schema_parts import (
 )
 
 HARNESS = table(
+    key=about("What the tables call it: its id, or `ID@VERSION` for a later major version beside it.", TEXT),
     id=TEXT,
     name=TEXT,
     version=about("The release that the tables are for; 0 where the sources name none.", TEXT),
@@ -27,12 +28,12 @@ FILE = table(
     group=one_of("instructions", "rules", "skills", "home"),
     path=about("An example, from the project's root or starting `~/`.", TEXT),
     front_matter=about("The example's front matter, line by line.", TEXTS),
-    harnesses=about("By id: what becomes of its text, if it is the only such file.", map_of(FILE_VERDICT)),
+    harnesses=about("By key: what becomes of its text, if it is the only such file.", map_of(FILE_VERDICT)),
 )
 OUTCOME = table(outcome=TEXT, text=TEXT, evidence=TAG, record=TEXT)
 COMPACTION = table(
     subject=about("A kind of content.", TEXT),
-    harnesses=about("By id. An empty list means that nothing is known.", map_of(list_of(OUTCOME))),
+    harnesses=about("By key. An empty list means that nothing is known.", map_of(list_of(OUTCOME))),
 )
 LIMIT = table(
     harness=TEXT, record=TEXT, title=TEXT, limit=COUNT, unit=TEXT, stage=TEXT, overflow=TEXT, effect=TEXT, evidence=TAG

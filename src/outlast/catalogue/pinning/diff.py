@@ -9,6 +9,7 @@ from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.model import Catalogue, Release
 from outlast.catalogue.records import Era, Record
 from outlast.catalogue.structure import structure
+from outlast.catalogue.versions import version_key
 
 Change = Literal["added", "removed", "changed", "evidence"]
 
@@ -74,6 +75,13 @@ def catalogue_changes(old: Catalogue, new: Catalogue) -> list[RecordChange]:
             keys = tuple(change for since in starts for change in _key_changes(was, now, (since, since), since))
             changes.append(RecordChange(now.id, now.title, "changed" if keys else "evidence", keys))
     return sorted(changes, key=lambda change: change.id)
+
+
+def newest_studied(release: Release) -> str:
+    """This release, or a later one that the harness's own record has evidence for, such as a new major version."""
+    eras = (era for record in release.records if record.kind == "harness" for era in record.eras)
+    studied = [item.version for era in eras for item in era.evidence if item.version]
+    return max([release.version, *studied], key=version_key)
 
 
 def extrapolated(release: Release) -> tuple[str, ...]:

@@ -11,11 +11,10 @@ import attrs
 
 from outlast.base.files import read_text
 from outlast.base.values import Table
-from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.harness import Note
 from outlast.catalogue.model import Catalogue, Release
-from outlast.catalogue.pinning.diff import release_changes
+from outlast.catalogue.pinning.diff import newest_studied, release_changes
 from outlast.catalogue.versions import version_key
 from outlast.contribute.sample_files import sample_verdicts
 from outlast.predict.results import Span
@@ -35,36 +34,51 @@ class Export(NamedTuple):
 
 def export(catalogue: Catalogue, edit_url: str | None) -> Export:
     catalogue = attrs.evolve(catalogue, reported=None)
-    releases = [catalogue.release(harness) for harness in catalogue.harness_ids]
-    matrix = compaction_matrix(catalogue, releases)
+    columns = dict(_columns(catalogue))
+    matrix = compaction_matrix(catalogue, list(columns.values()))
+    facts = dict(zip(columns, matrix.columns, strict=True))
     body = {
         "catalogue": catalogue_json(catalogue),
         "harnesses": [
-            {"id": each.id, "name": each.harness.name, "version": each.version, "opt_in": each.harness.opt_in}
-            for each in releases
+            {
+                "key": key,
+                "id": each.id,
+                "name": each.harness.name,
+                "version": each.version,
+                "opt_in": each.harness.opt_in,
+            }
+            for key, each in columns.items()
         ],
         "files": [
             sample._asdict() | {"harnesses": {harness: _file_cell(span) for harness, span in spans.items()}}
-            for sample, spans in sample_verdicts(catalogue).items()
+            for sample, spans in sample_verdicts(catalogue, list(columns)).items()
         ],
         "compaction": [
             {
                 "subject": subject,
-                "harnesses": {each.release.id: _outcome_cell(each, subject) for each in matrix.columns},
+                "harnesses": {key: _outcome_cell(each, subject) for key, each in facts.items()},
             }
             for subject in matrix.subjects
         ],
         "notes": [
-            {"harness": column.release.id, "topic": fact.topic, "text": fact.text, "record": fact.record.id}
-            for column in matrix.columns
+            {"harness": key, "topic": fact.topic, "text": fact.text, "record": fact.record.id}
+            for key, column in facts.items()
             for fact in column.facts
             if fact.record.kind == Note.kind
         ],
-        "limits": [limit for release in releases for limit in _limits(release)],
-        "changes": [change for release in releases for change in _changes(catalogue, release)],
+        "limits": [limit for key, release in columns.items() for limit in _limits(key, release)],
+        "changes": [change for harness in catalogue.harness_ids for change in _changes(catalogue, columns[harness])],
         "records": [whole_record_json(record, record.eras, None) for _, record in sorted(catalogue.records.items())],
     }
     return Export(body, edit_url)
+
+
+def _columns(catalogue: Catalogue) -> Iterator[tuple[str, Release]]:
+    """Each harness by its id, and as `ID@VERSION` too where a later major version has been studied."""
+    for harness in catalogue.harness_ids:
+        yield harness, (release := catalogue.release(harness))
+        if (newest := newest_studied(release)).partition(".")[0] != release.version.partition(".")[0]:
+            yield f"{harness}@{newest}", catalogue.release(f"{harness}@{newest}")
 
 
 def _file_cell(span: Span) -> Table:
@@ -85,10 +99,10 @@ def _outcome_cell(column: Column, subject: str) -> list[Table]:
     ]
 
 
-def _limits(release: Release) -> Iterator[Table]:
+def _limits(key: str, release: Release) -> Iterator[Table]:
     for record in release.all(Budget):
         keys = {name: getattr(record.behaviour, name) for name in ("limit", "unit", "stage", "overflow", "effect")}
-        about = {"harness": release.id, "record": record.id, "title": record.record.title}
+        about = {"harness": key, "record": record.id, "title": record.record.title}
         yield about | keys | {"evidence": record.era.grade()}
 
 
@@ -100,12 +114,6 @@ def _changes(catalogue: Catalogue, release: Release) -> Iterator[Table]:
             yield {"harness": release.id, "version": later.version, "records": list(map(attrs.asdict, changes))}
 
 
-def _key_meaning(kind: str, key: str) -> str:
-    """The first sentence about a key in the record reference. A dotted key is explained by its table."""
-    field = attrs.fields_dict(all_kinds()[kind]).get(key.partition(".")[0])
-    return field.metadata["meaning"].split(". ")[0].rstrip(".") if field else key
-
-
 def _json(exported: Export, _: View) -> str:
     return json_document("catalogue-export", exported.body)
 
@@ -115,8 +123,7 @@ def _html(exported: Export, _: View) -> str:
     values: dict[str, Any] = {
         "script": script,
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "key_meaning": _key_meaning,
-        "kinds": {record["id"]: record["kind"] for record in exported.body["records"]},
+        "by_id": {record["id"]: record for record in exported.body["records"]},
         "variant_sentence": variant_sentence,
         "heading": heading,
     }

@@ -45,17 +45,23 @@ def whole_record_json(record: Record, eras: Sequence[Era], version: str | None) 
 
 
 def variant_sentence(variant: Table) -> str:
-    """Such as `Switched off when env:DISABLED is true.`"""
+    """Such as: Switched off when `env:DISABLED` is true."""
+    changes = (f"`{name}` = {_written(value)}" for name, value in (variant["changes"] or {}).items())
+    clauses = ["Switched off" if variant["changes"] is None else ", ".join(changes)]
+    for word, between in (("when", " and "), ("unless", " or ")):
+        if tests := [f"`{source}` is {_wanted(value)}" for source, value in variant[word].items()]:
+            clauses.append(f"{word} {between.join(tests)}")
+    return " ".join(clauses) + "."
 
-    def listed(table: Table, verb: str, between: str) -> str:
-        return between.join(f"`{name}` {verb} {json.dumps(value, ensure_ascii=False)}" for name, value in table.items())
 
-    clauses = [
-        "Switched off" if variant["changes"] is None else listed(variant["changes"], "=", ", "),
-        f"when {listed(variant['when'], 'is', ' and ')}" if variant["when"] else "",
-        f"unless {listed(variant['unless'], 'is', ' or ')}" if variant["unless"] else "",
-    ]
-    return " ".join(filter(None, clauses)) + "."
+def _wanted(value: object) -> str:
+    if isinstance(value, list):
+        return " or ".join(map(_wanted, value))
+    return "set" if value == "*" else _written(value)
+
+
+def _written(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _json(shown: ShownRecords, _: View) -> str:
@@ -98,7 +104,7 @@ def _record(shown: ShownRecords, terminal: Terminal) -> Iterator[str]:
         if era.behaviour is None:
             yield "  These releases do not have it."
         for name, value in (era.behaviour or {}).items():
-            yield terminal.wrap(f"{name} = {json.dumps(value, ensure_ascii=False)}", "  ", "      ")
+            yield terminal.wrap(f"{name} = {_written(value)}", "  ", "      ")
         yield from (terminal.wrap(variant_sentence(attrs.asdict(each)), "  ", "      ") for each in era.variants)
         yield "  Evidence"
         yield from (terminal.wrap(sentence(item), "  - ") for item in era.evidence)

@@ -12,7 +12,9 @@ function applyFilter() {
   document.getElementById("every").setAttribute("aria-pressed", !chosen.length);
   const isChosen = (element) => !chosen.length || !element?.dataset.h || chosen.includes(element.dataset.h);
   for (const cell of all(".grid [data-h]")) cell.hidden = !isChosen(cell);
-  for (const heading of all(".group th")) heading.colSpan = 1 + (chosen.length || boxes.length);
+  const columns = all("#files thead [data-h]:not([hidden])").length;
+  for (const heading of all(".group th")) heading.colSpan = 1 + columns;
+  document.body.style.setProperty("--columns", columns);
   for (const [item, text] of words) {
     const harness = item.closest("[data-h]");
     const matches = wanted.every((word) => text.includes(word) || harness?.dataset.h.includes(word));
