@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from outlast.formats.edit import settings as edits
 from outlast.hooks.install.installer import install, uninstall
+from outlast.hooks.install.status import restores
 from outlast.hooks.run.call import HOOKS
 from tests.formats.strategies import messy_json, tables, tidy_json, yaml_texts
 from tests.hooks.support import HARNESSES, commands_in, files_in
@@ -217,17 +218,27 @@ def test_restore_goes_to_the_harnesses_in_use(outlast, home, repo):
 
 
 @pytest.mark.parametrize(
-    ("text", "warning"),
+    ("text", "warned"),
     [
-        ('{"url": "a//b,}"}', None),
-        ('{/* " */}', "comments."),
-        ('{"a": [[1,], 2]}', "a trailing comma."),
-        ("\ufeff{}", None),
+        ('{"url": "a//b,}"}', False),
+        ('{/* " */}', True),
+        ('{"a": [[1,], 2]}', True),
+        ("\ufeff{}", False),
+        ('{"disableAllHooks": true}', True),
+        ('{"hooks": {"PreToolUse": [{"type": "command", "command": "true"}]}}', True),
     ],
 )
-def test_a_file_that_the_harness_itself_cannot_read_gets_a_warning(outlast, home, text, warning):
+def test_a_file_whose_hooks_the_harness_will_not_run_gets_a_warning(outlast, home, repo, text, warned):
     write_files(home, {SETTINGS: text})
-    assert (outlast("hook-install").out.partition("while it has ")[2].strip() or None) == warning
+    assert ("Warning: It will not run: " in outlast("hook-install", "restore").out) == warned
+    assert ("cannot run" in outlast("hook-status").out, restores("claude-code", str(repo))) == (warned, not warned)
+
+
+def test_a_projects_hook_does_not_count_for_a_session_that_will_not_read_it(outlast, repo):
+    outlast("hook-install", "restore", "--project")
+    (repo / "api").mkdir()
+    assert [restores("claude-code", str(folder)) for folder in (repo, repo / "api")] == [True, False]
+    assert restores("cursor", str(repo)) is None
 
 
 def test_an_approval_of_an_earlier_command_does_not_count(outlast, home, repo):
@@ -267,7 +278,7 @@ def test_status_reports_unreadable_settings_and_runs_no_command_of_the_project(o
     content = {"disableAllHooks": True, "hooks": {"SessionEnd": [{"hooks": [THEIRS | {"command": planted}]}]}}
     write_files(repo, {SETTINGS: json.dumps(content), ".gemini/settings.json": "{"})
     status = valid_document(outlast("hook-status", "--format", "json").out)
-    assert "`disableAllHooks` is set" in status["hooks"][0]["problems"][-1]
+    assert "disableAllHooks" in status["hooks"][0]["problems"][-1]
     assert [problem.partition(":")[0] for problem in status["unreadable"]] == [f"{repo}/.gemini/settings.json"]
     assert not (repo / "ran").exists()
 

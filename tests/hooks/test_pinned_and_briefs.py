@@ -84,13 +84,19 @@ def test_what_a_person_wrote_under_constraints_ranks_with_pins(hook, repo, capfd
 
 def test_a_brief_and_a_plan_return_under_their_own_headings():
     steps = "\n".join(f"{n}. Add column {n} to the invoices table and fill it in." for n in range(1, 400))
-    plan = f"# Due dates\n{steps}\nThe export stays as it is.\n{steps}\nNever rename a column."
+    parts = [
+        "# Due dates",
+        "The export stays as it is.",
+        "## Out of scope\n- The PDF layout\n## More",
+        "Never rename a column.",
+    ]
+    plan = f"\n{steps}\n".join(parts)
     brief = "Add coupons. RULES:\n- Do NOT edit the refund code."
     text = restored([Message("user", brief, 1, "brief"), Message("user", plan, 2, "plan"), COMPACTED])
     before, _, after = text.partition(HEADINGS["plan"])
     assert (brief in before.partition(HEADINGS["lead"])[2], list(restored_words(text))) == (True, [])
     assert ("The export stays as it is." in after, "Never rename a column." in after) == (True, True)
-    assert len(after) < 500
+    assert ("The PDF layout" in after, len(after) < 500) == (True, True)
 
 
 def test_finished_requests_are_marked_and_finished_chores_left_out():

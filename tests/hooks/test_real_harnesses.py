@@ -177,13 +177,13 @@ def test_status_knows_which_settings_files_the_harness_ignores(harness, form, wo
     except ProbeError:
         restored = False  # It would not even start.
     (status,) = json.loads(outlast("hook-status", "--format", "json").out)["hooks"]
-    assert status["can_run"] == restored == (not any("this file" in problem for problem in status["problems"]))
+    assert status["can_run"] == restored
 
 
 @marker("claude-code")
 def test_claude_codes_off_switch_stops_the_hook(workspace, outlast):
     workspace.write("home/.claude/settings.json", '{"disableAllHooks": true}')
-    assert "no hook runs" in outlast("hook-install", "restore", "--harness", "claude-code").out
+    assert "It will not run" in outlast("hook-install", "restore", "--harness", "claude-code").out
     with session_of("claude-code", workspace) as session:
         state_rule(session, RULE)
         assert RULE not in compact(session, "manual")

@@ -69,6 +69,18 @@ def test_the_old_plugin_still_knows_restored_text():
     assert json.dumps(OPENING) in OLD["files"]["repo/.opencode/plugins/outlast-restore.js"]
 
 
+@pytest.mark.parametrize(("version", "can_run"), [("1.19.5", True), ("2.2.5", False)])
+def test_the_old_plugin_is_not_said_to_run_in_opencode_2(outlast, home, version, can_run):
+    def status():
+        return json.loads(outlast("hook-status", "--harness=opencode", "--format=json").out)["hooks"][0]["can_run"]
+
+    export = {"info": {"id": "s", "version": version}, "messages": []}
+    write_files(home, {".local/share/opencode/opencode.db": json.dumps(export)})
+    assert status() == can_run
+    outlast("hook-install", "restore", "--harness=opencode")
+    assert status()
+
+
 def test_they_are_listed_and_uninstall_to_the_original_bytes(outlast, home, repo):
     hooks = json.loads(outlast("hook-status", "--format", "json").out)["hooks"]
     assert len(hooks) == 20

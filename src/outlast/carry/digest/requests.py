@@ -6,11 +6,12 @@ from collections.abc import Container
 
 from outlast.base.wording import folded_words
 from outlast.language.prose import sentences
-from outlast.language.words import language_tables
+from outlast.language.words import language_tables, likely_languages
 from outlast.transcripts.events import Message
 
 _LONGEST_CHORE = 80
-_FEWEST_WORDS = 4
+_FEWEST_WORDS = 3
+_FEWEST_TERMS = 2
 _UNSPACED_CHARACTERS = 12
 
 
@@ -29,7 +30,9 @@ def sets_a_task(prompt: Message, rules: Container[str]) -> bool:
     if prompt.via in ("answer", "refusal") or is_chore(prompt.text):
         return False
     asked = " ".join(text for text in sentences(prompt.text) if text not in rules and not text.endswith(("?", "？")))
-    return len(asked.split()) >= _FEWEST_WORDS or (not asked.isascii() and len(asked) >= _UNSPACED_CHARACTERS)
+    if len(asked.split()) < _FEWEST_WORDS:
+        return not asked.isascii() and len(asked) >= _UNSPACED_CHARACTERS
+    return len(likely_languages(asked)[0].terms(asked)) >= _FEWEST_TERMS
 
 
 def announces_work(sentence: str) -> bool:

@@ -118,7 +118,7 @@ def _account(pinned: PinnedSection, selection: Selection, history: History, extr
         counted(pinned.shown, "pinned rule"): pinned.shown,
         f"{users} of your {typed}": users,
         counted(agents, "message from another agent", "messages from other agents"): agents,
-        f"the limits in {counted(plans, 'approved plan')}": plans,
+        counted(plans, "approved plan"): plans,
     }
     named = ", ".join([*(part for part, count in parts.items() if count), *extras]) or "nothing"
     return named + (f"; there was no room for {counted(pinned.left_out, 'pinned rule')}" if pinned.left_out else "")

@@ -6,11 +6,10 @@ from itertools import islice
 from outlast.audit.detect.messages import message_items
 from outlast.audit.detect.revocation import revoked
 from outlast.base.redact import redact
-from outlast.base.wording import folded_words
+from outlast.carry.restore.limits import possible_limits
 from outlast.carry.restore.text import HEADINGS, inert, label
 from outlast.carry.restore.words import Said, from_both_ends, most_likely_rules_first, own_text
 from outlast.language.prose import GAP, sentences
-from outlast.language.words import language_tables
 from outlast.transcripts.events import Message
 
 Span = tuple[int, int]
@@ -65,10 +64,9 @@ class Selection:
 
     def _take_limits(self, indexes: Iterable[int], room: int) -> None:
         """The first and last sentence of each message, and those that may set a limit."""
-        words = {word for table in language_tables("restore").values() for word in table["limit_words"].split()}
         for index in indexes:
             said, spans = self._said[index], list(self._sentences(index))
-            limits = [span for span in spans if not words.isdisjoint(folded_words(said.text[slice(*span)]))]
+            limits = list(possible_limits(said.text, spans))
             own_room = min(room, self.size + _PER_DOCUMENT) if said.speaker == "user" else room
             for span in (*spans[:1], *spans[-1:], *(limits[at] for at in from_both_ends(len(limits)))):
                 self.take(index, span, own_room)
@@ -76,8 +74,9 @@ class Selection:
     def take_the_rest(self, room: int) -> None:
         """The limits in briefs and plans, then the long messages at hand, then a little of older long ones."""
         self._take_limits([*self._in_order("lead"), *sorted(self._in_order("plan"), reverse=True)], room)
-        for index in self._in_order("user", "lead"):
-            if self._said[index].is_current and len(self._said[index].text) > _SHORT_MESSAGE:
+        for index in self._in_order("user", "lead", "plan"):
+            said = self._said[index]
+            if said.is_current and (said.speaker == "plan" or len(said.text) > _SHORT_MESSAGE):
                 self._take_message(index, room)
         self._take_limits((index for index in self._in_order("user") if not self._said[index].is_current), room)
 
@@ -154,7 +153,7 @@ class Selection:
 
 
 def ranked(said: list[Said], measure: Measure, room: int, reserved: int) -> Selection:
-    """Rules first, and only they may use the `reserved` part of the room. Of a plan, only what may set a limit."""
+    """Rules first, and only they may use the `reserved` part of the room."""
     selection = Selection(said, measure)
     if not selection.take_all(room - reserved):
         selection.take_rules(room)

@@ -1,5 +1,6 @@
 """The messages that are worth restoring, without acknowledgements, finished chores, pasted output and secrets."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -22,6 +23,7 @@ _LONG_MESSAGE = 4_000
 _DOCUMENT = 2_500  # Few people type more, so it was probably pasted.
 _SHORT_PASTE = 240
 _SHORT_PASTE_LINES = 2
+_BARE_COMMAND = re.compile(r"/[\w:-]+(?: \S+)?")
 _QUESTION_WIDTH = 200
 _AT_THE_ENDS = 20
 _SKIMMED_CHARACTERS = 2_000_000
@@ -34,7 +36,7 @@ class Said(NamedTuple):
     label: str
     text: str
     is_current: bool = True
-    """False for a plan, and for a long message that the work has moved past: of those, mostly limits go back."""
+    """False for a long plan, and for a long message that the work has moved past. Of those, the limits go back."""
 
 
 def spoken(history: History) -> list[Said]:
@@ -51,7 +53,9 @@ def spoken(history: History) -> list[Said]:
 
 def _of_one_speaker(messages: list[Message], history: History) -> list[Said]:
     present = set(history.kept)
-    sets_the_task = [message for message in (*messages[:1], *messages[-1:]) if message.speaker != "plan"]
+    first, last = messages[:1], messages[-1:]
+    # A later plan takes the place of an earlier one, and a long plan is mostly steps.
+    sets_the_task = [m for m in first + last if m.speaker != "plan" or (m in last and len(m.text) <= _DOCUMENT)]
     messages = [message for message in messages if message.text not in present]
     found: dict[int, Said] = {}
     prose_left, long_left = MAX_PROSE_CHARACTERS, MAX_LONG_CHARACTERS
@@ -59,7 +63,9 @@ def _of_one_speaker(messages: list[Message], history: History) -> list[Said]:
         message = messages[index]
         read = ends(own_text(message), max(long_left, _LONG_MESSAGE))
         answered = message.users_own and message.turn < history.answered_before
-        is_spent = not message.asked and (is_acknowledgement(read) or (answered and is_chore(read)))
+        is_spent = not message.asked and (
+            is_acknowledgement(read) or (answered and (is_chore(read) or _BARE_COMMAND.fullmatch(read)))
+        )
         text = "" if is_spent else _without_pastes(read)
         if text and text not in present:
             above = label(message.speaker, inert(one_line(message.asked, _QUESTION_WIDTH)), answered=answered)

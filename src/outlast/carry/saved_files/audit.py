@@ -149,7 +149,7 @@ class _Auditor:
         if given and given.text is not None:
             if not self._is_stale(saved, now, given.text, earlier, again):
                 self.passed(saved, now, "; the model has its current text")
-        elif earlier and not given:
+        elif earlier and not given and self.latest and self.latest.boundary and self.latest.boundary.shows_returns:
             detail = f"The skill {saved.name} was in use before the compaction and was not put back."
             self._report("missing-skill-body", now.path, detail, "Invoke the skill again.")
         else:

@@ -30,14 +30,16 @@ class Route:
 
     kind: ClassVar[str] = "restore"
 
-    layout: Literal["grouped", "flat", "plugin", "script", "read-file"] = key(
-        "JSON entries in matcher groups or in plain lists, a JavaScript plugin, a script named after its event, "
-        "or YAML settings that name a file to read."
+    layout: Literal["grouped", "flat", "plugin", "extension", "script", "read-file"] = key(
+        "JSON entries in matcher groups or in plain lists, an OpenCode plugin, a Pi extension, a script named after "
+        "its event, or YAML settings that name a file to read."
     )
     user: str = key("The user's settings file, or the folder for a plugin or script.", pattern="^~/")
     project: str = key("The same for a project, from its root.")
-    user_sign: str = key("A path whose presence shows that the user has the harness.", pattern="^~/")
-    project_sign: str = key("The same for a project.")
+    user_sign: str = key(
+        "A path whose presence shows that the user has the harness. Skills go in its `skills`.", pattern="^~/"
+    )
+    project_sign: str = key("The same for a project. Skills go in `skills` in its top folder.")
     events: tuple[HookEvent, ...] = key("Every event that a hook uses.", minItems=1)
     cap: int = key("The most that is restored, within the harness's own limit.", minimum=1000)
     unit: Literal["bytes", "utf-16"] = key("What `cap` counts.", "bytes")
@@ -59,19 +61,11 @@ class Route:
     rereads: bool = key("Take instruction files from disk: the transcript has them in tool output, or not.", False)
     delay: str | None = key("When the text arrives, if not in the first request after a compaction.", None)
     advice: tuple[str, ...] = key("What the user must know or do, whichever hook is installed.", ())
-    approvals: str | None = key("Not read: the `hooks` record says how a hook is approved.", None)
-    off_switch: str | None = key("A top-level setting that stops every hook when it is true.", None)
-    refuses: tuple[Literal["comments", "trailing-commas", "byte-order-mark", "utf-16"], ...] = key(
-        "Forms of the settings file that the harness does not read.", ()
-    )
-    windows_shell: Literal["sh", "powershell", "sh-or-powershell", "cmd"] = key(
-        "What runs a command on Windows. `sh-or-powershell` is Git Bash where that is installed. Nothing is "
-        "installed for `cmd`.",
+    windows_shell: Literal["sh", "powershell", "sh-or-powershell", "powershell-key", "cmd"] = key(
+        "What runs a command on Windows. `sh-or-powershell` is Git Bash where that is installed. With "
+        "`powershell-key`, an entry has a second command under `powershell`. Nothing is installed for `cmd`.",
         "sh",
     )
-    windows_key: str | None = key("The key of a second command, for PowerShell, in a JSON entry.", None)
-    user_skills: str | None = key("The folder for the user's skills.", None, pattern="^~/")
-    project_skills: str | None = key("The same for a project, from its root.", None)
     no_restore: str | None = key(
         "Why the restore hook is not installed here. Its events then only serve to find and remove an older one.", None
     )

@@ -33,7 +33,9 @@ def run(args: argparse.Namespace) -> int:
     worktree = read_worktree(digest.session.cwd)
     emit(
         FORMATS,
-        assess(digest, state, worktree, what_lasts(digest, folder), restore_hook=restores(digest.session.harness)),
+        assess(
+            digest, state, worktree, what_lasts(digest, folder), restore_hook=restores(digest.session.harness, folder)
+        ),
         args,
     )
     return 0

@@ -59,7 +59,7 @@ def shell_for(windows_shell: str) -> str:
         return "sh"
     if windows_shell == "sh-or-powershell":
         return "sh" if _has_git_bash() else "powershell"
-    return windows_shell
+    return windows_shell.removesuffix("-key")
 
 
 def is_windows() -> bool:

@@ -57,7 +57,7 @@ class HookChanges:
 
 
 def targets(location: InstallLocation, hook: str) -> list[Target]:
-    if location.route.layout == "plugin":
+    if location.route.layout in ("plugin", "extension"):
         return [Plugin(location, hook)]
     if location.route.layout == "script":
         return [script(location, hook)]

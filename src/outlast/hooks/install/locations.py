@@ -9,6 +9,7 @@ from outlast.base.locations import (
     expand_home,
     project_root,
 )
+from outlast.catalogue.kinds.content import Skills
 from outlast.catalogue.kinds.restore import HookEvent, Route
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.records import Grade
@@ -33,6 +34,7 @@ class InstallLocation:
     evidence: Grade
     root: str | None
     home_variables: list[dict[str, str]]
+    has_skills: bool
 
     @property
     def scope(self) -> str:
@@ -56,9 +58,11 @@ class InstallLocation:
 
     @property
     def skills_folder(self) -> str | None:
+        if not self.has_skills:
+            return None
         if self.root is None:
-            return self.route.user_skills and self.in_home(self.route.user_skills)
-        return self.route.project_skills and os.path.normpath(os.path.join(self.root, self.route.project_skills))
+            return self.in_home(f"{self.route.user_sign}/skills")
+        return os.path.join(self.root, self.route.project_sign.partition("/")[0], "skills")
 
     def why_unavailable(self, hook: str) -> str | None:
         """Why a hook cannot be installed here, if it cannot."""
@@ -83,10 +87,10 @@ class InstallLocation:
         return commands.shell_command(self.arguments(event), self.shell, suffix)
 
 
-def install_locations(harnesses: list[str] | None, *, project: bool) -> list[InstallLocation]:
+def install_locations(harnesses: list[str] | None, *, project: bool, start: str = ".") -> list[InstallLocation]:
     """For the named harnesses, or for all that have a route."""
     catalogue = load_catalogue()
-    root = project_root() if project else None
+    root = project_root(start) if project else None
     found = {}
     for release in map(catalogue.release, harnesses or catalogue.harness_ids):
         route = release.first(Route)
@@ -98,6 +102,12 @@ def install_locations(harnesses: list[str] | None, *, project: bool) -> list[Ins
         if route is not None:
             variables = [unstructure(variable) for variable in release.harness.home_variables]
             found[release.id] = InstallLocation(
-                release.id, release.harness.name, route.behaviour, route.era.grade(), root, variables
+                release.id,
+                release.harness.name,
+                route.behaviour,
+                route.era.grade(),
+                root,
+                variables,
+                bool(release.all(Skills)),
             )
     return list(found.values())

@@ -1,5 +1,6 @@
 """Which hooks are installed, whether they can run, and what they last did."""
 
+import contextlib
 import functools
 import os
 import shutil
@@ -10,17 +11,19 @@ import attrs
 
 from outlast.base.errors import OutlastError
 from outlast.catalogue.loading import load_catalogue
-from outlast.formats.edit import json_tree, settings
+from outlast.catalogue.versions import is_version, version_key
 from outlast.hooks.install import commands
 from outlast.hooks.install.installer import installed_skill, naming, read_settings, targets
 from outlast.hooks.install.locations import InstallLocation, NoRoute, install_locations
+from outlast.hooks.install.targets.own_files import Plugin
 from outlast.hooks.run import journal
 from outlast.hooks.run.call import HOOKS
-from outlast.predict.hook_judgement import judge_hooks
+from outlast.predict.hook_judgement import JudgedHook, judge_hooks
 from outlast.predict.results import Cause
 from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.snapshot import take_snapshot
+from outlast.transcripts.reading import open_transcript
 
 
 @attrs.frozen(kw_only=True)
@@ -83,8 +86,10 @@ def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) 
         problems = [f"It is session-handover's, and does nothing once that package is gone: {again}."]
     elif unavailable := location.why_unavailable(hook):
         problems = [unavailable]
-    elif location.route.layout != "plugin" and not commands.fits(entries[0].command, location.shell):
+    elif not isinstance(files[0], Plugin) and not commands.fits(entries[0].command, location.shell):
         problems = [f"Its command is not written for {location.shell}, which runs it here: {remove}, then {again}."]
+    elif isinstance(files[0], Plugin) and _is_outdated(location, files[0]):
+        problems = [f"This plugin was written for version 1, and the latest session ran in a later one: {again}."]
     elif len(entries) < len(location.events(hook)):
         problems = [f"Part of it is missing: {again}."]
     else:
@@ -104,6 +109,16 @@ def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) 
     )
 
 
+def _is_outdated(location: InstallLocation, plugin: Plugin) -> bool:
+    """outlast 0.1.0 wrote plugins with no default export, which OpenCode 2 passes over."""
+    if "export default" in read_settings(plugin.path).text:
+        return False
+    with contextlib.suppress(OutlastError):
+        version = open_transcript(location.in_home(location.route.transcript or "")).session.version
+        return is_version(version) and version_key(version) >= version_key("2")
+    return False
+
+
 def _why_not_running(location: InstallLocation, command: str) -> str | None:
     """A project's command is never run here, since anybody may have written it; only the program that it needs."""
     if location.root is None:
@@ -121,40 +136,37 @@ _checked = functools.cache(commands.why_not_running)
 
 def obstacles(location: InstallLocation, ours: Collection[str], ignoring: Cause | None = None) -> list[str]:
     """Why the harness will not run these commands, as `outlast predict` judges any hook."""
-    file, start = paths.portable(os.path.realpath(location.path)), location.root or os.getcwd()
-    judged = judge_hooks(load_catalogue(), take_snapshot(start), Scenario(location.harness, paths.portable(start)))
     refused = (
-        hook for hook in judged if hook.cause not in (None, ignoring) and hook.file == file and hook.command in ours
+        hook for hook in _judged(location, ours, location.root or os.getcwd()) if hook.cause not in (None, ignoring)
     )
-    reasons = dict.fromkeys(f"It will not run: {hook.reason}. {hook.remedy or ''}".strip() for hook in refused)
-    return [*_in_the_file(location), *reasons]
+    return list(dict.fromkeys(f"It will not run: {hook.reason}. {hook.remedy or ''}".strip() for hook in refused))
 
 
-def _in_the_file(location: InstallLocation) -> list[str]:
-    """What in the settings file itself keeps the harness from running any hook."""
-    if location.route.layout not in ("grouped", "flat"):
-        return []
-    file = read_settings(location.path)
-    problems = []
-    if settings.load(file.text, "json").get(location.route.off_switch or "") is True:
-        problems.append(f"`{location.route.off_switch}` is set in this file, so no hook runs.")
-    forms = {
-        "comments": ("comments", json_tree.has_comments(file.text)),
-        "trailing-commas": ("a trailing comma", json_tree.has_trailing_commas(json_tree.parse(file.text))),
-        "byte-order-mark": ("a byte order mark", bool(file.bom) and file.encoding == "utf-8"),
-        "utf-16": ("UTF-16 text", file.encoding.startswith("utf-16")),
-    }
-    if refused := [name for name, found in map(forms.__getitem__, location.route.refuses) if found]:
-        problems.append(f"{location.name} does not read this file while it has {' and '.join(refused)}.")
-    return problems
+def _judged(location: InstallLocation, ours: Collection[str], start: str) -> list[JudgedHook]:
+    """Those of the commands that the harness finds when it starts in `start`."""
+    file = paths.portable(os.path.realpath(location.path))
+    judged = judge_hooks(load_catalogue(), take_snapshot(start), Scenario(location.harness, paths.portable(start)))
+    return [hook for hook in judged if hook.file == file and hook.command in ours]
 
 
-def restores(harness: str) -> bool | None:
-    """Whether a restore hook is installed for this harness and can run. None if there can be none."""
+def restores(harness: str, folder: str) -> bool | None:
+    """Whether a restore hook runs in a session that started in `folder`. None if this harness can have none."""
     try:
-        (location,) = install_locations([harness], project=False)
+        locations = [install_locations([harness], project=project, start=folder)[0] for project in (False, True)]
     except NoRoute:
         return None
-    if location.why_unavailable("restore"):
+    if locations[0].why_unavailable("restore"):
         return None
-    return any(hook.hook == "restore" and not hook.problems for hook in hook_status([harness]).hooks)
+    for location in locations:
+        with contextlib.suppress(OutlastError):
+            hook = _inspect(location, "restore", None)
+            if hook and not hook.problems and _runs_from(location, hook.commands, folder):
+                return True
+    return False
+
+
+def _runs_from(location: InstallLocation, ours: Collection[str], folder: str) -> bool:
+    """Some harnesses read a project's hooks only when they start at its root."""
+    if location.route.layout not in ("grouped", "flat"):
+        return True
+    return any(hook.cause is None for hook in _judged(location, ours, folder))

@@ -4,7 +4,7 @@ from outlast.base.errors import OutlastError
 from outlast.carry.restore.compose import Restoration, Terms, restore, restore_state
 from outlast.hooks.run import journal
 from outlast.hooks.run.call import HookCall
-from outlast.transcripts.reading import open_transcript
+from outlast.transcripts.reading import HARNESSES, open_transcript
 
 
 def terms_of(call: HookCall) -> Terms:
@@ -17,7 +17,8 @@ def restoration(call: HookCall, path: str, delivered: int = -1) -> Restoration:
     try:
         if not path:
             raise OutlastError("the hook's input names no transcript")
-        transcript = open_transcript(path, call.session or None, call.harness)
+        # A harness with no reader of its own, such as Kilo, shares another's format.
+        transcript = open_transcript(path, call.session or None, call.harness if call.harness in HARNESSES else None)
         # An event that itself announces a compaction is believed, whatever the transcript shows.
         found = restore(transcript, call.cwd, terms, announced=call.action == "inject")
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the state file can still go back.

@@ -10,6 +10,8 @@ from outlast.hooks.install import commands
 from outlast.hooks.install.locations import InstallLocation
 from outlast.hooks.install.targets.base import HookEntry, Target
 
+_POWERSHELL_KEY = "powershell"
+
 
 class JsonTarget(Target):
     """A settings file with a `hooks` table."""
@@ -18,7 +20,8 @@ class JsonTarget(Target):
         super().__init__(location.path)
         self._location = location
         self._key = location.route.command_key
-        self._key_here = (commands.is_windows() and location.route.windows_key) or self._key
+        self._has_both = location.route.windows_shell == "powershell-key"
+        self._key_here = _POWERSHELL_KEY if self._has_both and commands.is_windows() else self._key
         self._grouped = location.route.layout == "grouped"
 
     def entries(self, text: str) -> list[HookEntry]:
@@ -65,10 +68,10 @@ class JsonTarget(Target):
     def _commands(self, event: HookEvent) -> dict[str, str]:
         """By key. A project's file is shared between systems, so it gets the second command on any of them."""
         location = self._location
-        if not location.route.windows_key or not (location.root or commands.is_windows()):
+        if not self._has_both or not (location.root or commands.is_windows()):
             return {self._key: location.command(event)}
         words = location.arguments(event)
-        return {self._key: commands.shell_command(words), location.route.windows_key: commands.powershell_only(words)}
+        return {self._key: commands.shell_command(words), _POWERSHELL_KEY: commands.powershell_only(words)}
 
     def _new_entry(self, event: HookEvent) -> dict[str, Any]:
         handler = {"type": "command", **self._commands(event)}

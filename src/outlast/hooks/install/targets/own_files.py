@@ -55,9 +55,10 @@ class Plugin(OwnFile):
         events: dict[str, list[list[str]]] = {}
         for event in location.events(hook):
             events.setdefault(event.name, []).append(location.arguments(event))
-        chosen = json.dumps({"launcherFolder": commands.LAUNCHER_FOLDER, "opening": OPENING, "events": events})
-        source = read_text(os.path.join(os.path.dirname(__file__), "plugin.js"))
-        source = source.replace("NAME", json.dumps(f"outlast-{hook}-{location.scope}")).replace("SETTINGS", chosen)
+        name = f"outlast-{hook}-{location.scope}"
+        chosen = {"id": name, "launcherFolder": commands.LAUNCHER_FOLDER, "opening": OPENING, "events": events}
+        source = _template("runner.js").replace("SETTINGS", json.dumps(chosen))
+        source += "\n" + _template(f"{location.route.layout}.js")
         super().__init__(os.path.join(location.path, f"outlast-{hook}.js"), hook, f"// {commands.MARK}\n{source}")
 
     def _commands(self, text: str) -> list[str]:
@@ -73,11 +74,15 @@ class Skill(OwnFile):
     """The Agent Skill that has the agent keep the state file. It goes when the restore hook does."""
 
     def __init__(self, folder: str) -> None:
-        source = read_text(os.path.join(os.path.dirname(__file__), "skill.md")).replace("\r\n", "\n")
+        source = _template("skill.md")
         super().__init__(os.path.join(folder, SKILL, "SKILL.md"), "restore", f"{source}\n<!-- {commands.MARK} -->\n")
 
     def entries(self, text: str) -> list[HookEntry]:
         return [HookEntry(SKILL, "")] if commands.MARK in text else []
+
+
+def _template(name: str) -> str:
+    return read_text(os.path.join(os.path.dirname(__file__), name)).replace("\r\n", "\n")
 
 
 def script(location: InstallLocation, hook: str) -> OwnFile:

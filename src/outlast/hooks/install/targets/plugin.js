@@ -1,20 +1,5 @@
-import { execFile } from "node:child_process";
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
-
-const { launcherFolder, opening, events } = SETTINGS;
 const COMPACTING = "experimental.session.compacting";
 const REQUEST = "experimental.chat.system.transform";
-
-// Resolves to the hook's answer and its line for the user, or to nothing on any failure: a session never waits on a broken hook.
-const run = ([program, ...args], event) =>
-  new Promise((resolve) => {
-    const PATH = join(homedir(), launcherFolder) + delimiter + process.env.PATH;
-    const options = { env: { ...process.env, PATH }, timeout: 60000, windowsHide: true };
-    const child = execFile(program, args, options, (error, answer, notice) => resolve(error ? {} : { answer, notice }));
-    child.stdin?.on("error", () => {});
-    child.stdin?.end(JSON.stringify(event));
-  }).catch(() => ({}));
 
 // An answer holds until the next compaction, so most requests start no process.
 const restorer = (cwd, tell) => {
@@ -46,9 +31,9 @@ const restorer = (cwd, tell) => {
 };
 
 export default {
-  id: NAME,
+  id,
 
-  // OpenCode 1
+  // OpenCode 1 and Kilo
   async server({ client, directory }) {
     const hook = restorer(directory, (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {}));
     return {
