@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from outlast.carry.restore.text import HEADINGS, PINNED, STATE, restored_messages, restored_words
 from outlast.cli.main import main
 from outlast.transcripts.events import HookContext, Message, ToolCall
@@ -100,10 +102,16 @@ def test_a_brief_and_a_plan_return_under_their_own_headings():
 
 
 def test_finished_requests_are_marked_and_finished_chores_left_out():
-    events = dialogue("Add refunds.", "ok commit and push please", "Don't commit or push.", "Now rewrite the help.")
+    events = dialogue("Add refunds.", "ok commit and push please", "Don't merge.", "Now rewrite the help.")
     text = restored([*events[:-1], COMPACTED])
-    assert list(restored_words(text)) == ["Add refunds.", "Don't commit or push.", "Now rewrite the help."]
+    assert list(restored_words(text)) == ["Add refunds.", "Don't merge.", "Now rewrite the help."]
     assert ("[user, already answered]\nAdd refunds." in text, "[user]\nNow rewrite" in text) == (True, True)
+
+
+@pytest.mark.parametrize("release", ["you can push now", "ok push it"])
+def test_a_chore_that_may_lift_a_ban_returns_with_it(release):
+    text = restored([*dialogue("Don't push yet.", release, "Now the help pages."), COMPACTED])
+    assert list(restored_words(text)) == ["Don't push yet.", release, "Now the help pages."]
 
 
 def test_a_request_that_the_user_interrupted_is_not_marked_as_answered():

@@ -38,7 +38,8 @@ class Notes:
 
 def gather_notes(digest: Digest) -> Notes:
     first_turn = digest.recent[0].turn if digest.recent and digest.window.strict else 0
-    items = sorted((item for item in digest.collector.items() if item.turn >= first_turn), key=lambda item: item.turn)
+    found = (item for item in digest.collector.items() if item.turn >= first_turn or item.confidence == "pinned")
+    items = sorted(found, key=lambda item: item.turn)
     policy = NotePolicy(digest.recent, digest.calls_before, digest.activity.counts.total())
     constraints = [item for item in items if item.kind == "constraint"]
     standing = {rule.text for rule in constraints}

@@ -1,7 +1,8 @@
 """The messages that are worth restoring, without acknowledgements, finished chores, pasted output and secrets."""
 
+import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from outlast.base.redact import redact
 from outlast.base.wording import one_line
 from outlast.carry.digest.requests import is_chore
 from outlast.carry.restore.history import History
+from outlast.carry.restore.limits import may_set_a_limit
 from outlast.carry.restore.text import HEADINGS, inert, label, without_restored
 from outlast.language.prose import GAP, ends, is_acknowledgement, own_prose
-from outlast.language.words import language_tables
+from outlast.language.words import language_tables, likely_languages
 from outlast.transcripts.events import Message
 
 # A hook has to be quick, and only a cap's worth can go back, so a session that is far longer is read in part.
@@ -24,6 +26,7 @@ _DOCUMENT = 2_500  # Few people type more, so it was probably pasted.
 _SHORT_PASTE = 240
 _SHORT_PASTE_LINES = 2
 _BARE_COMMAND = re.compile(r"/[\w:-]+(?: \S+)?")
+_SEARCHED_FOR_BANS = 200
 _QUESTION_WIDTH = 200
 _AT_THE_ENDS = 20
 _SKIMMED_CHARACTERS = 2_000_000
@@ -57,15 +60,14 @@ def _of_one_speaker(messages: list[Message], history: History) -> list[Said]:
     # A later plan takes the place of an earlier one, and a long plan is mostly steps.
     sets_the_task = [m for m in first + last if m.speaker != "plan" or (m in last and len(m.text) <= _DOCUMENT)]
     messages = [message for message in messages if message.text not in present]
+    limited = functools.cache(lambda: _limited_subjects(messages))
     found: dict[int, Said] = {}
     prose_left, long_left = MAX_PROSE_CHARACTERS, MAX_LONG_CHARACTERS
     for index in most_likely_rules_first([message.text for message in messages]):
         message = messages[index]
         read = ends(own_text(message), max(long_left, _LONG_MESSAGE))
         answered = message.users_own and message.turn < history.answered_before
-        is_spent = not message.asked and (
-            is_acknowledgement(read) or (answered and (is_chore(read) or _BARE_COMMAND.fullmatch(read)))
-        )
+        is_spent = not message.asked and (is_acknowledgement(read) or (answered and _is_spent_chore(read, limited)))
         text = "" if is_spent else _without_pastes(read)
         if text and text not in present:
             above = label(message.speaker, inert(one_line(message.asked, _QUESTION_WIDTH)), answered=answered)
@@ -76,6 +78,20 @@ def _of_one_speaker(messages: list[Message], history: History) -> list[Said]:
         if prose_left < 0:
             break
     return [found[index] for index in sorted(found)]
+
+
+def _is_spent_chore(text: str, limited: Callable[[], set[str]]) -> bool:
+    """Not one that may lift a ban, as "ok, push" does after "don't push yet"."""
+    if not is_chore(text):
+        return bool(_BARE_COMMAND.fullmatch(text))
+    return all(language.terms(text).isdisjoint(limited()) for language in likely_languages(text))
+
+
+def _limited_subjects(messages: list[Message]) -> set[str]:
+    """The terms of every line that may set a limit, in as many messages as a hook has time for."""
+    texts = (messages[index].text[:_DOCUMENT] for index in islice(from_both_ends(len(messages)), _SEARCHED_FOR_BANS))
+    lines = (line for text in texts for line in text.splitlines() if not is_chore(line) and may_set_a_limit(line))
+    return {term for line in lines for term in likely_languages(line)[0].terms(line)}
 
 
 def own_text(message: Message) -> str:
