@@ -57,7 +57,7 @@ def find_installation(
             return run_to_end(sandbox, [*runtime.command, option], environment, name=str(path), timeout=timeout)
 
         status, answer = ask("--version")
-        version = VERSION.search(answer)
+        version = VERSION.search(answer, answer.find(driver.version_after))
         signature = driver_for(harness, version[1] if version else "0").signature
         # Some print a bare number, so their help has to tell them apart.
         if status or not version or not (signature in answer or signature in ask("--help")[1]):

@@ -1,16 +1,13 @@
 """OpenCode 1, as a server, over HTTP."""
 
-import contextlib
-import http.client
 import json
-from typing import Any
 
-from outlast.probe.drivers.base import DUMMY_KEY, MODEL_PORT, MODEL_URL, Driver
-from outlast.probe.model.protocols import Json, ScriptedCall, nested_strings
+from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL
+from outlast.probe.drivers.served import HOST, PORT, ServedDriver
+from outlast.probe.model.protocols import ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
-_ADDRESS = ("127.0.0.1", MODEL_PORT + 1)
 _SETTINGS = {
     "provider": {"anthropic": {"options": {"baseURL": f"{MODEL_URL}/v1", "apiKey": DUMMY_KEY}}},
     "enabled_providers": ["anthropic"],
@@ -28,7 +25,7 @@ def offline_variables(prefix: str) -> dict[str, str]:
     return {f"{prefix}_CONFIG_CONTENT": json.dumps(_SETTINGS), **offline, **quiet}
 
 
-class OpenCode(Driver):
+class OpenCode(ServedDriver):
     program = "opencode"
     signature = "opencode serve"
     mode = "server"
@@ -50,33 +47,18 @@ class OpenCode(Driver):
         return "side" if "title generator" in "".join(nested_strings(request.body.get("system"))) else "summary"
 
     def prepare(self, resume: bool) -> list[str]:
-        return ["serve", "--hostname", _ADDRESS[0], "--port", str(_ADDRESS[1])]
-
-    def _post(self, path: str, body: Json) -> Any:
-        with contextlib.closing(http.client.HTTPConnection(*_ADDRESS)) as connection:
-            connection.sock = self.process.borrow_socket()
-            try:
-                connection.sock.settimeout(self.process.timeout)
-                connection.sock.connect(_ADDRESS)
-                connection.request("POST", path, json.dumps(body), {"content-type": "application/json"})
-                response = connection.getresponse()
-                answer = json.load(response)
-            except (OSError, ValueError, http.client.HTTPException) as error:
-                raise self.process.failure(f"did not answer {path}: {error}") from error
-        if response.status != http.HTTPStatus.OK:
-            raise self.process.failure(f"refused {path}: {str(answer)[:300]}")
-        return answer
+        return ["serve", "--hostname", HOST, "--port", str(PORT)]
 
     def connect(self) -> None:
         self.process.wait(lambda: "listening" in self.process.said, "it to listen")
-        self._session = f"/session/{self._post('/session', {'title': 'Probe'})['id']}"
+        self._session = f"/session/{self.post('/session', {'title': 'Probe'})['id']}"
 
     def say(self, text: str) -> None:
-        self._post(f"{self._session}/message", {"parts": [{"type": "text", "text": text}]})
+        self.post(f"{self._session}/message", {"parts": [{"type": "text", "text": text}]})
 
     def compact(self) -> None:
         model = self.model.of_kind("main")[-1].model
-        self._post(f"{self._session}/summarize", {"providerID": "anthropic", "modelID": model})
+        self.post(f"{self._session}/summarize", {"providerID": "anthropic", "modelID": model})
 
     def delegate(self, subagent: str, task: str) -> ScriptedCall:
         return ScriptedCall("task", {"subagent_type": subagent, "description": "Survey", "prompt": task})

@@ -1,11 +1,10 @@
 """Pi, headless, over its own lines of JSON."""
 
-import re
 from collections.abc import Sequence
-from html import unescape
 from pathlib import Path
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, Driver
+from outlast.probe.drivers.listed_skills import skill_files
 from outlast.probe.model.protocols import Json, Reply
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
@@ -16,7 +15,6 @@ _PROVIDER = {
     "apiKey": DUMMY_KEY,
     "models": [{"id": "scripted", "contextWindow": 400_000}],
 }
-_LISTED_SKILL = re.compile(r"<name>([^<]*)</name>\s*<description>[^<]*</description>\s*<location>([^<]*)</location>")
 
 
 class Pi(Driver):
@@ -57,8 +55,4 @@ class Pi(Driver):
         self._command({"type": "compact"})
 
     def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
-        """It has no tool for skills: the agent reads the file that the listing names."""
-        listed = {
-            unescape(name): unescape(file) for name, file in _LISTED_SKILL.findall(self.model.of_kind("main")[-1].text)
-        }
-        return super().touch([*(Path(listed[name]) for name in skills if name in listed), *files], ())
+        return super().touch([*skill_files(self.model, skills), *files], ())

@@ -10,6 +10,7 @@ from outlast.probe.drivers.claude_code import ClaudeCode
 from outlast.probe.drivers.cline import Cline
 from outlast.probe.drivers.codex_cli import CodexCli
 from outlast.probe.drivers.copilot_cli import CopilotCli
+from outlast.probe.drivers.copilot_vscode import CopilotVsCode
 from outlast.probe.drivers.gemini_cli import GeminiCli
 from outlast.probe.drivers.opencode import OpenCode
 from outlast.probe.drivers.pi import Pi
@@ -21,6 +22,7 @@ DRIVERS: dict[str, type[Driver]] = {
     "cline": Cline,
     "codex-cli": CodexCli,
     "copilot-cli": CopilotCli,
+    "copilot-vscode": CopilotVsCode,
     "gemini-cli": GeminiCli,
     "kilo": Kilo,
     "kimi-code": KimiCode,

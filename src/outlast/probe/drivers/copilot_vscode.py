@@ -1,0 +1,120 @@
+"""Copilot Chat in VS Code, as Coder builds it: code-server, with its window in a headless Chromium."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import urlencode
+
+from outlast.probe.drivers.base import MODEL_URL
+from outlast.probe.drivers.listed_skills import skill_files
+from outlast.probe.drivers.served import HOST, PORT, ServedDriver
+from outlast.probe.model.protocols import Reply, ScriptedCall, nested_strings
+from outlast.probe.model.server import Kind, Request
+from outlast.probe.sandbox.workspace import Workspace
+
+_EDITOR_PORT = PORT + 1
+_DATA = "home/.config/Code"  # Where the desktop release keeps it.
+_EXTENSION = "probe/extensions/probe"
+_MANIFEST = {
+    "name": "probe",
+    "publisher": "outlast",
+    "version": "0.0.0",
+    "engines": {"vscode": "^1.100.0"},
+    "main": "main.js",
+    "activationEvents": ["onStartupFinished"],
+}
+_MODEL = {
+    "id": "scripted",
+    "name": "Scripted",
+    "url": f"{MODEL_URL}/v1/chat/completions",
+    "toolCalling": True,
+    "vision": False,
+    "maxInputTokens": 400_000,
+    "maxOutputTokens": 8000,
+}
+_PROVIDER = {"name": "Probe", "vendor": "customendpoint", "apiType": "chat-completions", "models": [_MODEL]}
+_SETTINGS = {
+    "chat.disableAIFeatures": False,
+    "chat.agent.maxRequests": 10_000,
+    "telemetry.telemetryLevel": "off",
+    "workbench.startupEditor": "none",
+}
+# Chromium's own sandbox cannot start inside ours, and Debian's wrapper script needs files under /etc.
+_WITH_WINDOW = f"""
+"$@" &
+until : </dev/tcp/{HOST}/{_EDITOR_PORT}; do sleep 0.2; done 2>/dev/null
+PATH=/usr/lib/chromium:$PATH chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage \\
+  --disable-background-networking --user-data-dir=/tmp/browser --remote-debugging-port=0 "$PROBE_PAGE"
+"""
+_LINES_READ = 100_000
+
+
+class CopilotVsCode(ServedDriver):
+    program = "code-server"
+    signature = "with Code"
+    version_after = "with Code"
+    mode = "Local agent in code-server"
+    launcher = ("bash", "-c", _WITH_WINDOW, "bash")
+    read_tool = ("read_file", "filePath")
+    summary_form = "<summary>{}</summary>"
+
+    @staticmethod
+    def environment(workspace: Workspace) -> dict[str, str]:
+        return {
+            "PROBE_PAGE": f"http://{HOST}:{_EDITOR_PORT}/?{urlencode({'folder': workspace.cwd})}",
+            "PROBE_PORT": str(PORT),
+            "FONTCONFIG_FILE": str(workspace.path("probe/fonts.conf")),
+        }
+
+    @staticmethod
+    def classify(request: Request) -> Kind:
+        if "<summary>" in "".join(nested_strings(request.body.get("messages", [])[-1:])):
+            return "summary"
+        return "main" if request.body.get("tools") else "side"
+
+    def prepare(self, resume: bool) -> list[str]:
+        workspace = self.workspace
+        workspace.add_settings(f"{_DATA}/User/settings.json", _SETTINGS)
+        workspace.write(f"{_DATA}/User/chatLanguageModels.json", json.dumps([_PROVIDER]))
+        workspace.write(f"{_EXTENSION}/package.json", json.dumps(_MANIFEST))
+        workspace.write(f"{_EXTENSION}/main.js", Path(__file__).with_suffix(".js").read_bytes())
+        workspace.write("probe/fonts.conf", "<fontconfig><dir>/usr/share/fonts</dir></fontconfig>")
+        return [
+            *("--auth", "none", "--bind-addr", f"{HOST}:{_EDITOR_PORT}"),
+            *(
+                "--user-data-dir",
+                str(workspace.path(_DATA)),
+                "--extensions-dir",
+                str(workspace.path(_EXTENSION).parent),
+            ),
+            *("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"),
+        ]
+
+    def connect(self) -> None:
+        self.process.wait(self.workspace.path(f"{_EXTENSION}/listening").exists, "its window to open in Chromium")
+
+    def say(self, text: str) -> None:
+        prompt = {"query": text, "modelSelector": {"vendor": _PROVIDER["vendor"]}, "blockOnResponse": True}
+        if self.post("/workbench.action.chat.open", prompt).get("type") == "confirmation":
+            self.process.wait(self._allowed_all, "the turn to end")
+            self.process.within(3, lambda: False)
+
+    def _allowed_all(self) -> bool:
+        """It asks before it reads outside the open folder."""
+        self.post("/workbench.action.chat.acceptTool", {})
+        return self.process.within(1, lambda: not self.model.pending)
+
+    def compact(self) -> None:
+        self.say("/compact")
+
+    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
+        tool, parameter = self.read_tool
+        return [
+            Reply(calls=(ScriptedCall(tool, {parameter: str(file), "startLine": 1, "endLine": _LINES_READ}),))
+            for file in (*skill_files(self.model, skills), *files)
+        ]
+
+    def leave(self) -> None:
+        """Closing the window stores the conversation."""
+        self.post("/workbench.action.chat.newChat", {})
+        self.process.within(3, lambda: False)
