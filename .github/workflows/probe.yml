@@ -17,7 +17,22 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        harness: [aider, claude-code, cline, codex-cli, copilot-cli, gemini-cli, opencode, qwen-code]
+        # OpenCode 2 comes from another package than OpenCode 1.
+        # copilot-vscode is left out: it needs Debian's Chromium, and this runner's is a snap.
+        harness:
+          - aider
+          - claude-code
+          - cline
+          - codex-cli
+          - copilot-cli
+          - gemini-cli
+          - kilo
+          - kimi-code
+          - mistral-vibe
+          - opencode
+          - opencode@2
+          - pi
+          - qwen-code
     env:
       HARNESS: ${{ matrix.harness }}
     steps:
@@ -26,7 +41,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: "3.12"
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -37,9 +52,10 @@ jobs:
         run: |
           export OUTLAST_TEST_HARNESSES="$RUNNER_TEMP/harnesses"
           release=$(.github/newest-release "$HARNESS")
+          HARNESS=${HARNESS%@*}
           .ci/install-harnesses "$HARNESS@$release"
           program=$(python -c 'import sys; from tests.probe.harnesses import program; print(program(sys.argv[1]))' "$HARNESS@$release")
-          outlast probe --catalogue --harness "$HARNESS" --bin "$program" --record --out probe-record
+          outlast probe --catalogue --trace --harness "$HARNESS" --bin "$program" --record --out probe-record
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from outlast.probe.drivers.base import Driver
-from outlast.probe.model.protocols import Json, nested_strings
+from outlast.probe.model.protocols import Json, ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -16,6 +16,7 @@ class AcpDriver(Driver):
     arguments: ClassVar[tuple[str, ...]] = ("acp",)
     variables: ClassVar[Mapping[str, str]]
     summary_mark: ClassVar[str]  # In the last message of a request for a summary.
+    subagent_tool: ClassVar[tuple[str, ...]] = ()  # Its name, then the parameter that names the subagent.
     first_run_files: ClassVar[Mapping[str, str]] = {}  # What answering its questions leaves. `{top}` is the project.
     compacted_mark: ClassVar[str] = ""  # What it says when done, if `/compact` returns before that.
 
@@ -51,6 +52,12 @@ class AcpDriver(Driver):
         before = len(self.process.output)
         self.say("/compact")
         self.process.wait(lambda: self.compacted_mark.encode() in self.process.output[before:], "it to compact")
+
+    def delegate(self, subagent: str, task: str) -> ScriptedCall:
+        if not self.subagent_tool:
+            return super().delegate(subagent, task)
+        tool, parameter = self.subagent_tool
+        return ScriptedCall(tool, {parameter: subagent, "description": "Survey", "prompt": task})
 
     def _request(self, method: str, parameters: Json) -> Json:
         self._calls += 1

@@ -34,6 +34,7 @@ class OpenCode2(AcpDriver):
     summary_form = "## Objective\n- {}"
     read_tool = ("read", "path")
     skill_tool = ("skill", "id")
+    subagent_tool = ("subagent", "agent")
     full_tokens = 5_000_000
     filler_sizes = (35_000,) * 2
 
