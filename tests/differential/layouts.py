@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from outlast.catalogue.cases import Case
 from tests.differential.draft import Draft
 from tests.differential.hooks import add_hooks
+from tests.differential.own_files import add_own_files
 from tests.differential.parts import add_instructions, add_rules, add_skills
 from tests.differential.plugins import add_plugins
 from tests.differential.settings import add_settings
@@ -39,10 +40,16 @@ def _reads(draft):
     return reads + (draft.some(documents, 1, 1) if draft.maybe(0.12) else [])
 
 
+_STEPS = (
+    *(_add_tree, add_instructions, add_rules, add_skills, add_settings),
+    *(add_hooks, add_plugins, add_setup, add_own_files),
+)
+
+
 def layout(harness, version, number):
     chance = random.Random(f"{harness} {number}")
     draft = Draft(harness, chance)
-    for add in (_add_tree, add_instructions, add_rules, add_skills, add_settings, add_hooks, add_plugins, add_setup):
+    for add in _STEPS:
         add(draft)
     read = _reads(draft)
     chance.shuffle(read)
