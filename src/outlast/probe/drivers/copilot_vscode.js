@@ -4,19 +4,13 @@ const http = require("node:http");
 const { json } = require("node:stream/consumers");
 const vscode = require("vscode");
 
-exports.activate = async () => {
-  // Without a GitHub account, Copilot Chat is off until the user opens "Manage Language Models".
-  await vscode.commands.executeCommand("workbench.action.chat.manage");
-  await vscode.commands.executeCommand("workbench.action.closeAllEditors");
-  while (!(await vscode.lm.selectChatModels({ vendor: "customendpoint" })).length) {
-    await new Promise((resolve) => setTimeout(resolve, 500));
-  }
+exports.activate = () => {
   const server = http.createServer(async (request, response) => {
     try {
       const result = await vscode.commands.executeCommand(request.url.slice(1), await json(request));
-      response.end(JSON.stringify(result ?? {}));
+      response.end(JSON.stringify({ type: result?.type }));
     } catch (error) {
-      response.writeHead(500).end(JSON.stringify(String(error)));
+      response.end(JSON.stringify({ error: String(error) }));
     }
   });
   server.listen(process.env.PROBE_PORT, "127.0.0.1", () => fs.writeFileSync(`${__dirname}/listening`, ""));

@@ -1,14 +1,15 @@
 """Copilot Chat in VS Code, as Coder builds it: code-server, with its window in a headless Chromium."""
 
 import json
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlencode
 
-from outlast.probe.drivers.base import MODEL_URL
+from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL
 from outlast.probe.drivers.listed_skills import skill_files
 from outlast.probe.drivers.served import HOST, PORT, ServedDriver
-from outlast.probe.model.protocols import Reply, ScriptedCall, nested_strings
+from outlast.probe.model.protocols import Json, Reply, ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -37,6 +38,7 @@ _SETTINGS = {
     "chat.disableAIFeatures": False,
     "chat.agent.maxRequests": 10_000,
     "telemetry.telemetryLevel": "off",
+    "workbench.reduceMotion": "on",
     "workbench.startupEditor": "none",
 }
 # Chromium's own sandbox cannot start inside ours, and Debian's wrapper script needs files under /etc.
@@ -44,9 +46,11 @@ _WITH_WINDOW = f"""
 "$@" &
 until : </dev/tcp/{HOST}/{_EDITOR_PORT}; do sleep 0.2; done 2>/dev/null
 PATH=/usr/lib/chromium:$PATH chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage \\
-  --disable-background-networking --user-data-dir=/tmp/browser --remote-debugging-port=0 "$PROBE_PAGE"
+  --disable-background-networking --disable-software-rasterizer --remote-debugging-port=0 \\
+  --user-data-dir=/tmp/browser --disk-cache-dir="$PROBE_CACHE" "$PROBE_PAGE"
 """
 _LINES_READ = 100_000
+_PAUSE_SECONDS = 2
 
 
 class CopilotVsCode(ServedDriver):
@@ -63,6 +67,11 @@ class CopilotVsCode(ServedDriver):
         return {
             "PROBE_PAGE": f"http://{HOST}:{_EDITOR_PORT}/?{urlencode({'folder': workspace.cwd})}",
             "PROBE_PORT": str(PORT),
+            "PROBE_CACHE": str(workspace.cache / "chromium"),
+            "NODE_COMPILE_CACHE": str(workspace.cache / "node"),
+            "EXTENSIONS_GALLERY": "{}",
+            # Stops it starting a second kind of agent, which needs native modules and is restarted until it gives up.
+            "VSCODE_AGENT_HOST_BRIDGE_CONNECTION_TOKEN": DUMMY_KEY,
             "FONTCONFIG_FILE": str(workspace.path("probe/fonts.conf")),
         }
 
@@ -92,17 +101,26 @@ class CopilotVsCode(ServedDriver):
 
     def connect(self) -> None:
         self.process.wait(self.workspace.path(f"{_EXTENSION}/listening").exists, "its window to open in Chromium")
+        # With no GitHub account, Copilot Chat is off until the user opens "Manage Language Models".
+        self._run("manage")
+        self.process.wait(self._has_model, "Copilot Chat to offer the scripted model")
+
+    def _run(self, action: str, **argument: object) -> Json:
+        return dict(self.post(f"/workbench.action.chat.{action}", argument))
+
+    def _has_model(self) -> bool:
+        time.sleep(_PAUSE_SECONDS)
+        return "error" not in self._run("open", modelSelector={"vendor": _PROVIDER["vendor"]})
 
     def say(self, text: str) -> None:
-        prompt = {"query": text, "modelSelector": {"vendor": _PROVIDER["vendor"]}, "blockOnResponse": True}
-        if self.post("/workbench.action.chat.open", prompt).get("type") == "confirmation":
-            self.process.wait(self._allowed_all, "the turn to end")
-            self.process.within(3, lambda: False)
+        if self._run("open", query=text, blockOnResponse=True).get("type") == "confirmation":
+            self.process.wait(self._allow_tool, "the turn to end")
+            time.sleep(_PAUSE_SECONDS)
 
-    def _allowed_all(self) -> bool:
-        """It asks before it reads outside the open folder."""
-        self.post("/workbench.action.chat.acceptTool", {})
-        return self.process.within(1, lambda: not self.model.pending)
+    def _allow_tool(self) -> bool:
+        """It asks before it reads outside the open folder. True once the script is through."""
+        self._run("acceptTool")
+        return self.process.within(_PAUSE_SECONDS, lambda: not self.model.pending)
 
     def compact(self) -> None:
         self.say("/compact")
@@ -115,6 +133,6 @@ class CopilotVsCode(ServedDriver):
         ]
 
     def leave(self) -> None:
-        """Closing the window stores the conversation."""
-        self.post("/workbench.action.chat.newChat", {})
-        self.process.within(3, lambda: False)
+        """It stores a conversation when the user moves on to the next."""
+        self._run("newChat")
+        time.sleep(_PAUSE_SECONDS)
