@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
+import attrs
+
 from outlast.catalogue.kinds.content import Format
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.model import Catalogue, Release
@@ -95,6 +97,8 @@ def predict_sample(catalogue: Catalogue, sample: SampleFile, harnesses: Sequence
     snapshot = Snapshot(source, _ROOT, has_git=True, home=_HOME)
     scenarios = [Scenario(harness, trusted=True) for harness in harnesses]
     offset = len(content) - len(_TEXT)
+    if catalogue.untrusted:  # Nothing here is private.
+        catalogue = attrs.evolve(catalogue, untrusted=False)
     return {
         prediction.scenario.harness: span
         for prediction in predict_all(catalogue, snapshot, scenarios, also=[file])

@@ -16,7 +16,7 @@ from tests.generated.schema_parts import (
 ERA = table(
     since=TEXT,
     behaviour=about("As in record.schema.json.", nullable(OBJECT)),
-    variants=optional(list_of(table(when=OBJECT, unless=OBJECT, changes=nullable(OBJECT)))),
+    variants=optional(list_of(table(when=OBJECT, unless=OBJECT, changes=nullable(OBJECT), reason=nullable(TEXT)))),
     tag=TAG,
     disputed=FLAG,
     evidence=list_of(table(EVIDENCE, tag=TEXT)),

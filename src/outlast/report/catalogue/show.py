@@ -51,7 +51,7 @@ def variant_sentence(variant: Table) -> str:
     for word, between in (("when", " and "), ("unless", " or ")):
         if tests := [f"`{source}` is {_wanted(value)}" for source, value in variant[word].items()]:
             clauses.append(f"{word} {between.join(tests)}")
-    return " ".join(clauses) + "."
+    return " ".join(clauses) + (f": {variant['reason']}." if variant["reason"] else ".")
 
 
 def _wanted(value: object) -> str:

@@ -65,7 +65,7 @@ def new(args: argparse.Namespace) -> int:
     An era is a range of releases that behave alike: add one when a harness changes.
     With --project and no --kind, a record is copied for this project to override.
 
-    example: outlast catalogue new codex-cli/agents-budget --kind era --release 0.170.0
+    example: outlast catalogue new codex-cli/agents-budget --kind era --release 0.180.0
     """
     root = project_root()
     folder = os.path.relpath(own_records_folder(root)) if args.project else _folder_to_change(args.catalogue)
