@@ -1,6 +1,7 @@
 """`catalogue diff`: which records differ, and what that changes in a project."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -19,7 +20,7 @@ from outlast.report.common.markdown import table
 from outlast.report.common.terminal import Terminal
 
 _MOST_EFFECTS = 10
-_MOST_RECORDS_WITH_KEYS = 8
+_MOST_RECORDS = 8
 _VALUE_WIDTH = 100
 
 
@@ -55,22 +56,28 @@ def _text(comparison: Comparison, view: View) -> str:
 
 
 def _records(comparison: Comparison, terminal: Terminal, everything: bool) -> Iterator[str]:
-    with_keys = everything or sum(bool(change.keys) for change in comparison.records) <= _MOST_RECORDS_WITH_KEYS
+    """A new harness, mere evidence, and the changes of a harness that has many are only counted."""
+    is_shortened = False
     for harness, group in groupby(comparison.records, lambda change: change.harness):
         changes = list(group)
         profile = next((change for change in changes if change.id == f"{harness}/harness"), None)
         if profile and profile.change in ("added", "removed") and not everything:
             yield f"  {profile.change:8} the harness {harness}, with {counted(len(changes), 'record')}"
             continue
-        brief = [] if everything else [change for change in changes if change.change == "evidence"]
-        for change in (change for change in changes if change not in brief):
+        listed = [change for change in changes if everything or change.change != "evidence"]
+        if len(listed) > _MOST_RECORDS and not everything:
+            listed = []
+        for change in listed:
             yield terminal.wrap(f"{change.id}: {change.title}", f"  {change.change:8} ")
-            if with_keys:
-                yield from (terminal.wrap(_key(key), " " * 13, " " * 15) for key in change.keys)
-        if brief:
-            yield f"  evidence of {counted(len(brief), 'record')} of {harness}"
-    if not with_keys:
-        yield "  --all shows each key that changed."
+            yield from (terminal.wrap(_key(key), " " * 13, " " * 15) for key in change.keys)
+        if rest := Counter(change.change for change in changes if change not in listed):
+            is_shortened = True
+            counts = (
+                f"{count:,} {'with other evidence' if kind == 'evidence' else kind}" for kind, count in rest.items()
+            )
+            yield f"  {harness}: {', '.join(counts)}"
+    if is_shortened:
+        yield "  --all lists them."
 
 
 def _key(change: KeyChange) -> str:
