@@ -6,7 +6,7 @@ from attrs import evolve
 
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, merged, size
 from outlast.catalogue.kinds.harness import Note
-from outlast.catalogue.model import Catalogue, Release
+from outlast.catalogue.model import Catalogue
 from outlast.formats.globs import ANY_FOLDERS
 from outlast.predict.assumptions import budgeted
 from outlast.predict.content.routes import all_loads
@@ -15,7 +15,7 @@ from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.unread import report_unread
 from outlast.predict.discovery.ignored import passed_over
 from outlast.predict.discovery.known_files import instruction_files
-from outlast.predict.gaps import in_measured_major
+from outlast.predict.gaps import in_measured_major, under_gaps
 from outlast.predict.loads import Load
 from outlast.predict.results import MARKUP, BudgetUse, Prediction, Problem
 from outlast.predict.scenario import Scenario
@@ -51,7 +51,6 @@ def predict_start(
     catalogue: Catalogue,
     snapshot: Snapshot,
     scenario: Scenario,
-    release: Release | None = None,
     *,
     inherits: bool = True,
 ) -> Prediction:
@@ -68,7 +67,7 @@ def _prediction(context: HarnessContext, loads: list[Load], uses: list[BudgetUse
     snapshot = context.snapshot
     loads = [load if context.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
     covered = {load.file for load in loads if load.ranges and load.part != "read"}
-    loads += passed_over(context, [via for file, via in files.items() if file not in covered])
+    loads += under_gaps(context, passed_over(context, [via for file, via in files.items() if file not in covered]))
     loads = in_measured_major(context, loads)
     report_unread(context, files)
     caveats = [note.behaviour.text for note in context.conditions.all(Note) if note.behaviour.topic == "caveat"]

@@ -18,7 +18,7 @@ def with_gaps(context: HarnessContext, loads: list[Load]) -> list[Load]:
     for record in context.conditions.all(Gap):
         if record.behaviour.irrelevant:
             continue
-        reason, affected = record.behaviour.reason, frozenset(record.behaviour.affects)
+        reason = record.behaviour.reason
         described = {load.file for load in loads if load.ranges}
         own = [load.unknown("gap", reason) for load in _files(context, record) if load.file not in described]
         users = [load.file for load in own] + _option_files(context, record)
@@ -26,10 +26,18 @@ def with_gaps(context: HarnessContext, loads: list[Load]) -> list[Load]:
             continue
         context.gaps.update(GapInUse(record.id, file, reason) for file in users)
         context.explained.update((load.file, load) for load in own)
+        loads = [*loads, *(load for load in own if load.file.endswith(_PROSE_ENDINGS))]
+    return under_gaps(context, loads)
+
+
+def under_gaps(context: HarnessContext, loads: list[Load]) -> list[Load]:
+    """`loads`, with those unknown that a gap in use `affects`."""
+    in_use = {gap.record for gap in context.gaps}
+    for record in (record for record in context.conditions.all(Gap) if record.id in in_use):
+        affected, reason = frozenset(record.behaviour.affects), record.behaviour.reason
         loads = [
             load if affected.isdisjoint(load.records) else unjudged(load.citing(record.id), reason) for load in loads
         ]
-        loads += (load for load in own if load.file.endswith(_PROSE_ENDINGS))
     return loads
 
 

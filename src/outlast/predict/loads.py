@@ -26,7 +26,7 @@ class Trigger(NamedTuple):
 AT_START = Trigger("start", "at start")
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Load:
     """Ranges of one real file that travel together.
 

@@ -65,7 +65,7 @@ class Presence(NamedTuple):
     retouched: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Span:
     """A half-open range of a file's bytes, on one route to the model.
 

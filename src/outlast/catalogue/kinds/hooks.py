@@ -32,6 +32,7 @@ class Hooks:
         None,
         holds="source",
     )
+    hashed_keys: tuple[str, ...] = key("If given, the only keys of a definition that are hashed.", ())
     hashed_defaults: dict[str, Any] = key(
         "Keys that the hashed definition has even when the file omits them.", attrs.Factory(dict)
     )

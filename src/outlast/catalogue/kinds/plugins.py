@@ -23,7 +23,7 @@ class Plugins:
         holds="pattern",
     )
     marketplaces: tuple[str, ...] = key(
-        "JSON files whose `plugins` entry adds to the manifest. Its `source` is the folder where `roots` has none.",
+        "JSON files whose `plugins` entry adds to the manifest. Its `source` is the folder if there are no `roots`.",
         (),
         holds="pattern",
     )

@@ -53,7 +53,7 @@ def type_fault(table: Mapping[Any, Any], types: Mapping[str, Any]) -> str | None
 def _faults(node: object, parts: list[str], wanted: str | list[str], path: str) -> Iterator[str]:
     if not parts:
         if isinstance(wanted, list) and node not in wanted:
-            yield f"`{path}` is not one of {', '.join(wanted)}"
+            yield f"`{path}` is not {'one of ' + ', '.join(wanted) if wanted else 'allowed'}"
         elif isinstance(wanted, str) and type(node) not in _TYPES[wanted][0]:
             yield f"`{path}` is not {_TYPES[wanted][1]}"
     elif isinstance(node, list) and parts[0] == "*":

@@ -8,11 +8,14 @@ from outlast.base.values import string, table, tables
 from outlast.catalogue.kinds.plugins import Plugins
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import has_wildcard
+from outlast.formats.syntax import MalformedError
 from outlast.predict.context.conditions import Conditions, SwitchedOff
 from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most
-from outlast.predict.context.settings import side_file
+from outlast.predict.context.settings import parsed_file, side_file
 from outlast.predict.context.sources import Subject
 from outlast.project import paths
+
+_NOT_INSTALLED = SwitchedOff("its plugin were installed for this project", opt_in=True)
 
 
 class Plugin(NamedTuple):
@@ -59,7 +62,8 @@ def _listed(conditions: Conditions, record: Applied[Plugins], setting: str) -> I
         entry, in_marketplace = _marketplace_entry(conditions, rule, subject)
         installed = next(filter(None, (_folders(conditions, rule, root, subject) for root in rule.roots)), [])
         if folder := installed[-1] if installed else in_marketplace:
-            yield _plugin(conditions, record, folder, subject, entry)
+            found = _plugin(conditions, record, folder, subject, entry)
+            yield found if installed or not rule.roots else found._replace(off=_NOT_INSTALLED)
 
 
 def _folders(conditions: Conditions, rule: Plugins, root: str, subject: Subject) -> list[_Folder]:
@@ -101,12 +105,18 @@ def _plugin(
     site, rule = conditions.site, record.behaviour
     via = next(filter(site.snapshot.file_at, (paths.join(folder.path, name) for name in rule.manifests)), None)
     file = site.snapshot.file_at(via) if via else None
-    manifest = entry | (side_file(site, file, via) if file and via else {})
+    own = parsed_file(site, file, "json") if file else {}
+    manifest, broken = entry | table(own), None
+    if file and isinstance(own, MalformedError):
+        site.report(
+            "malformed-settings", file, own.line, f"cannot be parsed ({own}), so the plugin does not load", record.id
+        )
+        broken = SwitchedOff("its plugin's manifest cannot be parsed", opt_in=False)
     if via:
         site.note_users_file(via, folder.named_in)
     name = string(manifest.get("name")) or paths.name_of(folder.path)
     subject = {"plugin": name, "marketplace": "", **known, "manifest": manifest, "path": file or folder.named_in}
-    off = conditions.why_off(record, subject) or _off_here(conditions, rule, subject)
+    off = broken or conditions.why_off(record, subject) or _off_here(conditions, rule, subject)
     return Plugin(conditions.varied(record, subject), folder.path, subject, folder.named_in, off)
 
 

@@ -10,6 +10,7 @@ from outlast.base.ranges import BOM, is_utf8, is_utf16, line_at
 from outlast.base.values import lookup
 from outlast.catalogue.kinds.settings import Place, Settings, TrustNeeded
 from outlast.catalogue.records import Applied
+from outlast.formats.front_matter import read_front_matter
 from outlast.formats.syntax import MalformedError, OverLimitError, Syntax, parse
 from outlast.predict.context.keys import type_fault
 from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most, may_parse
@@ -45,7 +46,7 @@ def read_settings(site: Site, record: Applied[Settings], file: str) -> tuple[_Ta
     if data is None:
         site.report("unreadable", file, 1, fault := f"cannot be read: {site.snapshot.unreadable[file]}")
         return None, fault
-    table = _parsed(site, file, rule.syntax, refuses_bom=rule.bom == "malformed")
+    table = parsed_file(site, file, rule.syntax, refuses_bom=rule.bom == "malformed")
     if isinstance(table, MalformedError):
         fault, line = f"cannot be parsed ({table})", table.line
     elif wrong := type_fault(table, rule.types):
@@ -64,7 +65,7 @@ def _line_of_key(data: bytes, path: str) -> int:
     return line_at(data, position)
 
 
-def _parsed(site: Site, file: str, syntax: Syntax, *, refuses_bom: bool = False) -> _Table | MalformedError:
+def parsed_file(site: Site, file: str, syntax: Syntax, *, refuses_bom: bool = False) -> _Table | MalformedError:
     # A harness keeps its own state in JSON files that grow large, and JSON is quick to parse.
     is_own_json = "json" in syntax and not paths.is_inside(file, site.snapshot.root)
     if not (is_own_json or may_parse(site, file, "settings")):
@@ -95,10 +96,12 @@ def side_file(site: Site, file: str, name: str) -> _Table:
     if name.endswith(".env"):
         text = site.snapshot.content(file).decode("utf-8-sig", "replace")
         return {variable: value.strip() for variable, value in _VARIABLE_LINE.findall(text)}
+    if name.endswith(".md"):
+        return dict(read_front_matter(site.snapshot.content(file), "yaml-else-lines").values)
     syntax = _SYNTAX_BY_ENDING.get(name.rpartition(".")[2])
-    table = _parsed(site, file, syntax or "json")
+    table = parsed_file(site, file, syntax or "json")
     if isinstance(table, MalformedError) and not syntax:
-        table = _parsed(site, file, "jsonc")
+        table = parsed_file(site, file, "jsonc")
     if isinstance(table, MalformedError):
         site.report("malformed-settings", file, table.line, f"cannot be parsed ({table}), so it is skipped")
         return {}

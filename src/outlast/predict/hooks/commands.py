@@ -14,6 +14,7 @@ from outlast.predict.hooks.definitions import Hook
 from outlast.predict.loads import Load
 from outlast.project import paths
 
+_ONE_CAT = re.compile(r"cat [^;&|<>\n]++")
 _SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|z|da)?sh\b")
 
 
@@ -51,6 +52,9 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     ]
     printed += _shown_files(context, rule, hook, does, hook.load.file)
     scripts, is_plain, exit_code = [], does.is_plain, does.exit_code
+    if missing := _missing_shown_file(context, rule, hook, does):
+        exit_code = 1
+        hook = hook if printed or hook.load.cause else hook._replace(load=hook.load.absent("cannot-run", missing))
     for path in started:
         file = snapshot.file_at(path) if path else None
         scripts += [file] if file else []
@@ -75,18 +79,31 @@ def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str
         values |= dict.fromkeys(hook.plugin.record.behaviour.root_variables, hook.plugin.folder)
     spelt = re.sub(r"\$\{?(\w+)\}?", lambda found: values.get(found[1], found[0]), written)
     path = context.with_tilde(spelt)
-    return paths.join(folder, path) if path and not re.search(r"[$`%*\\]", path) else None
+    return paths.join(folder, path) if path and not re.search(r"[$`%*?{\[\\]", path) else None
+
+
+def _missing_shown_file(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects) -> str | None:
+    """Why a hook that is one plain `cat` fails, if it does."""
+    if not _ONE_CAT.fullmatch(hook.command):
+        return None
+    shown = (_path(context, rule, hook, written) for written in does.shows)
+    missing = (path for path in shown if path and _is_missing(context, path))
+    return next((f"it shows {context.snapshot.display(path)}, which does not exist" for path in missing), None)
+
+
+def _is_missing(context: HarnessContext, path: str) -> bool:
+    """Only a file that the repository would share or the user would keep: others may be built or installed later."""
+    snapshot = context.snapshot
+    if paths.is_inside(path, snapshot.root):
+        return snapshot.file_at(path) is None and context.may_quote(path)
+    return snapshot.home is not None and paths.is_inside(path, snapshot.home) and snapshot.file_at(path) is None
 
 
 def _why_not_started(context: HarnessContext, path: str | None, is_direct: bool) -> str | None:
-    """Only for a script that the repository shares or the user keeps: others may be built or installed later."""
     snapshot = context.snapshot
-    if path is None or not any(top and paths.is_inside(path, top) for top in (snapshot.root, snapshot.home)):
-        return None
-    if (file := snapshot.file_at(path)) is None:
-        is_built = paths.is_inside(path, snapshot.root) and not context.may_quote(path)
-        return None if is_built else f"its script {snapshot.display(path)} does not exist"
-    if is_direct and not snapshot.source.is_executable(file):
+    if path and _is_missing(context, path):
+        return f"its script {snapshot.display(path)} does not exist"
+    if path and is_direct and (file := snapshot.file_at(path)) and not snapshot.source.is_executable(file):
         return f"its script {snapshot.display(path)} is not executable: run `chmod +x` on it"
     return None
 

@@ -2,13 +2,14 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
 from outlast.base.ranges import locate
-from outlast.base.values import string, table
+from outlast.base.values import string, strings, table
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.kinds.settings import Settings
 from outlast.catalogue.records import Applied
@@ -78,8 +79,9 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
             continue
         # In UTF-16, the words cannot be found.
         written = locate(data, command, position) or locate(data, command) or (0, len(data))
-        position = written[1]
-        name = f"{file.via}:{_snake_case(entry.event)}:{entry.position[0]}:{entry.position[1]}"
+        position, arguments = written[1], strings(entry.handler.get("args"))
+        whole = shlex.join([command, *arguments]) if arguments else command
+        name = f"{_approval_name(file, plugin)}:{_snake_case(entry.event)}:{entry.position[0]}:{entry.position[1]}"
         subject = {
             "name": name,
             "event": entry.event,
@@ -92,7 +94,7 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
         refused = (
             _refusal(context, record, file, entry, load) if not (plugin and plugin.off) else plugin.off.applied_to(load)
         )
-        yield Hook(entry.event, string(entry.group.get("matcher")), command, refused or load, plugin)
+        yield Hook(entry.event, string(entry.group.get("matcher")), whole, refused or load, plugin)
 
 
 def _refusal(
@@ -113,19 +115,26 @@ def _refusal(
         return load.absent("cannot-run", f"{harness} skips this {entry.event} entry, as {wrong}")
     if rule.approved_by and not context.scenario.trusted:
         stored = context.conditions.values(rule.approved_by, load.subject)
-        if _hash_of(entry, rule.hashed_defaults) not in (each.value for each in stored):
+        if _hash_of(entry, rule) not in (each.value for each in stored):
             return load.absent("unapproved", "the hook has not been approved as it now stands")
     return None
+
+
+def _approval_name(file: SettingsFile, plugin: Plugin | None) -> str:
+    if plugin is None:
+        return file.via
+    return f"{plugin.subject['plugin']}@{plugin.subject['marketplace']}:{paths.relative(file.via, plugin.folder)}"
 
 
 def _snake_case(event: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
 
 
-def _hash_of(entry: _Entry, defaults: dict[str, Any]) -> str:
+def _hash_of(entry: _Entry, rule: Hooks) -> str:
     import hashlib
 
-    identity = {"event_name": _snake_case(entry.event), "hooks": [defaults | entry.handler]}
+    hashed = {key: value for key, value in entry.handler.items() if key in (rule.hashed_keys or entry.handler)}
+    identity = {"event_name": _snake_case(entry.event), "hooks": [rule.hashed_defaults | hashed]}
     if isinstance(matcher := entry.group.get("matcher"), str):
         identity["matcher"] = matcher
     canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False, default=str)

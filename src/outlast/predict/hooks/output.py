@@ -9,7 +9,6 @@ from attrs import evolve
 from outlast.base.values import lookup
 from outlast.catalogue.kinds.hooks import HookOutput, Hooks, Moment
 from outlast.catalogue.records import Applied
-from outlast.formats.globs import part_matcher
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.hooks.commands import HookRun, run_of
 from outlast.predict.hooks.definitions import defined_hooks
@@ -24,6 +23,9 @@ _PRESENCE: dict[Moment, Presence] = {
     "tool": Presence(False, True, False, True),
     "after-compaction": Presence(False, False, True, True),
 }
+_NAMES = re.compile(r"[\w|, -]++")
+_SIMPLE_EXPRESSION = re.compile(r"(?>(?:[\w|()^$ -]|\.[*+]?|^\*$){1,200})")
+_MOST_CHOICES = 8
 _UNSEEN = "its {event} hook may print something, but only running it would tell"
 
 
@@ -136,8 +138,16 @@ def _fires(context: HarnessContext, matcher: str, moment: Moment, word: str) -> 
         return scenario.is_long
     if moment == "subagent" and not (word := scenario.subagent or ""):
         return False
-    if not matcher or not word:
+    return not word or _matches(matcher, word)
+
+
+def _matches(matcher: str, word: str) -> bool:
+    """A matcher is a list of names or a regular expression. One that could be slow to run is taken to match."""
+    if _NAMES.fullmatch(matcher):
+        return word in re.split(r"[|, ]+", matcher)
+    if not _SIMPLE_EXPRESSION.fullmatch(matcher) or sum(map(matcher.count, "*+|")) > _MOST_CHOICES:
         return True
-    # A matcher is a regular expression from the repository. Only its common forms are read, and none is run.
-    alternatives = re.sub(r"[\^$()]", "", matcher).replace(".*", "*").split("|")
-    return any(part_matcher(alternative.strip())(word) for alternative in alternatives)
+    try:
+        return matcher == "*" or re.search(matcher, word) is not None
+    except re.error:
+        return False
