@@ -7,15 +7,14 @@ from functools import cached_property
 import attrs
 
 from outlast.base.ranges import Range
-from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.model import Catalogue, Release
 from outlast.findings.config import Config
 from outlast.findings.lines import WordedLine, imported_by, prose_of, within
 from outlast.findings.ownership import Ownership, nested_settings
+from outlast.findings.starts import StartFolders
 from outlast.findings.symlinks import places_on_the_way
 from outlast.formats.globs import has_wildcard
-from outlast.predict.evaluate import predict_start
 from outlast.predict.results import Prediction
 from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey, survey
@@ -61,7 +60,6 @@ class RepositoryPredictions:
         self.known_releases = [self.catalogue.release(harness) for harness in self.catalogue.harness_ids]
         self.tries_every_start = session is None
         self._surveys = {snapshot.root: session} if session else {}
-        self._nested: dict[tuple[str, str], tuple[Prediction, bool]] = {}
 
     @cached_property
     def ownership(self) -> Ownership:
@@ -90,24 +88,14 @@ class RepositoryPredictions:
             self._surveys[start] = survey(self.catalogue, snapshot, scenarios, chosen=True, also=also)
         return self._surveys[start]
 
-    def whole_at(self, harness: str, start: str) -> Prediction:
-        """All that loads when the harness starts in a folder. Doing this for each folder would take quadratic time."""
-        if start == self.snapshot.root:
-            return self.at(harness, start)
-        return predict_start(self.catalogue, self.snapshot, self.settings.scenario(harness, start))
-
-    def at(self, harness: str, start: str) -> Prediction:
-        """Below the root, without the rules, skills and hooks that a folder only inherits, unless they matter."""
-        at_root = self.survey.predictions[self.settings.harnesses.index(harness)]
-        if start != self.snapshot.root and (harness, start) not in self._nested:
-            own = predict_start(self.catalogue, self.snapshot, self.settings.scenario(harness, start), inherits=False)
-            is_whole = _tips_a_budget(at_root, own)
-            self._nested[harness, start] = self.whole_at(harness, start) if is_whole else own, is_whole
-        return at_root if start == self.snapshot.root else self._nested[harness, start][0]
-
-    def is_whole_at(self, harness: str, start: str) -> bool:
-        self.at(harness, start)
-        return start == self.snapshot.root or self._nested[harness, start][1]
+    @cached_property
+    def starts(self) -> dict[str, StartFolders]:
+        """By harness, as the settings name it."""
+        pairs = zip(self.settings.harnesses, self.survey.predictions, strict=True)
+        return {
+            harness: StartFolders(self.catalogue, self.snapshot, self.settings.scenario(harness, "."), at_root)
+            for harness, at_root in pairs
+        }
 
     @cached_property
     def predictions(self) -> list[Prediction]:
@@ -123,7 +111,7 @@ class RepositoryPredictions:
             self.progress(f"Starting in {self.snapshot.display(start)}")
             patterns = self.ownership.starts[start]
             yield from (
-                self.at(harness, start) for harness, names in own_names.items() if not patterns.isdisjoint(names)
+                self.starts[harness].at(start) for harness, names in own_names.items() if not patterns.isdisjoint(names)
             )
 
     @cached_property
@@ -215,18 +203,6 @@ class RepositoryPredictions:
 def _project_patterns(release: Release) -> set[str]:
     rules = (record.behaviour for record in release.all(Discovery))
     return {pattern for rule in rules if rule.searches_project for pattern in rule.patterns if "{" not in pattern}
-
-
-def _tips_a_budget(at_root: Prediction, own: Prediction) -> bool:
-    """Whether a folder's own skills would overfill a budget that the root's skills fit."""
-    skills = {record for span in own.spans if span.part == "listing" for record in span.records}
-    inherited = {use.record: use.wanted for use in at_root.budgets}
-    for use in own.budgets if skills else ():
-        budget, wanted = own.release.get(Budget, use.record), inherited.get(use.record, 0)
-        is_for_skills = budget and budget.behaviour.stage == "load" and not skills.isdisjoint(budget.behaviour.members)
-        if is_for_skills and 0 < wanted <= use.limit < wanted + use.wanted:
-            return True
-    return False
 
 
 def _root_names(releases: Sequence[Release]) -> list[str]:

@@ -102,7 +102,7 @@ def delivering(repository: RepositoryPredictions, release: Release, path: str, s
 
 def _loads_at_start(harness: str, path: str, start: str, checked: Checked) -> bool:
     repository = checked.repository
-    spans = repository.at(harness, start).by_file().get(repository.snapshot.file_at(path) or path, ())
+    spans = repository.starts[harness].at(start).by_file().get(repository.snapshot.file_at(path) or path, ())
     return any(span.present.start and span.part == "text" for span in spans)
 
 
