@@ -11,6 +11,7 @@ from outlast.catalogue.model import Release
 from outlast.findings.symlinks import stands_for, takes_imports
 from outlast.formats.front_matter import read_front_matter
 from outlast.formats.globs import has_wildcard
+from outlast.predict.discovery.near_misses import near_misses
 from outlast.predict.results import Span
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
@@ -47,6 +48,8 @@ def _is_about_this_file(release: Release, span: Span) -> bool:
 
 
 def _for_misnamed(snapshot: Snapshot, release: Release, span: Span) -> str:
+    if miss := near_misses(release, snapshot).get(paths.join(snapshot.root, span.via)):
+        return f"Move {snapshot.display(miss.moved)} to {snapshot.display(miss.right)}."
     return "Rename the file. As it is, it loads only from a disk that ignores letter case, as on macOS and Windows."
 
 
@@ -74,8 +77,8 @@ def _for_on_demand(snapshot: Snapshot, release: Release, span: Span) -> str | No
     values = read_front_matter(snapshot.content(span.file), "lines").values
     key = next((key for key in scope.keys if key in values), None) if scope else None
     fix, way = release.first(Fix), "move it to a file that loads at start"
-    if scope and span.via.startswith(".") and scope.always_by:
-        way = f"set `{scope.always_by.name}: {str(scope.always_by.equals).lower()}`"
+    if scope and span.via.startswith(".") and scope.always_key:
+        way = f"set `{scope.always_key}: true`"
     elif scope and span.via.startswith(".") and key:
         way = f'set `{key}: "{scope.everything[0]}"`' if scope.everything else f"remove its `{key}`"
     elif fix and fix.behaviour.imports_in and _can_import(release, span.file):

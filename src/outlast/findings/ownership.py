@@ -111,5 +111,5 @@ def _added_names(catalogue: Catalogue, snapshot: Snapshot, harness: str) -> set[
     """The names that the root's settings make the harness look for, besides its own."""
     context = HarnessContext(catalogue, snapshot, Scenario(harness, trusted=True))
     added = (record.behaviour.configured for record in context.release.all(Discovery))
-    keys = (each.name for each in added if each and each.dialect == "name")
+    keys = (each.name for each in added if each and each.holds_names)
     return {escape(name) for setting in keys for name in context.settings.strings(setting) if "/" not in name}

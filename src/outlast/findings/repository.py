@@ -35,6 +35,10 @@ class CheckSettings:
     tracked: Tracked = attrs.Factory(Tracked)
     assumed: Conditions = ()
 
+    @property
+    def releases_by_id(self) -> dict[str, str]:
+        return {harness.partition("@")[0]: harness for harness in self.harnesses}
+
     def scenario(self, harness: str, start: str) -> Scenario:
         return Scenario(harness, start, trusted=True, conditions=self.config.conditions_for(harness) + self.assumed)
 
@@ -63,10 +67,8 @@ class RepositoryPredictions:
 
     @cached_property
     def ownership(self) -> Ownership:
-        settings = self.settings
-        return Ownership(
-            self.catalogue, self.snapshot, settings.harnesses, self.config.sample_folders, settings.tracked
-        )
+        harnesses, tracked = self.settings.harnesses, self.settings.tracked
+        return Ownership(self.catalogue, self.snapshot, harnesses, self.config.sample_folders, tracked)
 
     def from_every_start(self, at_root: Survey | None) -> "RepositoryPredictions":
         """One session's view widened to the whole repository. `at_root` spares making the root's predictions again."""
@@ -88,8 +90,11 @@ class RepositoryPredictions:
             self._surveys[start] = survey(self.catalogue, snapshot, scenarios, chosen=True, also=also)
         return self._surveys[start]
 
+    def whole_at(self, harness: str, start: str) -> Prediction:
+        return self.by_start[harness].whole_at(start)
+
     @cached_property
-    def starts(self) -> dict[str, StartFolders]:
+    def by_start(self) -> dict[str, StartFolders]:
         """By harness, as the settings name it."""
         pairs = zip(self.settings.harnesses, self.survey.predictions, strict=True)
         return {
@@ -111,7 +116,9 @@ class RepositoryPredictions:
             self.progress(f"Starting in {self.snapshot.display(start)}")
             patterns = self.ownership.starts[start]
             yield from (
-                self.starts[harness].at(start) for harness, names in own_names.items() if not patterns.isdisjoint(names)
+                self.by_start[harness].at(start)
+                for harness, names in own_names.items()
+                if not patterns.isdisjoint(names)
             )
 
     @cached_property

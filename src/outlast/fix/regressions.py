@@ -34,10 +34,10 @@ class Cost(NamedTuple):
 def _pairs(before: RepositoryPredictions, after: RepositoryPredictions) -> Iterator[tuple[Prediction, Prediction]]:
     for start in sorted(before.ownership.starts.keys() | after.ownership.starts.keys()):
         for harness in before.settings.harnesses:
-            if before.starts[harness].is_whole_at(start) == after.starts[harness].is_whole_at(start):
-                yield before.starts[harness].at(start), after.starts[harness].at(start)
+            if before.by_start[harness].is_whole_at(start) == after.by_start[harness].is_whole_at(start):
+                yield before.by_start[harness].at(start), after.by_start[harness].at(start)
             else:
-                yield before.starts[harness].whole_at(start), after.starts[harness].whole_at(start)
+                yield before.whole_at(harness, start), after.whole_at(harness, start)
 
 
 def first_harm(
@@ -107,11 +107,11 @@ def costs(before: RepositoryPredictions, after: RepositoryPredictions) -> list[C
     nested = sorted((before.ownership.starts.keys() | after.ownership.starts.keys()) - {root})
     for harness in before.settings.harnesses:
         rises = {
-            each: after.starts[harness].at(each).start_tokens - before.starts[harness].at(each).start_tokens
+            each: after.by_start[harness].at(each).start_tokens - before.by_start[harness].at(each).start_tokens
             for each in nested
         }
         starts = [root, *nlargest(1, rises, key=rises.__getitem__)]
-        tokens = [[each.starts[harness].whole_at(start).start_tokens for each in (before, after)] for start in starts]
+        tokens = [[each.whole_at(harness, start).start_tokens for each in (before, after)] for start in starts]
         own = [Cost(harness, start, *pair) for start, pair in zip(starts, tokens, strict=True)]
         found += dict.fromkeys([own[0], max(own, key=lambda cost: cost.after - cost.before)])
     return found

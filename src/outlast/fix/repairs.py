@@ -102,7 +102,7 @@ def delivering(repository: RepositoryPredictions, release: Release, path: str, s
 
 def _loads_at_start(harness: str, path: str, start: str, checked: Checked) -> bool:
     repository = checked.repository
-    spans = repository.starts[harness].at(start).by_file().get(repository.snapshot.file_at(path) or path, ())
+    spans = repository.by_start[harness].at(start).by_file().get(repository.snapshot.file_at(path) or path, ())
     return any(span.present.start and span.part == "text" for span in spans)
 
 
@@ -154,7 +154,7 @@ def _listing(snapshot: Snapshot, release: Release, path: str, start: str) -> lis
     fix, rule, file = found
     record = release.get(Discovery, fix.lists)
     setting, entry = record.behaviour.configured if record else None, paths.relative(path, start)
-    if setting is None or (setting.dialect == "name" and "/" in entry):
+    if setting is None or (setting.holds_names and "/" in entry):
         return []
     entry = escape(entry) if setting.dialect == "glob" else entry
     summary = f"List {entry} under `{setting.name}` in {snapshot.display(file)}"
@@ -167,7 +167,7 @@ def listing_name(snapshot: Snapshot, release: Release, name: str, file: str) -> 
     """Has the harness look for `name` in every folder, and so find `file`."""
     fix = release.first(Fix)
     record = release.get(Discovery, fix.behaviour.lists) if fix else None
-    if record is None or record.behaviour.configured is None or record.behaviour.configured.dialect != "name":
+    if record is None or record.behaviour.configured is None or not record.behaviour.configured.holds_names:
         return []
     ways = _listing(snapshot, release, paths.child(snapshot.root, name), snapshot.root)
     return [attrs.evolve(way, file=file, achieved=partial(is_delivered, release, file)) for way in ways]

@@ -17,6 +17,7 @@ from outlast.fix.repairs import Repair, is_delivered, name_of
 from outlast.formats.front_matter import read_front_matter
 from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
 from outlast.predict.discovery.known_files import instruction_files, vocabulary
+from outlast.predict.discovery.near_misses import near_misses
 from outlast.project import paths
 from outlast.project.find import files_in_scope
 
@@ -42,8 +43,8 @@ def unscoping(repository: RepositoryPredictions, release: Release, finding: Find
         return []
     text_format, scope = found
     scoped_by = [key for key in scope.keys if key in _globs_by_key(repository, finding, text_format)]
-    if scope.always_by:
-        key, value = scope.always_by.name, str(scope.always_by.equals).lower()
+    if scope.always_key:
+        key, value = scope.always_key, "true"
     elif scoped_by and scope.everything:
         key, value = scoped_by[0], edits.written_globs(scope.everything[:1], quoted=True)
     else:
@@ -108,6 +109,8 @@ def _right_path(repository: RepositoryPredictions, release: Release, finding: Fi
     exclusion = release.get(Exclusion, finding.span.deciding_record) if finding.span else None
     if exclusion and exclusion.behaviour.suffix:
         return paths.child(folder, posixpath.splitext(name)[0] + exclusion.behaviour.suffix)
+    if miss := near_misses(release, repository.snapshot).get(finding.file):
+        return miss.right if miss.moved == finding.file and "/NAME/" not in miss.right else finding.file
     known = (paths.name_of(pattern) for record in release.all(Discovery) for pattern in record.behaviour.patterns)
     return paths.child(folder, next((each for each in known if each.lower() == name.lower()), name))
 

@@ -44,20 +44,17 @@ def _commit(git: Git, ref: str) -> str | None:
     return git.answer("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}") if name and name.isalnum() else None
 
 
-def snapshot_at(now: Snapshot, git: Git, commit: str) -> Snapshot:
-    return Snapshot(Revision(now, git, commit), now.root, has_git=True, home=None, left_out=now.left_out)
-
-
 class Revision:
     """The files of one commit. Untracked files are new.
 
-    Ignored files, submodules and what a sparse checkout omits are as they are now.
+    Ignored files, submodules and what a sparse checkout omits are as they are now, and so are the `filtered` files.
     """
 
     def __init__(self, now: Snapshot, git: Git, commit: str) -> None:
         self._now, self._git = now, git
         self._entries: dict[str, str] = {}
         self._listings = {now.root: FolderListing([], [])}
+        self.filtered: set[str] = set()
         self._as_now: set[str] = set()
         prefix = paths.child(now.root, "")
         tagged = os.fsdecode(git.output("ls-files", "-z", "-t", "--cached")).split("\0")
@@ -71,6 +68,9 @@ class Revision:
         ignored = git.output("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         for name in (".git", *os.fsdecode(ignored).split("\0")[:-1]):
             self._keep_as_now(prefix + name.removesuffix("/"))
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self, self._now.root, has_git=True, home=None, left_out=self._now.left_out)
 
     def _add(self, path: str, details: str) -> None:
         folder, name = paths.parent(path), paths.name_of(path)
@@ -132,13 +132,19 @@ class Revision:
         name = os.fsencode(paths.relative(path, self._now.root)) + b"\0"
         fields = self._git.output("check-attr", "-z", "--stdin", "filter", "eol", "text", given=name).split(b"\0")
         filtered, eol, text = fields[2::3]
-        if current is not None and filtered not in (b"unspecified", b"unset"):
+        if current is not None and self._is_set_up(os.fsdecode(filtered)):
+            self.filtered.add(path)
             return current
         if b"\r" in stored or text == b"unset":
             return stored
         converts = eol == b"crlf" or text != b"unspecified" or self._converts_line_ends
         has_crlf = eol == b"crlf" if current is None else b"\r\n" in current
         return stored.replace(b"\n", b"\r\n") if converts and has_crlf else stored
+
+    def _is_set_up(self, name: str) -> bool:
+        """Git passes over a filter that its settings do not define."""
+        keys = (f"filter.{name}.{key}" for key in ("clean", "smudge", "process"))
+        return name not in ("unspecified", "unset") and any(self._git.answer("config", "--get", key) for key in keys)
 
     @cached_property
     def _converts_line_ends(self) -> bool:

@@ -8,12 +8,10 @@ from collections.abc import Iterator
 from outlast.catalogue.pinning.choice import Choice
 from outlast.cli.options.catalogues import add_catalogue, add_harness, choose_catalogue
 from outlast.cli.options.check_settings import add_assume
-from outlast.findings.session import SessionOptions, find_file
+from outlast.findings.session import SessionOptions
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.report.common.terminal import Progress
-
-__all__ = ["add_scenario", "find_file", "open_session"]
 
 
 def add_scenario(parser: argparse.ArgumentParser) -> None:

@@ -50,7 +50,7 @@ def _over_the_ceiling(repository: RepositoryPredictions, _: Sequence[Finding]) -
     for harness in repository.settings.harnesses:
         own = [each for each in repository.predictions if each.scenario.harness == harness]
         heaviest = max(own[1:] or own, key=lambda each: each.start_tokens).scenario.start
-        whole = max(own[0], repository.starts[harness].whole_at(heaviest), key=lambda each: each.start_tokens)
+        whole = max(own[0], repository.whole_at(harness, heaviest), key=lambda each: each.start_tokens)
         if (tokens := whole.start_tokens) > ceiling:
             message = f"is the largest part of about {tokens:,} tokens at start, where {FILE_NAME} allows {ceiling:,}"
             found = _on_largest(repository, whole, whole.spans, START_TOKENS, message, ())

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 import attrs
 
 from outlast.base.wording import one_line
+from outlast.catalogue.source import LOCK_FILE
 from outlast.findings.config import FILE_NAME, Config, Ignore, MustSurvive, place_in_settings
 from outlast.findings.model import SEVERITIES, Finding, Rule
-from outlast.findings.repository import RepositoryPredictions
+from outlast.findings.repository import CheckSettings, RepositoryPredictions
 from outlast.findings.rules.coverage import start_lines
-from outlast.formats.globs import gitignore_glob, last_verdict
+from outlast.formats.globs import gitignore_glob, has_wildcard, last_verdict
 from outlast.predict.results import Prediction
 from outlast.project import paths
+from outlast.project.find import find_files
 from outlast.project.snapshot import Snapshot
 
 INSTRUCTIONS_LOST = Rule(
@@ -75,7 +77,7 @@ def loosened_settings(snapshot: Snapshot, before: Config, now: Config, rules: Ma
         if not any(_is_same(ignore, other) for other in before.ignore):
             place = place_in_settings(snapshot, ignore.path or ignore.id or "")
             added = Finding(GATE_LOOSENED, *place, f"now ignores {_scope_of(ignore)}")
-            is_declared = ignore.id == INSTRUCTIONS_LOST.id and ignore.path and ignore.reason
+            is_declared = ignore.id == INSTRUCTIONS_LOST.id and ignore.reason and not has_wildcard(ignore.path or "*")
             yield attrs.evolve(added, severity="note", remedy="") if is_declared else added
 
 
@@ -119,6 +121,25 @@ def _scope_of(ignore: Ignore) -> str:
     parts = (f"`{ignore.id}`" if ignore.id else "every finding", ignore.path and f"in {ignore.path}")
     scope = " ".join(filter(None, (*parts, ignore.harness and f"for {ignore.harness}")))
     return one_line(f"{scope} ({ignore.reason})" if ignore.reason else scope, 240)
+
+
+def changed_harnesses(snapshot: Snapshot, before: CheckSettings, now: CheckSettings) -> Iterator[Finding]:
+    """An upgrade is a note: what it makes worse is among the other findings."""
+    had, has = before.releases_by_id, now.releases_by_id
+    place = place_in_settings(snapshot, "harnesses")
+    if dropped := [name for name in had if name not in has]:
+        yield Finding(GATE_LOOSENED, *place, f"no longer checks {', '.join(dropped)}")
+    is_other = before.catalogue.digest != now.catalogue.digest
+    if is_other or set(now.harnesses).isdisjoint(now.config.harnesses):
+        place = paths.child(snapshot.root, LOCK_FILE), LOCK_FILE, 1
+    moved = [release for name, release in has.items() if name in had and release not in before.harnesses]
+    if is_other and now.catalogue.untrusted:
+        own = min(find_files(snapshot, snapshot.root, ".outlast/records/**/*.toml"), default=place[0])
+        message = f"changes the project's own records, on which the verdicts rest (catalogue {now.catalogue.version})"
+        yield Finding(GATE_LOOSENED, own, snapshot.display(own), 1, message)
+    elif moved := [f"catalogue {now.catalogue.version}", *moved] if is_other else moved:
+        remedy = "What that makes worse is among the other findings."
+        yield Finding(GATE_LOOSENED, *place, f"moves the check to {', '.join(moved)}", severity="note", remedy=remedy)
 
 
 def added_filters(before: RepositoryPredictions, now: RepositoryPredictions) -> Iterator[Finding]:

@@ -167,9 +167,7 @@ def _place(repository: RepositoryPredictions, piece: _Piece, file: str) -> bytes
 
 def _remedy(release: Release, lacking: Counter[str]) -> str:
     rules = (each.behaviour for each in release.all(Discovery) if each.behaviour.searches_project)
-    named = next(
-        (each.configured.name for each in rules if each.configured and each.configured.dialect == "name"), None
-    )
+    named = next((each.configured.name for each in rules if each.configured and each.configured.holds_names), None)
     ways = {
         "skill": f"link the skills into {next(iter(skill_folders(release)), '')}",
         "nested file": f"list the nested files' name under `{named}`"

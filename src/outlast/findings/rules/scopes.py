@@ -42,8 +42,7 @@ def _says_always(repository: RepositoryPredictions, finding: Finding) -> bool:
     """Whether the file has some harness's switch for loading always, so that no scope was meant."""
     values = read_front_matter(repository.snapshot.content(finding.file), "lines").values
     scopes = (record.behaviour.scope for release in repository.known_releases for record in release.all(Format))
-    switches = (scope.always_by for scope in scopes if scope and scope.always_by)
-    return any(values.get(switch.name) == str(switch.equals).lower() for switch in switches)
+    return any(values.get(scope.always_key) == "true" for scope in scopes if scope and scope.always_key)
 
 
 DROPPED_FILE = Rule(

@@ -56,7 +56,8 @@ SCENARIO = Rule(
 NOT_JUDGED = Rule(
     "not-judged",
     "warning",
-    "Files were left out on the word of `.gitignore` alone, because git is missing or refuses the repository.",
+    "`check` could not judge a file: git is missing or refuses the repository, or `--since` cannot compare it.",
     "Run `check` where git can read the repository.",
+    is_always_shown=True,
     find=_unjudged,
 )

@@ -4,6 +4,7 @@ from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.site import PLACE_NAMES, place_name
 from outlast.predict.discovery.known_files import matching_anywhere
+from outlast.predict.discovery.near_misses import near_misses
 from outlast.predict.loads import Load
 from outlast.predict.results import Cause
 from outlast.project import paths
@@ -19,8 +20,10 @@ def passed_over(context: HarnessContext, vias: list[str]) -> list[Load]:
         general[0].behaviour.reason if general else "no record says that it looks for this file",
         tuple(record.id for record in general),
     )
+    # Of a file's several paths, one that nearly works gives the best reason.
+    nearly = {context.snapshot.file_at(via): via for via, (cause, *_) in explanations.items() if cause == "misnamed"}
     loads = []
-    for via in vias:
+    for via in (nearly.get(context.snapshot.file_at(via), via) for via in vias):
         cause, reason, records = explanations.get(via, otherwise)
         load = context.whole(via, *records)
         loads.append(context.explained.get(load.file) or load.absent(cause, reason))
@@ -52,4 +55,7 @@ def _explanations(context: HarnessContext, vias: list[str]) -> dict[str, _Explan
                 records[record.id] = None
     for via, (places, records) in searched.items():
         explanations[via] = ("out-of-reach", f"such a file loads only {' or '.join(places)}", tuple(records))
+    for via, miss in near_misses(context.release, context.snapshot).items():
+        if explanations.get(via, ("out-of-reach",))[0] == "out-of-reach":
+            explanations[via] = ("misnamed", miss.reason, (miss.record,))
     return explanations

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from outlast.catalogue.kinds.content import Format
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.model import Catalogue
+from outlast.predict.discovery.near_misses import near_misses
 from outlast.project import paths
 from outlast.project.find import find_files
 from outlast.project.snapshot import Snapshot
@@ -57,6 +58,7 @@ def instruction_files(catalogue: Catalogue, snapshot: Snapshot) -> list[str]:
     """Every path in the project that some harness would take for instructions, were it in the right folder."""
     patterns = vocabulary(catalogue, snapshot).patterns
     found = {via for pattern in patterns for via in matching_anywhere(snapshot, pattern)}
+    found.update(*(near_misses(catalogue.release(harness), snapshot) for harness in catalogue.harness_ids))
     return sorted(via for via in found if not is_ordinary_page(catalogue, snapshot, via))
 
 
