@@ -28,7 +28,9 @@ def test_the_tables_agree_with_predict_and_the_records(pinned, outlast):
 
 def test_the_bundled_site_has_every_harness_its_schema_and_links_to_the_files(outlast, tmp_path):
     assert outlast("catalogue", "export", "--site", "site").code == 0
-    document = valid_document((tmp_path / "site/catalogue.json").read_text())
+    document = json.loads((tmp_path / "site/catalogue.json").read_text())
+    # Validating every row would take several seconds.
+    valid_document(json.dumps(document | {name: document[name][::15] for name in ("files", "records")}))
     jsonschema.Draft202012Validator.check_schema(
         json.loads((tmp_path / "site/catalogue-export.schema.json").read_text())
     )

@@ -94,7 +94,7 @@ def test_the_issue_form_asks_for_what_evidence_needs():
 
 def test_three_unrelated_changes_merge_in_every_order_and_each_passes(tmp_path, outlast, ship):
     root = tmp_path / "checkout"
-    for harness in ("aider", "codex-cli"):
+    for harness in ("aider", "qwen-code"):
         shutil.copytree(PROJECT / "catalogue" / harness, root / "catalogue" / harness)
     shutil.copy(PROJECT / "catalogue/catalogue.toml", root / "catalogue")
     git(root, "init", "-qb", "main")
@@ -112,8 +112,8 @@ def test_three_unrelated_changes_merge_in_every_order_and_each_passes(tmp_path, 
 
     note = 'id = "aider/fresh"\nkind = "note"\ntitle = "New"\n[[eras]]\nsince = "0.1"\n'
     changes = {
-        "evidence": {"codex-cli/agents-budget.toml": appended("codex-cli/agents-budget.toml")},
-        "wording": {"codex-cli/harness.toml": appended("codex-cli/harness.toml").replace('"Codex CLI"', '"Codex"')},
+        "evidence": {"qwen-code/rules.toml": appended("qwen-code/rules.toml")},
+        "wording": {"qwen-code/harness.toml": appended("qwen-code/harness.toml").replace('"Qwen Code"', '"Qwen"')},
         "record": {"aider/fresh.toml": note + 'behaviour = { topic = "caveat", text = "So." }\n' + EVIDENCE},
     }
     for branch, files in changes.items():

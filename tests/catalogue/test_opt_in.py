@@ -1,9 +1,11 @@
-"""Qwen Code, a harness added as data alone, changes nothing for a project that does not use it."""
+"""An opt-in harness, such as Qwen Code, changes nothing for a project that does not use it."""
 
 import shutil
 
 import pytest
 
+from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.pinning.choice import for_project
 from tests.catalogue.support import edit, reported
 from tests.support import PROJECT, write_files
 
@@ -83,3 +85,19 @@ def test_the_record_decides(project, catalogue, outlast):
     assert predicted_for(outlast, "--catalogue", catalogue) == ["otter", "seal"]
     edit(seal / "harness.toml", "release =", "opt_in = true\nrelease =")
     assert predicted_for(outlast, "--catalogue", catalogue) == ["otter"]
+
+
+OPT_IN = [each for each in map(load_catalogue().release, load_catalogue().known_harness_ids) if each.harness.opt_in]
+
+
+@pytest.mark.parametrize("release", OPT_IN, ids=lambda release: release.id)
+def test_each_opt_in_harness_is_brought_in_by_each_of_its_paths_and_by_no_common_file(tmp_path, release):
+    def covered(folder, *files):
+        return for_project(
+            load_catalogue(), str(write_files(tmp_path / folder, dict.fromkeys(files, RULE)))
+        ).harness_ids
+
+    assert release.id not in covered("common", "AGENTS.md", "CLAUDE.md", ".github/workflows/ci.yml")
+    assert release.harness.configured_by
+    for number, path in enumerate(release.harness.configured_by):
+        assert release.id in covered(str(number), path)

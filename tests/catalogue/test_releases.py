@@ -49,4 +49,6 @@ def test_a_lock_from_0_1_0_gives_its_verdicts(locked, outlast):
             for span in each["spans"]
         ]
         assert (document["catalogue"]["version"], sorted(found)) == ("2026.12.25+cff477dc", expected)
-    assert outlast("catalogue", "diff").code == 0
+    assert reported(outlast, "catalogue", "diff", "--harness", "codex-cli")["old"]["releases"] == {
+        "codex-cli": "0.177.3"
+    }

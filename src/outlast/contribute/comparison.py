@@ -11,6 +11,7 @@ from outlast.catalogue.pinning.choice import Choice, Selection
 from outlast.catalogue.pinning.diff import RecordChange, catalogue_changes, extrapolated, release_changes
 from outlast.contribute.effects import Effect, effects_between
 from outlast.contribute.example_effects import example_effects
+from outlast.findings.config import Config
 from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey, survey
 from outlast.project.paths import portable
@@ -23,9 +24,12 @@ class StartFolder(NamedTuple):
     path: str
     home: bool
 
-    def survey(self, selection: Selection) -> Survey:
+    def survey(self, selection: Selection, config: Config | None = None) -> Survey:
         # A snapshot remembers what was derived from one catalogue's records, so each side has its own.
-        scenarios = [Scenario(harness, portable(self.path)) for harness in selection.harnesses]
+        scenarios = [
+            Scenario(harness, portable(self.path), conditions=config.conditions_for(harness) if config else ())
+            for harness in selection.harnesses
+        ]
         return survey(selection.catalogue, take_snapshot(self.path, home=self.home), scenarios, chosen=True)
 
 

@@ -33,7 +33,8 @@ def preview_pin(
     configured = [name.partition("@")[0] for name in team.harnesses]
     asked = harnesses or team.config.harnesses or configured or new.catalogue.harness_ids
     before, after = _select_known(old, asked), _select_known(new, asked)
-    effects = [*effects_between(start.survey(before), start.survey(after)), *_everywhere(root, team, before, after)]
+    here = effects_between(start.survey(before, team.config), start.survey(after, team.config))
+    effects = [*here, *_everywhere(root, team, before, after)]
     was, now = _side(path or "pinned", before), _side("after pin --latest" if latest else "after pin", after)
     return Comparison(
         was, now, root, sorted(_records(was, now), key=lambda each: each.id), list(dict.fromkeys(effects))
