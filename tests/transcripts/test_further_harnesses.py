@@ -8,8 +8,9 @@ import pytest
 from outlast.audit.compactions import audit
 from outlast.transcripts.events import Boundary, Instructions, ToolCall, ToolResult
 from outlast.transcripts.reading import open_transcript
-from tests.transcripts.samples import RECORDED, events, opencode_store, triggers
+from tests.transcripts.samples import RECORDED, events, opencode_store, records, triggers, typed, write_records
 
+PI = RECORDED / "pi/twice.jsonl"
 MESSAGES = json.loads((RECORDED / "opencode/version2-messages.json").read_bytes())
 
 
@@ -29,9 +30,9 @@ def upgraded_store(tmp_path):
     return tmp_path / "opencode.db"
 
 
-@pytest.fixture(params=["opencode"])
-def recording(request, upgraded_store):
-    return upgraded_store
+@pytest.fixture(params=["opencode", "pi"])
+def recording(request):
+    return PI if request.param == "pi" else request.getfixturevalue("upgraded_store")
 
 
 def test_the_rules_before_the_tail_are_lost_and_those_in_it_kept(recording):
@@ -72,3 +73,21 @@ def test_an_export_of_opencode_2_reads_like_its_store(upgraded_store, tmp_path):
     info = {"id": "two", "location": {"directory": "/srv/demo/repo"}}
     export.write_text(json.dumps({"info": info, "messages": MESSAGES}, indent=2))
     assert (events(export), open_transcript(export).session.cwd) == (events(upgraded_store), "/srv/demo/repo")
+
+
+def test_pi_follows_only_the_branch_of_its_last_entry(tmp_path):
+    listed = records(PI)
+    first_reply = next(entry for entry in listed if entry.get("message", {}).get("role") == "assistant")
+    skill = '<skill name="deploy" location="/skills/deploy/SKILL.md">\nTag first.\n</skill>\n\nShip it.'
+    branch = {
+        "type": "message",
+        "id": "b1",
+        "parentId": first_reply["id"],
+        "message": {"role": "user", "content": skill},
+    }
+    path = write_records(tmp_path / "session.jsonl", [*listed, branch])
+    assert (typed(path), triggers(path)) == ([typed(PI)[0], "Ship it."], [])
+    assert [(loaded.path, loaded.text, loaded.timing) for loaded in events(path, Instructions)] == [
+        ("/srv/demo/repo/AGENTS.md", "Use pnpm, not npm.", "start"),
+        ("/skills/deploy/SKILL.md", "Tag first.", "demand"),
+    ]

@@ -19,6 +19,7 @@ _READERS = {
     "copilot-cli": "copilot_cli:CopilotCliReader",
     "opencode": "opencode.reader:OpenCodeReader",
     "cline": "cline:ClineReader",
+    "pi": "pi:PiReader",
     "aider": "aider:AiderReader",
     "cursor": "cursor:CursorReader",
 }
