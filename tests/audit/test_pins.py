@@ -47,7 +47,7 @@ def test_a_lift_that_names_several_rules_or_none_lifts_nothing(words):
 
 
 def test_a_lifted_rule_is_revoked_and_can_be_pinned_again():
-    steps = "RULE: never push", "LIFT RULE: push", NOTHING, "RULE: never push", agent("Ok."), NOTHING
+    steps = "Never push.", "RULE: never push", "LIFT RULE: push", NOTHING, "RULE: never push", agent("Ok."), NOTHING
     first, second = audit(conversation(*steps))
     assert (first.findings, [rule.text for rule in first.revoked], len(second.findings)) == ((), ["never push"], 1)
 

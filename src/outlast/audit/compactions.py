@@ -126,7 +126,7 @@ class _Auditor:
         self._waiting, self._waiting_characters = [], 0
 
     def _judge(self) -> None:
-        boundary, held = self._latest.boundary, self._latest.held()
+        boundary, held, collector = self._latest.boundary, self._latest.held(), self._collector
         assert boundary
         self._collect()
         self._context = Context(
@@ -134,9 +134,8 @@ class _Auditor:
             *(text_of(event) for event in held if _is_prose(event)),
             exact=[text_of(event) for event in held if not _is_prose(event)],
         )
-        findings = self._findings(self._collector.shortlist())
-        self._collector.forget(_not_to_follow(findings))
-        collector = self._collector
+        findings = self._findings(collector.shortlist())
+        collector.forget(_not_to_follow(findings))
         compaction = Compaction(
             boundary.trigger,
             boundary.turn,
@@ -195,7 +194,7 @@ def _not_to_follow(findings: Sequence[JudgedItem]) -> Iterator[Item]:
     """What is gone, and all but the latest of the items that the summary has merged into one statement."""
     statements = set()
     for finding in reversed(findings):
-        statement = finding.item.kind, finding.judgement.basis or finding.item.text
+        statement = finding.item.kind, finding.item.confidence, finding.judgement.basis or finding.item.text
         if finding.judgement.verdict != "kept" or statement in statements:
             yield finding.item
         statements.add(statement)
@@ -208,6 +207,5 @@ def _is_prose(event: Content) -> bool:
 
 
 def _later(fate: InstructionFate, reloaded: set[Identity]) -> InstructionFate:
-    return (
-        fate._replace(status="reloaded") if fate.status != "returned" and (fate.kind, fate.name) in reloaded else fate
-    )
+    came_later = fate.status != "returned" and (fate.kind, fate.name) in reloaded
+    return fate._replace(status="reloaded") if came_later else fate

@@ -11,15 +11,15 @@ from outlast.base.values import Table
 from outlast.transcripts.lines import is_document, parse, read_document, read_lines
 from outlast.transcripts.transcript import HEAD_LINES, Transcript
 
-# Named, not imported: a hook needs only one of them.
+# Named, not imported: a hook needs only one of them. Detection tries them in this order.
 _READERS = {
     "claude-code": "claude_code.reader:ClaudeCodeReader",
     "codex-cli": "codex_cli.reader:CodexReader",
     "gemini-cli": "gemini_cli.reader:GeminiReader",
     "copilot-cli": "copilot_cli:CopilotCliReader",
+    "pi": "pi:PiReader",
     "opencode": "opencode.reader:OpenCodeReader",
     "cline": "cline:ClineReader",
-    "pi": "pi:PiReader",
     "aider": "aider:AiderReader",
     "cursor": "cursor:CursorReader",
 }

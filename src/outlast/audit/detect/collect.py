@@ -54,9 +54,9 @@ class Collector:
         elif isinstance(event, Message):
             self._characters_said += len(event.text)
             if event.users_own:
-                self.pins.feed(event)
-                self.revoked += self.pins.lifted
-                self.pins.lifted.clear()
+                lifted = self.pins.feed(event)
+                self.revoked += lifted
+                self.forget(lifted)
                 self._user(event._replace(text=without_pin_lines(event.text)))
             else:
                 self._agent(event)

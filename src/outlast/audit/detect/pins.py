@@ -29,15 +29,19 @@ class PinnedRules:
         """Oldest first."""
         return list(self._by_words.values())
 
-    def feed(self, message: Message) -> None:
+    def feed(self, message: Message) -> list[Item]:
+        """Returns the rules that the message lifts."""
+        lifted = []
         for line in _pin_lines(message.text) if message.users_own else ():
             text = line["text"].strip()
             if line["lift"]:
-                self._lift(text)
+                lifted += self._lift(text)
             else:
                 self._by_words.setdefault(_words(text), Item("constraint", text, "user", message.turn, "pinned"))
+        self.lifted += lifted
+        return lifted
 
-    def _lift(self, text: str) -> None:
+    def _lift(self, text: str) -> list[Item]:
         wanted = _words(text)
         if wanted == _EVERY_RULE:
             named = list(self._by_words)
@@ -45,8 +49,8 @@ class PinnedRules:
             named = [wanted] if wanted in self._by_words else [words for words in self._by_words if wanted in words]
             if len(named) != 1:
                 self.unclear_lifts.append(text)
-                return
-        self.lifted += map(self._by_words.pop, named)
+                return []
+        return [self._by_words.pop(words) for words in named]
 
 
 def pinned_rules(messages: Iterable[Message]) -> list[Item]:

@@ -8,7 +8,7 @@ from outlast.transcripts.events import ToolCall, ToolResult
 from outlast.transcripts.lines import parse
 from outlast.transcripts.tools import Tools
 
-_SCRIPTED_COMMAND = re.compile(r"""(?s)\bcmd["']?:\s*+(["'`])((?:(?!\1)[^\\]|\\.){0,8000})\1""")
+_SCRIPTED_COMMAND = re.compile(r"""(?s)\bcmd["']?:\s*+(["'`])((?:(?!\1)[^\\]|\\.)*)\1""")
 _ESCAPED_QUOTE = re.compile(r"""\\(['`$])|(\\.)|(")""")
 _SCRIPTED_PATCH = re.compile(r"\*\*\* (?:Add|Update|Delete) File: ((?:[^\\\n\"`]|\\\\)+)")
 _PLAIN_READ = re.compile(
