@@ -10,6 +10,7 @@ from outlast.base import named_secrets
 
 MASK = "[redacted]"
 
+_LONG_WORD = 100
 _GAP = r"(?>(?:\s|\\[nr])+)"
 _PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
@@ -90,8 +91,11 @@ def redact(text: str) -> str:
 
 
 def _masked(text: str, pattern: str, secret_in: Callable[[re.Match[str]], str]) -> str:
-    pieces, copied = [], 0
-    for found in re.finditer(pattern, text):
+    pieces, copied, position, search = [], 0, 0, re.compile(pattern).search
+    while found := search(text, position):
+        # Looking for names inside a long word would read it again for each one.
+        is_long_word = len(found["secret"]) > _LONG_WORD and found["secret"][0] not in "\"'`"
+        position = found.end("secret") if is_long_word else found.end()
         if found.start("secret") >= copied and (secret := secret_in(found)):
             start = text.index(secret, found.start("secret"))
             pieces += [text[copied:start], MASK]
