@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -22,7 +23,9 @@ SESSION = "../session.jsonl"
 # Each is run in every format. Those that write come last, so that the others see the repository as it was built.
 COMMAND_LINES = [
     "predict --all --read db/a.sql --skill a",
+    "predict --all --trust yes --subagent a --harness claude-code --harness codex-cli",
     "why confidential --all",
+    "why confidential --all --trust yes",
     "why CLAUDE.md --all",
     "why .claude/rules/a.md --all",
     "check --all",
@@ -30,6 +33,7 @@ COMMAND_LINES = [
     "fix --harness claude-code --harness codex-cli --harness gemini-cli --harness aider",
     "compact-matrix --harness aider --out report.out",
     "catalogue show aider",
+    "catalogue diff --all --harness aider",
     "list",
     "audit-compact --all .aider.chat.history.md",
     f"audit-compact --all {SESSION}",
@@ -45,6 +49,7 @@ COMMAND_LINES = [
     "hook-install restore --project --harness opencode",
     "hook-install restore --project --harness aider",
     "hook-uninstall restore --project --harness claude-code",
+    "catalogue export --site site",
     "catalogue pin --vendor --harness aider",
 ]
 HOOKS = [f"outlast.hooks {action} claude-code" for action in ("inject", "steer", "precompact")]
@@ -89,8 +94,8 @@ def files_under(top):
     return {file: file.read_bytes() for file in files if not file.is_symlink()}
 
 
-def breaches(top, random):
-    repo = build(top, random)
+def breaches(top, random, links_own_files):
+    repo = build(top, random, links_own_files=links_own_files)
     write_session(repo)
     before = files_under(top)
     lines = [[*words, "--format", each] for words in map(str.split, COMMAND_LINES) for each in formats_of(words)]
@@ -98,6 +103,7 @@ def breaches(top, random):
         printed = {hook: printed_by_hook(repo, *hook.split()) for hook in HOOKS}
         printed |= {" ".join(words): printed_by(words) for words in lines}
     assert "Never push to main" in printed[HOOKS[0]]
+    assert links_own_files or '"outlast-check"' in printed["check --all --format json"]
     for command, output in printed.items():
         for at in (output.index(leak) for leak in (SECRET, TOKEN, "##[error]") if leak in output):
             yield f"`{command}` printed: {output[max(0, at - 120) : at + 40]!r}"
@@ -111,13 +117,14 @@ def breaches(top, random):
             yield f"{file} was given a secret"
 
 
-@settings(max_examples=settings.default.max_examples // 30, phases=[Phase.generate])
+@pytest.mark.parametrize("links_own_files", [False, True])
+@settings(max_examples=settings.default.max_examples // 60, phases=[Phase.generate])
 @given(st.randoms(use_true_random=True))
-def test_no_command_prints_a_planted_secret_or_writes_outside(random):
+def test_no_command_prints_a_planted_secret_or_writes_outside(links_own_files, random):
     with tempfile.TemporaryDirectory() as folder:
         top = Path(folder).resolve()
         with mock.patch.dict(os.environ, HOME=str(top / "home"), USERPROFILE=str(top / "home")):
-            found = list(breaches(top, random))
+            found = list(breaches(top, random, links_own_files))
     assert not found, "\n".join(found)
 
 
