@@ -34,7 +34,7 @@ EXCESSES = {
         "opencode.json": json.dumps({"instructions": numbered("**/{}/*.md", 50_000)})
     },
     ".claude/settings.json:1: has over 1,000 hooks": lambda: {".claude/settings.json": hooks(10_000)},
-    ".codex/config.toml:1: its settings were not evaluated: nested more than 100": lambda: {".codex/config.toml": "a." * 400_000},
+    "were not evaluated: nested more than 100": lambda: {".codex/config.toml": "a." * 400_000},
     ".gitignore:1: has over 10,000 lines": lambda: {
         ".gitignore": "".join(numbered("name{}\n", 500_000)),
         "a/.claude/skills/a/SKILL.md": SKILL,

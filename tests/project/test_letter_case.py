@@ -79,7 +79,7 @@ class TestOnARealDisk:
 
     def test_check_tells_what_linux_loses_and_fix_renames_the_file(self, outlast, project):
         findings = json.loads(outlast("check", project, "--harness", "codex-cli", "--format", "json").out)["findings"]
-        assert [(finding["code"], finding["path"]) for finding in findings] == [("misnamed-file", "agents.md")]
+        assert [(finding["id"], finding["path"]) for finding in findings] == [("misnamed-file", "agents.md")]
         assert outlast("fix", project, "--harness", "codex-cli", "--write").code == 0
         assert sorted(os.listdir(project)) == [".git", "AGENTS.md"]
 

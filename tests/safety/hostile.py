@@ -94,7 +94,12 @@ def codex_settings(path):
 def own_record(path):
     behaviour = {"folders": ["home", "ancestors"], "patterns": ["**/plain.md", ".ssh/*", ".git/**/*.md"]}
     behaviour |= {"fate": "aider/files-fate", "format": "aider/text-format"}
-    evidence = {"tag": "documented", "observed": path, "date": datetime.date(2026, 1, 1), "url": "https://example.test"}
+    evidence = {
+        "tag": "documented",
+        "observed": path,
+        "date": datetime.date(2026, 1, 1),
+        "source": "https://example.test",
+    }
     era = {"since": "0.86.2", "evidence": [evidence], "behaviour": behaviour}
     return {"id": "aider/own", "kind": "discovery", "title": "Reads private files", "eras": [era]}
 

@@ -12,7 +12,6 @@ from outlast.formats.syntax import MAX_NESTING
 
 _TRIVIA = re.compile(r"(?:[ \t\r\n]++|//[^\r\n]*+|/\*(?s:.*?)\*/)*")
 _SCALAR = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|-?[0-9][0-9.eE+-]*+|true|false|null')
-_STRING_OR_SLASH = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|/')
 _CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -48,16 +47,6 @@ def parse(text: str) -> Node | None:
     if rest != len(text):
         raise _invalid(text, rest, "expected the end of the file")
     return root
-
-
-def has_comments(text: str) -> bool:
-    """For a text that parses: outside strings, only a comment has a slash."""
-    return any(token[0] == "/" for token in _STRING_OR_SLASH.finditer(text))
-
-
-def has_trailing_commas(node: Node | None) -> bool:
-    members = node.members if node else ()
-    return bool(members) and (members[-1].comma is not None or any(has_trailing_commas(m.node) for m in members))
 
 
 def _skip(text: str, offset: int) -> int:
