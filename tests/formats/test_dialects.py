@@ -143,12 +143,12 @@ def test_only_whole_comments_are_removed(text):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        ("echo 'Use pnpm; not npm.'", Effects(prints=("Use pnpm; not npm.",))),
-        ("cat a.md 2>/dev/null || true", Effects(shows=("a.md",))),
-        ("echo done >> log; echo oops >&2; cat a | wc", Effects()),
-        ("if [ -e m ]; then rm m; cat a.md; fi", Effects(shows=("a.md",), needs=("m",))),
-        ("touch m\ndate > n", Effects(creates=("m", "n"))),
-        ("echo 'unclosed", Effects()),
+        ("echo 'Use pnpm; not npm.'", Effects(prints=["Use pnpm; not npm."])),
+        ("cat a.md 2>/dev/null || true", Effects(shows=["a.md"], is_certain=False)),
+        ("echo done >> log; echo oops >&2; cat a | wc", Effects(errors=["oops"], is_plain=False)),
+        ("if [ -e m ]; then rm m; cat a.md; fi", Effects(shows=["a.md"], needs=["m"], is_certain=False)),
+        ("touch m\ndate > n", Effects(creates=["m", "n"])),
+        ("echo 'unclosed", Effects(is_plain=False)),
     ],
 )
 def test_what_a_command_plainly_prints(command, expected):
@@ -157,7 +157,7 @@ def test_what_a_command_plainly_prints(command, expected):
 
 @given(st.text())
 def test_a_command_without_a_printer_prints_nothing(command):
-    assert "echo" in command or "printf" in command or effects(command).prints == ()
+    assert "echo" in command or "printf" in command or "cat" in command or not effects(command).prints
 
 
 @given(made_of("a", "é", "🦦", "\n"), st.integers(0, 15), st.sampled_from(["characters", "lines"]))
