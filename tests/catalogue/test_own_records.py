@@ -3,7 +3,7 @@
 import pytest
 
 from tests.catalogue.support import OTTER, edit, fates, reported, with_limit
-from tests.support import write_files
+from tests.support import link, write_files
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_a_fault_names_the_file_in_every_command_and_in_lint(own, outlast):
 
 def test_records_that_lead_out_of_the_project_are_refused(project, home, outlast):
     (project / ".outlast").mkdir()
-    (project / ".outlast/records").symlink_to(home)
+    link(project / ".outlast/records", home)
     assert "leads out of the project" in outlast("predict").err
 
 

@@ -2,13 +2,14 @@
 
 import re
 import shutil
+import subprocess
 import tomllib
 
 import pytest
 
 from outlast.catalogue.pinning.locked import digest_of_copy
 from tests.catalogue.support import OTTER, PINNED, SAVED_AS, contents, edit, fates, reported, with_limit
-from tests.support import write_files
+from tests.support import link, write_files
 
 STORED = {
     ("OTTER.md", 1, 3): "survives",
@@ -208,7 +209,7 @@ def test_the_copy_must_lie_in_the_project(pinned, outlast, catalogue):
 
 
 def test_pin_does_not_write_through_a_link_out_of_the_project(project, outlast, home):
-    (project / ".outlast").symlink_to(home)
+    link(project / ".outlast", home)
     assert "leads out of the project" in outlast("catalogue", "pin", "--vendor").err
     assert list(home.iterdir()) == []
 
@@ -257,7 +258,7 @@ def test_a_repositorys_records_cannot_reach_the_home_or_what_git_ignores(pinned,
 
 def test_a_vendored_folder_that_leads_out_of_the_project_is_not_listed(pinned, home, outlast):
     write_files(home, {"private-name.toml": ""})
-    (pinned / ".outlast/catalogue/seal").symlink_to(home)
+    link(pinned / ".outlast/catalogue/seal", home)
     ran = outlast("predict")
     assert (ran.code, "private-name" in ran.err, "leads out of the project" in ran.err) == (2, False, True)
 
@@ -266,3 +267,11 @@ def test_the_copy_cannot_lie_in_git(pinned, outlast):
     shutil.move(pinned / ".outlast/catalogue", pinned / ".git")
     edit(pinned / "outlast.lock", ".outlast/catalogue", ".git/catalogue")
     assert "is not a folder inside the project" in outlast("predict").err
+
+
+def test_pin_does_not_write_through_a_link_to_what_git_ignores(project, ship, outlast):
+    ship(OTTER)
+    write_files(project, {".gitignore": "private/\n", "private/notes.md": "Mine."})
+    subprocess.run(["git", "init", "-q"], check=True)
+    link(project / ".outlast", "private")
+    assert (outlast("catalogue", "pin", "--vendor").code, contents(project / "private")) == (2, {"notes.md": b"Mine."})

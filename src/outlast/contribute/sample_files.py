@@ -43,16 +43,17 @@ def sample_verdicts(catalogue: Catalogue, harnesses: Sequence[str]) -> dict[Samp
     samples = sample_files(catalogue, harnesses)
     verdicts = {sample: predict_sample(catalogue, sample, harnesses) for sample in samples}
     read = [sample for sample in samples if any(_is_read(span) for span in verdicts[sample].values())]
+    marks = {path for harness in harnesses for path in catalogue.release(harness).harness.configured_by}
     popularity: dict[str, int] = {}
     for sample in read:
         readers = sum(span.present.start or span.part == "body" for span in verdicts[sample].values())
         popularity[sample.path] = max(readers, popularity.get(sample.path, 0))
 
     def rank(sample: SampleFile) -> tuple[object, ...]:
-        """A file in a subfolder comes straight after the same file at the root."""
+        """A harness's main file comes early, and a file in a subfolder straight after the same one at the root."""
         at_root = sample.path.removeprefix(_SUBFOLDER)
         group = get_args(Group).index(sample.group)
-        return group, -popularity.get(at_root, 0), at_root.count("/"), at_root, sample.path != at_root, sample
+        return group, at_root not in marks, -popularity.get(at_root, 0), at_root, sample.path != at_root, sample
 
     return {sample: verdicts[sample] for sample in sorted(read, key=rank)}
 

@@ -52,7 +52,10 @@ def _values(record: Record, era: Era) -> dict[str, object]:
 
 
 def _key_changes(old: Record, new: Record, versions: tuple[str, str], since: str | None) -> Iterator[KeyChange]:
-    before, after = _values(old, old.era_at(versions[0])), _values(new, new.era_at(versions[1]))
+    was, now = old.era_at(versions[0]), new.era_at(versions[1])
+    if was is now:
+        return
+    before, after = _values(old, was), _values(new, now)
     if bool(before) != bool(after):
         yield KeyChange(since, "applies", bool(before), bool(after))
         return

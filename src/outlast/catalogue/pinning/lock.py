@@ -101,7 +101,10 @@ def folder_in_project(root: str, path: str) -> str | None:
     if "\0" in path:
         return None
     top, folder = os.path.realpath(root), os.path.realpath(os.path.join(root, path.replace("\\", "/")))
-    return folder if is_within(folder, top) and folder != top and not is_in_git_folder(folder, top) else None
+    if not is_within(folder, top) or folder == top or is_in_git_folder(folder, top):
+        return None
+    refuse_escape(os.path.join(root, path))  # Such as a link to a folder that git ignores.
+    return folder
 
 
 def records_folder(root: str, path: str) -> str | None:
