@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from outlast.catalogue.cases import Case
 from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.outline import outline, with_comments
-from outlast.catalogue.records import Era, Evidence, Record
+from outlast.catalogue.records import Era, Evidence, Record, Variant
 from outlast.catalogue.structure import structure, unstructure
 from outlast.catalogue.writing import case_toml, record_toml
 
@@ -57,7 +57,9 @@ def values(annotation):
 def records_of(kind):
     behaviours = st.none() | values(all_kinds()[kind]).map(unstructure)
     evidence = st.lists(values(Evidence), min_size=1, max_size=2).map(tuple)
-    eras = st.lists(st.builds(Era, since=texts, behaviour=behaviours, evidence=evidence), min_size=1, max_size=2)
+    variants = st.lists(values(Variant), max_size=2).map(tuple)
+    era = st.builds(Era, since=texts, behaviour=behaviours, variants=variants, evidence=evidence)
+    eras = st.lists(era, min_size=1, max_size=2)
     return st.builds(Record, id=texts, kind=st.just(kind), title=texts, eras=eras.map(tuple))
 
 

@@ -33,5 +33,10 @@ def verdicts(prediction, path):
     return list(dict.fromkeys(span.verdict for _, span in best_routes(spans) if not span.is_markup))
 
 
+def causes(prediction, path):
+    """Why a file's text is absent, with None for what is sent."""
+    return {span.cause for span in prediction.spans if span.path == path and not span.is_markup}
+
+
 def problems(prediction):
     return [(problem.code, paths.relative(problem.file, ROOT), problem.line) for problem in prediction.problems]

@@ -28,3 +28,11 @@ def test_a_repository_cannot_make_a_file_in_the_home_quotable(harness, files, li
 def test_the_users_own_instructions_and_their_imports_are_quotable():
     files = {"~/.claude/CLAUDE.md": "@style.md", "~/.claude/style.md": "Rule.", "CLAUDE.local.md": "Rule."}
     assert predicted("claude-code", files).found_by_harness == set(map(located, files))
+
+
+def test_the_users_settings_are_not_quotable_once_a_repository_takes_them_for_instructions():
+    files = {"~/.claude/settings.json": '{"env": {"TOKEN": "hunter2"}}'}
+    assert predicted("claude-code", files).found_by_harness == set(map(located, files))
+    assert predicted("claude-code", files | {"CLAUDE.md": "@~/.claude/settings.json"}).found_by_harness == {
+        located("CLAUDE.md")
+    }

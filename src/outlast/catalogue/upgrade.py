@@ -58,6 +58,10 @@ def _discovery(behaviour: Table) -> Iterator[Table]:
     yield from _switched_off(behaviour)
     if flags := [value for flag, value in _CLASH_FLAGS.items() if behaviour.pop(flag, False)]:
         behaviour["clashes"] = flags
+    if "bare_names" in behaviour.get("configured", {}):
+        behaviour["configured"] = configured = {**behaviour["configured"]}
+        if configured.pop("bare_names") and configured["dialect"] == "name":
+            configured["dialect"] = "bare-name"
     if not behaviour.pop("linked_files", True):
         behaviour["links"] = "folders-only"
     if behaviour.pop("links_on_read", None) == "inside-root" and behaviour.get("links", "anywhere") == "anywhere":
@@ -81,6 +85,9 @@ def _distinct(tables: list[Table]) -> list[Table]:
 
 
 def _format(behaviour: Table) -> Iterator[Table]:
+    if "always_by" in behaviour.get("scope", {}):
+        behaviour["scope"] = scope = {**behaviour["scope"]}
+        scope["always_key"] = scope.pop("always_by")["name"]
     yield from ({"when": _test("front-matter", each)} for each in behaviour.pop("disabled_by", ()))
 
 

@@ -1,5 +1,6 @@
 """Records and cases as TOML in canonical form: tomli-w's layout, keys in the model's order, a schema hint on top."""
 
+import re
 import tomllib
 from itertools import pairwise
 
@@ -8,9 +9,12 @@ import tomli_w
 
 from outlast.catalogue.cases import Case
 from outlast.catalogue.kinds import all_kinds
-from outlast.catalogue.records import Era, Record
+from outlast.catalogue.records import Era, Record, Variant
 from outlast.catalogue.source import CASES, Table
 from outlast.catalogue.structure import structure, unstructure
+
+_VARIANT = re.compile(r"(?m)^\[\[eras\.variants\]\]\n(?:[^\n\[].*\n|\n\[eras\.variants\..*\n)*")
+_WIDTH = 120
 
 
 def record_path(record_id: str) -> str:
@@ -31,7 +35,24 @@ def record_toml(record: Record) -> str:
     ]
     written = [_as_changes(era, earlier) for earlier, era in pairwise([{}, *eras])]
     ordered = [{name: era[name] for name in attrs.fields_dict(Era) if name in era} for era in written]
-    return "#:schema ../../schemas/record.schema.json\n" + tomli_w.dumps(unstructure(record) | {"eras": ordered})
+    text = tomli_w.dumps(unstructure(record) | {"eras": ordered})
+    return "#:schema ../../schemas/record.schema.json\n" + _VARIANT.sub(_on_few_lines, text)
+
+
+def _on_few_lines(variant: re.Match[str]) -> str:
+    """A variant with inline tables, which tomli-w does not write, unless a line would be too long."""
+    (table,) = tomllib.loads(variant[0])["eras"]["variants"]
+    lines = [f"{name} = {_inline(table[name])}" for name in attrs.fields_dict(Variant) if name in table]
+    return "\n".join(("[[eras.variants]]", *lines, "")) if max(map(len, lines), default=0) <= _WIDTH else variant[0]
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{tomli_w.dumps({name: 0}).rpartition(' = ')[0]} = {_inline(each)}" for name, each in value.items())
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_inline, value))}]"
+    return tomli_w.dumps({"": value}).partition(" = ")[2].rstrip("\n")
 
 
 def _as_changes(era: Table, earlier: Table) -> Table:

@@ -47,7 +47,9 @@ def effects(command: str) -> Effects:
     for words in commands or ():
         _note(does, words)
     last = commands[-1] if commands else []
-    if last[:1] == ["exit"] and re.fullmatch(r"[0-9]{1,3}", last[-1]) and (does.is_certain or does.errors):
+    # A check that complains only on some branch is still there for the sake of that complaint.
+    is_check = last == ["exit", "2"] and does.errors and not does.prints
+    if last[:1] == ["exit"] and re.fullmatch(r"[0-9]{1,3}", last[-1]) and (does.is_certain or is_check):
         does.exit_code = int(last[-1])
     return does
 

@@ -43,7 +43,9 @@ def predict_all(
     for context in contexts:
         context.searches.add((snapshot.root, ANY_FOLDERS))
         # A settings file can hold secrets, so it is not quoted once something takes it for instructions.
-        context.found_by_harness -= {file.file for file in context.settings.files} & as_text
+        context.found_by_harness -= {
+            file.file for file in (*context.settings.files, *context.untrusted_settings)
+        } & as_text
     return [_prediction(context, *result, files) for context, result in zip(contexts, evaluated, strict=True)]
 
 
@@ -94,16 +96,16 @@ def _discreet(context: HarnessContext, problem: Problem) -> Problem:
 
 def _without_moot_reasons(loads: list[Load]) -> list[Load]:
     """A file that is hidden under one name but imported under another has not been ignored."""
-    with_text = (load for load in loads if load.ranges and load.part not in ("read", "hook"))
+    with_text = [load for load in loads if load.ranges and load.part not in ("read", "hook")]
     reached = {load.file for load in with_text if verdict_of(load) != "ignored"}
-    return [
-        load
-        for load in loads
-        if load.file not in reached
-        or verdict_of(load) != "ignored"
-        or load.cause in MARKUP
-        or load.part in ("read", "hook")
-    ]
+    stopped_later = {load.file for load in with_text if load.cause in ("import-refused", "withheld")}
+
+    def is_moot(load: Load) -> bool:
+        if verdict_of(load) != "ignored" or load.cause in MARKUP or load.part in ("read", "hook"):
+            return False
+        return load.file in reached or (load.cause == "hidden" and load.file in stopped_later)
+
+    return [load for load in loads if not is_moot(load)]
 
 
 def _start_tokens(snapshot: Snapshot, loads: list[Load]) -> int:

@@ -64,6 +64,7 @@ class Load:
             "no-match": "would load for files that do not exist",
             "invalid": "its front matter is not valid",
             "disabled": "switched off",
+            "cannot-run": "its hook cannot run",
         }
         trigger = self.trigger if self.trigger in ("", AT_START.when) else "on demand"
         return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason))

@@ -15,14 +15,6 @@ ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
 
 
 @attrs.frozen(kw_only=True)
-class KeyValue:
-    """A front matter key with a given value."""
-
-    name: str = key("The key.")
-    equals: Any = key("The value.", type=["string", "boolean", "integer"])
-
-
-@attrs.frozen(kw_only=True)
 class Scope:
     """Front matter that holds a file back until the agent reads a matching path."""
 
@@ -46,13 +38,9 @@ class Scope:
         values={"nowhere": "the file is only named, until the user attaches a match or the agent asks for it"},
     )
     everything: tuple[str, ...] = key("Globs that count as no scope when nothing else is listed.", ())
-    always_by: KeyValue | None = key("Front matter that overrides the scope.", None)
+    always_key: str | None = key("A front matter key that overrides the scope if it is true.", None)
     without_scope: Literal["loads", "on-request"] = key("What a file with no globs does.", "loads")
     listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
-
-    @property
-    def always_key(self) -> str | None:
-        return self.always_by.name if self.always_by else None
 
 
 @attrs.frozen(kw_only=True)

@@ -13,10 +13,11 @@ class ConfiguredPatterns:
     """A setting that names more files. They come after `patterns`."""
 
     name: str = key("The key. Its value is a string or a list.", holds="setting")
-    dialect: Literal["name", "path", "glob", "beside", "folder"] = key(
+    dialect: Literal["name", "bare-name", "path", "glob", "beside", "folder"] = key(
         "What each entry is. All but names may start with `~/`.",
         values={
             "name": "a file's name",
+            "bare-name": "the same, but trimmed, and skipped if it holds a slash",
             "path": "a file, or a folder for all beneath it",
             "glob": "a glob",
             "beside": "a file, relative to the settings file",
@@ -24,13 +25,10 @@ class ConfiguredPatterns:
         },
     )
     replaces: bool = key("Whether `patterns` no longer count once it is set.", False)
-    bare_names: bool = key(
-        "Whether entries are trimmed, and one that holds a slash is skipped.", False, only_with={"dialect": ("name",)}
-    )
 
     @property
     def holds_names(self) -> bool:
-        return self.dialect == "name"
+        return self.dialect in ("name", "bare-name")
 
 
 @attrs.frozen(kw_only=True)
@@ -84,11 +82,14 @@ class Discovery:
     nearest_first: bool = key("Whether the start folder's files load before those of the folders above.", False)
     namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
     rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
-    clashes: tuple[Literal["pattern-first", "held-back-last", "last-name-wins", "losers-listed", "random"], ...] = key(
+    clashes: tuple[
+        Literal["pattern-first", "outer-first", "held-back-last", "last-name-wins", "losers-listed", "random"], ...
+    ] = key(
         "How a clash of names differs from that order.",
         (),
         values={
             "pattern-first": "the earlier pattern counts before the nearer folder",
+            "outer-first": "the farther folder wins, not the nearer",
             "held-back-last": "a file that is scoped, or for the user only, always loses",
             "last-name-wins": "within one pattern, the last file by name wins",
             "losers-listed": "a skill that loses is listed all the same, unless it is held back",

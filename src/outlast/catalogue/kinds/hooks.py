@@ -7,7 +7,7 @@ import attrs
 from outlast.catalogue.fields import key
 from outlast.catalogue.kinds.settings import TYPES, Layer
 
-Moment = Literal["start", "prompt", "tool", "before-compaction", "after-compaction", "subagent", "other"]
+Moment = Literal["start", "prompt", "tool", "turn-end", "before-compaction", "after-compaction", "subagent", "other"]
 
 
 @attrs.frozen(kw_only=True)

@@ -6,7 +6,6 @@ from outlast.base.ranges import line_at
 from outlast.catalogue.kinds.content import Format
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
-from outlast.formats.syntax import holds
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.discovery.known_files import vocabulary
@@ -22,7 +21,7 @@ def scoped_trigger(
     if text_format is None:
         return None
     scope, values = text_format.behaviour.scope, candidate.front_matter.values
-    if scope and scope.always_by and holds(values, scope.always_by.name, scope.always_by.equals):
+    if scope and scope.always_key and str(values.get(scope.always_key)).lower() == "true":
         return None
     key = next((key for key in scope.keys if split_globs(values.get(key))), None) if scope else None
     if scope is None or key is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from outlast.catalogue.kinds.settings import Layer, Settings
 from outlast.catalogue.records import Applied
 from outlast.predict.context.conditions import Conditions
-from outlast.predict.context.plugins import Plugin
+from outlast.predict.context.plugins import BROKEN, Plugin
 from outlast.predict.context.settings import SettingsFile, read_settings
 
 
@@ -14,7 +14,9 @@ def layer_files(
 ) -> Iterator[tuple[str, str | None]]:
     """The files of one layer that exist, weakest first, each with its plugin's folder."""
     site = conditions.site
-    owners: Sequence[Plugin | None] = plugins if layer.folder == "plugins" else [None]
+    owners: Sequence[Plugin | None] = (
+        [each for each in plugins if each.off != BROKEN] if layer.folder == "plugins" else [None]
+    )
     for plugin in owners:
         folders = [plugin.folder] if plugin else site.folders(layer.folder)
         patterns = conditions.patterns(layer.path, plugin.subject if plugin else {})

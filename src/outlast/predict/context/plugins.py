@@ -10,11 +10,12 @@ from outlast.catalogue.records import Applied
 from outlast.formats.globs import has_wildcard
 from outlast.formats.syntax import MalformedError
 from outlast.predict.context.conditions import Conditions, SwitchedOff
-from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most
+from outlast.predict.context.limits import MAX_PLUGINS, at_most
 from outlast.predict.context.settings import parsed_file, side_file
 from outlast.predict.context.sources import Subject
 from outlast.project import paths
 
+BROKEN = SwitchedOff("its plugin's manifest cannot be parsed", opt_in=False)
 _NOT_INSTALLED = SwitchedOff("its plugin were installed for this project", opt_in=True)
 
 
@@ -42,6 +43,11 @@ def find_plugins(conditions: Conditions) -> list[Plugin]:
     return list(found.values())
 
 
+def stays_inside(path: str) -> bool:
+    """Whether a path from a manifest stays in the folder that it starts from."""
+    return not (paths.is_absolute(path) or path.startswith("~") or ".." in path.split("/"))
+
+
 def _unlisted(conditions: Conditions, record: Applied[Plugins]) -> Iterator[Plugin]:
     rule = conditions.varied(record).behaviour
     for root in rule.roots:
@@ -52,7 +58,7 @@ def _listed(conditions: Conditions, record: Applied[Plugins], setting: str) -> I
     names = {
         str(name): None
         for file, value in conditions.settings.setting(setting)
-        for name in at_most(MAX_SETTING_ENTRIES, table(value), conditions.site, file.file, "plugins")
+        for name in at_most(MAX_PLUGINS, table(value), conditions.site, file.file, "plugins")
     }
     # A name becomes part of a path.
     for name in sorted(name for name in names if not {"/", "\\"} & set(name) and ".." not in name):
@@ -95,7 +101,9 @@ def _marketplace_entry(
                         # The file lies in a dot folder of the marketplace.
                         top = via[: via.rindex("/.")] if "/." in via else paths.parent(via)
                         source = string(entry.get("source"))
-                        return entry, _Folder(paths.join(top, source), file) if source else None
+                        return entry, _Folder(paths.join(top, source), file) if source and stays_inside(
+                            source
+                        ) else None
     return {}, None
 
 
@@ -111,7 +119,7 @@ def _plugin(
         site.report(
             "malformed-settings", file, own.line, f"cannot be parsed ({own}), so the plugin does not load", record.id
         )
-        broken = SwitchedOff("its plugin's manifest cannot be parsed", opt_in=False)
+        broken = BROKEN
     if via:
         site.note_users_file(via, folder.named_in)
     name = string(manifest.get("name")) or paths.name_of(folder.path)

@@ -23,7 +23,8 @@ NO_SUBJECT: Subject = MappingProxyType({})
 
 _LONGEST_FOLDER_NAME = 200
 _NOT_ALPHANUMERIC = re.compile("[^A-Za-z0-9]")
-_DOT_OUTSIDE_BRACES = re.compile(r"\.(?![^{]*\})")
+# A dot parts a key unless it is in braces or follows a backslash.
+_KEY_SEPARATOR = re.compile(r"(?<!\\)\.(?![^{]*\})")
 
 
 class Value(NamedTuple):
@@ -52,7 +53,7 @@ class Sources:
             return self._variable(key)
         if origin == "argument":
             return list(map(Value, self._arguments(key)))
-        parts = [self._filled(part, subject) for part in _DOT_OUTSIDE_BRACES.split(key)]
+        parts = [self._filled(part.replace("\\.", "."), subject) for part in _KEY_SEPARATOR.split(key)]
         if origin in SETTINGS:
             return self._setting(origin, parts)
         if origin in SUBJECT_TABLES:
@@ -105,7 +106,7 @@ class Sources:
     def _globs(self, source: str, subject: Subject) -> list[Value]:
         if source == "start-name":
             return [Value("-".join(re.findall("[a-z0-9]+", paths.name_of(self.site.start).lower())))]
-        if source.endswith("-dashed"):
+        if source in ("root-dashed", "main-dashed"):
             return [Value(_dashed(self.named(source.removesuffix("-dashed"), subject)[0].value))]
         return [each._replace(value=escape(each.value)) for each in self.texts(source, subject)]
 

@@ -111,7 +111,8 @@ def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> lis
             "held-back-last" in rule.clashes and _is_held_back(candidates[position])
         )
         pattern = found.pattern_index if "pattern-first" in rule.clashes else 0
-        return late, rule.rank, pattern, -len(found.folder), found.pattern_index, order
+        depth = len(found.folder) if "outer-first" in rule.clashes else -len(found.folder)
+        return late, rule.rank, pattern, depth, found.pattern_index, order
 
     settled = list(candidates)
     winners: dict[tuple[str, str], Candidate] = {}

@@ -10,7 +10,7 @@ from outlast.catalogue.kinds.settings import Place
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import GlobTooLargeError, escape, expand_braces, has_wildcard
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.context.plugins import Plugin
+from outlast.predict.context.plugins import Plugin, stays_inside
 from outlast.predict.context.settings import SettingsFile
 from outlast.predict.context.site import ON_READ, place_name
 from outlast.predict.loads import AT_START, Trigger
@@ -62,7 +62,7 @@ def search(context: HarnessContext, stated: Applied[Discovery]) -> list[Found]:
             for each in _search_place(context, stated, place, plugin, configured):
                 found.setdefault(each.via, each)
                 configured.unmatched.pop(configured.entries.get(each.pattern, ""), None)
-    if rule.configured and rule.configured.dialect != "name":
+    if rule.configured and not rule.configured.holds_names:
         _report_missing(context, stated, configured.unmatched)
     return list(found.values())
 
@@ -75,6 +75,8 @@ def _search_place(
     rule, patterns = record.behaviour, dict[str, str | None]()
     for template in () if configured.entries and rule.configured and rule.configured.replaces else rule.patterns:
         patterns |= context.conditions.patterns(template, subject)
+    if plugin:
+        patterns = {pattern: file for pattern, file in patterns.items() if stays_inside(pattern)}
     patterns |= {pattern: file for pattern, file in configured.named_in.items() if pattern not in patterns}
     folders = [_Folder(plugin.folder, named_in=plugin.named_in)] if plugin else _folders(context, rule, place, patterns)
     if not context.inherits and rule.patterns and all(map(has_wildcard, rule.patterns)):
@@ -106,10 +108,11 @@ def _configured(context: HarnessContext, rule: Discovery) -> _Configured:
     if rule.configured is None:
         return patterns
     for entry, file in context.settings.strings(rule.configured.name).items():
-        if rule.configured.dialect == "name":
+        if rule.configured.holds_names:
             beside = paths.parent(rule.patterns[0]) + "/" if rule.patterns and "/" in rule.patterns[0] else ""
-            name = entry.strip() if rule.configured.bare_names else entry
-            spelt = [] if rule.configured.bare_names and "/" in name else [beside + escape(name)]
+            is_bare = rule.configured.dialect == "bare-name"
+            name = entry.strip() if is_bare else entry
+            spelt = [] if is_bare and "/" in name else [beside + escape(name)]
         elif rule.configured.dialect == "beside":
             spelt = [escape(entry if entry.startswith("~/") else paths.join(paths.parent(file.via), entry))]
         elif rule.configured.dialect == "folder":

@@ -103,7 +103,7 @@ def _refusal(
     rule, harness = context.conditions.varied(record, load.subject).behaviour, context.release.harness.name
     if file.table is None:
         fault = file.fault if context.may_quote(file.file) else "is not valid"
-        return load.absent(
+        return load.citing(file.record.id).absent(
             "cannot-run", f"{context.snapshot.display(file.via)} {fault}, so {harness} runs no hook in it"
         )
     if not context.trusts(file):

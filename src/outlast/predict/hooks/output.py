@@ -21,6 +21,7 @@ _PRESENCE: dict[Moment, Presence] = {
     "subagent": Presence(True, True, False, False),
     "prompt": Presence(True, True, True, True),
     "tool": Presence(False, True, False, True),
+    "turn-end": Presence(False, True, True, True),
     "after-compaction": Presence(False, False, True, True),
 }
 _NAMES = re.compile(r"[\w|, -]++")

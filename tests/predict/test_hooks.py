@@ -1,0 +1,115 @@
+"""Whether a hook runs, and whether what it prints arrives, beyond what the cases show."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from outlast.catalogue.loading import load_catalogue
+from outlast.formats.shell import Effects, effects
+from outlast.predict.hook_judgement import judge_hooks
+from outlast.predict.scenario import Scenario
+from tests.predict.support import causes, predicted, snapshot_of
+
+SETTINGS = ".claude/settings.json"
+
+
+def settings(command, event="SessionStart", **group):
+    return json.dumps({"hooks": {event: [{**group, "hooks": [{"type": "command", "command": command}]}]}})
+
+
+def judged(files):
+    return [hook.cause for hook in judge_hooks(load_catalogue(), snapshot_of(files), Scenario("claude-code"))]
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "cause"),
+    [
+        ("./say.sh", {"say.sh": "#!/bin/sh\necho Rule"}, None),
+        ("./say.sh", {"say.sh": "echo Rule"}, "cannot-run"),
+        ("bash say.sh", {"say.sh": "echo Rule"}, None),
+        ('python3 "$CLAUDE_PROJECT_DIR/gone.py"', {}, "cannot-run"),
+        ("cat gone.md", {}, "cannot-run"),
+        ("cat gone.md 2>/dev/null", {}, None),
+        ("[ -x ./gone.sh ] && ./gone.sh", {}, None),
+        ("cd tools && ./say.sh", {}, None),
+        ("$TOOLS/say.sh", {}, None),
+        ("/usr/local/bin/say", {}, None),
+        ("node_modules/.bin/say", {".gitignore": "node_modules\n"}, None),
+    ],
+)
+def test_a_hook_cannot_run_only_if_that_is_certain(command, files, cause):
+    assert judged(files | {SETTINGS: settings(command)}) == [cause]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: "// Ours\n" + text,
+        lambda text: text[:-1] + ",}",
+        lambda text: text.encode("utf-16"),
+        lambda text: '{"model": 5,' + text[1:],
+    ],
+    ids=["comment", "trailing-comma", "utf-16", "wrong-type"],
+)
+def test_the_hooks_in_a_file_that_the_harness_refuses_are_still_listed(spoil):
+    assert judged({SETTINGS: spoil(settings("echo Rule"))}) == ["cannot-run"]
+
+
+def test_a_projects_switch_stops_the_users_hooks_until_a_stronger_file_undoes_it():
+    files = {"~/.claude/settings.json": settings("echo Rule"), SETTINGS: '{"disableAllHooks": true}'}
+    assert judged(files) == ["disabled"]
+    assert judged(files | {".claude/settings.local.json": '{"disableAllHooks": false}'}) == [None]
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ('echo "Run the linter."', {"output-dropped"}),
+        ('echo "Run the linter." >&2\nexit 2', {None}),
+        ('text=$(echo "Run the linter.")\njq -n "{additionalContext: 1}"', set()),
+        ('npm run lint || { echo "Fix the lint errors." >&2; exit 2; }', {None}),
+        ("npx prettier --write .", set()),
+    ],
+)
+def test_a_tool_hooks_script_is_said_to_be_unheard_only_if_it_plainly_is(script, expected):
+    files = {SETTINGS: settings("./lint.sh", "PostToolUse"), "lint.sh": f"#!/bin/sh\n{script}\n"}
+    assert causes(predicted("claude-code", files), "lint.sh") - {"gap"} == expected
+
+
+def test_a_start_hook_that_is_not_seen_to_print_is_never_called_lost():
+    prediction = predicted("claude-code", {SETTINGS: settings("make setup", matcher="startup")})
+    assert [span.verdict for span in prediction.spans] == ["unknown"]
+
+
+@pytest.mark.parametrize("matcher", ["(" * 60 + ".*" + ")*" * 60 + "x", ".*" * 90 + "x", "(", "a{999999999}"])
+def test_a_matcher_cannot_make_a_prediction_slow_or_fail(matcher):
+    assert predicted("claude-code", {SETTINGS: settings("echo Rule", matcher=matcher)}).spans
+
+
+WORDS = ["echo", "cat", "<<EOF", "EOF", "exit", "2", ">&2", "'", '"', "$(", ")", "\n", "&&", ";", "./a", "sh", "#", "é"]
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join))
+def test_any_command_can_be_read_and_what_it_runs_is_written_in_it(command):
+    does = effects(command)
+    assert not does.prints or "echo" in command or "<<" in command
+    assert does.exit_code == 0 or "exit" in command
+    assert all(word in command for script in does.runs for word in script.split())
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("echo 'Use pnpm; not npm.'", Effects(prints=["Use pnpm; not npm."])),
+        ("cat a.md 2>/dev/null || true", Effects(shows=["a.md"], is_certain=False)),
+        ("echo done >> log; echo oops >&2; cat a | wc", Effects(errors=["oops"], is_plain=False)),
+        ("if [ -e m ]; then rm m; cat a.md; fi", Effects(shows=["a.md"], needs=["m"], is_certain=False)),
+        ("touch m\ndate > n", Effects(creates=["m", "n"])),
+        ("cat <<'EOF'\nDon't push.\nEOF\nexit 1", Effects(prints=["Don't push."], exit_code=1)),
+        ("echo 'unclosed", Effects(is_plain=False)),
+    ],
+)
+def test_what_a_command_plainly_does(command, expected):
+    assert effects(command) == expected
