@@ -28,6 +28,7 @@ def test_an_environment_whose_path_has_spaces_and_quotes(tmp_path, home, repo, s
         for name in set(os.listdir(library)) - {"outlast"} if os.path.isdir(library) else ():
             (packages / name).symlink_to(os.path.join(library, name))
     (packages / "outlast").symlink_to(PROJECT / "src/outlast")
+    (folder / "catalogue").symlink_to(PROJECT / "catalogue")  # A checkout keeps it two folders above the package.
     python = [folder / "bin/python", "-m", "outlast"]
     environment = {"HOME": str(home), "PYTHONPATH": str(packages)}
     subprocess.run([*python, "hook-install", "restore", *scope], env=environment, check=True)
