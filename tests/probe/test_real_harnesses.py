@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from outlast.catalogue.source import BUNDLED, case_files
+from outlast.catalogue.cases import load_cases
+from outlast.catalogue.loading import load_catalogue
+from outlast.catalogue.source import BUNDLED
 from outlast.probe.drivers.registry import DRIVERS
+from outlast.probe.replay import for_release
 from tests.probe.harnesses import marker, program, search_path
 from tests.support import valid_document, write_files
 
@@ -34,7 +37,7 @@ def on(harness, *more):
 def test_every_case_reproduces(probe, harness):
     _, document = probe(harness, "--catalogue")
     assert (document["disagreements"], document["contradicted"]) == ([], [])
-    assert len(document["cases"]) == len(case_files(BUNDLED, harness))
+    assert len(document["cases"]) == len(for_release(load_cases(load_catalogue(), harness), document["version"]))
 
 
 # Qwen Code lacks its list of skills from an automatic compaction until the next prompt, as its records say.

@@ -69,7 +69,7 @@ def test_a_case_sets_variables_arguments_and_system_files(toy):
 
 
 def test_a_system_file_cannot_link_to_this_machine_s_files(toy, tmp_path):
-    with pytest.raises(OutlastError, match="outside the probe's scratch folder"):
+    with pytest.raises(OutlastError, match="not a symlink"):
         run_case(case(symlinks={"system/etc/toy": str(tmp_path)}), find_installation("claude-code", toy))
 
 

@@ -49,7 +49,7 @@ class _Recording:
             return
         item = Evidence(
             tag="measured",
-            observed=observed,
+            observed=f"{observed} Set-up: {case.setup}.",
             case=case.id,
             date=case.date,
             version=case.version,

@@ -12,6 +12,7 @@ from outlast.catalogue.model import Catalogue, suggest
 from outlast.catalogue.source import case_files
 from outlast.catalogue.structure import structure
 from outlast.catalogue.validation import InvalidFilesError, read_checked
+from outlast.catalogue.versions import major
 from outlast.probe.expectation import expectations
 from outlast.probe.installation import Installation
 from outlast.probe.results import Trial, result_of
@@ -35,6 +36,11 @@ def select_cases(catalogue: Catalogue, harness: str, names: Sequence[str]) -> li
             raise OutlastError(f"{harness} has no case '{name}'. {suggest(name, list(known))}")
         cases.append(_read_case(file, harness))
     return cases
+
+
+def for_release(cases: Sequence[Case], version: str) -> list[Case]:
+    """Where a harness has cases for several major versions, those for this release's."""
+    return [case for case in cases if major(case.version) == major(version)] or list(cases)
 
 
 def _read_case(file: str, harness: str) -> Case:

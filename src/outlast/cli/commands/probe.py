@@ -26,7 +26,7 @@ from outlast.probe.drivers.base import TIMEOUT
 from outlast.probe.drivers.registry import driver_for
 from outlast.probe.installation import Installation, find_installation
 from outlast.probe.recording import record
-from outlast.probe.replay import is_case_file, replay_case, select_cases
+from outlast.probe.replay import for_release, is_case_file, replay_case, select_cases
 from outlast.probe.repository.compare import probe_repository
 from outlast.probe.repository.copying import confined_snapshot
 from outlast.probe.results import Measurement, Subject
@@ -94,7 +94,6 @@ def _check_usage(args: argparse.Namespace, replays: bool) -> None:
 
 
 def _install(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> Installation:
-
     release = catalogue.release(args.harness)
     installation = find_installation(release.id, args.bin, timeout=args.timeout, cache=cache)
     if "@" in args.harness and installation.version != release.version:
@@ -104,29 +103,30 @@ def _install(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> Ins
 
 
 def _replay(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple[Installation, Measurement]:
-
     harness = catalogue.release(args.harness).id
     only_traces = args.trace and not args.case and args.catalogue is None
     cases = [] if only_traces else select_cases(catalogue, harness, args.case)
-    installation, trials, places = _install(args, catalogue, cache), [], None
-    notes: list[str] = []
+    installation = _install(args, catalogue, cache)
+    subject: Subject = "case-files" if any(map(is_case_file, args.case)) else "catalogue"
+    measurement = Measurement(catalogue, subject, harness, installation.version, ())
+    cases = cases if args.case else for_release(cases, installation.version)
     if args.trace:
         _say(f"Tracing {installation.program}, which takes several runs...")
+        notes: list[str] = []
         chosen = cases if args.case else cases_to_trace(catalogue, installation)
         traces = {case.id: traced(catalogue, case, installation, notes.append) for case in chosen}
         cases = [*traces.values(), *(case for case in cases if case.id not in traces)]
         looked_for = sorted({place for case in traces.values() for place in case.places})
         places = explanations(catalogue.release(f"{harness}@{installation.version}"), looked_for)
+        measurement = attrs.evolve(measurement, notes=tuple(notes), places=places)
+    trials = []
     for number, case in enumerate(cases, 1):
         trials.append(replay_case(catalogue, case, installation, args.compaction))
         _say(f"[{number}/{len(cases)}] {trial_line(trials[-1])}")
-    subject: Subject = "case-files" if any(map(is_case_file, args.case)) else "catalogue"
-    version = installation.version
-    return installation, Measurement(catalogue, subject, harness, version, tuple(trials), tuple(notes), places=places)
+    return installation, attrs.evolve(measurement, trials=tuple(trials))
 
 
 def _check(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple[Installation, Measurement]:
-
     snapshot, start = confined_snapshot(args.dir or "."), portable(args.dir or ".")
     read = {written: find_file(snapshot, start, written) for written in args.read or ()}
     if missing := [written for written, path in read.items() if path is None]:
@@ -145,7 +145,6 @@ def _check(args: argparse.Namespace, catalogue: Catalogue, cache: Path) -> tuple
 
 
 def run(args: argparse.Namespace) -> int:
-
     replays = bool(args.case) or args.trace or args.catalogue == "" or (args.catalogue is not None and args.dir is None)
     _check_usage(args, replays)
     catalogue = load_catalogue(args.catalogue or None)

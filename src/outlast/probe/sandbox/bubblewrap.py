@@ -49,9 +49,8 @@ class Sandbox:
         for name, text in _accounts(workspace.home).items():
             (workspace.scratch / name).write_bytes(os.fsencode(text))
             self._arguments += ["--ro-bind", str(workspace.scratch / name), f"/etc/{name}"]
-        for entry in sorted(workspace.etc.glob("*")):
-            # bubblewrap would follow a link, and show whatever it leads to on this machine.
-            self._arguments += ["--ro-bind", str(workspace.path(str(entry))), f"/etc/{entry.name}"]
+        for entry in _system_files(workspace):
+            self._arguments += ["--ro-bind", str(entry), f"/etc/{entry.name}"]
         for folder in (workspace.root, workspace.cache):
             self._arguments += ["--bind", str(folder), str(folder)]
 
@@ -68,6 +67,16 @@ class Sandbox:
         settings = [word for name, value in variables.items() for word in ("--setenv", name, value)]
         launcher = [*own_python().command, _LAUNCHER, str(channel)]
         return [*self._arguments, *settings, "--chdir", str(self.workspace.cwd), "--", *launcher, *command]
+
+
+def _system_files(workspace: Workspace) -> list[Path]:
+    """Copies that the harness cannot reach: bubblewrap would follow a link among them to this machine's files."""
+    if not workspace.etc.is_dir():
+        return []
+    copies = shutil.copytree(workspace.etc, workspace.scratch / "etc", symlinks=True, dirs_exist_ok=True)
+    if link := next((entry for entry in copies.iterdir() if entry.is_symlink()), None):
+        raise OutlastError(f"system/etc/{link.name}: must be a file or a folder, not a symlink")
+    return sorted(copies.iterdir())
 
 
 def _accounts(home: Path) -> dict[str, str]:

@@ -46,7 +46,7 @@ class Workspace:
     @property
     def etc(self) -> Path:
         """Its entries appear in the sandbox's `/etc`."""
-        return self.root / "system" / "etc"
+        return self.path("system/etc")
 
     @property
     def cwd(self) -> Path:

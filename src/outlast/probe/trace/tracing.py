@@ -11,6 +11,7 @@ import attrs
 from outlast.catalogue.cases import Case, expand, load_cases
 from outlast.catalogue.model import Catalogue
 from outlast.probe.installation import Installation
+from outlast.probe.replay import for_release
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import open_workspace
 from outlast.probe.script import open_case
@@ -18,11 +19,12 @@ from outlast.probe.trace.known_places import irrelevant_places, known_folders
 from outlast.probe.trace.strace import Accesses, read_accesses, strace_command
 
 _MOST_ROUNDS = 4
+_LOG = "strace.log"
 # Stands in each created folder for a skill, a plugin or whatever else belongs there.
 _SAMPLE = "any-name"
 # What any program reads there: the C library's files, certificates and the time zone.
 _OPERATING_SYSTEM = re.compile(
-    r"/etc/(ld\.so|ssl|certs|pki|openssl|ca-cert|localtime|timezone|TZ|zoneinfo|resolv|host|nsswitch|gai\.|netsvc|svc\.|"
+    r"/etc/(ld\.so|ssl|certs|security|pki|openssl|ca-cert|localtime|timezone|TZ|zoneinfo|resolv|host|nsswitch|gai\.|netsvc|svc\.|"
     r"services|mime|httpd|apache|machine-id|.*[-_](release|version)|profile|bash|inputrc|terminfo|.*malloc|locale|"
     r"git[a-z]+$|config/|rpi-|selinux|fonts|python|gnutls|gcrypt|mtab|fstab|group|passwd)"
 )
@@ -33,7 +35,8 @@ _VARYING = re.compile(rf"{_SAMPLE}|outlast-[\w-]{{8}}|[0-9a-f]{{8}}|\d{{4}}|^\d+
 
 def cases_to_trace(catalogue: Catalogue, installation: Installation) -> list[Case]:
     """The catalogue's cases that were traced before, or else a plain project."""
-    return [case for case in load_cases(catalogue, installation.harness) if case.places] or [_plain_case(installation)]
+    cases = for_release(load_cases(catalogue, installation.harness), installation.version)
+    return [case for case in cases if case.places] or [_plain_case(installation)]
 
 
 def _plain_case(installation: Installation) -> Case:
@@ -86,11 +89,11 @@ def _trace_once(case: Case, installation: Installation, folders: Collection[str]
     with open_workspace(case.cwd, installation.cache) as workspace:
         for name in _folder_names(folders, case):
             workspace.make_folder(name)
-        log, layout = workspace.root / "strace.log", expand(case, str(workspace.root))
+        log, layout = workspace.path(_LOG), expand(case, str(workspace.root))
         with open_case(case, layout, workspace, installation, wrapper=strace_command(log)) as run:
             run.say("Hello.")
             run.touch(case.read, case.skills)
-        with log.open(encoding="ascii", errors="ignore") as lines:
+        with workspace.path(_LOG).open(encoding="ascii", errors="ignore") as lines:
             accesses = read_accesses(lines, str(workspace.cwd))
         deepest = [workspace.cwd, *(workspace.path(name).parent for name in case.read)]
         project = {each for last in deepest for each in (last, *last.parents) if each.is_relative_to(workspace.root)}
@@ -112,6 +115,8 @@ def _place(path: Path, home: Path, project: Collection[Path]) -> str | None:
         return None if _OPERATING_SYSTEM.match(str(path)) else _general(path.relative_to("/"), "/")
     if path.is_relative_to(home):
         return _general(path.relative_to(home), "~/")
+    if any(str(path).lower() == str(folder).lower() for folder in project):
+        return None  # A test of whether the disk ignores letter case.
     holder = next((folder for folder in path.parents if folder in project), None)
     return _general(path.relative_to(holder), "") if holder else None
 
