@@ -78,9 +78,13 @@ def test_a_tool_hooks_script_is_said_to_be_unheard_only_if_it_plainly_is(script,
     assert causes(predicted("claude-code", files), "lint.sh") - {"gap"} == expected
 
 
-def test_a_start_hook_that_is_not_seen_to_print_is_never_called_lost():
-    prediction = predicted("claude-code", {SETTINGS: settings("make setup", matcher="startup")})
-    assert [span.verdict for span in prediction.spans] == ["unknown"]
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [("make setup", "unknown"), ("echo Installing...\nnpm ci", "unknown"), ("echo Never push to main.", "lost")],
+)
+def test_a_start_hook_is_called_lost_only_if_printing_is_its_job(script, verdict):
+    files = {SETTINGS: settings("sh start.sh", matcher="startup"), "start.sh": script}
+    assert {span.verdict for span in predicted("claude-code", files).spans} == {verdict}
 
 
 @pytest.mark.parametrize("matcher", ["(" * 60 + ".*" + ")*" * 60 + "x", ".*" * 90 + "x", "(", "a{999999999}"])

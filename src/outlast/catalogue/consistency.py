@@ -1,6 +1,5 @@
 """Checks that a schema cannot make: of a record's id, its eras, and what it names. Each yields a key and a message."""
 
-import functools
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
@@ -18,8 +17,6 @@ from outlast.catalogue.versions import version_key
 
 # By the id that each file's path gives it; None where the file is itself invalid.
 _Records = Mapping[str, Record | None]
-
-_kinds = functools.cache(all_kinds)
 
 
 def id_faults(record: Record, expected_id: str, records: _Records) -> Iterator[tuple[str, str]]:
@@ -51,7 +48,7 @@ def _variant_faults(record: Record, era: Era) -> Iterator[tuple[str, str]]:
     for index, variant in enumerate(era.variants):
         if not (variant.when or variant.unless):
             yield f"variants[{index}]", "needs `when` or `unless`"
-        varied = structure((era.behaviour or {}) | (variant.changes or {}), _kinds()[record.kind])
+        varied = structure((era.behaviour or {}) | (variant.changes or {}), all_kinds()[record.kind])
         for name in variant.changes or ():
             value = getattr(varied, name)
             if any(attrs.has(type(each)) for each in (value if isinstance(value, tuple) else [value])):
@@ -63,7 +60,7 @@ def reference_faults(record: Record, expected_id: str, records: _Records) -> Ite
     for index, era in enumerate(() if record.withdrawn else record.eras):
         if era.behaviour is None or any(_variant_faults(record, era)):
             continue
-        behaviour = structure(era.behaviour, _kinds()[record.kind])
+        behaviour = structure(era.behaviour, all_kinds()[record.kind])
         faults = [(path, _source_fault(text, harness, records)) for path, text in named_sources(behaviour, era)]
         for where, each in behaviours_of(behaviour, era):
             faults += (

@@ -1,9 +1,11 @@
 """The closed vocabulary. Each class here with a `kind` is the `behaviour` table of one kind of record."""
 
+import functools
 import importlib
 from typing import Any
 
 
+@functools.cache
 def all_kinds() -> dict[str, type[Any]]:
     import pkgutil
 

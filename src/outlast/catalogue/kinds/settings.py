@@ -26,7 +26,7 @@ TrustNeeded = Literal["any", "not-refused", "granted"]
 
 TYPES = {
     "anyOf": [
-        {"enum": ["string", "boolean", "number", "list", "table"]},
+        {"enum": ["string", "string-or-null", "boolean", "number", "list", "table"]},
         {"type": "array", "items": {"type": "string"}},
     ]
 }

@@ -7,6 +7,7 @@ from outlast.formats.globs import part_matcher
 
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "string": ((str,), "a string: put it in quotes"),
+    "string-or-null": ((str, type(None)), "a string: put it in quotes"),
     "boolean": ((bool,), "true or false"),
     "number": ((int, float), "a number"),
     "list": ((list,), "a list"),

@@ -185,4 +185,5 @@ def invalidity(candidate: Candidate) -> str | None:
     front_matter, text_format, skills = candidate.front_matter, candidate.format, candidate.skills
     if front_matter.error and text_format and text_format.behaviour.invalid == "file-dropped":
         return f"its front matter cannot be parsed ({front_matter.error})"
-    return skill_fault(skills.behaviour, candidate.name, front_matter) if skills else None
+    is_all_keys = text_format is not None and text_format.behaviour.front_matter == "toml-file"
+    return skill_fault(skills.behaviour, candidate.name, front_matter, is_all_keys=is_all_keys) if skills else None

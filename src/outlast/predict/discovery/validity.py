@@ -5,13 +5,13 @@ from outlast.formats.front_matter import FrontMatter
 from outlast.predict.context.keys import type_fault
 
 
-def skill_fault(rule: Skills, name: str, front_matter: FrontMatter) -> str | None:
-    """Why the skill is dropped, if it is."""
+def skill_fault(rule: Skills, name: str, front_matter: FrontMatter, *, is_all_keys: bool = False) -> str | None:
+    """Why the skill is dropped, if it is. A file that `is_all_keys` has no front matter to speak of."""
     missing = [key for key in rule.required if not front_matter.values.get(key)]
     if not front_matter.end and (missing or rule.needs_front_matter):
         return "it has no front matter at its very start"
     if missing:
-        return f"its front matter has no `{missing[0]}`"
+        return f"{'it' if is_all_keys else 'its front matter'} has no `{missing[0]}`"
     values = {key: value for key, value in front_matter.values.items() if value is not None}
     for key, longest in rule.longest.items():
         if len(name if key == "name" else " ".join(str(values.get(key)).split())) > longest:

@@ -73,6 +73,8 @@ def _output(
     present = Presence(*map(any, zip(*(_PRESENCE.get(moment, Presence()) for moment in moments), strict=True)))
     if after_compaction_only:
         present = present._replace(start=False, touched=False)
+    # A script that does other work prints progress, and its loss is none.
+    is_meant = any(run.is_plain or each.load.file not in run.scripts for each in printed)
     for source in dict.fromkeys((hook.load, *(each.load for each in printed))):
         load = evolve(source.citing(record.id), trigger=f"when its {hook.event} hook runs")
         if load.cause:
@@ -81,7 +83,7 @@ def _output(
             yield load.absent("output-dropped", f"what it prints is dropped, because {dropped}" if off else dropped)
         elif not any(present):
             yield load.absent("not-triggered", f"would load when its {hook.event} hook runs")
-        elif not printed and not present.compacted:
+        elif not (is_meant or present.compacted):
             yield load.unknown("gap", _UNSEEN.format(event=hook.event))
         else:
             yield evolve(load, present=present)
