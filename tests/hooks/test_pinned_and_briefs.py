@@ -84,6 +84,11 @@ def test_what_a_person_wrote_under_constraints_ranks_with_pins(hook, repo, capfd
     assert ("Never push" in state, "old API" in state, "use tabs" in text) == (True, False, False)
 
 
+def test_a_state_file_cannot_crowd_out_the_users_words(hook, repo):
+    write_files(repo, {"STATE.md": "## Constraints\n" + "".join(f"- Keep table {n}.\n" for n in range(2000))})
+    assert RULE in context_of(hook("inject claude-code", claude_event(repo, [("user", RULE)])).out)
+
+
 def test_a_brief_and_a_plan_return_under_their_own_headings():
     steps = "\n".join(f"{n}. Add column {n} to the invoices table and fill it in." for n in range(1, 400))
     parts = [

@@ -10,7 +10,7 @@ from outlast.carry.restore.extras import SavedState, instructions_section, leadi
 from outlast.carry.restore.history import History, read_history
 from outlast.carry.restore.pinned import PinnedSection, pinned_section
 from outlast.carry.restore.selection import Selection, ranked, unranked
-from outlast.carry.restore.text import OPENING, document
+from outlast.carry.restore.text import document
 from outlast.carry.restore.words import spoken
 from outlast.transcripts.transcript import Transcript
 
@@ -70,37 +70,33 @@ def restore_state(cwd: str, terms: Terms) -> Restoration:
 
 def compose(history: History, state: SavedState, cwd: str, terms: Terms, problems: Sequence[str] = ()) -> Restoration:
     measure, problems, kept = terms.measure, list(problems), "\n".join(history.kept)
-    room = terms.cap - measure(document([]))
-    earlier = "\n".join(text for text in history.kept if OPENING in text)
-    typed = [item.text for item in history.pins.standing if f"\nRULE: {item.text}\n" not in earlier]
-    written = [rule for rule in state.rules if f"\n- {rule}\n" not in earlier and rule not in typed]
-    pinned = pinned_section(typed, written, room - _SECTION_BREAK, measure)
+    room = terms.cap - measure(document([])) - _SECTION_BREAK
+    pinned = pinned_section(history, state.rules, room, measure)
+    room -= measure(pinned.text)
+
     state_lines = () if "\n".join(state.lines).rstrip() in kept else state.lines
+    # Somebody chose what the state file says, so it is worth more than the last of the small talk.
+    reserved = min(measure("\n".join(state_lines)) + 2 * _SECTION_BREAK, room // _STATE_SHARE) if state_lines else 0
+    selection = None
+    with _optional("ranking the user's messages", problems):
+        selection = ranked(spoken(history), measure, room, reserved)
+    selection = selection or unranked(history.prompts, measure, room - reserved)
+
     extras: dict[str, str] = {}
 
     def left() -> int:
-        """The room for messages, or with their size taken off, for one more section."""
-        return room - sum(measure(text) + _SECTION_BREAK for text in (pinned.text, *extras.values()) if text)
+        taken = sum(measure(text) + _SECTION_BREAK for text in extras.values() if text)
+        return room - selection.size - taken - _SECTION_BREAK
 
-    # Somebody chose what the state file says, so it is worth more than the last of the small talk.
-    reserved = min(measure("\n".join(state_lines)) + 2 * _SECTION_BREAK, left() // _STATE_SHARE) if state_lines else 0
-    selection = None
-    with _optional("ranking the user's messages", problems):
-        selection = ranked(spoken(history), measure, left(), reserved)
-    selection = selection or unranked(history.prompts, measure, left() - reserved)
-    used = selection.size + _SECTION_BREAK
-    extras["the state file"] = leading_lines(state_lines, left() - used, measure)
-    lost = [
-        item
-        for item in history.instructions
-        if item.kind in terms.drops and not (item.text and item.text.strip() in kept)
-    ]
+    extras["the state file"] = leading_lines(state_lines, left(), measure)
+    dropped = (item for item in history.instructions if item.kind in terms.drops)
+    lost = [item for item in dropped if not (item.text and item.text.strip() in kept)]
     with _optional("instructions", problems):
-        extras["instruction files"] = instructions_section(lost, cwd, left() - used, measure, rereads=terms.rereads)
-    if left() - used > _LEAST_FOR_NOTES:
+        extras["instruction files"] = instructions_section(lost, cwd, left(), measure, rereads=terms.rereads)
+    if left() > _LEAST_FOR_NOTES:
         present = "\n".join([history.summary, kept, pinned.text, *selection.render(), *extras.values()])
         with _optional("the agent's notes", problems):
-            extras["the agent's notes"] = leading_lines(note_lines(history, present), left() - used, measure)
+            extras["the agent's notes"] = leading_lines(note_lines(history, present), left(), measure)
 
     sections = list(filter(None, (pinned.text, *selection.render(), *extras.values())))
     text = document(sections).encode("utf-8", "replace").decode() if sections else ""
