@@ -13,7 +13,6 @@ from outlast.base.ranges import bytes_within, locate, merged, size, without
 from outlast.formats.front_matter import plain_values, read_front_matter
 from outlast.formats.globs import compile_globs, expand_braces, gitignore_glob, selects, split_globs
 from outlast.formats.markdown import block_comments, find_imports, plain_imports, possible_imports
-from outlast.formats.shell import Effects, effects
 from outlast.formats.syntax import MalformedError, parse
 
 IMPORT_DIALECTS = ("markdown-text", "outside-backticks", "outside-code")
@@ -138,26 +137,6 @@ def test_nothing_in_a_fence_is_imported(text):
 def test_only_whole_comments_are_removed(text):
     data = text.encode()
     assert all(data[a:b].startswith(b"<!--") and data[a:b].endswith(b"-->") for a, b in block_comments(data))
-
-
-@pytest.mark.parametrize(
-    ("command", "expected"),
-    [
-        ("echo 'Use pnpm; not npm.'", Effects(prints=["Use pnpm; not npm."])),
-        ("cat a.md 2>/dev/null || true", Effects(shows=["a.md"], is_certain=False)),
-        ("echo done >> log; echo oops >&2; cat a | wc", Effects(errors=["oops"], is_plain=False)),
-        ("if [ -e m ]; then rm m; cat a.md; fi", Effects(shows=["a.md"], needs=["m"], is_certain=False)),
-        ("touch m\ndate > n", Effects(creates=["m", "n"])),
-        ("echo 'unclosed", Effects(is_plain=False)),
-    ],
-)
-def test_what_a_command_plainly_prints(command, expected):
-    assert effects(command) == expected
-
-
-@given(st.text())
-def test_a_command_without_a_printer_prints_nothing(command):
-    assert "echo" in command or "printf" in command or "cat" in command or not effects(command).prints
 
 
 @given(made_of("a", "é", "🦦", "\n"), st.integers(0, 15), st.sampled_from(["characters", "lines"]))

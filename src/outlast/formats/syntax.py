@@ -4,8 +4,6 @@ import json
 import re
 from typing import Any, Literal
 
-from outlast.base.values import lookup
-
 Syntax = Literal["json", "json-comments", "jsonc", "toml", "yaml"]
 
 MAX_NESTING = 100
@@ -106,9 +104,3 @@ _PARSERS: dict[Syntax, Any] = {
     "toml": _toml,
     "yaml": _yaml,
 }
-
-
-def holds(table: object, name: str, wanted: object) -> bool:
-    """Whether a dotted key has a value. `true` and `"true"` are alike, as the harnesses take them."""
-    value = lookup(table, name)
-    return isinstance(value, str | int) and str(value).lower() == str(wanted).lower()
