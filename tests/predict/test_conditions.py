@@ -4,7 +4,10 @@ import json
 
 import pytest
 
-from tests.predict.support import causes, located, predicted, problems, verdicts
+from outlast.catalogue.loading import load_catalogue
+from outlast.predict.evaluate import predict_all
+from outlast.predict.scenario import Scenario
+from tests.predict.support import causes, located, predicted, problems, snapshot_of, verdicts
 
 SKILLS = {f".claude/skills/s{n}/SKILL.md": f"---\ndescription: {'word ' * 60}\n---\nBody.\n" for n in range(9)}
 LAST = ".claude/skills/s8/SKILL.md"
@@ -119,3 +122,11 @@ def test_a_plugin_in_the_repository_loads_unless_its_manifest_is_broken():
 )
 def test_a_plugin_cannot_lead_out_of_its_marketplace(files):
     assert located("~/notes/commands/private.md") not in predicted("claude-code", files).by_file()
+
+
+def test_the_skills_of_a_plugin_that_is_not_in_use_wait_for_it():
+    snapshot = snapshot_of({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/ship/SKILL.md": "Ship it."})
+    (prediction,) = predict_all(
+        load_catalogue(), snapshot, [Scenario("claude-code")], also=[located("skills/ship/SKILL.md")]
+    )
+    assert [(span.verdict, "installed and enabled" in span.reason) for span in prediction.spans] == [("dormant", True)]

@@ -117,3 +117,8 @@ def test_any_command_can_be_read_and_what_it_runs_is_written_in_it(command):
 )
 def test_what_a_command_plainly_does(command, expected):
     assert effects(command) == expected
+
+
+def test_from_a_subfolder_the_roots_hooks_are_named_as_out_of_reach():
+    files = {SETTINGS: settings("cat rules.txt"), "rules.txt": "Rule.", "web/a.py": ""}
+    assert causes(predicted("claude-code", files, "web"), "rules.txt") == {"out-of-reach"}

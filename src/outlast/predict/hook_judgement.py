@@ -37,9 +37,10 @@ def judge_hooks(catalogue: Catalogue, snapshot: Snapshot, scenario: Scenario) ->
             "untrusted": context.trust_record.behaviour.remedy if context.trust_record else None,
         }
         for hook in defined_hooks(context, record):
-            event, matcher, command, defined, _ = run_of(context, record.behaviour, hook).hook
-            load = context.unless_broken(defined)
+            load = context.unless_broken(run_of(context, record.behaviour, hook).hook.load)
             judged.append(
-                JudgedHook(load.file, event, matcher, command, load.cause, load.reason, remedies.get(load.cause))
+                JudgedHook(
+                    load.file, hook.event, hook.matcher, hook.command, load.cause, load.reason, remedies.get(load.cause)
+                )
             )
     return judged

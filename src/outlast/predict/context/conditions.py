@@ -19,7 +19,7 @@ from outlast.predict.scenario import Scenario
 
 _WIDEST_VALUE = 200
 _WORDS = {True: ("true",), False: ("false",)}
-_VARIABLE_WORDS = {True: ("true", "1", "yes", "on"), False: ("false", "0", "no", "off")}
+_TYPED_WORDS = {True: ("true", "1", "yes", "on"), False: ("false", "0", "no", "off")}
 
 
 class SwitchedOff(NamedTuple):
@@ -163,7 +163,6 @@ def _matches(source: str, value: object, wanted: object, subject: Subject) -> bo
     if wanted == "{any-case-name}":
         return text == str(subject["name"]).lower()
     if isinstance(wanted, bool):
-        return (
-            text in (_VARIABLE_WORDS if source.startswith(("env:", "file:")) or ":" not in source else _WORDS)[wanted]
-        )
+        is_typed = parse_source(source).origin in ("", "env", "file")
+        return text in (_TYPED_WORDS if is_typed else _WORDS)[wanted]
     return fnmatch.fnmatchcase(text, str(wanted).lower().replace("[", "[[]"))

@@ -1,6 +1,8 @@
 """Says why a harness passes over a file that none of its routes reaches."""
 
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
+from outlast.catalogue.kinds.plugins import Plugins
+from outlast.formats.globs import Glob
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.site import PLACE_NAMES, place_name
 from outlast.predict.discovery.known_files import matching_anywhere
@@ -22,12 +24,32 @@ def passed_over(context: HarnessContext, vias: list[str]) -> list[Load]:
     )
     # Of a file's several paths, one that nearly works gives the best reason.
     nearly = {context.snapshot.file_at(via): via for via, (cause, *_) in explanations.items() if cause == "misnamed"}
+    for file in context.settings.files:
+        explanations[file.via] = ("not-searched", "it holds settings, which are read but not sent", (file.record.id,))
+    searches = (record for record in context.release.all(Discovery) if "plugins" in record.behaviour.folders)
+    patterns = {Glob(tuple(each.split("/"))): record.id for record in searches for each in record.behaviour.patterns}
     loads = []
     for via in (nearly.get(context.snapshot.file_at(via), via) for via in vias):
-        cause, reason, records = explanations.get(via, otherwise)
+        cause, reason, records = explanations.get(via) or _in_idle_plugin(context, patterns, via) or otherwise
         load = context.whole(via, *records)
         loads.append(context.explained.get(load.file) or load.absent(cause, reason))
     return loads
+
+
+def _in_idle_plugin(context: HarnessContext, patterns: dict[Glob, str], via: str) -> _Explanation | None:
+    """For a file that would load if the folder around it were a plugin in use, and that folder has a manifest."""
+    snapshot, in_use = context.snapshot, {plugin.folder for plugin in context.plugins}
+    for pattern, record in patterns.items():
+        folder, found, rest = via.rpartition(f"/{pattern.parts[0]}/")
+        if found and folder not in in_use and pattern.matches([pattern.parts[0], *rest.split("/")]):
+            manifests = (name for each in context.release.all(Plugins) for name in each.behaviour.manifests)
+            if any(snapshot.file_at(paths.join(folder, name)) for name in manifests):
+                return (
+                    "not-triggered",
+                    f"would load if the plugin in {snapshot.display(folder)} were installed and enabled",
+                    (record,),
+                )
+    return None
 
 
 def _explanations(context: HarnessContext, vias: list[str]) -> dict[str, _Explanation]:

@@ -72,7 +72,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
 
 def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str | None:
     """The absolute path that a word of the command means, if that can be told."""
-    folder = context.start if rule.runs_in == "start" else context.snapshot.root
+    folder = hook.meant_for or (context.start if rule.runs_in == "start" else context.snapshot.root)
     values = dict.fromkeys(rule.folder_variables, folder) | {"HOME": "~"}
     folder = paths.join(folder, string(lookup(dict(hook.load.subject), "hook.cwd")))
     if hook.plugin:

@@ -25,13 +25,17 @@ from outlast.project import paths
 
 
 class Hook(NamedTuple):
-    """One hook. `load` is where the command is written, with a cause if it will not run."""
+    """One hook. `load` is where the command is written, with a cause if it will not run.
+
+    `meant_for` is the start folder that it was written for, if that is another.
+    """
 
     event: str
     matcher: str
     command: str
     load: Load
     plugin: Plugin | None = None
+    meant_for: str | None = None
 
 
 class _Entry(NamedTuple):
@@ -54,6 +58,20 @@ def defined_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[H
         for file in settings_files(conditions, settings, context.plugins):
             if context.inherits or paths.is_inside(file.via, context.start):
                 yield from _hooks_in(context, record, file)
+
+
+def stranded_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[Hook]:
+    """The root's hooks, where the harness looks for them only in the start folder."""
+    conditions, root = context.conditions, context.snapshot.root
+    if context.start == root or not context.inherits:
+        return
+    for settings in filter(None, (conditions.get(Settings, name) for name in record.behaviour.settings)):
+        read = {file.file for file in settings_files(conditions, settings)}
+        layers = tuple(evolve(layer, folder="root") for layer in settings.behaviour.layers if layer.folder == "start")
+        for file in settings_files(conditions, evolve(settings, behaviour=evolve(settings.behaviour, layers=layers))):
+            reason = f"the hooks in {context.snapshot.display(file.via)} run only if the agent starts at the root"
+            for hook in () if file.file in read else _hooks_in(context, record, file):
+                yield hook._replace(load=hook.load.absent("out-of-reach", reason), meant_for=root)
 
 
 def _tables(value: object) -> list[tuple[int, dict[Any, Any]]]:
@@ -91,9 +109,8 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
             "place": place_name(file.place),
         }
         load = Load(file.file, file.via, (record.id,), (written,), "hook", subject=subject)
-        refused = (
-            _refusal(context, record, file, entry, load) if not (plugin and plugin.off) else plugin.off.applied_to(load)
-        )
+        off = plugin.off if plugin else None
+        refused = off.applied_to(load) if off else _refusal(context, record, file, entry, load)
         yield Hook(entry.event, string(entry.group.get("matcher")), whole, refused or load, plugin)
 
 
