@@ -129,3 +129,26 @@ def test_an_import_written_from_the_root_says_where_paths_start(outlast, tmp_pat
 )
 def test_a_long_path_keeps_what_tells_it_apart(label, short):
     assert predict_text.shortened(label, 24) == short
+
+
+def test_it_leads_with_an_error_that_shows_only_from_another_start_folder(outlast, tmp_path):
+    told = advice(outlast, tmp_path, {"AGENTS.md": "A rule.\n" * 2000, "db/AGENTS.md": "More.\n" * 4000}, "codex-cli")
+    assert re.match(r"1\. Codex CLI: db/AGENTS.md:\d+ is cut .* when started in db/", told)
+    assert outlast("predict", tmp_path / "project").out.splitlines()[1] == "1 error: cut-by-budget (Codex CLI)."
+
+
+def test_it_quotes_a_rule_and_not_the_opening(outlast, tmp_path):
+    opening = "# Agents\n\nThis file provides guidance to agents.\n\nThe shop sells tea.\n\n- Never push to main.\n"
+    assert "> - Never push to main." in advice(
+        outlast, tmp_path, {"AGENTS.md": opening, "CLAUDE.md": "B.\n"}, "claude-code"
+    )
+
+
+def test_rows_have_distinct_labels(outlast, tmp_path):
+    names = [f"packages/{'very-long-' * 4}{number}/{'same-' * 9}/{name}" for number in "ab" for name in ("AGENTS.md",)]
+    rules = {f".claude/rules/r{n}.md": "---\npaths: packages/**\n---\n" * (n % 2) + "Rule.\n" for n in range(12)}
+    table = outlast("predict", write_files(tmp_path, dict.fromkeys(names, "Rule.\n") | rules)).out.split("\n\n")[1]
+    labels = [
+        label for line in table.splitlines()[1:] if (label := re.split(r" +(?:survives|returns|ignored)", line)[0])
+    ]
+    assert len(set(labels)) == len(labels) == 4

@@ -50,3 +50,23 @@ def test_what_cannot_be_found_is_an_error(outlast, project, asked, message):
     ran = outlast("why", asked)
     assert ran.code == 2
     assert message in ran.err
+
+
+def test_it_opens_with_one_line_says_whom_it_covers_and_fits_a_screen(outlast):
+    lines = outlast("why", "never push", "--demo").out.splitlines()
+    assert re.fullmatch(r"Survives in .*; cut in codex; ignored in .*\.", lines[0])
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    assert lines[-2].startswith("For the main conversation")
+
+
+def test_a_subagent_can_be_asked_about(outlast, project):
+    ran = outlast("why", "push to main", "--harness", "claude-code", "--subagent", "Explore")
+    assert ran.out.startswith("Ignored in Claude Code")
+    assert "For the Explore subagent" in ran.out
+
+
+def test_a_near_miss_is_found_with_its_true_cause(outlast, project):
+    write_files(project, {".claude/skills/ship.md": "---\ndescription: Ships.\n---\nTag before you publish.\n"})
+    out = " ".join(outlast("why", "tag before", "--harness", "claude-code").out.split())
+    assert "it must be .claude/skills/ship/SKILL.md" in out

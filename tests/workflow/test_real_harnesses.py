@@ -21,12 +21,22 @@ def required(path):
     return {"outlast.toml": f'[[must_survive]]\npath = "{path}"\n', **CODE}
 
 
+def with_claude(harness):
+    """A gap in coverage needs a second harness."""
+    return {"outlast.toml": f'harnesses = ["claude-code", "{harness}"]\n'}
+
+
 def case(harness, kind, files, path, *, moment=COMPACTED, renamed=None, start=".", gains=True, name=None):
     values = (harness, kind, files, (path, renamed or path), moment, start, gains)
     return pytest.param(*values, marks=marker(harness), id=f"{harness}-{name or kind}")
 
 
 CLAUDE_RULE, COPILOT_RULE = ".claude/rules/db.md", ".github/instructions/db.instructions.md"
+FLAT_SKILL, CLAUDE_SKILL, SHARED_SKILL = (
+    ".claude/skills/ship.md",
+    ".claude/skills/ship/SKILL.md",
+    ".agents/skills/ship/SKILL.md",
+)
 CASES = [
     case("claude-code", "import", {"AGENTS.md": RULE, "CLAUDE.md": OTHER}, "AGENTS.md"),
     case("claude-code", "import", {"AGENTS.md": RULE, "CLAUDE.md": WINDOWS}, "AGENTS.md", name="import-bom-crlf"),
@@ -100,6 +110,38 @@ CASES = [
         ".github/instructions/db.md",
         renamed=COPILOT_RULE,
     ),
+    case(
+        "claude-code", "rename", {FLAT_SKILL: skill("ship", RULE)}, FLAT_SKILL, renamed=CLAUDE_SKILL, name="move-skill"
+    ),
+    case(
+        "codex-cli",
+        "link",
+        {CLAUDE_SKILL: skill("ship", RULE), **with_claude("codex-cli")},
+        CLAUDE_SKILL,
+        moment=TOUCHED,
+    ),
+    case(
+        "gemini-cli",
+        "link",
+        {CLAUDE_SKILL: skill("ship", RULE), **with_claude("gemini-cli")},
+        CLAUDE_SKILL,
+        moment=TOUCHED,
+    ),
+    case(
+        "claude-code",
+        "link",
+        {SHARED_SKILL: skill("ship", RULE), **with_claude("codex-cli")},
+        SHARED_SKILL,
+        moment=TOUCHED,
+    ),
+    case(
+        "codex-cli",
+        "list",
+        {"db/CLAUDE.md": RULE, **with_claude("codex-cli")},
+        "db/CLAUDE.md",
+        start="db",
+        name="list-nested",
+    ),
 ]
 
 
@@ -120,6 +162,7 @@ def is_there(repository, harness, start, path, moment):
 def test_the_real_harness_confirms_the_fix(repository, harness, kind, files, paths, moment, start, gains):
     repository.write(files)
     assert is_there(repository, harness, start, paths[0], moment) is not gains
-    fixed = repository.fix(harness, options=("--write", "--narrow"))
+    asked = [] if "harnesses" in files.get("outlast.toml", "") else [harness]
+    fixed = repository.fix(*asked, options=("--write", "--narrow"))
     assert [fix["kind"] for fix in fixed["fixes"]] == [kind]
     assert is_there(repository, harness, start, paths[1], moment) is gains

@@ -37,7 +37,9 @@ def choose_settings(
         )
     catalogue, chosen = choice.select(asked) if asked else (choice.catalogue, [])
     refuse_unknown_conditions(catalogue, chosen, assumed)
-    return CheckSettings(catalogue, config, tuple(chosen), tracked, assumed)
+    return CheckSettings(
+        catalogue, config, tuple(chosen), tracked, assumed, are_named=bool(harnesses or config.harnesses)
+    )
 
 
 def refuse_unknown_conditions(catalogue: Catalogue, harnesses: Sequence[str], assumed: Conditions) -> None:

@@ -15,6 +15,7 @@ from outlast.findings.ownership import Ownership, nested_settings
 from outlast.findings.starts import StartFolders
 from outlast.findings.symlinks import places_on_the_way
 from outlast.formats.globs import has_wildcard
+from outlast.predict.discovery.near_misses import near_misses
 from outlast.predict.results import Prediction
 from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey, survey
@@ -34,6 +35,7 @@ class CheckSettings:
     harnesses: tuple[str, ...]
     tracked: Tracked = attrs.Factory(Tracked)
     assumed: Conditions = ()
+    are_named: bool = True  # Whether the team named its harnesses, so that they are not merely detected.
 
     @property
     def releases_by_id(self) -> dict[str, str]:
@@ -108,18 +110,15 @@ class RepositoryPredictions:
         return [*self.survey.predictions, *(self._nested_predictions() if self.tries_every_start else ())]
 
     def _nested_predictions(self) -> Iterator[Prediction]:
-        own_names = {
-            harness: _project_patterns(release) | nested_settings(release) | self.ownership.added_names[harness]
-            for harness, release in zip(self.settings.harnesses, self.releases, strict=True)
-        }
-        for start in sorted(self.ownership.starts.keys() - {self.snapshot.root}):
-            self.progress(f"Starting in {self.snapshot.display(start)}")
-            patterns = self.ownership.starts[start]
-            yield from (
-                self.by_start[harness].at(start)
-                for harness, names in own_names.items()
-                if not patterns.isdisjoint(names)
-            )
+        for harness, release in zip(self.settings.harnesses, self.releases, strict=True):
+            names = _project_patterns(release) | nested_settings(release) | self.ownership.added_names[harness]
+            # Nobody starts a harness in its own folder, where a file was put by mistake.
+            folders = map(paths.parent, near_misses(release, self.snapshot))
+            skipped = {self.snapshot.root, *(folder for folder in folders if paths.name_of(folder).startswith("."))}
+            for start, patterns in sorted(self.ownership.starts.items()):
+                if start not in skipped and not patterns.isdisjoint(names):
+                    self.progress(f"Starting {release.harness.name} in {self.snapshot.display(start)}")
+                    yield self.by_start[harness].at(start)
 
     @cached_property
     def delivered(self) -> dict[str, dict[str, dict[str, set[Range]]]]:

@@ -52,10 +52,10 @@ def _compared(choice: Choice, today: RepositoryPredictions, base: Revision, aske
         why = one_line(str(error).replace(paths.child(snapshot.root, ""), ""), 300)
         message = f"was not compared with the base's settings, which cannot be used: {why}"
         earlier, unjudged = settings, [_unjudged(*place_in_settings(snapshot, "")[:2], message)]
-    if not (asked or settings.config.harnesses):
+    if not settings.are_named:
         # Moving a harness's only file away must not take the harness out of the check.
         both = list(settings.releases_by_id | earlier.releases_by_id)
-        settings = choose_settings(choice, snapshot, both, settings.assumed)
+        settings = attrs.evolve(choose_settings(choice, snapshot, both, settings.assumed), are_named=False)
     now = check_each(RepositoryPredictions(settings, snapshot, today.progress))
     before = check_each(RepositoryPredictions(comparable(earlier, settings), then, today.progress))
     worse, gate = _worse(before, now), rated(earlier.config, _gate_changes(before, now, earlier))

@@ -138,10 +138,15 @@ class PendingChanges:
         ] + [FileChange(link, link, None, os.fsencode(target), True) for link, target in sorted(self._links.items())]
 
 
+def _is_respelt(origin: str, path: str) -> bool:
+    """Whether `path` exists only because the disk ignores case. Not every such disk gives both names one inode."""
+    return path.lower() == origin.lower() and paths.name_of(path) not in os.listdir(paths.parent(path))
+
+
 def write_changes(changes: list[FileChange]) -> None:
     """Nothing is written if any file has changed meanwhile or is read-only. Each step leaves every file whole."""
     for origin, path, before, *_ in changes:
-        is_taken = path != origin and os.path.lexists(path) and not os.path.samefile(path, origin)
+        is_taken = path != origin and os.path.lexists(path) and not _is_respelt(origin, path)
         found = read_bytes(origin) if os.path.lexists(origin) else None
         if is_taken or found != before or paths.portable(origin) != origin:
             raise OutlastError(

@@ -1,5 +1,6 @@
 """Rules about size limits."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 import attrs
@@ -11,6 +12,7 @@ from outlast.findings.model import Finding, Rule, Stage, caused_by
 from outlast.findings.repository import RepositoryPredictions
 from outlast.predict.results import BudgetUse, Prediction, Span
 from outlast.predict.spans import support
+from outlast.project import paths
 
 _MOST_RELATED = 8
 _NEARLY_FULL = 0.9
@@ -25,6 +27,14 @@ def _cuts_a_skill(release: Release, span: Span) -> bool:
     if span.cause == "cut-at-compaction":
         return not _is_shared(release, span)
     return span.cause == "cut-at-load" and span.part == "body"
+
+
+def _is_installed_skill(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Someone else's skill, which the team does not edit: it has its own licence, or is in the installer's lock."""
+    snapshot, folder = repository.snapshot, paths.parent(finding.file)
+    lock = snapshot.file_at(paths.child(snapshot.root, "skills-lock.json"))
+    is_locked = lock is not None and json.dumps(paths.name_of(folder)).encode() + b":" in snapshot.content(lock)
+    return is_locked or any(name.upper().startswith("LICEN") for name in snapshot.listing(folder).others)
 
 
 def _nearly_full(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
@@ -114,10 +124,11 @@ HOOK_OUTPUT_CUT = Rule(
 SKILL_END_CUT = Rule(
     "skill-end-cut",
     "warning",
-    "The end of a skill is cut when it is invoked, or at a compaction.",
+    "The end of a skill is cut when it is invoked, or at a compaction. For an installed skill, it is a note.",
     "Put what matters most at the top, and move reference material to other files.",
     stage=Stage.LOADS_AGAIN,
     matches=_cuts_a_skill,
+    is_meant=_is_installed_skill,
 )
 LISTING_CUT = Rule(
     "listing-cut",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import attrs
 
 from outlast.base.wording import one_line
-from outlast.catalogue.source import LOCK_FILE
+from outlast.catalogue.source import LOCK_FILE, OWN_RECORDS
 from outlast.findings.config import FILE_NAME, Config, Ignore, MustSurvive, place_in_settings
 from outlast.findings.model import SEVERITIES, Finding, Rule
 from outlast.findings.repository import CheckSettings, RepositoryPredictions
@@ -134,7 +134,7 @@ def changed_harnesses(snapshot: Snapshot, before: CheckSettings, now: CheckSetti
         place = paths.child(snapshot.root, LOCK_FILE), LOCK_FILE, 1
     moved = [release for name, release in has.items() if name in had and release not in before.harnesses]
     if is_other and now.catalogue.untrusted:
-        own = min(find_files(snapshot, snapshot.root, ".outlast/records/**/*.toml"), default=place[0])
+        own = min(find_files(snapshot, snapshot.root, f"{OWN_RECORDS}/**/*.toml"), default=place[0])
         message = f"changes the project's own records, on which the verdicts rest (catalogue {now.catalogue.version})"
         yield Finding(GATE_LOOSENED, own, snapshot.display(own), 1, message)
     elif moved := [f"catalogue {now.catalogue.version}", *moved] if is_other else moved:

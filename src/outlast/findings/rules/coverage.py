@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import attrs
 
@@ -13,22 +12,16 @@ from outlast.findings.advice import fixed_folder, skill_folders
 from outlast.findings.lines import prose_of, within
 from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule, Stage
+from outlast.findings.pieces import Kind, Piece, pieces_of
 from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.hidden import HIDDEN_FILE
 from outlast.findings.rules.setup import MALFORMED_SETTINGS
-from outlast.formats.globs import has_wildcard
 from outlast.predict.results import Prediction
 from outlast.predict.spans import support
-from outlast.project import paths
 from outlast.project.snapshot import Snapshot
 
-
-class _Piece(NamedTuple):
-    """A skill, a rule or a folder's own file. Copies for different harnesses share a folder and a name."""
-
-    kind: str
-    folder: str
-    name: str
+# So few are often what one person's editor left behind.
+_FEW_RULES = 2
 
 
 def start_lines(snapshot: Snapshot, prediction: Prediction) -> dict[str, set[bytes]]:
@@ -56,116 +49,89 @@ def _starts_with_prose(snapshot: Snapshot, prediction: Prediction) -> bool:
     return any(span.part == "setting" or (span.part == "text" and prose_of(snapshot, span.file)) for span in sent)
 
 
-def _main_rules(repository: RepositoryPredictions) -> set[str]:
-    """The rules that a harness starts with in place of a file such as AGENTS.md."""
-    main = set()
-    for prediction in repository.survey.predictions:
-        files = {span.file for span in prediction.spans if span.present.start and span.part == "text"}
-        if all(has_wildcard(repository.ownership.patterns.get(file, "")) for file in files):
-            main |= files
-    return main
-
-
-def _pieces(repository: RepositoryPredictions) -> dict[_Piece, dict[str, set[str]]]:
-    """For each piece, its files and the harnesses that get each. The root's own file is left to other rules."""
-    ownership, pieces = repository.ownership, dict[_Piece, dict[str, set[str]]]()
-    main = _main_rules(repository)
-    for folder, files in repository.delivered.items():
-        for file, by_harness in files.items():
-            pattern, name = ownership.patterns.get(file), paths.name_of(file)
-            if pattern is None or name.lower().startswith("readme.") or file in main:
-                continue
-            if name in ownership.skill_names:
-                piece = _Piece("skill", folder, paths.name_of(paths.parent(file)))
-            elif file in repository.skill_files or file not in repository.sent_texts:
-                continue
-            elif has_wildcard(pattern):
-                piece = _Piece("rule", folder, name.partition(".")[0].lower())
-            elif folder != repository.snapshot.root and prose_of(repository.snapshot, file):
-                piece = _Piece("nested file", folder, "")
-            else:
-                continue
-            pieces.setdefault(piece, {})[file] = set(by_harness)
-    return pieces
-
-
 def _gaps(repository: RepositoryPredictions, found: Sequence[Finding]) -> Iterator[Finding]:
-    pieces = _pieces(repository) if len(repository.releases) > 1 else {}
-    told = {(finding.harness, finding.file) for finding in found if finding.rule.stage is Stage.NEVER_LOADS}
-    told |= {(finding.harness, finding.file) for finding in found if finding.severity == "error"}
-    unjudged = {
-        (p.release.id, s.file) for p in repository.predictions for s in p.spans if s.cause in ("disabled", "gap")
-    }
+    """A file that has a finding of its own, or that is held back or cannot be judged, is not counted as missing."""
+    pieces = pieces_of(repository) if len(repository.releases) > 1 else {}
+    settled = {(f.harness, f.file) for f in found if f.rule.stage is Stage.NEVER_LOADS or f.severity == "error"}
+    spans = ((prediction.release.id, span) for prediction in repository.predictions for span in prediction.spans)
+    settled |= {(harness, span.file) for harness, span in spans if span.cause in ("disabled", "gap")}
     for prediction in repository.survey.predictions:
-        release, offered, missing = prediction.release, Counter[str](), dict[_Piece, str]()
-        readers, has_skills = set[str](), bool(skill_folders(release))
-        for piece, files in pieces.items():
-            others = set[str]().union(*files.values()) - {release.id}
-            if not others or (piece.kind == "skill" and not has_skills):
-                continue
-            readers |= others
-            offered[piece.kind] += 1
-            is_settled = any((release.id, file) in told or (release.id, file) in unjudged for file in files)
-            if not is_settled and not any(_gets(repository, release, piece, *each) for each in files.items()):
-                missing[piece] = min(files)
+        harness, has_skills = prediction.release.id, bool(skill_folders(prediction.release))
+        usable = {piece: files for piece, files in pieces.items() if has_skills or piece.kind != "skill"}
+        missing = {
+            piece: min(files)
+            for piece, files in usable.items()
+            if not any((harness, file) in settled or harness in readers for file, readers in files.items())
+            and not any(_is_made_up_for(repository, harness, piece, file) for file in files)
+        }
         if missing:
-            yield _gap(repository, prediction, offered, missing, sorted(readers))
+            readers = {piece: set[str]().union(*files.values()) for piece, files in usable.items()}
+            yield _gap(repository, prediction, readers, missing)
 
 
-def _gets(repository: RepositoryPredictions, release: Release, piece: _Piece, file: str, readers: set[str]) -> bool:
-    """Whether it gets the file or its text, or the team has set the file aside."""
+def _is_made_up_for(repository: RepositoryPredictions, harness: str, piece: Piece, file: str) -> bool:
+    """Whether the harness gets the file's text elsewhere, or the team has set the file aside."""
     snapshot = repository.snapshot
-    if release.id in readers or repository.config.ignores(COVERAGE_GAP.id, snapshot.display(file), release.id):
+    if repository.config.ignores(COVERAGE_GAP.id, snapshot.display(file), harness):
         return True
-    return piece.kind != "skill" and repository.sends_all(release.id, piece.folder, prose_of(snapshot, file))
+    return piece.kind != "skill" and repository.sends_all(harness, piece.folder, prose_of(snapshot, file))
 
 
 def _gap(
-    repository: RepositoryPredictions,
-    prediction: Prediction,
-    offered: Counter[str],
-    missing: dict[_Piece, str],
-    readers: list[str],
+    repository: RepositoryPredictions, prediction: Prediction, readers: dict[Piece, set[str]], missing: dict[Piece, str]
 ) -> Finding:
-    """A note if it gets most of each kind, or if its own instructions tell it where the files are."""
     snapshot, release = repository.snapshot, prediction.release
     lacking = Counter(piece.kind for piece in missing)
-    own_text = b"".join(
-        snapshot.content(file) for file in {s.file for s in prediction.spans if s.present.start and s.part == "text"}
+    theirs = {
+        piece: others for piece, each in readers.items() if piece.kind in lacking and (others := each - {release.id})
+    }
+    offered, others = Counter(piece.kind for piece in theirs), set[str]().union(*theirs.values())
+    *shares, last = (
+        f"{offered[kind] - count:,} of {counted(offered[kind], kind)}" for kind, count in lacking.most_common()
     )
-    unmentioned = Counter(
-        piece.kind for piece, file in missing.items() if _place(repository, piece, file) not in own_text
+    gets = f"{', '.join(shares)} and {last}" if shares else last
+    who = f"{repository.catalogue.release(min(others)).harness.name} gets" if len(others) == 1 else "the others get"
+    first, *rest = (
+        missing[piece] for piece in sorted(missing, key=lambda piece: (-lacking[piece.kind], len(piece.folder), piece))
     )
-    is_wide = any(2 * count > offered[kind] for kind, count in unmentioned.items())
-    shares = [f"{offered[kind] - count:,} of {counted(offered[kind], kind)}" for kind, count in lacking.most_common()]
-    others = f"{repository.catalogue.release(readers[0]).harness.name} gets" if len(readers) == 1 else "the others get"
-    first, *rest = sorted(missing.values(), key=lambda file: (file.count("/"), file))
-    spans = prediction.by_file().get(first, [])
-    backing = support(release, spans[0].records if spans else ())
+    records = next((span.records for span in prediction.spans if span.file == first), ())
+    backing = support(release, records)
     return Finding(
         COVERAGE_GAP,
         first,
         snapshot.display(first),
         1,
-        f"does not load: {release.harness.name} gets {' and '.join(shares)} that {others}",
-        severity="warning" if is_wide else "note",
+        f"does not load: {release.harness.name} gets {gets} that {who}",
+        severity="warning" if _is_wide(repository, prediction, readers, missing) else "note",
         remedy=_remedy(release, lacking),
         harness=release.id,
         amount=len(missing),
         related=tuple(map(snapshot.display, rest)),
         evidence=backing.grade,
         disputed=backing.disputed,
-        records=spans[0].records if spans else (),
+        records=records,
     )
 
 
-def _place(repository: RepositoryPredictions, piece: _Piece, file: str) -> bytes:
-    """What instructions would say to send the agent there: a tool's folder, or a nested file's path."""
-    pattern = repository.ownership.patterns[file]
-    return (fixed_folder(pattern) if piece.name else repository.snapshot.display(file)).encode(errors="replace")
+def _is_wide(
+    repository: RepositoryPredictions, prediction: Prediction, readers: dict[Piece, set[str]], missing: dict[Piece, str]
+) -> bool:
+    """Whether it lacks most pieces of some kind, or every rule, and its own instructions do not say where they are."""
+    snapshot, total = repository.snapshot, Counter(piece.kind for piece in readers)
+    at_start = {span.file for span in prediction.spans if span.present.start and span.part == "text"}
+    own_text = b"".join(map(snapshot.content, at_start)).decode(errors="replace")
+    unmentioned = Counter(
+        piece.kind
+        for piece, file in missing.items()
+        if (fixed_folder(repository.ownership.patterns[file]) if piece.name else snapshot.display(file)) not in own_text
+    )
+    has_rules = any(piece.kind == "rule" and piece not in missing for piece in readers)
+    if has_rules or (total["rule"] <= _FEW_RULES and not repository.settings.are_named):
+        del unmentioned["rule"]
+    return any(2 * count > total[kind] for kind, count in unmentioned.items())
 
 
-def _remedy(release: Release, lacking: Counter[str]) -> str:
+def _remedy(release: Release, lacking: Counter[Kind]) -> str:
     rules = (each.behaviour for each in release.all(Discovery) if each.behaviour.searches_project)
     named = next((each.configured.name for each in rules if each.configured and each.configured.holds_names), None)
     ways = {
@@ -192,7 +158,7 @@ NO_INSTRUCTIONS = Rule(
 COVERAGE_GAP = Rule(
     "coverage-gap",
     "warning",
-    "A harness lacks skills, rules or nested files that another gets. It is a note if it has most of them.",
+    "A harness lacks skills, rules or nested files that another gets. It is a note if the gap is small.",
     is_fixable=True,
     find=_gaps,
 )

@@ -1,12 +1,18 @@
 """Rules about files that a harness never loads."""
 
+import re
 from collections.abc import Sequence
 
 from outlast.catalogue.kinds.discovery import Exclusion
-from outlast.findings.lines import imported_by, prose_of
+from outlast.findings.lines import MAX_LINES, imported_by, prose_of
 from outlast.findings.model import Finding, Rule, Stage, caused_by
 from outlast.findings.repository import RepositoryPredictions
+from outlast.predict.discovery.near_misses import near_misses
 from outlast.project import paths
+
+_WORDS_IN_A_POINTER = 60
+_POINTED_AT = re.compile(r"(?i)\b(?:see|read|follow|refer to|are in|is in)\W{1,4}?([\w./-]{1,200}\.mdc?)\b")
+_NEARLY_ALL = 0.95
 
 
 def is_inherited(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -26,6 +32,29 @@ def _is_mirrored(repository: RepositoryPredictions, finding: Finding) -> bool:
             return True
     harness = finding.harness if finding.rule is HIDDEN_FILE or _is_in_own_place(repository, finding) else None
     return repository.sends_all(harness, owner, prose_of(repository.snapshot, finding.file))
+
+
+def _only_points(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """A few words that send other harnesses to a file which this one gets."""
+    snapshot, ownership = repository.snapshot, repository.ownership
+    words = b" ".join(line.words for line in prose_of(snapshot, finding.file) if not line.words.startswith(b"#"))
+    if words.count(b" ") >= _WORDS_IN_A_POINTER or is_inherited(repository, finding):
+        return False
+    written = _POINTED_AT.findall(words.decode(errors="replace"))
+    places = (paths.join(folder, path) for path in written for folder in (paths.parent(finding.file), snapshot.root))
+    files = filter(None, map(snapshot.file_at, places))
+    return any(finding.harness in repository.delivered.get(ownership.owner(file), {}).get(file, ()) for file in files)
+
+
+def _is_nearly_a_copy(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Importing it would send nearly everything twice. Where the copies disagree, that is a finding of its own."""
+    snapshot, delivered = repository.snapshot, repository.delivered.get(repository.ownership.owner(finding.file), {})
+    lines = [line.words for line in prose_of(snapshot, finding.file)]
+    beside = (
+        file for file, readers in delivered.items() if finding.harness in readers and file not in repository.skill_files
+    )
+    sent = {line.words for file in beside for line in prose_of(snapshot, file)}
+    return len(lines) < MAX_LINES and sum(line in sent for line in lines) >= _NEARLY_ALL * len(lines)
 
 
 def _is_in_own_place(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -62,7 +91,8 @@ def _may_be_a_document(repository: RepositoryPredictions, finding: Finding) -> b
     if repository.ownership.owner(finding.file) != folder:
         return False
     if finding.rule is MISNAMED_FILE:
-        return folder != repository.snapshot.root
+        misses = near_misses(repository.catalogue.release(finding.harness), repository.snapshot)
+        return folder != repository.snapshot.root and finding.file not in misses
     return not any(name in release.harness.configured_by for release in repository.known_releases)
 
 
@@ -74,8 +104,8 @@ HIDDEN_FILE = Rule(
     stage=Stage.NEVER_LOADS,
     is_fixable=True,
     matches=caused_by("hidden"),
-    is_moot=_is_mirrored,
-    is_meant=_is_for_others,
+    is_moot=lambda repository, finding: _is_mirrored(repository, finding) or _only_points(repository, finding),
+    is_meant=lambda repository, finding: _is_for_others(repository, finding) or _is_nearly_a_copy(repository, finding),
 )
 MISNAMED_FILE = Rule(
     "misnamed-file",

@@ -23,7 +23,7 @@ def _broken_symlinks(repository: RepositoryPredictions, _: Sequence[Finding]) ->
     for link in repository.places:
         if snapshot.kind(link) == "link" and snapshot.resolve(link) is None and repository.ownership.is_ours(link):
             target = snapshot.source.link_target(link)
-            message = f"is a symlink to {target}, which leads to no file"
+            message = f"is a symlink to {target if target.isprintable() else repr(target)}, which leads to no file"
             remedy = "Point the symlink at the file, or delete it."
             yield Finding(BROKEN_IMPORT, link, snapshot.display(link), 1, message, remedy=remedy, subject=target)
 

@@ -80,14 +80,14 @@ def _around(snapshot: Snapshot, pattern: str, others: set[str]) -> Iterator[_Mis
         elif middle and not has_wildcard(middle[0]):
             home = paths.child(top, middle[0])
             yield from _in_misspelt_folder(snapshot, home, "/".join([*middle[1:], name]))
-            if not has_wildcard(name):
+            if middle[1:] and not has_wildcard(name):
                 yield from _skills(snapshot, home, name, is_shallow=middle[1:] == ["*"])
-            elif not name.endswith(("*.md", "]")):
+            elif name.count(".") > 1 or name.endswith(".mdc"):
                 yield from _strays(snapshot, [top], name, home)
 
 
 def _strays(snapshot: Snapshot, folders: list[str], name: str, home: str) -> Iterator[_Miss]:
-    """Files whose name only this harness uses, one folder too high."""
+    """Files with a name or an ending that only this harness uses, one folder too high."""
     for via in (via for folder in folders for via in find_files(snapshot, folder, name)):
         if not snapshot.resolve(right := paths.child(home, paths.name_of(via))):
             yield via, via, right, "it is in the wrong folder: it must be {}"
