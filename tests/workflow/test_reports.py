@@ -100,7 +100,7 @@ def test_out_writes_the_report_and_keeps_the_exit_code(repository, tmp_path):
 
 
 def test_the_manuals_settings_are_valid(repository):
-    (settings,) = block("toml")
+    settings = "\n".join(reversed(block("toml")))
     files = {"AGENTS.md": "Never push to main.\n", "CLAUDE.md": "@AGENTS.md\n", "db/AGENTS.md": RULE}
     assert repository.write(files | {"outlast.toml": settings}).check()["counts"]["error"] == 0
 
@@ -110,6 +110,8 @@ def test_the_hook_and_the_workflow_run_commands_that_exist():
     workflow, usage = map(yaml.safe_load, block("yaml"))
     (used,) = usage["repos"][0]["hooks"]
     assert (used["id"], hook["pass_filenames"], hook["always_run"]) == (hook["id"], False, True)
-    steps = [step.get("run", "") for step in workflow["jobs"]["check"]["steps"]]
-    commands = [" ".join([hook["entry"], *used["args"]]), *(step for step in steps if step.startswith("outlast"))]
-    assert [build_parser(["check"]).parse_args(shlex.split(each)[1:]).since for each in commands] == ["HEAD", "$BASE"]
+    arguments = build_parser(["check"]).parse_args([*shlex.split(hook["entry"])[1:], *used["args"]])
+    assert (arguments.since, arguments.tracked) == ("HEAD", True)
+    step = workflow["jobs"]["check"]["steps"][-1]
+    action = yaml.safe_load((PROJECT / step["uses"].split("/", 2)[2].partition("@")[0] / "action.yml").read_text())
+    assert step["with"].keys() <= action["inputs"].keys()

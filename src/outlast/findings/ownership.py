@@ -71,12 +71,14 @@ class Ownership:
             return file in self._owners
         if not paths.is_inside(file, self._snapshot.root) or file == self._snapshot.root:
             return True
+        if paths.name_of(file) in self.skill_names:
+            return not self._is_foreign(paths.parent(paths.parent(file)), file)
         inside = paths.child(file, "any file") if self._snapshot.kind(file) == "folder" else file
         return not self._is_foreign(paths.parent(inside), inside)
 
     def _is_foreign(self, folder: str, via: str) -> bool:
         snapshot = self._snapshot
-        if folder == snapshot.root:
+        if folder == snapshot.root or not paths.is_inside(folder, snapshot.root):
             return False
         for step in paths.ancestors(folder):
             if step not in self._foreign and paths.is_inside(step, snapshot.root):

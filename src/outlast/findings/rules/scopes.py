@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from outlast.catalogue.kinds.content import Format
+from outlast.catalogue.kinds.discovery import Discovery
 from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule, Stage, caused_by
 from outlast.findings.repository import RepositoryPredictions
@@ -21,6 +22,7 @@ def _unclosed(repository: RepositoryPredictions, found: Sequence[Finding]) -> It
     for prediction in repository.predictions:
         release = prediction.release
         parsing = {each.id for each in release.all(Format) if each.behaviour.front_matter != "none"}
+        parsing |= {each.id for each in release.all(Discovery) if each.behaviour.format in parsing}
         for span in prediction.spans:
             data, key = repository.snapshot.content(span.file), (release.id, span.file)
             if key in told or parsing.isdisjoint(span.records) or not _OPENING.match(data) or _CLOSING.search(data):
