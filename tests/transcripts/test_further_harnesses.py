@@ -1,4 +1,4 @@
-"""OpenCode 2, Pi and Copilot in VS Code, each recorded through the same conversation."""
+"""OpenCode 2, Pi and Copilot in VS Code, as the real harnesses stored them."""
 
 import contextlib
 import json
@@ -11,6 +11,7 @@ from outlast.transcripts.reading import open_transcript
 from tests.transcripts.samples import RECORDED, events, opencode_store, records, triggers, typed, write_records
 
 PI = RECORDED / "pi/twice.jsonl"
+VS_CODE = RECORDED / "copilot-vscode/twice.jsonl"
 MESSAGES = json.loads((RECORDED / "opencode/version2-messages.json").read_bytes())
 
 
@@ -91,3 +92,30 @@ def test_pi_follows_only_the_branch_of_its_last_entry(tmp_path):
         ("/srv/demo/repo/AGENTS.md", "Use pnpm, not npm.", "start"),
         ("/skills/deploy/SKILL.md", "Tag first.", "demand"),
     ]
+
+
+def test_in_vs_code_only_the_summary_outlasts_a_compaction():
+    assert open_transcript(VS_CODE).session.cwd == "/srv/demo/repo"
+    assert [(each.trigger, each.summary, each.retained) for each in events(VS_CODE, Boundary)] == [
+        ("manual", "Understood.", ()),
+        ("manual", "The user wants a refunds table. No ORM is to be used.", ()),
+    ]
+    assert typed(VS_CODE)[-3:] == ["Carry on.", "Thanks. Now add an index.", "Go on."]
+    assert [call.kind for call in events(VS_CODE, ToolCall)] == ["read", "read", "read", "edit"]
+    assert events(VS_CODE, ToolResult)[1].text == "select 1;\n"
+
+
+def test_a_prompt_that_was_edited_in_vs_code_replaces_what_followed_it(tmp_path):
+    again = {"kind": 2, "k": ["requests"], "i": 1, "v": [{"message": {"text": "Stop."}, "response": [{"value": "Ok"}]}]}
+    path = write_records(tmp_path / "chat.jsonl", [*records(VS_CODE), again, {"kind": 1, "k": ["requests", 7, "x"]}])
+    transcript = open_transcript(path)
+    assert [event.text for event in transcript.events() if isinstance(event, Message)][1:] == ["End-1.", "Stop.", "Ok"]
+    assert transcript.skipped_lines == 1
+
+
+def test_vs_code_chats_are_listed_and_their_copies_are_not_taken_for_a_clean_audit(outlast, home, tmp_path):
+    write_records(home / ".config/Code/User/workspaceStorage/a/chatSessions/b.jsonl", records(VS_CODE))
+    (session,) = json.loads(outlast("list", "--format", "json").out)["sessions"]
+    assert (session["harness"], session["compactions"]) == ("copilot-vscode", 2)
+    copy = write_records(tmp_path / "b.jsonl", [{"type": "session.start", "data": {"vscodeVersion": "1.139.1"}}])
+    assert outlast("audit-compact", copy, "--fail-on-drop").code == 2

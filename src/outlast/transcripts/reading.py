@@ -17,6 +17,7 @@ _READERS = {
     "codex-cli": "codex_cli.reader:CodexReader",
     "gemini-cli": "gemini_cli.reader:GeminiReader",
     "copilot-cli": "copilot_cli:CopilotCliReader",
+    "copilot-vscode": "copilot_vscode.reader:CopilotVsCodeReader",
     "pi": "pi:PiReader",
     "opencode": "opencode.reader:OpenCodeReader",
     "cline": "cline:ClineReader",

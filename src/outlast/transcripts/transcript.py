@@ -110,6 +110,11 @@ class Transcript(abc.ABC):
         """The rest of `text`, if it starts with one of these markers."""
         return next((text[len(marker) :] for marker in self._markers(marker_name) if text.startswith(marker)), None)
 
+    def _without_trailer(self, text: str) -> str:
+        for marker in self._markers("trailer"):
+            text = text.rpartition(f"\n{marker}")[0] or text
+        return text
+
     def _say(self, role: Role, text: str, via: Via = "text", asked: str = "") -> list[Message]:
         """The next turn, unless `text` is blank."""
         if not (text := (without_wrappers(text) if role == "user" else text).strip()):

@@ -35,6 +35,12 @@ class CopilotCliReader(Transcript):
     def recognises(line: bytes, record: Table) -> bool:
         return "." in string(record.get("type")) and "data" in record
 
+    @property
+    def unauditable(self) -> str | None:
+        if "vscodeVersion" not in table(next(head_records(self.path)).get("data")):
+            return None
+        return "This is VS Code's copy of a chat, without its summaries. Use the file of this name in chatSessions."
+
     def _read_session(self) -> SessionInfo:
         first = next(head_records(self.path))
         data = table(first.get("data"))

@@ -268,11 +268,6 @@ class ClaudeCodeReader(Transcript):
             text = text.partition("\n")[2] or self._after("summary", text) or ""
         return self._without_trailer(without_reminders(text)).strip().removeprefix("Summary:").strip()
 
-    def _without_trailer(self, text: str) -> str:
-        for marker in self._markers("trailer"):
-            text = text.rpartition(f"\n{marker}")[0] or text
-        return text
-
 
 def _usage(usage: Table) -> list[Usage]:
     cached = integer(usage.get("cache_read_input_tokens")) + integer(usage.get("cache_creation_input_tokens"))

@@ -1,0 +1,1 @@
+"""The chats of Copilot in VS Code."""
