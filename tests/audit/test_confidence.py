@@ -56,8 +56,10 @@ def test_a_summary_in_another_language_loses_a_rule_only_if_it_states_none(rule)
     ("text", "in_brief", "in_plan"),
     [
         ("RULES: - Do NOT edit the refund code.", {"firm"}, {"firm"}),
-        ("The manifest must have a name.", {"firm"}, {"possible"}),
+        ("The manifest must have a name.", {"possible"}, {"possible"}),
         ("Always exit with 0.", {"firm"}, {"possible"}),
+        ("## Rules\n- one commit for each task", {"firm"}, {"possible"}),
+        ("Validation rules:\n- names are unique", {"possible"}, {"possible"}),
         ("Keep the old column for the migration.", {"possible"}, {"possible"}),
         ("dates are ISO 8601", set(), set()),
     ],

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from outlast.audit.compactions import audit
-from outlast.transcripts.events import Boundary, Instructions, ToolCall, ToolResult
+from outlast.transcripts.events import Boundary, Instructions, Message, ToolCall, ToolResult
 from outlast.transcripts.reading import open_transcript
 from tests.transcripts.samples import RECORDED, events, opencode_store, records, triggers, typed, write_records
 

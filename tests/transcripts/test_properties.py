@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -44,6 +45,7 @@ MARKERS = [
     '{"type":"session.compaction_complete","data":{"success":true}}\n{"$rewindTo":"x"}',
     '"isCompactSummary":true,"toolUseResult":{},"content":[{"tool_use_id"',
 ]
+PROMPT = re.compile(rb'"user|"message":\{"text"')
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["type", "text", "id"]), inner),
@@ -91,7 +93,7 @@ def test_noise_is_counted_and_changes_nothing(scratch, path, data):
 @given(data=st.data())
 def test_a_message_that_follows_a_half_written_line_is_recovered(scratch, path, data):
     listed = path.read_bytes().splitlines(keepends=True)
-    said = [n for n, line in enumerate(listed) if n > 1 and b'"user' in line and b"queue" not in line[:30]]
+    said = [n for n, line in enumerate(listed) if n > 1 and PROMPT.search(line) and b"queue" not in line[:30]]
     number, broken = data.draw(st.sampled_from(said)), data.draw(st.sampled_from(listed))
     listed[number] = broken[: data.draw(st.integers(1, len(broken) - 1))] + listed[number]
     scratch.write_bytes(b"".join(listed))

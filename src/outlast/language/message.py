@@ -58,7 +58,8 @@ class Sentence:
     @property
     def says_something(self) -> bool:
         """More than "Scratch that", or the few words that open a list."""
-        return "take_back" not in self.cues and len(self.terms) > (_TERMS_OF_A_HEADING if self.opens_a_list else 0)
+        idle_terms = _TERMS_OF_A_HEADING if self.opens_a_list else int("firm_heading" in self.cues)
+        return "take_back" not in self.cues and len(self.terms) > idle_terms
 
     def has_terms(self, count: int) -> bool:
         """At least that many. A long sentence is taken to, which spares stemming it."""

@@ -13,7 +13,7 @@ BREAK = "|"
 """Stands among the words wherever a clause starts or ends."""
 
 _IDIOM = "idiom"
-_HIDDEN_BY_IDIOM = frozenset({"firm", "order", "scope_ban", "rule", "rule_question", "wish", "hint"})
+_HIDDEN_BY_IDIOM = frozenset({"firm", "demand", "order", "scope_ban", "rule", "rule_question", "wish", "hint"})
 _OTHER_WORD = "_"
 _MOST_STEPS = 100_000
 _NO_CUES: frozenset[str] = frozenset()

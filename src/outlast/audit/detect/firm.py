@@ -1,24 +1,29 @@
 """Which sentences are worded as a standing rule. People also say "don't" and "must" of one step, or of the product."""
 
+from collections.abc import Sequence
+
 from outlast.language.message import Sentence
 from outlast.language.words import OPPOSITE, Clause
 
 _LONGEST_STATEMENT = 200
 _LONGEST_CONVENTION = 70
 _LIMITS = frozenset({"negation", "ban", f"bound{OPPOSITE}0"})
-_CUES = frozenset({"order", "scope_ban", "firm", "limited_order"})
+_CUES = frozenset({"order", "scope_ban", "firm", "demand", "limited_order"})
 
 
-def is_firm(sentence: Sentence) -> bool:
-    if "firm_heading" in sentence.heading:
-        return _stands(sentence)
-    if sentence.cues.isdisjoint(_CUES):
-        return False
-    return is_order(sentence) or (_is_stated(sentence) and _stands(sentence))
+def is_firm(sentence: Sentence, cues: Sequence[str] = ("firm", "scope_ban", "demand")) -> bool:
+    return is_order(sentence) or (_is_stated(sentence, cues) and _stands(sentence))
+
+
+def is_firm_in_a_brief(sentence: Sentence) -> bool:
+    """A lead agent says "must" of the product too."""
+    return is_firm(sentence, ("firm", "scope_ban"))
 
 
 def is_order(sentence: Sentence) -> bool:
-    """Whether it opens with "never", "always" or "do not". Only this is firm in what may be pasted text."""
+    """Whether it opens with "never", "always" or "do not", or is listed under "Rules". Only this is firm in a paste."""
+    if "firm_heading" in sentence.heading:
+        return _stands(sentence)
     if not sentence.language.has_soft_cues:
         return "firm" in sentence.cues and len(sentence.text) <= _LONGEST_STATEMENT and _stands(sentence)
     if "order" not in sentence.cues:
@@ -34,13 +39,16 @@ def limits_scope(sentence: Sentence) -> bool:
     return "order" in sentence.cues and _opening(sentence).has("scope_ban") and is_order(sentence)
 
 
-def _is_stated(sentence: Sentence) -> bool:
+def _is_stated(sentence: Sentence, stating: Sequence[str]) -> bool:
     """Anywhere in a short sentence that does not start with a condition or a story."""
-    cues, first = sentence.cues, sentence.clauses[0]
+    cues = sentence.cues
+    if cues.isdisjoint(_CUES):
+        return False
+    first = sentence.clauses[0]
     if len(sentence.text) > _LONGEST_STATEMENT or first.has("condition"):
         return False
-    if "firm" in cues or "scope_ban" in cues:
-        return first.has("firm", "scope_ban") or not first.has("no_rule")
+    if not cues.isdisjoint(stating):
+        return first.has(*stating) or not first.has("no_rule")
     # "Use pnpm, not npm."
     return first.has("limited_order") and not cues.isdisjoint(_LIMITS) and len(sentence.text) <= _LONGEST_CONVENTION
 

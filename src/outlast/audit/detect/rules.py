@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from outlast.audit.detect.firm import is_firm, is_order, limits_scope
+from outlast.audit.detect.firm import is_firm, is_firm_in_a_brief, is_order, limits_scope
 from outlast.audit.items import Confidence
 from outlast.language.message import Sentence
 from outlast.language.words import numbers
@@ -24,7 +24,7 @@ def users_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> d
 
 def agents_rules(message: Sequence[Sentence], speaker: str) -> dict[str, Confidence]:
     """Of a brief or a plan. Most of one describes the work, so a bare statement never counts."""
-    is_sure = limits_scope if speaker == "plan" else is_firm
+    is_sure = limits_scope if speaker == "plan" else is_firm_in_a_brief
     plain = [s for s in message if (_is_plain_rule(s) or (speaker == "lead" and _wishes(s))) and s.says_something]
     rules: dict[str, Confidence] = {sentence.text: "possible" for sentence in plain}
     return rules | {sentence.text: "firm" for sentence in message if is_sure(sentence)}
