@@ -29,6 +29,7 @@ _TERMS_OF_A_LEAD_IN = 6
 _FEW_SENTENCES = 6
 _SHORT_MESSAGE = 450
 _LONG_SENTENCE = 200
+_MANY_VALUES = 50
 _REMEMBERED_CUES = 4000
 
 
@@ -62,10 +63,19 @@ def ranked_items(text: str, message: Sequence[Sentence], speaker: str, turn: int
         notes = _assistants(message, len(text) <= _SHORT_MESSAGE)
         found = chain(((_CONSTRAINT, rule, Rank.PLAIN) for rule in rules), (n for n in notes if n[1] not in rules))
     ranked = {Item(kind, said, speaker, turn, rules.get(said, "possible")): rank for kind, said, rank in found}
-    if Rank.VALUE in ranked.values() and (safe := redact(text)) != text:
+    values = [item.text for item in ranked if item.kind == "value"]
+    if values and _may_hide_a_secret(text, values) and (safe := redact(text)) != text:
         # Cut from the words around it, a secret could no longer be recognised.
         return {item: rank for item, rank in ranked.items() if redact(item.text) in safe and redact(item.text) != MASK}
     return ranked
+
+
+def _may_hide_a_secret(text: str, values: Sequence[str]) -> bool:
+    """Redacting is slow, and only a private key goes on past its line, so a value's own lines are tried first."""
+    if "PRIVATE KEY" in text or len(values) > _MANY_VALUES:
+        return True
+    lines = "\n".join([line for line in text.split("\n") if any(map(line.__contains__, values))])
+    return redact(lines) != lines
 
 
 def answer_item(answer: Message, message: Sequence[Sentence]) -> Item:

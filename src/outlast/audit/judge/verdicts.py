@@ -70,18 +70,16 @@ class Context:
         return self._without_secret(judgement)
 
     def _without_secret(self, judgement: Judgement) -> Judgement:
-        """A whole sentence can be redacted by itself. A lone word may be a line of a key, or half of one."""
-        words = judgement.nearest.split()
-        if not words:
-            return judgement
-        is_sentence = len(words) > _BRIEF and len(judgement.nearest) < MAX_SENTENCE and "-----" not in self._texts[0]
-        if is_sentence or all(word in self._redacted for word in redact(judgement.nearest).split()):
-            return judgement
-        return judgement._replace(nearest="")
+        """A whole sentence can be redacted by itself, but not a line of a key or a piece of an overlong line."""
+        is_safe = self._redacted is None or all(word in self._redacted for word in redact(judgement.nearest).split())
+        return judgement if is_safe else judgement._replace(nearest="")
 
     @functools.cached_property
-    def _redacted(self) -> str:
-        return redact(self._texts[0])
+    def _redacted(self) -> str | None:
+        """The summary, if it may hold a secret that its passages cut apart."""
+        summary = self._texts[0]
+        may_be_cut = "PRIVATE KEY" in summary or any(len(line) > MAX_SENTENCE for line in summary.split("\n"))
+        return redact(summary) if may_be_cut else None
 
     def misquotation(self, rule: Item, said: Sentence) -> Judgement | None:
         """How the summary changes a word or number of a rule, if it does. Other differences are mostly chance."""
