@@ -6,7 +6,7 @@ import attrs
 
 from outlast.base.wording import counted
 from outlast.findings.config import Config
-from outlast.findings.model import SEVERITIES, Finding, Severity
+from outlast.findings.model import SEVERITIES, Finding, Rule, Severity
 from outlast.findings.predicted import predicted_findings
 from outlast.findings.registry import RULES, worst_first
 from outlast.findings.repository import RepositoryPredictions
@@ -40,15 +40,20 @@ def check(repository: RepositoryPredictions) -> Checked:
     return attrs.evolve(checked, findings=summed(checked.findings))
 
 
-def check_each(repository: RepositoryPredictions) -> Checked:
-    """As `check`, with a finding of its own for each file."""
+def check_each(repository: RepositoryPredictions, rules: Iterable[Rule] | None = None) -> Checked:
+    """As `check`, with a finding of its own for each file. With `rules`, no other rule searches the repository."""
     found = _weighed(repository, told_once(repository, worst_first(predicted_findings(repository))))
-    for rule in RULES.values():
+    for rule in RULES.values() if rules is None else rules:
         if repository.tries_every_start or rule.is_seen_in_one_session:
             more = _weighed(repository, rule.find(repository, found))
             found = _unexplained(found, more) + more
     kept = rated(repository.config, found)
     return Checked(repository, tuple(worst_first(kept)), len(found) - len(kept))
+
+
+def errors_in(repository: RepositoryPredictions) -> list[Finding]:
+    rules = (rule for rule in RULES.values() if repository.config.severity.get(rule.id, rule.severity) == "error")
+    return [finding for finding in check_each(repository, rules).findings if finding.severity == "error"]
 
 
 def _weighed(repository: RepositoryPredictions, findings: Iterable[Finding]) -> list[Finding]:

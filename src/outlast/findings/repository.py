@@ -72,10 +72,11 @@ class RepositoryPredictions:
         harnesses, tracked = self.settings.harnesses, self.settings.tracked
         return Ownership(self.catalogue, self.snapshot, harnesses, self.config.sample_folders, tracked)
 
-    def from_every_start(self, at_root: Survey | None) -> "RepositoryPredictions":
-        """One session's view widened to the whole repository. `at_root` spares making the root's predictions again."""
-        whole = RepositoryPredictions(self.settings, self.snapshot, self.progress)
-        whole._surveys = {self.snapshot.root: at_root} if at_root else {}
+    def from_every_start(self) -> "RepositoryPredictions":
+        """One session's view widened to the whole repository. A long session at the root is not predicted again."""
+        whole, scenario = RepositoryPredictions(self.settings, self.snapshot), self.survey.predictions[0].scenario
+        if scenario.is_long and paths.join(self.snapshot.root, scenario.start) == self.snapshot.root:
+            whole._surveys = dict(self._surveys)
         whole.ownership = self.ownership
         return whole
 

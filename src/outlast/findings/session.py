@@ -7,7 +7,7 @@ import attrs
 
 from outlast.base.errors import OutlastError
 from outlast.catalogue.pinning.choice import Choice
-from outlast.findings.check import check
+from outlast.findings.check import check, errors_in
 from outlast.findings.config import Config
 from outlast.findings.config_file import read_config
 from outlast.findings.model import Finding
@@ -50,30 +50,24 @@ def forecast(choice: Choice, snapshot: Snapshot, options: SessionOptions) -> For
 
 def with_findings(session: Survey, config: Config, assumed: Conditions = ()) -> Forecast:
     """For the harnesses in use, or for all where the project configures none."""
-    snapshot, scenario = session.snapshot, session.predictions[0].scenario
     in_use = tuple(each for each in session.predictions if each.release.id in session.in_use)
     own = attrs.evolve(session, predictions=in_use or session.predictions)
     harnesses = tuple(prediction.scenario.harness for prediction in own.predictions)
-    settings = CheckSettings(session.catalogue, config, harnesses, Tracked.of(snapshot), assumed)
-    repository = RepositoryPredictions(settings, snapshot, session=own)
-    found = list(check(repository).findings)
-    is_as_checked = scenario.is_long and paths.join(snapshot.root, scenario.start) == snapshot.root
+    settings = CheckSettings(session.catalogue, config, harnesses, Tracked.of(session.snapshot), assumed)
+    repository = RepositoryPredictions(settings, session.snapshot, session=own)
+    found = check(repository).findings
+    if in_use and not own.predictions[0].scenario.subagent:
+        found = _with_errors(found, errors_in(repository.from_every_start()))
+    return Forecast(session, found)
+
+
+def _with_errors(found: Sequence[Finding], errors: Sequence[Finding]) -> tuple[Finding, ...]:
+    """An error replaces the lesser findings about the text of its file."""
     told = {(each.harness, each.file, each.rule) for each in found if each.severity == "error"}
-    everywhere = (
-        check(repository.from_every_start(own if is_as_checked else None)).findings
-        if in_use and not scenario.subagent
-        else ()
-    )
-    errors = [
-        each for each in everywhere if each.severity == "error" and (each.harness, each.file, each.rule) not in told
-    ]
-    covered = {(each.harness, each.file) for each in errors}
-    found = [
-        each
-        for each in found
-        if each.severity == "error" or not each.ranges or (each.harness, each.file) not in covered
-    ]
-    return Forecast(session, tuple(worst_first(found + errors)))
+    new = [each for each in errors if (each.harness, each.file, each.rule) not in told]
+    files = {(each.harness, each.file) for each in new if each.ranges}
+    kept = (f for f in found if f.severity == "error" or not f.ranges or (f.harness, f.file) not in files)
+    return tuple(worst_first([*kept, *new]))
 
 
 def explain(choice: Choice, snapshot: Snapshot, options: SessionOptions, asked: str) -> Explanation:

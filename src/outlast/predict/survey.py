@@ -118,6 +118,6 @@ def survey(
         release = catalogue.release(scenario.harness)
         return (chosen is True or release.id in chosen) if chosen else is_configured(release, snapshot, start)
 
-    ordered = sorted(scenarios, key=lambda scenario: not is_in_use(scenario))
     in_use = frozenset(catalogue.release(scenario.harness).id for scenario in scenarios if is_in_use(scenario))
+    ordered = sorted(scenarios, key=lambda scenario: catalogue.release(scenario.harness).id not in in_use)
     return Survey(catalogue, snapshot, tuple(predict_all(catalogue, snapshot, ordered, also=also)), in_use)

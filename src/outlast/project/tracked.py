@@ -2,12 +2,16 @@
 
 import os
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from outlast.base.git import Git, GitError
+from outlast.base.errors import OutlastError
 from outlast.project import paths
 from outlast.project.find import is_ignored
 from outlast.project.snapshot import Snapshot
 from outlast.project.sources import Disk, EntryKind, FolderListing
+
+if TYPE_CHECKING:
+    from outlast.base.git import Git
 
 
 class Tracked:
@@ -27,13 +31,19 @@ class Tracked:
     def of(cls, snapshot: Snapshot) -> "Tracked":
         return cls(snapshot.root if snapshot.has_git and isinstance(snapshot.source, Disk) else None)
 
+    @cached_property
+    def _git(self) -> "Git":
+        from outlast.base.git import Git  # Most predictions never ask, and it imports subprocess.
+
+        return Git(self._root or "")
+
     def _listed(self, *options: str) -> frozenset[str]:
         if self._root is None:
             return frozenset()
         try:
-            names = os.fsdecode(Git(self._root).output("ls-files", "-z", *options)).split("\0")[:-1]
-        except GitError as error:
-            self.failure = error.reason
+            names = os.fsdecode(self._git.output("ls-files", "-z", *options)).split("\0")[:-1]
+        except OutlastError as error:
+            self.failure = str(error).removeprefix(f"{self._root}: ")
             return frozenset()
         return frozenset(map(paths.child(self._root, "").__add__, names))
 
@@ -56,7 +66,7 @@ class Tracked:
                 self.guessed.add(path)
             return path in self.guessed
         if path not in self._ignored:
-            self._ignored[path] = Git(self._root).answer("check-ignore", "--quiet", "--", path) is not None
+            self._ignored[path] = self._git.answer("check-ignore", "--quiet", "--", path) is not None
         return self._ignored[path]
 
     def may_be_absent(self, snapshot: Snapshot, path: str) -> bool:
@@ -72,7 +82,7 @@ class TrackedFiles(Disk):
         tracked = Tracked(root)
         self._root, self._files = root, tracked.files
         if tracked.failure:
-            raise GitError(root, f"cannot tell which files are tracked: {tracked.failure}")
+            raise OutlastError(f"{root}: cannot tell which files are tracked: {tracked.failure}")
         self._folders = {above for folder in set(map(paths.parent, self._files)) for above in paths.ancestors(folder)}
 
     def _has(self, path: str) -> bool:
