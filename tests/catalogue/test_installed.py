@@ -26,6 +26,12 @@ def test_the_program_is_asked_and_pin_records_its_answer(project, install, outla
     assert (harness["version"], pinned["claude-code"]) == ("2.1.214", "2.1.214")
 
 
+def test_vs_code_itself_is_asked_for_its_copilot(project, install, outlast, tmp_path):
+    install(tmp_path / "bin", "code", "echo 1.138.2; echo 0f0d87fa; echo x64")
+    (harness,) = reported(outlast, "compact-matrix", "--harness", "copilot-vscode@installed")["harnesses"]
+    assert harness["version"] == "1.138.2"
+
+
 def test_an_npm_package_is_read_and_not_run(project, install, outlast):
     package = write_files(
         project / "node_modules/codex", {"package.json": '{"name":"@openai/codex","version":"0.150.1"}'}

@@ -101,3 +101,13 @@ def test_each_opt_in_harness_is_brought_in_by_each_of_its_paths_and_by_no_common
     assert release.harness.configured_by
     for number, path in enumerate(release.harness.configured_by):
         assert release.id in covered(str(number), path)
+
+
+@pytest.mark.parametrize("sign", [".github/copilot-instructions.md", ".github/instructions/sql.instructions.md"])
+def test_a_repository_with_copilots_files_is_told_about_both_unless_it_pinned_before(shop, outlast, sign):
+    write_files(shop, {sign: RULE})
+    both = {"copilot-cli", "copilot-vscode"}
+    assert both <= {harness["id"] for harness in reported(outlast, "check")["harnesses"]}
+    assert both <= set(predicted_for(outlast))
+    shutil.copy(PROJECT / "tests/catalogue/fixtures/locks-0.1.0/plain.lock", shop / "outlast.lock")
+    assert both & set(predicted_for(outlast)) == {"copilot-cli"}

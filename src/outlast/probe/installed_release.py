@@ -18,6 +18,8 @@ from outlast.probe.installation import VERSION
 INSTALLED = "@installed"
 
 _TIMEOUT_SECONDS = 30
+# Where the probe drives another program than the one that people use.
+_USERS_PROGRAMS = {"copilot-vscode": "code"}
 
 
 def with_installed_release(name: str, project: str = ".") -> str:
@@ -27,7 +29,7 @@ def with_installed_release(name: str, project: str = ".") -> str:
     release = load_catalogue().release(name.removesuffix(INSTALLED))
     advice = f"Give the release yourself, as {release.id}@VERSION."
     try:
-        command = driver_for(release.id).program
+        command = _USERS_PROGRAMS.get(release.id) or driver_for(release.id).program
     except OutlastError as error:
         raise OutlastError(f"outlast cannot ask {release.harness.name} for its release. {advice}") from error
     if (program := shutil.which(command)) is None:
