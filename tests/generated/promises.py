@@ -38,7 +38,7 @@ def stored():
 
 def extended(record_schema):
     """The stored promises and any new ones. None is ever taken back."""
-    keys = {}
+    keys = stored()
     for name, (default, *values) in current(record_schema).items():
         promised = keys.setdefault(name, [default])
         promised += [value for value in values if value not in promised[1:]]

@@ -8,11 +8,13 @@ import attrs
 
 _SEPARATORS = frozenset({";", "&&", "||", "\n", "(", ")", "{", "}", "&"})
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "do", "!"})
-_SILENT = frozenset({"[", "[[", "test", "touch", "rm", "mkdir", "set", "true", ":", "exit", "fi", "cd"})
+_SILENT = frozenset({"[", "[[", "test", "touch", "rm", "mkdir", "set", "true", "false", ":", "exit", "fi", "cd"})
 _INTERPRETERS = frozenset({"sh", "bash", "zsh", "python", "python3", "node", "ruby", "perl", "bun"})
 _MAX_COMMAND_LENGTH = 64 * 1024
 
 _BRANCH = re.compile(r"&&|\|\||\b(?:if|case|while|for|cd)\b")
+_ALTERNATIVE = re.compile(r"\|\||\[|\b(?:if|case|while|for|test)\b")
+_WRAPPED = re.compile(r"""(?:ba|z)?sh -l?c (?:'([^']*+)'|"([^"\\]*+)")\s*+""")
 _HERE_DOCUMENT = re.compile(r"""(?m)^[ \t]*+cat[ \t]*+<<-?[ \t]*+['"]?(\w++)['"]?[ \t]*+\r?\n""")
 
 
@@ -21,7 +23,8 @@ class Effects:
     """What a command does, as far as its text shows.
 
     It `prints` words, `shows` files and writes `errors` to stderr. It `creates` marker files, and `needs` those that
-    it tests for. `runs` has each script, with whether it is started directly. `is_plain` means that it does nothing
+    it tests for. `runs` has each script, with whether it is started directly, and `words` has every word.
+    `is_plain` means that it does nothing
     else, and `is_certain` that it has no branches, so that it ends with `exit_code`.
     """
 
@@ -31,12 +34,15 @@ class Effects:
     creates: list[str] = attrs.Factory(list)
     needs: list[str] = attrs.Factory(list)
     runs: dict[str, bool] = attrs.Factory(dict)
+    words: list[str] = attrs.field(factory=list, eq=False)
     is_plain: bool = True
     is_certain: bool = True
     exit_code: int = 0
 
 
 def effects(command: str) -> Effects:
+    if wrapped := _WRAPPED.fullmatch(command):
+        command = wrapped[1] or wrapped[2] or ""
     code, documents = _without_here_documents(command[:_MAX_COMMAND_LENGTH])
     code = re.sub(r"(?m)^[ \t]*+#.*", "", code)
     commands = _simple_commands(code)
@@ -46,10 +52,16 @@ def effects(command: str) -> Effects:
     )
     for words in commands or ():
         _note(does, words)
-    last = commands[-1] if commands else []
+        does.words += words
+    last = ["exit", "1"] if commands and commands[-1] == ["false"] else commands[-1] if commands else []
     # A check that complains only on some branch is still there for the sake of that complaint.
     is_check = last == ["exit", "2"] and does.errors and not does.prints
-    if last[:1] == ["exit"] and re.fullmatch(r"[0-9]{1,3}", last[-1]) and (does.is_certain or is_check):
+    always_ends_so = does.is_plain and not _ALTERNATIVE.search(unquoted) and not does.needs
+    if (
+        last[:1] == ["exit"]
+        and re.fullmatch(r"[0-9]{1,3}", last[-1])
+        and (does.is_certain or always_ends_so or is_check)
+    ):
         does.exit_code = int(last[-1])
     return does
 

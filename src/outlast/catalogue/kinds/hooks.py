@@ -17,6 +17,9 @@ class Hooks:
     kind: ClassVar[str] = "hooks"
 
     settings: tuple[str, ...] = key("Files with a `hooks` table, by event.", (), refers_to="settings")
+    in_front_matter: tuple[str, ...] = key(
+        "What finds skills that may have one too. What those hooks print is `unknown`.", (), refers_to="discovery"
+    )
     command_keys: tuple[str, ...] = key("The keys that hold a hook's command.", ("command",))
     scripts: tuple[Layer, ...] = key("Scripts that are named after their event.", ())
     runs_in: Literal["start", "root"] = key("The commands' working folder.", "start")

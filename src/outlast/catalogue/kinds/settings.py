@@ -74,10 +74,14 @@ class Settings:
     layers: tuple[Layer, ...] = key("Weakest first. Within a layer, the folder nearest the start is strongest.")
     lists: Literal["replace", "join"] = key("What a stronger file's list does to a weaker one's.", "replace")
     bom: Literal["skipped", "malformed"] = key("What a byte order mark does.", "skipped")
-    malformed: Literal["skipped", "fatal"] = key(
+    malformed: Literal["skipped", "fatal", "drops-plugin"] = key(
         "What a file that cannot be parsed does.",
         "skipped",
-        values={"skipped": "it is ignored", "fatal": "the harness does not start"},
+        values={
+            "skipped": "it is ignored",
+            "fatal": "the harness does not start",
+            "drops-plugin": "nothing of its plugin loads",
+        },
     )
     root_markers: str | None = key("A source that lists what marks a root, in place of git.", None, holds="source")
     variables_in: str | None = key("The key of a table that sets environment variables.", None)

@@ -20,7 +20,9 @@ from outlast.predict.loads import Load, Trigger
 
 def all_loads(context: HarnessContext) -> list[Load]:
     candidates, loads = _file_loads(context)
-    loads = with_gaps(context, [*loads, *setting_loads(context), *hook_loads(context), *_read_loads(context)])
+    loads = with_gaps(
+        context, [*loads, *setting_loads(context), *hook_loads(context, candidates), *_read_loads(context)]
+    )
     if name := context.scenario.subagent:
         loads = for_subagent(context, name, candidates, loads)
     return list(map(context.unless_broken, loads))

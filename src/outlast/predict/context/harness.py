@@ -10,7 +10,7 @@ from outlast.catalogue.kinds.settings import Settings, Trust
 from outlast.catalogue.model import Catalogue
 from outlast.formats.globs import Glob, selects
 from outlast.predict.context.conditions import Conditions
-from outlast.predict.context.layers import every_settings_file
+from outlast.predict.context.layers import every_settings_file, with_faulty_plugins_off
 from outlast.predict.context.plugins import find_plugins
 from outlast.predict.context.settings import MergedSettings, SettingsFile
 from outlast.predict.context.site import Site
@@ -58,7 +58,7 @@ class HarnessContext(Site):
         self.untrusted_settings = [file for file in files if not self.trusts(file)]
         self._use_settings(list(filter(self.trusts, files)))
         self._bare = self.conditions.why_off(self.release.all(Harness)[0])
-        self.plugins = find_plugins(self.conditions) if inherits else []
+        self.plugins = with_faulty_plugins_off(self.conditions, find_plugins(self.conditions)) if inherits else []
         self.asked_to_read = [self._located(path) for path in scenario.read or ()]
         self.read = [path for path in self.asked_to_read if self.why_unreadable(path) is None]
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from outlast.catalogue.kinds.settings import Layer, Settings
 from outlast.catalogue.records import Applied
-from outlast.predict.context.conditions import Conditions
+from outlast.predict.context.conditions import Conditions, SwitchedOff
 from outlast.predict.context.plugins import BROKEN, Plugin
 from outlast.predict.context.settings import SettingsFile, read_settings
+from outlast.project import paths
 
 
 def layer_files(
@@ -44,3 +45,16 @@ def settings_files(
 def every_settings_file(conditions: Conditions) -> list[SettingsFile]:
     """But for plugins', which set nothing for the harness as a whole."""
     return [file for record in conditions.all(Settings) for file in settings_files(conditions, record)]
+
+
+def with_faulty_plugins_off(conditions: Conditions, plugins: Sequence[Plugin]) -> list[Plugin]:
+    """`plugins`, with each switched off that has a settings file without which the harness drops it."""
+    vital = (record for record in conditions.all(Settings) if record.behaviour.malformed == "drops-plugin")
+    in_use = [plugin for plugin in plugins if plugin.off is None]
+    faulty = {
+        file.plugin: SwitchedOff(f"its plugin's {paths.name_of(file.via)} is not valid", opt_in=False)
+        for record in vital
+        for file in settings_files(conditions, record, in_use)
+        if file.table is None
+    }
+    return [plugin._replace(off=plugin.off or faulty.get(plugin.folder)) for plugin in plugins]

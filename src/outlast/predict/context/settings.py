@@ -19,6 +19,7 @@ from outlast.project import paths
 
 _Table = dict[Any, Any]
 
+_CONSEQUENCES = {"skipped": "skips the file", "fatal": "will not start", "drops-plugin": "drops the plugin"}
 _SYNTAX_BY_ENDING: dict[str, Syntax] = {"toml": "toml", "yaml": "yaml", "yml": "yaml"}
 _VARIABLE_LINE = re.compile(r"""^[ \t]*+(?:export )?(\w++)[ \t]*+=[ \t]*+["']?([^"'#\r\n]*+)""", re.MULTILINE)
 
@@ -53,7 +54,7 @@ def read_settings(site: Site, record: Applied[Settings], file: str) -> tuple[_Ta
         fault, line = f"is not valid ({wrong})", _line_of_key(data, wrong.split("`")[1])
     else:
         return table, ""
-    consequence = "will not start" if rule.malformed == "fatal" else "skips the file"
+    consequence = _CONSEQUENCES[rule.malformed]
     site.report("malformed-settings", file, line, f"{fault}, so {site.release.harness.name} {consequence}", record.id)
     return None, fault
 

@@ -1,5 +1,6 @@
 """What running one hook would do: the text that it prints, or why its script cannot start."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -15,6 +16,8 @@ from outlast.predict.loads import Load
 from outlast.project import paths
 
 _ONE_CAT = re.compile(r"cat [^;&|<>\n]++")
+_CRLF_SHEBANG = re.compile(rb"#![^\r\n]*+\r\n")
+_MOST_WORDS = 200
 _SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|z|da)?sh\b")
 
 
@@ -29,12 +32,16 @@ class Printed:
 
 @attrs.frozen
 class HookRun:
-    """A hook with what it does. `scripts` are the real files that it starts. Unless `is_plain`, it may print more."""
+    """A hook with what it does. `scripts` are the real files that it starts.
+
+    Unless it `is_plain`, it may print more, such as the other real files that it `names`.
+    """
 
     hook: Hook
     does: Effects
     printed: list[Printed]
     scripts: list[str]
+    names: list[str]
     is_plain: bool
     exit_code: int
 
@@ -55,6 +62,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     if missing := _missing_shown_file(context, rule, hook, does):
         exit_code = 1
         hook = hook if printed or hook.load.cause else hook._replace(load=hook.load.absent("cannot-run", missing))
+    words = does.words[:_MOST_WORDS]
     for path in started:
         file = snapshot.file_at(path) if path else None
         scripts += [file] if file else []
@@ -65,9 +73,12 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         inner = effects(snapshot.content(file).decode("utf-8", "replace"))
         is_plain &= inner.is_plain and not inner.runs
         exit_code = exit_code or (inner.exit_code if does.is_certain else 0)
+        words += inner.words[:_MOST_WORDS]
         printed += _script_text(context, hook, file, inner)
         printed += _shown_files(context, rule, hook, inner, file)
-    return HookRun(hook, does, printed, scripts, is_plain, exit_code)
+    named = () if is_plain else (_path(context, rule, hook, word) for word in set(words) if "." in word)
+    names = sorted(filter(None, map(snapshot.file_at, filter(None, named))))
+    return HookRun(hook, does, printed, scripts, names, is_plain, exit_code)
 
 
 def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str | None:
@@ -103,8 +114,11 @@ def _why_not_started(context: HarnessContext, path: str | None, is_direct: bool)
     snapshot = context.snapshot
     if path and _is_missing(context, path):
         return f"its script {snapshot.display(path)} does not exist"
-    if path and is_direct and (file := snapshot.file_at(path)) and not snapshot.source.is_executable(file):
-        return f"its script {snapshot.display(path)} is not executable: run `chmod +x` on it"
+    file = snapshot.file_at(path) if path and is_direct else None
+    if file and not snapshot.source.is_executable(file):
+        return f"its script {snapshot.display(file)} is not executable: run `chmod +x` on it"
+    if file and os.name != "nt" and _CRLF_SHEBANG.match(snapshot.content(file)):
+        return f"its script {snapshot.display(file)} has Windows line ends, which spoil its first line"
     return None
 
 

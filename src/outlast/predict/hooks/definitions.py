@@ -3,7 +3,8 @@
 import json
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -20,6 +21,7 @@ from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most
 from outlast.predict.context.plugins import Plugin
 from outlast.predict.context.settings import SettingsFile, as_meant
 from outlast.predict.context.site import place_name
+from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.loads import Load
 from outlast.project import paths
 
@@ -74,6 +76,15 @@ def stranded_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[
                 yield hook._replace(load=hook.load.absent("out-of-reach", reason), meant_for=root)
 
 
+def front_matter_hooks(record: Applied[Hooks], candidates: Iterable[Candidate]) -> Iterator[Hook]:
+    """The hooks that run while a skill or an agent is in use."""
+    for each in candidates:
+        if each.stands and each.found.record.id in record.behaviour.in_front_matter:
+            load = evolve(each.load, records=(record.id,), part="hook")
+            for entry in islice(_entries(each.front_matter.values.get("hooks")), MAX_SETTING_ENTRIES):
+                yield Hook(entry.event, "", string(entry.handler.get("command")), load, each.found.plugin)
+
+
 def _tables(value: object) -> list[tuple[int, dict[Any, Any]]]:
     items = value if isinstance(value, list) else [value]
     return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
@@ -101,6 +112,7 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
         whole = shlex.join([command, *arguments]) if arguments else command
         name = f"{_approval_name(file, plugin)}:{_snake_case(entry.event)}:{entry.position[0]}:{entry.position[1]}"
         subject = {
+            **(plugin.subject if plugin else {}),
             "name": name,
             "event": entry.event,
             "path": file.via,

@@ -1,15 +1,16 @@
 """What hooks print, and when the model has it. A command stands for its output, as do the files that it `cat`s."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from outlast.catalogue.kinds.hooks import HookOutput, Hooks, Moment
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.hooks.commands import HookRun, Printed, run_of
-from outlast.predict.hooks.definitions import defined_hooks, stranded_hooks
+from outlast.predict.hooks.definitions import defined_hooks, front_matter_hooks, stranded_hooks
 from outlast.predict.hooks.shapes import may_be_heard, why_dropped
 from outlast.predict.loads import Load
 from outlast.predict.results import Presence
@@ -29,12 +30,13 @@ _MOST_CHOICES = 8
 _UNSEEN = "its {event} hook may print something, but only running it would tell"
 
 
-def hook_loads(context: HarnessContext) -> Iterator[Load]:
+def hook_loads(context: HarnessContext, candidates: Sequence[Candidate]) -> Iterator[Load]:
     outputs = {event: record for record in context.conditions.all(HookOutput) for event in record.behaviour.events}
     for record in context.release.all(Hooks):
         hooks = (*defined_hooks(context, record), *stranded_hooks(context, record))
         runs = [run_of(context, record.behaviour, hook) for hook in hooks]
-        context.explained.update((load.file, load) for run in runs for load in _scripts(context, run))
+        of_skills = [run_of(context, record.behaviour, hook) for hook in front_matter_hooks(record, candidates)]
+        context.explained.update((load.file, load) for run in (*of_skills, *runs) for load in _scripts(context, run))
         described = [(run, outputs[run.hook.event]) for run in runs if run.hook.event in outputs]
         markers = {
             marker
@@ -47,8 +49,9 @@ def hook_loads(context: HarnessContext) -> Iterator[Load]:
 
 
 def _scripts(context: HarnessContext, run: HookRun) -> Iterator[Load]:
-    """What to say of a hook's script when none of its text is known to be printed."""
-    for script in run.scripts:
+    """What to say of a hook's script, or a file that it names, when none of its text is known to be printed."""
+    shown = (each.load.file for each in run.printed if each.load.file != run.hook.load.file)
+    for script in (*run.names, *run.scripts, *shown):
         load = evolve(run.hook.load, file=script, ranges=context.whole(script).ranges)
         yield load if load.cause else load.unknown("gap", _UNSEEN.format(event=run.hook.event))
 

@@ -42,7 +42,7 @@ def _has_key(text: str, reply: object, key: str) -> bool:
     """A command can build JSON from pieces, so text that does not parse is judged by the key's name alone."""
     if reply is None or key.startswith("**."):
         return key.rpartition(".")[2] in text
-    return bool(lookup(reply, key))
+    return bool(value := lookup(reply, key)) and not isinstance(value, list)
 
 
 def _json_object(text: str) -> object:
