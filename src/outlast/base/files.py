@@ -7,6 +7,8 @@ import codecs
 import os
 import stat
 import sys
+import time
+from collections.abc import Callable
 
 from outlast.base.boundary import refuse_escape
 from outlast.base.errors import OutlastError, cause
@@ -15,6 +17,7 @@ StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
+_REPLACE_SECONDS, _LOCK_SECONDS = 2, 120
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
@@ -105,10 +108,22 @@ def _replace(target: str, data: bytes, mode: int | None, existing: os.stat_resul
             keep_owner(scratch, existing)
         if mode is not None:
             os.chmod(scratch, mode)
-        os.replace(scratch, target)
+        _patiently(lambda: os.replace(scratch, target), _REPLACE_SECONDS)
     finally:
         if os.path.lexists(scratch):
             os.unlink(scratch)
+
+
+def _patiently(action: Callable[[], None], seconds: float) -> None:
+    """Where POSIX waits or goes ahead, Windows refuses while another program has the file open or locked."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return action()
+        except PermissionError:
+            if os.name != "nt" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
 
 
 def keep_owner(replacement: StrPath, original: os.stat_result) -> None:
@@ -139,8 +154,9 @@ class FolderLock:
 
                 # Windows cannot lock a folder, so a file among the temporary ones stands for it.
                 name = f"outlast-{zlib.crc32(os.fsencode(self._folder.lower())):08x}.lock"
-                self._descriptor = os.open(os.path.join(tempfile.gettempdir(), name), os.O_RDWR | os.O_CREAT)
-                msvcrt.locking(self._descriptor, msvcrt.LK_LOCK, 1)
+                descriptor = os.open(os.path.join(tempfile.gettempdir(), name), os.O_RDWR | os.O_CREAT)
+                self._descriptor = descriptor
+                _patiently(lambda: msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1), _LOCK_SECONDS)
             else:
                 import fcntl
 
