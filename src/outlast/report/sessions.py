@@ -8,6 +8,7 @@ from outlast.report.common.document import json_document
 from outlast.report.common.formats import Formats, View
 from outlast.transcripts.listing import SessionList, SessionRow
 
+_TOOL_WIDTH = 12
 _ID_WIDTH = 24
 _PROJECT_WIDTH = 24
 _TITLE_WIDTH = 50
@@ -19,7 +20,10 @@ def _text(listing: SessionList, view: View) -> str:
             "".join(["No sessions found.\nLooked in:\n", *(f"  {folder}\n" for folder in listing.folders)])
         )
     rows = [("TOOL", "SESSION", "STARTED", "MESSAGES"), *map(_cells, listing.rows)]
-    lines = [f"{tool:<12} {name:<{_ID_WIDTH}} {started:<17} {messages}" for tool, name, started, messages in rows]
+    tool_width = max(_TOOL_WIDTH, *(len(row[0]) for row in rows))
+    lines = [
+        f"{tool:<{tool_width}} {name:<{_ID_WIDTH}} {started:<17} {messages}" for tool, name, started, messages in rows
+    ]
     if view.everything:
         details = [("COMPACTIONS", "PROJECT", "TITLE"), *map(_details, listing.rows)]
         width, project_width = max(map(len, lines)), max(len(project) for _, project, _ in details)
