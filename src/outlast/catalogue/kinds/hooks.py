@@ -7,7 +7,9 @@ import attrs
 from outlast.catalogue.fields import key
 from outlast.catalogue.kinds.settings import TYPES, Layer
 
-Moment = Literal["start", "prompt", "tool", "turn-end", "before-compaction", "after-compaction", "subagent", "other"]
+Moment = Literal[
+    "start", "prompt", "tool", "read", "turn-end", "before-compaction", "after-compaction", "subagent", "other"
+]
 
 
 @attrs.frozen(kw_only=True)
@@ -49,7 +51,10 @@ class HookOutput:
     kind: ClassVar[str] = "hook-output"
 
     events: tuple[str, ...] = key("The events' names.", minItems=1)
-    fires: dict[Moment, str] = key("When they fire, each with the word that a matcher is then compared with, if any.")
+    fires: dict[Moment, str] = key(
+        "When they fire, each with the word that a matcher is then compared with, if any.",
+        values={"tool": "when the agent reads a file or invokes a skill", "read": "only when it reads a file"},
+    )
     accepts: tuple[str, ...] = key(
         "The output that reaches the model: JSON with a given dotted key (`**.KEY` at any depth), or one of these.",
         (),

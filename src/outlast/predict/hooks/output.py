@@ -21,6 +21,7 @@ _PRESENCE: dict[Moment, Presence] = {
     "subagent": Presence(True, True, False, False),
     "prompt": Presence(True, True, True, True),
     "tool": Presence(False, True, False, True),
+    "read": Presence(False, True, False, True),
     "turn-end": Presence(False, True, True, True),
     "after-compaction": Presence(False, False, True, True),
 }
@@ -108,7 +109,8 @@ def _presence(context: HarnessContext, matcher: str, rule: HookOutput, after_com
 
 def _fires(context: HarnessContext, matcher: str, moment: Moment, word: str) -> bool:
     scenario = context.scenario
-    if moment == "tool" and (scenario.is_long or not (context.read or scenario.skills)):
+    is_called = context.read or (moment == "tool" and scenario.skills)
+    if moment in ("tool", "read") and (scenario.is_long or not is_called):
         return scenario.is_long
     if moment == "subagent" and not (word := scenario.subagent or ""):
         return False
