@@ -1,14 +1,13 @@
 """Every test gets a scratch home and an environment without the harnesses' variables."""
 
 import os
-import shutil
-import subprocess
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from outlast.cli.main import main
+from tests.portability import skip_what_is_missing
 
 # No test may depend on the clock, so there is no deadline, and the one health check that is timed is off.
 settings.register_profile(
@@ -40,19 +39,9 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def skip_without_program():
-    """A test that starts git or a shell is skipped, with that reason, on a system that lacks it."""
-    missing = {program for program in ("git", "sh", "bash") if not shutil.which(program)}
-    start = subprocess.Popen.__init__
-
-    def start_or_skip(process, arguments, *rest, **options):
-        if isinstance(arguments, list | tuple) and arguments[0] in missing:
-            pytest.skip(f"{arguments[0]} is not installed")
-        start(process, arguments, *rest, **options)
-
+def portable():
     with pytest.MonkeyPatch.context() as patch:
-        if missing:
-            patch.setattr(subprocess.Popen, "__init__", start_or_skip)
+        skip_what_is_missing(patch)
         yield
 
 

@@ -1,6 +1,5 @@
 """What tests in several folders share."""
 
-import contextlib
 import os
 import shutil
 from pathlib import Path
@@ -26,10 +25,6 @@ def write_files(folder, files):
 
 
 def link(path, target):
-    """Makes `path` a symlink, or skips the test on a system that cannot."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with contextlib.suppress(OSError):
-        path.symlink_to(target, target_is_directory=(path.parent / target).is_dir())
-    if not path.is_symlink():
-        pytest.skip("symlinks cannot be made here")
+    path.symlink_to(target, target_is_directory=(path.parent / target).is_dir())
     return path
