@@ -1,7 +1,6 @@
 """What tests in several folders share."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ SHARED = PROJECT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="other people's data (../shared) is not here")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, file modes or special files")
-needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 def write_files(folder, files):
@@ -28,3 +26,8 @@ def link(path, target):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.symlink_to(target, target_is_directory=(path.parent / target).is_dir())
     return path
+
+
+def has_mode(path, mode):
+    """Always true on Windows, where files have no modes."""
+    return os.name != "posix" or path.stat().st_mode & 0o777 == mode
