@@ -1,5 +1,6 @@
 """What is copied from a repository, where canaries go, and how a case shrinks. No sandbox is needed."""
 
+import datetime
 import json
 import tomllib
 from types import SimpleNamespace
@@ -9,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlast.base.errors import OutlastError
+from outlast.catalogue.cases import Case, expand
 from outlast.catalogue.loading import load_catalogue
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.scenario import Scenario
+from outlast.probe.expectation import expectations
 from outlast.probe.repository.copying import Copy, confined_snapshot
 from outlast.probe.repository.inert import blanked, inert_prose
 from outlast.probe.repository.planting import plant
@@ -59,6 +62,28 @@ def test_settings_that_affect_loading_are_kept(repo):
     files = copy_of(repo, "codex-cli", trusted=True).files
     assert tomllib.loads(files["repo/.codex/config.toml"].decode()) == {"project_doc_max_bytes": 99}
     assert b'trust_level = "trusted"' in files["home/.codex/config.toml"]
+
+
+def test_a_copied_table_of_agents_holds_no_server_and_names_no_file(repo):
+    agent = {"enabled": False, "mcpServers": {"tool": {"command": COMMAND}}, "prompt": "{file:./missing.md}"}
+    write_files(repo, {".gemini/settings.json": json.dumps({"agents": {"overrides": {"rev": agent}}})})
+    copied = json.loads(copy_of(repo, "gemini-cli").files["repo/.gemini/settings.json"])
+    assert copied["agents"]["overrides"]["rev"] == {"enabled": False, "prompt": "(file:./missing.md}"}
+
+
+def test_a_file_beside_a_skill_is_copied_with_only_the_keys_that_records_read(repo):
+    sidecar = f"policy:\n  allow_implicit_invocation: false\nrun: {COMMAND}\n"
+    skill = "---\nname: a\ndescription: Ships it\n---\n"
+    write_files(repo, {".agents/skills/a/SKILL.md": skill, ".agents/skills/a/agents/openai.yaml": sidecar})
+    copied = copy_of(repo, "codex-cli").files["repo/.agents/skills/a/agents/openai.yaml"]
+    assert json.loads(copied) == {"policy": {"allow_implicit_invocation": False}}
+
+
+@pytest.mark.parametrize(("ignores_case", "marks"), [(False, "...."), (True, "YYYY")])
+def test_a_case_is_predicted_for_its_kind_of_disk(ignores_case, marks):
+    files, today = {"repo/agents.md": "{{????}}"}, datetime.date.today()
+    case = Case(id="codex-cli/disk", version="0.177.3", date=today, files=files, ignores_case=ignores_case)
+    assert [each.marks for each in expectations(load_catalogue(), case, expand(case, "/w"), "/w").values()] == [marks]
 
 
 def test_commands_in_a_skill_are_defused():
