@@ -20,9 +20,14 @@ def skip_what_is_missing(patch):
     if missing:
         patch.setattr(subprocess.Popen, "__init__", start_or_skip)
     if not _makes_symlinks():
-        patch.setattr(os, "symlink", lambda *_, **__: pytest.skip("symlinks cannot be made here"))
+        patch.setattr(os, "symlink", _skip_symlink)
     if not hasattr(os, "mkfifo"):
         patch.setattr(os, "mkfifo", lambda *_: pytest.skip("there are no FIFOs here"), raising=False)
+
+
+def _skip_symlink(target, link, *_, **__):
+    if not str(link).endswith("current"):  # pytest makes one such link beside each temporary folder.
+        pytest.skip("symlinks cannot be made here")
 
 
 def _makes_symlinks():
