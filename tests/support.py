@@ -30,4 +30,4 @@ def link(path, target):
 
 def has_mode(path, mode):
     """Always true on Windows, where files have no modes."""
-    return os.name != "posix" or path.stat().st_mode & 0o777 == mode
+    return os.name != "posix" or os.stat(path).st_mode & 0o777 == mode
