@@ -128,9 +128,6 @@ class MergedSettings:
         """Each file that sets a key, with its value, strongest first."""
         return ((file, value) for file in reversed(self.files) if (value := lookup(file.table, name)) is not None)
 
-    def value(self, name: str | None) -> object:
-        return next((value for _, value in self.setting(name)), None) if name else None
-
     def strings(self, name: str | None) -> dict[str, SettingsFile]:
         """A key's string or strings, each with the file that gives it."""
         found: dict[str, SettingsFile] = {}
