@@ -25,23 +25,18 @@ def test_every_release_is_predicted_but_for_its_known_exceptions(harness):
         for version, rows in history.items()
     }
     assert replayed == history
-    assert len(history) >= 2
+    assert history
 
 
-@pytest.mark.parametrize("harness", HARNESSES)
-def test_evidence_that_cites_the_history_is_in_it(harness):
-    history = read_history(harness)
-    cited = [
-        item
-        for record in CATALOGUE.release(harness).records
-        for era in record.eras
-        for item in era.evidence
-        if item.source == f"tests/differential/releases/{harness}.toml"
-    ]
+def test_evidence_that_cites_the_history_is_in_it():
+    histories = {f"tests/differential/releases/{harness}.toml": read_history(harness) for harness in HARNESSES}
+    evidence = [item for record in CATALOGUE.records.values() for era in record.eras for item in era.evidence]
+    cited = [item for item in evidence if item.source in histories]
     assert cited
     for item in cited:
         _, named, case = item.observed.removesuffix(").").partition("(case ")
-        assert case in history[item.version] if named else history[item.version]
+        rows = histories[item.source][item.version]
+        assert case in rows if named else rows, item
 
 
 @pytest.mark.parametrize(

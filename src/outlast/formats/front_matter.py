@@ -53,6 +53,8 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
     text = data[begin:end].decode("utf-8", "replace")
     if dialect == "yaml-colons-quoted" and data.startswith(BOM):
         dialect = "yaml"  # Its repair does not find front matter behind a byte order mark.
+    if dialect == "yaml-repaired-lf":
+        dialect = "yaml" if "\r\n" in text else "yaml-repaired"
     try:
         return FrontMatter(closing.end(), _parse(text, dialect), ranges)
     except MalformedError as error:

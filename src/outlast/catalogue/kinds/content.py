@@ -8,7 +8,15 @@ from outlast.catalogue.fields import key
 from outlast.catalogue.kinds.settings import TYPES
 
 FrontMatterDialect = Literal[
-    "none", "yaml", "yaml-repaired", "yaml-colons-quoted", "yaml-prose-quoted", "yaml-else-lines", "lines", "toml-file"
+    "none",
+    "yaml",
+    "yaml-repaired",
+    "yaml-repaired-lf",
+    "yaml-colons-quoted",
+    "yaml-prose-quoted",
+    "yaml-else-lines",
+    "lines",
+    "toml-file",
 ]
 GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
 ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
@@ -56,6 +64,7 @@ class Format:
             "none": "it is ordinary text",
             "yaml": "as strict YAML",
             "yaml-repaired": "after a failure, troublesome values are quoted, which spoils a block's `|` or `>`",
+            "yaml-repaired-lf": "the same, but nothing is repaired in a file with CRLF line ends",
             "yaml-colons-quoted": "after a failure, values with a colon are quoted",
             "yaml-prose-quoted": "so are values that start with a bracket, `@` or a backtick",
             "yaml-else-lines": "after a failure, as `lines`",
