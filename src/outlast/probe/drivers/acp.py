@@ -15,7 +15,7 @@ class AcpDriver(Driver):
     mode = "Agent Client Protocol"
     arguments: ClassVar[tuple[str, ...]] = ("acp",)
     variables: ClassVar[Mapping[str, str]]
-    summary_mark: ClassVar[str]  # In the last message of a request for a summary.
+    summary_mark: ClassVar[str]  # In the last message of a request for a summary, and unlikely in a skill.
     subagent_tool: ClassVar[tuple[str, ...]] = ()  # Its name, then the parameter that names the subagent.
     first_run_files: ClassVar[Mapping[str, str]] = {}  # What answering its questions leaves. `{top}` is the project.
     compacted_mark: ClassVar[str] = ""  # What it says when done, if `/compact` returns before that.

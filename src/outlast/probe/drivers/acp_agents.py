@@ -30,7 +30,7 @@ class OpenCode2(AcpDriver):
     program = "opencode"
     signature = "opencode v"
     variables = offline_variables("OPENCODE")
-    summary_mark = "structured summary"
+    summary_mark = "Return only the structured summary in"
     summary_form = "## Objective\n- {}"
     read_tool = ("read", "path")
     skill_tool = ("skill", "id")
@@ -54,7 +54,7 @@ class KimiCode(AcpDriver):
     program = "kimi"
     signature = "kimi"
     variables = _KIMI_VARIABLES
-    summary_mark = "Create a handoff summary"
+    summary_mark = "You are about to run out of context"
     compacted_mark = "Compaction completed"
     read_tool = ("Read", "path")
     skill_tool = ("Skill", "skill")

@@ -77,7 +77,9 @@ class CopilotVsCode(ServedDriver):
 
     @staticmethod
     def classify(request: Request) -> Kind:
-        if "Summarize the conversation history" in "".join(nested_strings(request.body.get("messages", [])[-1:])):
+        if "Summarize the conversation history so far" in "".join(
+            nested_strings(request.body.get("messages", [])[-1:])
+        ):
             return "summary"
         return "main" if request.body.get("tools") else "side"
 
