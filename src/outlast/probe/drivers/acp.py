@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from outlast.probe.drivers.base import Driver
-from outlast.probe.model.protocols import Json, ScriptedCall, nested_strings
+from outlast.probe.drivers.request_kinds import kind_of
+from outlast.probe.model.protocols import Json, ScriptedCall
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -29,9 +30,7 @@ class AcpDriver(Driver):
 
     @classmethod
     def classify(cls, request: Request) -> Kind:
-        if cls.summary_mark in "".join(nested_strings(request.body.get("messages", [])[-1:])):
-            return "summary"
-        return "main" if request.body.get("tools") else "side"
+        return kind_of(request, cls.summary_mark)
 
     def prepare(self, resume: bool) -> list[str]:
         workspace = self.workspace

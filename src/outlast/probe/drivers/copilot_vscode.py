@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL
 from outlast.probe.drivers.listed_skills import skill_files
+from outlast.probe.drivers.request_kinds import kind_of
 from outlast.probe.drivers.served import HOST, PORT, ServedDriver
-from outlast.probe.model.protocols import Json, Reply, ScriptedCall, nested_strings
+from outlast.probe.model.protocols import Json, Reply, ScriptedCall
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -77,11 +78,7 @@ class CopilotVsCode(ServedDriver):
 
     @staticmethod
     def classify(request: Request) -> Kind:
-        if "Summarize the conversation history so far" in "".join(
-            nested_strings(request.body.get("messages", [])[-1:])
-        ):
-            return "summary"
-        return "main" if request.body.get("tools") else "side"
+        return kind_of(request, "Summarize the conversation history so far")
 
     def prepare(self, resume: bool) -> list[str]:
         workspace = self.workspace
@@ -92,12 +89,8 @@ class CopilotVsCode(ServedDriver):
         workspace.write("probe/fonts.conf", "<fontconfig><dir>/usr/share/fonts</dir></fontconfig>")
         return [
             *("--auth", "none", "--bind-addr", f"{HOST}:{_EDITOR_PORT}"),
-            *(
-                "--user-data-dir",
-                str(workspace.path(_DATA)),
-                "--extensions-dir",
-                str(workspace.path(_EXTENSION).parent),
-            ),
+            *("--user-data-dir", str(workspace.path(_DATA))),
+            *("--extensions-dir", str(workspace.path(_EXTENSION).parent)),
             *("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"),
         ]
 
