@@ -123,7 +123,7 @@ def _switch_tests(switch: Table) -> list[Table]:
 
 def _budget(behaviour: Table) -> Iterator[Table]:
     if "limit_setting" in behaviour:
-        behaviour["scales_with"] = {f"setting:{behaviour.pop('limit_setting')}": behaviour["limit"]}
+        behaviour["scales_with"] = {f"setting:{behaviour.pop('limit_setting')}": 0}
     if behaviour.pop("spent_again", False) and behaviour["overflow"] == "skip-text":
         behaviour["overflow"] = "skip-text-twice"
     if behaviour.pop("larger_is_lost", False) and behaviour.get("effect") == "restores":

@@ -77,7 +77,8 @@ class Budget:
     unit: Unit = key("What it counts.", values={"characters": "UTF-16 units", "tokens": "four characters each"})
     limit: int = key("The most that passes whole.", minimum=0)
     scales_with: dict[str, Any] = key(
-        "Sources that `limit` and `keep` are proportional to, each with the number at which they are as stated.",
+        "Sources that `limit` and `keep` are proportional to, each with the number at which they are as stated. "
+        "With 0, its value replaces the limit.",
         attrs.Factory(dict),
         holds="source",
         additionalProperties={"type": "number", "minimum": 0},
@@ -135,5 +136,5 @@ class Budget:
     @property
     def limit_setting(self) -> str | None:
         """The setting whose value is the limit itself."""
-        same = (source for source, number in self.scales_with.items() if number == self.limit)
+        same = (source for source, number in self.scales_with.items() if number in (0, self.limit))
         return next((source.removeprefix("setting:") for source in same if source.startswith("setting:")), None)
