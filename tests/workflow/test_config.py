@@ -153,7 +153,7 @@ def test_check_and_fix_follow_the_pinned_catalogue(repository, outlast, tmp_path
     shutil.copytree(PROJECT / "catalogue/codex-cli", own / "codex-cli", ignore=shutil.ignore_patterns("cases"))
     shutil.copy(PROJECT / "catalogue/catalogue.toml", own)
     budget = own / "codex-cli/agents-budget.toml"
-    budget.write_text(budget.read_text().replace(f"limit = {CODEX_LIMIT}", "limit = 4000"))
+    budget.write_text(budget.read_text().replace(f"= {CODEX_LIMIT}", "= 4000"))
     assert repository.write({"AGENTS.md": filler(5000)}).found() == []
     monkeypatch.chdir(repository.folder)
     pinned = outlast("catalogue", "pin", "--vendor", "--catalogue", own, "--harness", "codex-cli@0.178.0")

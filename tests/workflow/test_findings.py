@@ -14,6 +14,8 @@ from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, harness_opt
 CODE = {"db/schema.sql": "select 1;\n"}
 CLAUDE_RULE, SKILL = ".claude/rules/db.md", ".claude/skills/ship/SKILL.md"
 
+PRINTING = """echo '{"hookSpecificOutput": {"additionalContext": "Use pnpm."}}'"""
+
 
 def hook(event, command):
     entry = {"hooks": [{"type": "command", "command": command}]}
@@ -148,6 +150,10 @@ QUIET = {
     "mentions": {"CLAUDE.md": "Ask @alice, or write to a@example.com. Use @types/node and @tanstack/react-query.\n"},
     "page-about-agents": {"AGENTS.md": RULE, "docs/agents.md": OTHER},
     "empty-files": {"AGENTS.md": "", "CLAUDE.md": "", "db/AGENTS.md": "\n"},
+    "pointer": {"AGENTS.md": "Please read `./CLAUDE.md` for context.\n", "CLAUDE.md": RULE},
+    "near-copy": {"AGENTS.md": filler(2000) + RULE, "CLAUDE.md": filler(2000)},
+    "installed-skill": {SKILL: skill("ship", filler(21_000)), ".claude/skills/ship/LICENSE.txt": ""},
+    "rules-on-request": {"AGENTS.md": RULE, **{f".cursor/rules/{n}.mdc": scoped("description: Db.") for n in "abc"}},
     "nothing": {},
 }
 
@@ -159,7 +165,7 @@ def test_a_sound_layout_has_no_error_or_warning(repository, layout):
 
 @pytest.mark.parametrize(
     ("command", "severity"),
-    [("git config core.hooksPath .githooks", None), ("""echo '{"additionalContext": "Use pnpm."}'""", "warning")],
+    [("git config core.hooksPath .githooks", None), (PRINTING, "warning")],
 )
 def test_a_start_hook_is_a_loss_only_if_it_is_seen_to_print(repository, command, severity):
     (settings,) = hook("SessionStart", command).values()
@@ -168,7 +174,7 @@ def test_a_start_hook_is_a_loss_only_if_it_is_seen_to_print(repository, command,
 
 
 def test_a_silent_start_hook_does_not_hide_one_that_prints(repository):
-    commands = ("git fetch", """echo '{"additionalContext": "Use pnpm."}'""")
+    commands = ("git fetch", PRINTING)
     groups = [{"hooks": [{"type": "command", "command": command}]} for command in commands]
     found = repository.write({".gemini/settings.json": json.dumps({"hooks": {"SessionStart": groups}})}).found()
     assert found == [("warning", "lost-at-compaction", ".gemini/settings.json")]

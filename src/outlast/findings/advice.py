@@ -24,7 +24,7 @@ def remedy_for(snapshot: Snapshot, release: Release, span: Span) -> str | None:
     if span.cause == "misnamed" and release.get(Discovery, span.deciding_record):
         return _for_misnamed(snapshot, release, span)
     if span.cause in ("hidden", "not-searched") and not _is_about_this_file(release, span):
-        fitted = _for_other_kind(release, span.file) or _around_symlink(snapshot, release, span.file)
+        fitted = _for_other_kind(snapshot, release, span.file) or _around_symlink(snapshot, release, span.file)
     elif span.part == "text" and span.verdict in ("lost", "returns", "unknown") and not span.cause:
         fitted = _for_on_demand(snapshot, release, span)
     return fitted or recorded_remedy(release, span.records)
@@ -53,10 +53,12 @@ def _for_misnamed(snapshot: Snapshot, release: Release, span: Span) -> str:
     return "Rename the file. As it is, it loads only from a disk that ignores letter case, as on macOS and Windows."
 
 
-def _for_other_kind(release: Release, file: str) -> str | None:
-    """The usual advice, to import or list the file, does not suit a skill or a type that is refused."""
+def _for_other_kind(snapshot: Snapshot, release: Release, file: str) -> str | None:
+    """The usual advice, to import or list the file, does not suit a skill, a subagent or a type that is refused."""
     if paths.name_of(file) == _SKILL_FILE and (folders := skill_folders(release)):
         return f"Link its folder into {folders[0]}."
+    if {"name", "description"} <= read_front_matter(snapshot.content(file), "lines").values.keys():
+        return "It is in another harness's format: port it, if this one needs it."
     if not _can_import(release, file):
         return f"Put the text in a file that it loads: it does not import `{posixpath.splitext(file)[1]}` files."
     return None

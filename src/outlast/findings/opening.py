@@ -38,7 +38,13 @@ def choose_settings(
     catalogue, chosen = choice.select(asked) if asked else (choice.catalogue, [])
     refuse_unknown_conditions(catalogue, chosen, assumed)
     return CheckSettings(
-        catalogue, config, tuple(chosen), tracked, assumed, are_named=bool(harnesses or config.harnesses)
+        catalogue,
+        config,
+        tuple(chosen),
+        tracked,
+        assumed,
+        are_named=bool(harnesses or config.harnesses),
+        has_own_records=choice.origin in ("vendored", "own records"),
     )
 
 

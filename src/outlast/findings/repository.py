@@ -28,14 +28,18 @@ Conditions = tuple[tuple[str, str], ...]
 
 @attrs.frozen
 class CheckSettings:
-    """The catalogue, settings and harnesses under which a repository is checked. `harnesses` are `ID@VERSION`."""
+    """The catalogue, settings and harnesses under which a repository is checked. `harnesses` are `ID@VERSION`.
+
+    They `are_named` by the team, or else were detected. With `has_own_records`, the project wrote the catalogue.
+    """
 
     catalogue: Catalogue
     config: Config
     harnesses: tuple[str, ...]
     tracked: Tracked = attrs.Factory(Tracked)
     assumed: Conditions = ()
-    are_named: bool = True  # Whether the team named its harnesses, so that they are not merely detected.
+    are_named: bool = True
+    has_own_records: bool = False
 
     @property
     def releases_by_id(self) -> dict[str, str]:
@@ -137,12 +141,6 @@ class RepositoryPredictions:
         """Each harness's id with a settings file that it rejects."""
         problems = ((each.release.id, problem) for each in self.predictions for problem in each.problems)
         return {(harness, problem.file) for harness, problem in problems if problem.code == "malformed-settings"}
-
-    @cached_property
-    def held_back(self) -> set[str]:
-        """Files that a harness knows and keeps from the model on purpose, such as a subagent that only people start."""
-        by_file = (each for prediction in self.survey.predictions for each in prediction.by_file().items())
-        return {file for file, spans in by_file if all(span.cause == "disabled" for span in spans)}
 
     @cached_property
     def places(self) -> list[str]:

@@ -151,7 +151,10 @@ def _answer(survey: Survey, group: Sequence[Prediction], passage: Passage, termi
     yield f"{terminal.paint(terminal.wrap(names), 'bold')}: {painted}" + (f" [{tags}]" if tags else "")
     stories = [_story(survey, group, span, with_lines=len(verdicts) > 1) for span in spans]
     stories += [
-        dependence(each, name) for each in group for span in routes_of(each, passage) for name in span.depends_on
+        f"This depends on {dependence(each, name)}"
+        for each in group
+        for span in routes_of(each, passage)
+        for name in span.depends_on
     ]
     yield from (terminal.wrap(story, "  ") for story in dict.fromkeys(stories))
 
@@ -173,6 +176,8 @@ def _story(survey: Survey, group: Sequence[Prediction], span: Span, *, with_line
     subject += f" (lines {span.lines[0]}-{span.lines[1]})" if with_lines else ""
     is_loss = span.verdict not in ("survives", "dormant") and not span.is_markup
     remedy = (remedy_for(survey.snapshot, release, span) if is_loss else None) or ""
+    if span.cause == "subagent-only":
+        remedy = "Ask about that one with --subagent NAME."
     if span.cause:
         outcome = {"cut": "is cut:", "dormant": "", "unknown": "may not load:"}.get(span.verdict, "does not load:")
         return f"{subject} {outcome} {span.reason}. {remedy}"

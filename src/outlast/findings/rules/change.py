@@ -133,7 +133,7 @@ def changed_harnesses(snapshot: Snapshot, before: CheckSettings, now: CheckSetti
     if is_other or set(now.harnesses).isdisjoint(now.config.harnesses):
         place = paths.child(snapshot.root, LOCK_FILE), LOCK_FILE, 1
     moved = [release for name, release in has.items() if name in had and release not in before.harnesses]
-    if is_other and now.catalogue.untrusted:
+    if is_other and now.has_own_records:
         own = min(find_files(snapshot, snapshot.root, f"{OWN_RECORDS}/**/*.toml"), default=place[0])
         message = f"changes the project's own records, on which the verdicts rest (catalogue {now.catalogue.version})"
         yield Finding(GATE_LOOSENED, own, snapshot.display(own), 1, message)

@@ -10,6 +10,8 @@ from outlast.findings.repository import RepositoryPredictions
 from outlast.predict.discovery.near_misses import near_misses
 from outlast.project import paths
 
+# The harness knows such a file, and keeps it from the conversation on purpose.
+_HELD_BACK = ("disabled", "subagent-only", "withheld")
 _WORDS_IN_A_POINTER = 60
 _POINTED_AT = re.compile(r"(?i)\b(?:see|read|follow|refer to|are in|is in)\W{1,4}?([\w./-]{1,200}\.mdc?)\b")
 _NEARLY_ALL = 0.95
@@ -65,8 +67,8 @@ def _is_in_own_place(repository: RepositoryPredictions, finding: Finding) -> boo
 
 
 def _is_beside_the_point(repository: RepositoryPredictions, finding: Finding) -> bool:
-    """A file that is held back on purpose, a copy, or a document whose name only a harness that is not in use knows."""
-    if finding.file in repository.held_back or _is_mirrored(repository, finding):
+    """A copy, or a document whose name only a harness that is not in use knows."""
+    if _is_mirrored(repository, finding):
         return True
     return _may_be_a_document(repository, finding) and not _is_specific(repository, finding)
 
@@ -149,7 +151,7 @@ def told_once(repository: RepositoryPredictions, found: Sequence[Finding]) -> li
     A file that nothing looks for is reported once, and only if no other finding explains it.
     """
     spans = ((prediction.release.id, span) for prediction in repository.predictions for span in prediction.spans)
-    reached = {(harness, span.file) for harness, span in spans if span.verdict != "ignored" or span.cause == "disabled"}
+    reached = {(harness, span.file) for harness, span in spans if span.verdict != "ignored" or span.cause in _HELD_BACK}
     settled = {file for _, file in reached}
     explained = settled | {finding.file for finding in found if finding.rule is not UNLOADED_FILE}
     unloaded: dict[str, Finding] = {}

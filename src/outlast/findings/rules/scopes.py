@@ -40,6 +40,13 @@ def _unclosed(repository: RepositoryPredictions, found: Sequence[Finding]) -> It
                 )
 
 
+def _is_read_all_the_same(repository: RepositoryPredictions, finding: Finding) -> bool:
+    """Whether it is a skill, whose name and description the harness then takes line by line."""
+    formats = (repository.catalogue.release(finding.harness).get(Format, record) for record in finding.records)
+    is_lenient = any(each.behaviour.front_matter == "yaml-else-lines" for each in formats if each)
+    return is_lenient and finding.span is None and finding.file in repository.skill_files
+
+
 def _says_always(repository: RepositoryPredictions, finding: Finding) -> bool:
     """Whether the file has some harness's switch for loading always, so that no scope was meant."""
     values = read_front_matter(repository.snapshot.content(finding.file), "lines").values
@@ -76,5 +83,6 @@ MALFORMED_FRONT_MATTER = Rule(
     "Front matter cannot be parsed, so its keys may have no effect.",
     "Quote values that hold a colon or start with a star.",
     find=_unclosed,
+    is_meant=_is_read_all_the_same,
     is_seen_in_one_session=True,
 )

@@ -17,7 +17,7 @@ def shown(checked: Checked, *, everything: bool) -> list[JoinedFinding]:
 
 def title(repository: RepositoryPredictions) -> str:
     names = ", ".join(map(release_name, repository.releases)) or "no harness is configured"
-    own = ", with the project's own records" if repository.catalogue.untrusted else ""
+    own = ", with the project's own records" if repository.settings.has_own_records else ""
     return f"{repository.snapshot.root}: {names} (catalogue {repository.catalogue.version}{own})"
 
 

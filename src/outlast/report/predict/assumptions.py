@@ -9,10 +9,10 @@ from outlast.project import paths
 
 
 def dependence(prediction: Prediction, name: str) -> str:
-    """A sentence on a condition that had to be assumed."""
+    """The end of a sentence on what depends on a condition that had to be assumed."""
     condition = next(each for each in prediction.conditions if each.name == name)
     other = next((choice for choice in condition.choices if choice != condition.value), "VALUE")
-    return f"This depends on {condition.title}, assumed to be {condition.value}. Try `--assume {name}={other}`."
+    return f"{condition.title}, assumed to be {condition.value}. Try `--assume {name}={other}`."
 
 
 def unjudged(survey: Survey, predictions: Iterable[Prediction]) -> list[str]:
@@ -35,11 +35,12 @@ def uncertainties(survey: Survey, prediction: Prediction) -> list[str]:
     for span in prediction.spans:
         for name in span.depends_on:
             files.setdefault(name, set()).add(span.path)
-    harness = prediction.release.harness.name
-    return [
-        *(f"{harness}, {counted(len(found), 'file')}: {dependence(prediction, name)}" for name, found in files.items()),
-        *unjudged(survey, [prediction]),
-    ]
+    harness, sentences = prediction.release.harness.name, []
+    for name, found in files.items():
+        sentences.append(
+            f"What {harness} does with {counted(len(found), 'file')} depends on {dependence(prediction, name)}"
+        )
+    return sentences + unjudged(survey, [prediction])
 
 
 def assumptions(survey: Survey, *, with_uncertainties: bool = True) -> list[str]:

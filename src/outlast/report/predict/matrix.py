@@ -101,7 +101,8 @@ def _folded(rows: list[Row], family_of: Callable[[str], str]) -> list[Row]:
     for (family, _), members in groups.items():
         label = f"{family} ({len(members)})"
         if large[family] > 1:
-            label += f" like {members[0].label.removeprefix(family.removesuffix('*'))}"
+            first = members[0].label.removeprefix(family.removesuffix("*"))
+            label += f" like {paths.parent(first) if paths.stem_of(first).isupper() else first}"
         files = tuple(row.files[0] for row in members)
         folded += (
             members if len(members) < _SMALLEST_GROUP else [Row(label, files, members[0].spans, large[family] > 1)]
