@@ -70,3 +70,8 @@ def test_a_near_miss_is_found_with_its_true_cause(outlast, project):
     write_files(project, {".claude/skills/ship.md": "---\ndescription: Ships.\n---\nTag before you publish.\n"})
     out = " ".join(outlast("why", "tag before", "--harness", "claude-code").out.split())
     assert "it must be .claude/skills/ship/SKILL.md" in out
+
+
+def test_an_answer_for_a_release_that_was_not_measured_says_so_first(outlast, project):
+    out = outlast("why", "CLAUDE.md", "--harness", "claude-code@2.9.0").out
+    assert out.splitlines()[0].endswith("going by other releases.")

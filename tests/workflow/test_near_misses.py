@@ -106,6 +106,18 @@ def test_advice_on_an_on_demand_file_names_only_keys_that_it_has(repository, pat
     assert finding["remedy"] == f"If it must always hold, {advice}."
 
 
+@pytest.mark.parametrize(
+    ("harness", "files", "advice"),
+    [
+        ("aider", {".aider.conf.yaml": "read: AGENTS.md\n"}, "rename it to .aider.conf.yml"),
+        ("gemini-cli", {".gemini/settings.json": '{"context": {"filename": "AGENTS.md"}}'}, "spelt `context.fileName`"),
+    ],
+)
+def test_a_setting_that_was_nearly_right_is_named(repository, harness, files, advice):
+    (finding,) = repository.write({"AGENTS.md": RULE} | files).findings("--harness", harness)
+    assert advice in finding["remedy"]
+
+
 def test_predict_says_what_loads_only_because_the_disk_ignores_case():
     source = InMemory({"/p/agents.md": RULE.encode()})
     snapshot = Snapshot(source, "/p", has_git=True, home=None, ignores_case=True)

@@ -22,7 +22,8 @@ class JoinedFinding(NamedTuple):
     def tag(self) -> str:
         """Such as ` [measured]`. Empty where the finding rests on no fact about a harness."""
         finding = self.finding
-        return f" [{finding.evidence}{', disputed' if finding.disputed else ''}]" if finding.records else ""
+        doubts = {"disputed": finding.disputed, "extrapolated": finding.span and finding.span.extrapolated}
+        return f" [{', '.join([finding.evidence, *filter(doubts.get, doubts)])}]" if finding.records else ""
 
     @property
     def message(self) -> str:

@@ -59,7 +59,9 @@ def _one_line_answer(survey: Survey, passages: Sequence[Passage], width: int) ->
         answer = "; ".join(f"{each} in {names}" for each, names in who.items())
         if len(answer) < width:
             break
-    return f"{answer[0].upper()}{answer[1:]}."
+    is_extrapolated = any(span.extrapolated for span in routes_of(survey.predictions[0], passages[0]))
+    doubt = ", going by other releases" if is_extrapolated and len(survey.predictions) == 1 else ""
+    return f"{answer[0].upper()}{answer[1:]}{doubt}."
 
 
 def why_json(explanation: Explanation) -> dict[str, object]:
@@ -147,7 +149,7 @@ def _answer(survey: Survey, group: Sequence[Prediction], passage: Passage, termi
     verdicts = dict.fromkeys(span.verdict for span in spans) or {"ignored": None}
     painted = ", ".join(terminal.paint(verdict, VERDICT_COLOURS[verdict]) for verdict in verdicts)
     names = ", ".join(release_name(each.release) if len(group) == 1 else each.release.harness.name for each in group)
-    tags = ", ".join(dict.fromkeys(span.evidence for each in group for span in routes_of(each, passage)))
+    tags = ", ".join(dict.fromkeys(_tag(span) for each in group for span in routes_of(each, passage)))
     yield f"{terminal.paint(terminal.wrap(names), 'bold')}: {painted}" + (f" [{tags}]" if tags else "")
     stories = [_story(survey, group, span, with_lines=len(verdicts) > 1) for span in spans]
     stories += [
@@ -157,6 +159,10 @@ def _answer(survey: Survey, group: Sequence[Prediction], passage: Passage, termi
         for name in span.depends_on
     ]
     yield from (terminal.wrap(story, "  ") for story in dict.fromkeys(stories))
+
+
+def _tag(span: Span) -> str:
+    return f"{span.evidence} on other releases" if span.extrapolated and span.evidence != "unknown" else span.evidence
 
 
 def _evidence(survey: Survey, prediction: Prediction, passage: Passage, view: View) -> Iterator[str]:

@@ -32,6 +32,7 @@ def render(forecast: Forecast, _: View) -> str:
     return render_page(
         "predict/page.html",
         survey=survey,
+        errors=matrix.errors_in_brief(forecast),
         concerns=matrix.concerns(forecast),
         assumptions=assumptions(survey),
         matrix=matrix,

@@ -11,6 +11,7 @@ from outlast.report.predict.assumptions import assumptions
 from outlast.report.predict.matrix import (
     MEANINGS,
     concerns,
+    errors_in_brief,
     file_rows,
     grouped_rows,
     omissions,
@@ -29,6 +30,7 @@ def _lines(forecast: Forecast, everything: bool) -> Iterator[str]:
     rows = file_rows(survey) if everything else grouped_rows(file_rows(survey))
     about = f"{code_span(survey.snapshot.root)}, catalogue {markdown(survey.catalogue.version)}"
     yield from ("# What survives", "", about, "")
+    yield from (f"**{markdown(errors)}**", "") if (errors := errors_in_brief(forecast)) else ()
     yield from table(
         ["File", *(markdown(release_name(prediction.release)) for prediction in predictions)],
         [

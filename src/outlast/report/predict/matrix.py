@@ -125,6 +125,13 @@ def records_used(prediction: Prediction) -> list[str]:
     return sorted(cited | {use.record for use in prediction.budgets})
 
 
+def errors_in_brief(forecast: Forecast) -> str:
+    """The sentence that a report leads with. Empty if there is no error."""
+    errors = joined(forecast.survey.catalogue, (each for each in forecast.findings if each.severity == "error"))
+    kinds = dict.fromkeys(f"{each.finding.rule.id} ({each.names or 'any harness'})" for each in errors)
+    return f"{counted(len(errors), 'error')}: {', '.join(kinds)}." if errors else ""
+
+
 class Concern(NamedTuple):
     """Findings of one kind, told by the first of them. `others` counts their other files."""
 

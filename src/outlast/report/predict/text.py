@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from outlast.base.wording import counted, one_line
-from outlast.findings.joined import by_kind, joined
 from outlast.findings.model import Severity
 from outlast.findings.session import Forecast
 from outlast.predict.results import Verdict
@@ -18,6 +17,7 @@ from outlast.report.predict.matrix import (
     MEANINGS,
     Row,
     concerns,
+    errors_in_brief,
     file_rows,
     grouped_rows,
     omissions,
@@ -45,8 +45,9 @@ def render(forecast: Forecast, view: View) -> str:
     (terminal, everything), survey = view, forecast.survey
     files = file_rows(survey)
     title = f"{survey.snapshot.root} (catalogue {survey.catalogue.version})"
+    errors = errors_in_brief(forecast)
     sections = [
-        [terminal.paint(one_line(title), "bold"), *_errors_in_brief(forecast, terminal)],
+        [terminal.paint(one_line(title), "bold"), *([terminal.paint(terminal.wrap(errors), "red")] if errors else [])],
         list(_tables(survey, files, view)) if files else ["No instruction files found."],
         list(_concerns(forecast, terminal, everything)),
         list(_harnesses(survey, files, terminal, everything)),
@@ -56,16 +57,6 @@ def render(forecast: Forecast, view: View) -> str:
         ],
     ]
     return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
-
-
-def _errors_in_brief(forecast: Forecast, terminal: Terminal) -> Iterator[str]:
-    if errors := [
-        each for each in joined(forecast.survey.catalogue, forecast.findings) if each.finding.severity == "error"
-    ]:
-        kinds = ", ".join(
-            dict.fromkeys(f"{kind[0].finding.rule.id} ({kind[0].names or 'any harness'})" for kind in by_kind(errors))
-        )
-        yield terminal.paint(terminal.wrap(f"{counted(len(errors), 'error')}: {kinds}."), "red")
 
 
 def shortened(label: str, width: int) -> str:
