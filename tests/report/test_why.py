@@ -73,5 +73,6 @@ def test_a_near_miss_is_found_with_its_true_cause(outlast, project):
 
 
 def test_an_answer_for_a_release_that_was_not_measured_says_so_first(outlast, project):
-    out = outlast("why", "CLAUDE.md", "--harness", "claude-code@2.9.0").out
-    assert out.splitlines()[0].endswith("going by other releases.")
+    out = outlast("why", "CLAUDE.md", "--harness", "claude-code@2.0.1").out
+    assert out.splitlines()[0].endswith("that release was not measured.")
+    assert "2.0.1 was not measured" in " ".join(outlast("predict", "--harness", "claude-code@2.0.1").out.split())

@@ -83,6 +83,11 @@ def test_moving_to_another_release_shows_what_it_makes_worse(repository):
     assert "moves the check to claude-code@2.0.31" in repository.run("check", *SINCE).out
 
 
+def test_a_release_older_than_all_evidence_gives_no_error(repository):
+    ran = repository.write({"AGENTS.md": filler(CODEX_LIMIT) + RULE}).run("check", "--harness", "codex-cli@0.1.0")
+    assert (ran.code, "was not measured" in " ".join(ran.out.split())) == (0, True)
+
+
 def test_warnings_fail_only_when_asked(repository):
     repository.write({"AGENTS.md": RULE, "CLAUDE.md": OTHER})
     assert [repository.run("check", *options).code for options in ((), ("--fail-on", "warning"))] == [0, 1]

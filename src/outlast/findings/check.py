@@ -84,7 +84,8 @@ def rated(config: Config, findings: Iterable[Finding]) -> list[Finding]:
 
 def capped(config: Config, finding: Finding) -> Finding:
     """A guess is never an error. A finding without records is about the repository alone, so it needs no evidence."""
-    is_weak = bool(finding.records) and (finding.disputed or finding.evidence in ("community-reported", "unknown"))
+    is_hearsay = bool(finding.records) and finding.evidence in ("community-reported", "unknown")
+    is_weak = is_hearsay or finding.disputed or finding.predates_evidence
     is_guess = bool(finding.depends_on) or (is_weak and not config.fail_on_weak_evidence)
     return attrs.evolve(finding, severity="warning") if is_guess and finding.severity == "error" else finding
 

@@ -50,7 +50,7 @@ class Config:
     harnesses: tuple[str, ...] = key("Each `ID` or `ID@VERSION`; by default, those that the repository configures.", ())
     source: str | None = key("The file that should reach every harness, relative to the root.", None, minLength=1)
     sample_folders: tuple[str, ...] = key("Names of folders whose instructions are not the team's.", _SAMPLE_FOLDERS)
-    fail_on_weak_evidence: bool = key("Whether community-reported, disputed or unknown facts make errors.", False)
+    fail_on_weak_evidence: bool = key("Whether facts that are reported, disputed or unmeasured make errors.", False)
     max_start_tokens: int | None = key("The most tokens that a harness may start with, in any folder.", None, minimum=1)
     conditions: dict[str, Any] = key(
         "What to assume, such as `model`, by condition. A table named after a harness holds for that one alone.",

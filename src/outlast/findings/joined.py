@@ -27,13 +27,15 @@ class JoinedFinding(NamedTuple):
 
     @property
     def message(self) -> str:
-        """With the start folders and the assumed conditions that it depends on."""
+        """With the start folders that show it, and what it takes for granted."""
         clauses, starts = [self.finding.message], self.finding.starts
         if starts:
             others = f" or {counted(len(starts) - 1, 'other folder')}" if starts[1:] else ""
             clauses.append(f"when started in {starts[0]}/{others}")
         if assumed := self.finding.depends_on:
             clauses.append(f"assuming {' and '.join(f'`{each.name}` is {each.value}' for each in assumed)}")
+        if self.finding.predates_evidence:
+            clauses.append("going by later releases, as this one was not measured")
         return ", ".join(clauses)
 
     @property
@@ -49,7 +51,8 @@ class JoinedFinding(NamedTuple):
 def joined(catalogue: Catalogue, findings: Iterable[Finding]) -> list[JoinedFinding]:
     found: dict[object, tuple[Finding, dict[str, None]]] = {}
     for each in findings:
-        same = (each.rule, each.severity, each.path, each.line, each.message, each.remedy, each.evidence, each.disputed)
+        backing = (each.evidence, each.disputed, each.predates_evidence)
+        same = (each.rule, each.severity, each.path, each.line, each.message, each.remedy, backing)
         names = found.setdefault(same, (each, {}))[1]
         if each.harness:
             names[catalogue.release(each.harness).harness.name] = None

@@ -88,6 +88,7 @@ class Finding:
     related: tuple[str, ...] = ()
     evidence: Grade = "unknown"
     disputed: bool = False
+    predates_evidence: bool = False
     records: tuple[str, ...] = ()
     depends_on: tuple[ConditionValue, ...] = ()
 

@@ -7,6 +7,7 @@ import attrs
 from outlast.base.ranges import Range, is_blank, merged
 from outlast.catalogue.model import Release
 from outlast.findings.advice import recorded_remedy
+from outlast.findings.evidence import predates_evidence
 from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule
 from outlast.findings.registry import RULES
@@ -94,5 +95,6 @@ def _problem_finding(survey: Survey, release: Release, problem: Problem) -> Find
         subject=problem.target,
         evidence=backing.grade,
         disputed=backing.disputed,
+        predates_evidence=predates_evidence(release, problem.records),
         records=problem.records,
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from outlast.base.wording import counted, one_line
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.findings.advice import remedy_for
+from outlast.findings.evidence import predates_evidence
 from outlast.predict.locate import Explanation, Passage, routes_of
 from outlast.predict.results import BEST_FIRST, Prediction, Span, Verdict
 from outlast.predict.survey import Survey
@@ -50,7 +51,10 @@ def _one_line_answer(survey: Survey, passages: Sequence[Passage], width: int) ->
 
     def label(prediction: Prediction) -> str:
         is_spelt_out = is_repeated or len(survey.predictions) <= 2
-        return release_name(prediction.release) if is_spelt_out else prediction.release.harness.label
+        name = release_name(prediction.release) if is_spelt_out else prediction.release.harness.label
+        routes = (span.records for passage in passages for span in routes_of(prediction, passage))
+        is_guess = any(predates_evidence(prediction.release, records) for records in routes)
+        return f"{name}, perhaps: that release was not measured" if is_guess else name
 
     who = {verdict: ", ".join(map(label, groups[verdict])) for verdict in sorted(groups, key=BEST_FIRST.index)}
     for verdict in (None, *sorted(groups, key=lambda each: -len(groups[each]) - (each == "ignored"))):
@@ -59,9 +63,7 @@ def _one_line_answer(survey: Survey, passages: Sequence[Passage], width: int) ->
         answer = "; ".join(f"{each} in {names}" for each, names in who.items())
         if len(answer) < width:
             break
-    is_extrapolated = any(span.extrapolated for span in routes_of(survey.predictions[0], passages[0]))
-    doubt = ", going by other releases" if is_extrapolated and len(survey.predictions) == 1 else ""
-    return f"{answer[0].upper()}{answer[1:]}{doubt}."
+    return f"{answer[0].upper()}{answer[1:]}."
 
 
 def why_json(explanation: Explanation) -> dict[str, object]:

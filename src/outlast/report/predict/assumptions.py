@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from outlast.base.wording import counted
+from outlast.findings.evidence import predates_evidence
 from outlast.predict.results import Prediction
 from outlast.predict.survey import Survey
 from outlast.project import paths
+from outlast.report.common.evidence import release_name
 
 
 def dependence(prediction: Prediction, name: str) -> str:
@@ -40,6 +42,9 @@ def uncertainties(survey: Survey, prediction: Prediction) -> list[str]:
         sentences.append(
             f"What {harness} does with {counted(len(found), 'file')} depends on {dependence(prediction, name)}"
         )
+    routes = {span.records for span in prediction.spans if span.extrapolated}
+    if any(predates_evidence(prediction.release, records) for records in routes):
+        sentences.append(f"{release_name(prediction.release)} was not measured: some verdicts go by later releases.")
     return sentences + unjudged(survey, [prediction])
 
 
