@@ -96,6 +96,8 @@ class Sources:
         """The values that can be paths or names. A variable or an argument may list several, with commas."""
         is_typed = source.startswith(("env:", "argument:")) or source in self.given
         found = (each for each in self.values(source, subject) if isinstance(each.value, str))
+        if source in self.given:  # A repository's outlast.toml may have given it, so it earns no file a quotation.
+            found = (each._replace(file=self.site.snapshot.root) for each in found)
         return [
             each._replace(value=text.strip())
             for each in found
