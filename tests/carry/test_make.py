@@ -1,13 +1,12 @@
 import json
 import os
-import stat
 
 import pytest
 
 from outlast.carry.handover.page import handover_markdown
 from outlast.transcripts.reading import open_transcript
 from tests.carry.sessions import Session, under
-from tests.support import SHARED, needs_shared, valid_document, write_files
+from tests.support import SHARED, has_mode, needs_shared, valid_document, write_files
 
 HEADINGS = [
     "# Session Handover",
@@ -37,7 +36,7 @@ def test_the_page_has_the_headings_of_session_handover_and_is_private(outlast, w
     assert under(text, "Uncommitted changes") == "- `api.py` (untracked)"
     assert "Permission denied" in under(text, "Errors encountered")
     assert "Never push to main." in under(text, "The user's constraints")
-    assert stat.S_IMODE(os.stat("H.md").st_mode) == 0o600
+    assert has_mode("H.md", 0o600)
 
 
 def test_the_hook_adds_its_heading(worked):

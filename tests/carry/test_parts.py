@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -115,6 +117,7 @@ def test_git_status_runs_nothing_that_the_repository_names(repo, tmp_path):
     )
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_without_git_the_changes_are_unknown_and_not_none(tmp_path, monkeypatch):
     assert read_worktree(str(tmp_path)).unknown == "not a git repository"
     monkeypatch.setenv("PATH", "")

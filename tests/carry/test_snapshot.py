@@ -1,12 +1,11 @@
 import json
 import os
-import stat
 from pathlib import Path
 
 import pytest
 
 from outlast.carry.saved_files.snapshot import load_snapshot
-from tests.support import valid_document, write_files
+from tests.support import has_mode, valid_document, write_files
 
 OLD_SNAPSHOT = Path(__file__).parent / "fixtures" / "snapshot-0.5.0.json"
 SKILL = ".claude/skills/release/SKILL.md"
@@ -35,7 +34,8 @@ def test_a_snapshot_of_session_handover_opens_whole_and_is_written_back_the_same
 def test_the_same_files_give_the_same_records_as_session_handover(outlast, repo, home):
     old = json.loads(OLD_SNAPSHOT.read_bytes())
     for record in (*old["skills"], old["claude_md"], old["memory_md"]):
-        record["path"] = record["path"].replace("/srv/demo/repo", str(repo)).replace("/srv/demo/home", str(home))
+        moved = record["path"].replace("/srv/demo/repo", str(repo)).replace("/srv/demo/home", str(home))
+        record["path"] = os.path.normpath(moved)
         write_files(repo, {record["path"]: record["content"]})
         os.utime(record["path"], (1.5, 1.5))
         record["mtime"] = 1.5
@@ -51,7 +51,7 @@ def test_what_cannot_be_read_is_named_and_other_encodings_are_text(outlast, repo
     snapshot = load_snapshot("s.json")
     assert (snapshot.claude_md.content, snapshot.skills[0].content, snapshot.memory_md) == ("Déjà", "été", None)
     assert "nowhere.md" in ran.err
-    assert stat.S_IMODE(os.stat("s.json").st_mode) == 0o600
+    assert has_mode("s.json", 0o600)
 
 
 @pytest.mark.parametrize(

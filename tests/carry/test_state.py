@@ -1,5 +1,4 @@
 import os
-import stat
 import subprocess
 import sys
 
@@ -12,7 +11,7 @@ from outlast.carry.state.file import LEDGER, SECTIONS, TITLES, find_state, parse
 from outlast.carry.state.staleness import missing_paths
 from outlast.carry.state.update import Offer, updated
 from tests.carry.sessions import Session, under
-from tests.support import valid_document, write_files
+from tests.support import has_mode, valid_document, write_files
 
 HEADINGS = [f"{marks} {title}" for titles in TITLES.values() for title in titles.values() for marks in ("#", "##")]
 ODD_LINES = ["", "```", "~~~", "<!--", "-->", "---", "===", "## Notes", "### Detail", "- item", "**Goal**", "  x"]
@@ -71,7 +70,7 @@ def test_each_item_goes_under_its_heading_in_a_private_file(outlast, worked, rep
     assert "trigger" in under(text, "Tried and rejected")
     assert "missing index" in under(text, "Unverified hypotheses")
     assert "`MAX_TERM_DAYS`" in under(text, "Exact references")
-    assert stat.S_IMODE((repo / "STATE.md").stat().st_mode) == 0o600
+    assert has_mode(repo / "STATE.md", 0o600)
     assert valid_document(outlast("state", "--format", "json").out)["outcome"] == "unchanged"
 
 
@@ -93,7 +92,7 @@ def test_a_french_file_keeps_its_encoding_line_ends_and_extra_sections(outlast, 
     assert "sign in labels" in under(text, "CONTRAINTES :")
     assert under(text, "Mes idées") == "À voir"
     assert "(note de l'agent)" in under(text, "Hypothèses non vérifiées")
-    assert stat.S_IMODE(path.stat().st_mode) == 0o644
+    assert has_mode(path, 0o644)
 
 
 @pytest.mark.parametrize(

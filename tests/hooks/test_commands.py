@@ -11,13 +11,14 @@ import pytest
 
 from outlast.hooks.install import commands
 from tests.hooks.support import HARNESSES, RULE, claude_event, commands_in, context_of, run_in_shell
-from tests.support import PROJECT, write_files
+from tests.support import PROJECT, posix_only, write_files
 
 SETTINGS = ".claude/settings.json"
 HEAVY = {"attrs", "tomllib", "argparse", "outlast.transcripts", "outlast.carry", "outlast.audit"}
 
 
 @pytest.mark.parametrize("scope", [[], ["--project"]])
+@posix_only
 def test_an_environment_whose_path_has_spaces_and_quotes(tmp_path, home, repo, scope):
     """Here outlast is found through PYTHONPATH alone, which the harness does not have."""
     folder = tmp_path / 'l\'été "a" $HOME `b`'

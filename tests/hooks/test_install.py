@@ -15,7 +15,7 @@ from outlast.hooks.install.status import restores
 from outlast.hooks.run.call import HOOKS
 from tests.formats.strategies import messy_json, tables, tidy_json, yaml_texts
 from tests.hooks.support import HARNESSES, commands_in, files_in
-from tests.support import valid_document, write_files
+from tests.support import posix_only, valid_document, write_files
 
 SETTINGS = ".claude/settings.json"
 EVERY_HARNESS = [word for harness in HARNESSES for word in ("--harness", harness)]
@@ -83,7 +83,7 @@ def test_every_harness_installs_and_leaves_nothing_behind(outlast, home, repo, s
 def test_a_comment_a_trailing_comma_or_a_bom_does_not_wipe_the_file(outlast, home, text):
     write_files(home, {SETTINGS: text})
     assert outlast("hook-install").code == 0
-    after = (home / SETTINGS).read_text()
+    after = (home / SETTINGS).read_text("utf-8")
     assert after.startswith(text[:13])
     assert list(edits.load(after.lstrip("\ufeff"), "json")) == ["model", "hooks"]
 
@@ -108,7 +108,7 @@ def test_settings_that_cannot_be_edited_stop_the_install_for_every_harness(outla
     before = files_in(write_files(home, {".gemini/settings.json": text, SETTINGS: "{}"}))
     ran = outlast("hook-install", "restore")
     assert (ran.code, ran.out, files_in(home)) == (2, "", before)
-    assert ran.err.startswith(f"{home}/.gemini/settings.json: ")
+    assert ran.err.startswith(f"{home / '.gemini/settings.json'}: ")
 
 
 def test_an_install_that_fails_halfway_says_what_it_changed(outlast, home):
@@ -191,6 +191,7 @@ def test_the_lines_that_scripts_match(outlast, home):
     assert outlast("hook-uninstall").out == "Removed PreCompact hook.\n"
 
 
+@posix_only
 def test_another_installations_entry_is_updated_where_it_stands(outlast, home):
     old = {"type": "command", "command": "/gone/python -E -P -m outlast.hooks sessionend claude-code || exit 0"}
     write_files(home, {SETTINGS: json.dumps({"hooks": {"SessionEnd": [{"hooks": [old | {"timeout": 9}, THEIRS]}]}})})
@@ -243,7 +244,7 @@ def test_a_projects_hook_does_not_count_for_a_session_that_will_not_read_it(outl
 
 def test_an_approval_of_an_earlier_command_does_not_count(outlast, home, repo):
     outlast("hook-install", "restore", "--harness", "codex-cli")
-    approval = f'[hooks.state."{home}/.codex/hooks.json:session_start:0:0"]\ntrusted_hash = "sha256:00"\n'
+    approval = f"[hooks.state.'{home / '.codex/hooks.json'}:session_start:0:0']\ntrusted_hash = 'sha256:00'\n"
     write_files(home, {".codex/config.toml": approval})
     (status,) = valid_document(outlast("hook-status", "--format", "json").out)["hooks"]
     assert (status["can_run"], "not been approved" in status["problems"][0]) == (False, True)
@@ -254,6 +255,7 @@ def test_a_hook_that_a_harness_lacks_is_refused(outlast):
     assert (ran.code, ran.err) == (2, "Aider has no event for the sessionend hook.\n")
 
 
+@posix_only
 def test_the_users_own_script_and_plugin_are_never_overwritten(outlast, home):
     theirs = {".cline/hooks/PostToolUse": "#!/bin/sh\n", ".config/opencode/plugins/outlast-restore.js": "mine"}
     write_files(home, theirs)
@@ -263,6 +265,7 @@ def test_the_users_own_script_and_plugin_are_never_overwritten(outlast, home):
     assert {name: data.decode() for name, data in files_in(home).items() if data} == theirs
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Aider has no route on Windows")
 def test_aiders_own_settings_are_neither_replaced_nor_hidden(outlast, home, repo):
     write_files(home, {".aider.conf.yml": "read: [CONVENTIONS.md]\n"})
     outlast("hook-install", "restore", "--harness", "aider", "--project")
@@ -279,7 +282,7 @@ def test_status_reports_unreadable_settings_and_runs_no_command_of_the_project(o
     write_files(repo, {SETTINGS: json.dumps(content), ".gemini/settings.json": "{"})
     status = valid_document(outlast("hook-status", "--format", "json").out)
     assert "disableAllHooks" in status["hooks"][0]["problems"][-1]
-    assert [problem.partition(":")[0] for problem in status["unreadable"]] == [f"{repo}/.gemini/settings.json"]
+    assert [problem.partition(": ")[0] for problem in status["unreadable"]] == [str(repo / ".gemini/settings.json")]
     assert not (repo / "ran").exists()
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from outlast.carry.restore.text import NOTHING_YET, OPENING, SUMMARY_REQUEST
 from outlast.hooks.run.journal import NOT_RESTORED
 from tests.hooks.support import RULE, claude_event, context_of, write_lines
-from tests.support import write_files
+from tests.support import has_mode, write_files
 
 ACTIONS = ["inject claude-code", "steer claude-code", "mark cursor", "deliver cline", "rewrite gemini-cli", "x y"]
 TOLD = {"systemMessage": NOT_RESTORED}
@@ -154,7 +154,7 @@ def test_gemini_gets_it_in_every_request_and_anew_after_an_identical_summary(hoo
     )
     assert "\n\n[user]\nUse pnpm.\n" in rewritten(messages)[0]["content"]
     for file in filter(os.path.isfile, home.rglob("*")):
-        assert (file.stat().st_mode & 0o777, secret in file.read_text()) == (0o600, False)
+        assert (has_mode(file, 0o600), secret in file.read_text()) == (True, False)
 
 
 def aider_run(repo, minute, prompt):
@@ -162,6 +162,7 @@ def aider_run(repo, minute, prompt):
         history.write(f"\n# aider chat started at 2026-01-05 10:{minute}:00\n\n#### {prompt}  \n\nDone.\n")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Aider has no route on Windows")
 def test_aiders_file_holds_only_the_running_sessions_words(hook, repo, last):
     path = repo / ".aider.outlast.md"
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE, text=True) as first:

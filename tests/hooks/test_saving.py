@@ -7,6 +7,7 @@ import time
 import pytest
 
 from tests.hooks.support import RULE, claude_event
+from tests.support import has_mode
 
 SECRET = "sk-ant-api03-" + "a1B2" * 12
 TURNS = [("user", f"Add due dates \ud83d with the key {SECRET}. {RULE}"), ("assistant", "Done.")]
@@ -23,7 +24,7 @@ def test_a_private_redacted_file_and_one_line_on_stderr(hook, home, repo, last, 
     assert (ran.code, ran.out, ran.err) == (0, "", f"session-handover {name}: wrote {path}\n")
     text = path.read_text()
     assert (heading in text, "Never edit an applied migration" in text, SECRET in text) == (True, True, False)
-    assert (path.stat().st_mode & 0o777, last(name=name)["outcome"]) == (0o600, "wrote")
+    assert (has_mode(path, 0o600), last(name=name)["outcome"]) == (True, "wrote")
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ def test_it_is_installed_on_request_and_goes_with_the_hook(outlast, home, repo, 
     install = ["hook-install", "restore", *scope, *(f"--harness={harness}" for harness in HARNESSES)]
     outlast(*install)
     assert not list(home.parent.rglob("SKILL.md"))
-    assert "Note: Aider has no skills." in outlast(*install, "--skill").out
+    printed = outlast(*install, "--skill").out
+    assert "Note: Aider has no skills." in printed or os.name == "nt"  # There, Aider has no route at all.
     hooks = valid_document(outlast("hook-status", "--format", "json").out)["hooks"]
     assert [hook["harness"] for hook in hooks if hook["skill"]] == WITH_SKILLS
     outlast("hook-uninstall", "restore", *scope)

@@ -13,10 +13,12 @@ import pytest
 from outlast.carry.restore.text import OPENING
 from outlast.hooks.run.call import HOOKS
 from tests.hooks.support import RULE, claude_event, commands_in, context_of, files_in, run_in_shell, write_lines
-from tests.support import PROJECT, write_files
+from tests.support import PROJECT, posix_only, write_files
 
 OLD = tomllib.loads((Path(__file__).parent / "fixtures/installed-0.1.0.toml").read_text(encoding="utf-8"))
 SETTINGS = ".claude/settings.json"
+
+pytestmark = posix_only  # The fixture is what was installed on Linux.
 
 
 @pytest.fixture(autouse=True)

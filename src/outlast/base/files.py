@@ -120,7 +120,7 @@ def _patiently(action: Callable[[], None], seconds: float) -> None:
     while True:
         try:
             return action()
-        except PermissionError:
+        except OSError:
             if os.name != "nt" or time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
