@@ -130,3 +130,19 @@ def test_the_skills_of_a_plugin_that_is_not_in_use_wait_for_it():
         load_catalogue(), snapshot, [Scenario("claude-code")], also=[located("skills/ship/SKILL.md")]
     )
     assert [(span.verdict, "installed and enabled" in span.reason) for span in prediction.spans] == [("dormant", True)]
+
+
+@pytest.mark.parametrize("folder", [".", "..", "", "./"])
+def test_a_relative_folder_in_a_setting_is_not_searched_for_from_the_folders_above(folder):
+    settings = json.dumps({"context": {"includeDirectories": [folder]}})
+    snapshot = snapshot_of({"~/.gemini/settings.json": settings, "/elsewhere/GEMINI.md": "Rule."})
+    opened = []
+    snapshot.on_open = opened.append
+    predict_all(load_catalogue(), snapshot, [Scenario("gemini-cli")])
+    assert [path for path in opened if not path.startswith("/top")] == []
+
+
+def test_a_known_name_above_the_root_is_out_of_reach():
+    path = "/top/.opencode/skills/jj/SKILL.md"
+    (prediction,) = predict_all(load_catalogue(), snapshot_of({path: "Rule."}), [Scenario("opencode")], also=[path])
+    assert [span.cause for span in prediction.spans] == ["out-of-reach"]

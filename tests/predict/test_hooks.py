@@ -122,3 +122,8 @@ def test_what_a_command_plainly_does(command, expected):
 def test_from_a_subfolder_the_roots_hooks_are_named_as_out_of_reach():
     files = {SETTINGS: settings("cat rules.txt"), "rules.txt": "Rule.", "web/a.py": ""}
     assert causes(predicted("claude-code", files, "web"), "rules.txt") == {"out-of-reach"}
+
+
+def test_what_another_program_prints_is_unknown_even_if_its_hook_runs_again():
+    prediction = predicted("claude-code", {SETTINGS: settings("node say.mjs"), "say.mjs": "console.log(1)"})
+    assert [span.verdict for span in prediction.spans] == ["unknown"]

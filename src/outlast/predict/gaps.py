@@ -48,7 +48,7 @@ def unjudged(load: Load, reason: str) -> Load:
 def _files(context: HarnessContext, record: Applied[Gap]) -> list[Load]:
     found = {}
     for place in record.behaviour.places:
-        for pattern, named_in in context.conditions.patterns(place).items():
+        for pattern, named_in in context.conditions.places(place).items():
             for via in context.find_anywhere(pattern):
                 if via.endswith(_PROSE_ENDINGS):
                     context.allow_quoting(via, named_in)

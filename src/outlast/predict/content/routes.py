@@ -7,6 +7,7 @@ from attrs import evolve
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.predict.compact import sent
 from outlast.predict.content.expand import expand, usable
+from outlast.predict.content.scope import report_foreign_key
 from outlast.predict.content.setting_text import setting_loads
 from outlast.predict.content.skills import invocations, mentioned_files, skill_loads
 from outlast.predict.content.subagents import for_subagent
@@ -45,6 +46,9 @@ def _file_loads(context: HarnessContext) -> tuple[list[Candidate], list[Load]]:
     for candidate in candidates:
         if not candidate.stands:
             loads.append(candidate.load)
+            # Another tool's key may be why it waits.
+            if candidate.load.cause == "not-triggered" and candidate.format:
+                report_foreign_key(context, candidate, candidate.format)
         elif candidate.skills:
             loads += skill_loads(context, candidate, candidate.skills, used.get(candidate.found.via))
         else:

@@ -25,7 +25,7 @@ def scoped_trigger(
         return None
     key = next((key for key in scope.keys if split_globs(values.get(key))), None) if scope else None
     if scope is None or key is None:
-        _report_foreign_key(context, candidate, text_format)
+        report_foreign_key(context, candidate, text_format)
         if scope and scope.without_scope == "on-request":
             return _on_request(context, "when the agent or the user asks for it")
         return None
@@ -70,7 +70,7 @@ def _line_of(context: HarnessContext, candidate: Candidate, key: str) -> int:
     return line_at(context.snapshot.content(candidate.load.file), candidate.front_matter.ranges.get(key, (0, 0))[0])
 
 
-def _report_foreign_key(context: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> None:
+def report_foreign_key(context: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> None:
     scope, values = text_format.behaviour.scope, candidate.front_matter.values
     if candidate.found.record.behaviour.skills:
         return

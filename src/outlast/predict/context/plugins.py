@@ -74,7 +74,7 @@ def _listed(conditions: Conditions, record: Applied[Plugins], setting: str) -> I
 
 def _folders(conditions: Conditions, rule: Plugins, root: str, subject: Subject) -> list[_Folder]:
     site, folders = conditions.site, list[_Folder]()
-    for pattern, named_in in conditions.patterns(root, subject).items():
+    for pattern, named_in in conditions.places(root, subject).items():
         if has_wildcard(pattern):
             found = {
                 via.removesuffix(f"/{name}")
@@ -92,7 +92,7 @@ def _marketplace_entry(
 ) -> tuple[dict[str, Any], _Folder | None]:
     site = conditions.site
     for template in rule.marketplaces:
-        for pattern, named_in in conditions.patterns(template, subject).items():
+        for pattern, named_in in conditions.places(template, subject).items():
             for via in site.find_anywhere(pattern)[-1:]:
                 file = site.snapshot.file_at(via) or via
                 site.note_users_file(via, named_in)

@@ -92,6 +92,14 @@ class Sources:
             for chosen in islice(product(*choices), MAX_SETTING_ENTRIES)
         }
 
+    def places(self, template: str, subject: Subject = NO_SUBJECT) -> dict[str, str | None]:
+        """As `patterns`, for a search from every folder above. A source's value counts from the start alone."""
+        patterns = self.patterns(template, subject)
+        if not template.startswith("{"):
+            return patterns
+        start = escape(self.site.start)
+        return {each if each.startswith("~/") else paths.join(start, each): file for each, file in patterns.items()}
+
     def texts(self, source: str, subject: Subject = NO_SUBJECT) -> list[Value]:
         """The values that can be paths or names. A variable or an argument may list several, with commas."""
         is_typed = source.startswith(("env:", "argument:")) or source in self.given
@@ -163,7 +171,7 @@ class Sources:
 
     def _side_file(self, template: str, subject: Subject) -> str | None:
         """The real file that a `file:` source reads: of several, the nearest to the start folder."""
-        for pattern, named_in in self.patterns(template, subject).items():
+        for pattern, named_in in self.places(template, subject).items():
             for via in self.site.find_anywhere(pattern)[-1:]:
                 self.site.note_users_file(via, named_in)
                 return self.site.snapshot.file_at(via)

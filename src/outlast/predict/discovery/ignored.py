@@ -2,7 +2,7 @@
 
 from outlast.catalogue.kinds.discovery import Discovery, Exclusion
 from outlast.catalogue.kinds.plugins import Plugins
-from outlast.formats.globs import Glob
+from outlast.formats.globs import ANY_FOLDERS, Glob
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.site import PLACE_NAMES, place_name
 from outlast.predict.discovery.known_files import matching_anywhere
@@ -65,7 +65,8 @@ def _explanations(context: HarnessContext, vias: list[str]) -> dict[str, _Explan
         rule = record.behaviour
         own_places = dict.fromkeys(PLACE_NAMES[place] for place in rule.folders if place_name(place) == "project")
         for pattern in rule.patterns if rule.searches_project else ():
-            named_alike = (via for via in outside if via.endswith(f"/{pattern}"))
+            anywhere = Glob((ANY_FOLDERS, *pattern.split("/")))
+            named_alike = (via for via in outside if anywhere.matches(via.split("/")))
             for via in (*matching_anywhere(context.snapshot, pattern), *named_alike):
                 if "/" not in pattern and not rule.ignore_case and paths.name_of(via) != pattern:
                     # In a tool's folder, it is a command or a rule that happens to have this name.

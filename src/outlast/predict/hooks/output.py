@@ -95,7 +95,7 @@ def _output(
             yield load.absent("output-dropped", dropped)
         elif not any(present):
             yield load.absent("not-triggered", f"would load when its {hook.event} hook runs")
-        elif not (is_meant or present.compacted):
+        elif not printed or not (is_meant or present.compacted):
             yield load.unknown("gap", _UNSEEN.format(event=hook.event))
         else:
             yield evolve(load, present=present)
