@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.predict.support import located, predicted
+from tests.support import write_files
 
 SECRET = "~/.claude/.credentials.json"
 CAT = {"type": "command", "command": f"cat {SECRET}"}
@@ -36,3 +37,12 @@ def test_the_users_settings_are_not_quotable_once_a_repository_takes_them_for_in
     assert predicted("claude-code", files | {"CLAUDE.md": "@~/.claude/settings.json"}).found_by_harness == {
         located("CLAUDE.md")
     }
+
+
+@pytest.mark.parametrize(("harness", "condition"), [("aider", "read"), ("gemini-cli", "system-md")])
+def test_a_condition_in_outlast_toml_cannot_have_a_file_of_the_home_quoted(outlast, home, tmp_path, harness, condition):
+    write_files(home, {"notes.md": "Private words.\n"})
+    config = f"[conditions.{harness}]\n{condition} = '~/notes.md'\n"
+    repo = write_files(tmp_path / "shop", {".git/HEAD": "", "outlast.toml": config})
+    page = outlast("predict", repo, "--harness", harness, "--format", "html").out
+    assert ("notes.md" in page, "Private words" in page) == (True, False)
