@@ -65,7 +65,8 @@ def _when_worse(old: bytes, before: Sequence[Span], new: bytes, after: Sequence[
     head, tail = unchanged_ends(old, new)
     for mark, moment in enumerate(_MOMENTS):
         had = merged(span.bytes for span in before if _marks(span)[mark])
-        has = [span.bytes for span in after if _marks(span)[mark]]
+        # A file that waited as a whole loses nothing when it turns out to have front matter, which is never sent.
+        has = [span.bytes for span in after if _marks(span)[mark] or (span.is_markup and mark == len(span.present))]
         missing = (
             piece for kept in _carried(had, head, len(old) - tail, len(new) - len(old)) for piece in without(kept, has)
         )
