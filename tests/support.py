@@ -1,6 +1,7 @@
 """What tests in several folders share."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell,
 
 def write_files(folder, files):
     for name, content in files.items():
+        if os.name == "nt" and re.search(r'[<>:"|?*\0-\x1f]', os.path.splitdrive(name)[1]):
+            pytest.skip("Windows forbids such a file name")
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())

@@ -71,7 +71,6 @@ def test_a_file_is_the_old_one_or_the_whole_new_one_after_a_kill_at_any_step(out
     assert (step > 1, len(path.read_text().splitlines())) == (True, whole)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows allows no control character in a name")
 def test_no_command_lets_an_escape_sequence_reach_the_terminal(outlast, home, tmp_path, monkeypatch):
     repo, bad = tmp_path / f"r{ESCAPES}", ESCAPES
     skill = f".claude/skills/s{bad}/SKILL.md"

@@ -1,5 +1,6 @@
 import os
 import subprocess
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -97,3 +98,9 @@ def test_windows_paths_stop_at_their_top_and_hide_no_step_up():
     assert paths.ancestors("//server/share/a") == ["//server/share/", "//server/share/a"]
     assert [paths.join("C:/a/b", each) for each in ("..\\x", "../../../x", "D:\\x")] == ["C:/a/x", "C:/x", "D:/x"]
     assert paths.relative("D:/x", "C:/a") == "D:/x"
+
+
+def test_a_link_that_cannot_be_read_leads_nowhere():
+    source = InMemory({}, {"/r/a": "b"})
+    source.link_target = Mock(side_effect=PermissionError)
+    assert Snapshot(source, "/r", has_git=True, home=None).resolve("/r/a/b") is None

@@ -108,7 +108,11 @@ class Snapshot:
         kind = self.kind(path)
         if kind != "link":
             return path if kind else None
-        return self.resolve(paths.join(folder, self.source.link_target(path)), links_left - 1) if links_left else None
+        try:
+            target = paths.join(folder, self.source.link_target(path))
+        except OSError:
+            return None  # Such as another user's links in /proc.
+        return self.resolve(target, links_left - 1) if links_left else None
 
     def is_folder(self, path: str) -> bool:
         real = self.resolve(path)
