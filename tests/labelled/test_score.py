@@ -41,7 +41,8 @@ def folder(tmp_path):
     clone = tmp_path / "clones/shop/web"
     clone.mkdir(parents=True)
     (clone / "full.jsonl").write_text("\n".join(lines) + "\n")
-    subprocess.run("git init -q && git add full.jsonl", shell=True, cwd=clone, check=True)
+    for arguments in (["init", "-q"], ["add", "full.jsonl"]):
+        subprocess.run(["git", *arguments], cwd=clone, check=True)
     tree = subprocess.check_output(["git", "write-tree"], cwd=clone, text=True).strip()
     entry = {
         "repository": "shop/web",
