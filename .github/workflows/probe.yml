@@ -1,5 +1,5 @@
-# A failure means that a harness's newest release contradicts the catalogue, or can no longer be driven.
-# The job's artifact holds the new cases and evidence, laid out as in catalogue/.
+# A failure means that a harness's newest release contradicts the catalogue, looks in a new place, or can no longer be driven.
+# The job's artifacts hold the new cases and evidence, laid out as in catalogue/, and the updated history of releases.
 name: Probe the newest releases
 
 on:
@@ -13,7 +13,7 @@ permissions:
 jobs:
   probe:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 210
     strategy:
       fail-fast: false
       matrix:
@@ -56,6 +56,18 @@ jobs:
           .ci/install-harnesses "$HARNESS@$release"
           program=$(python -c 'import sys; from tests.probe.harnesses import program; print(program(sys.argv[1]))' "$HARNESS@$release")
           outlast probe --catalogue --trace --harness "$HARNESS" --bin "$program" --record --out probe-record
+      - name: Measure the releases since the last sweep, and bisect each change
+        # The sweep installs from npm, and knows one package for each harness.
+        if: ${{ !cancelled() && !contains(fromJSON('["aider", "mistral-vibe", "opencode@2"]'), matrix.harness) }}
+        timeout-minutes: 120
+        run: |
+          export OUTLAST_TEST_HARNESSES="$RUNNER_TEMP/harnesses"
+          python -m tests.differential.sweep "$HARNESS" --keep "$RUNNER_TEMP/observed"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: releases-${{ matrix.harness }}
+          path: tests/differential/releases
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

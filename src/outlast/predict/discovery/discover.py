@@ -112,7 +112,7 @@ def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> lis
         )
         pattern = found.pattern_index if "pattern-first" in rule.clashes else 0
         depth = len(found.folder) if "outer-first" in rule.clashes else -len(found.folder)
-        return late, rule.rank, pattern, depth, found.pattern_index, order
+        return late, rule.rank, pattern, 0 if found.plugin else depth, found.pattern_index, order
 
     settled = list(candidates)
     winners: dict[tuple[str, str], Candidate] = {}
