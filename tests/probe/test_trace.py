@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from outlast.catalogue.loading import load_catalogue
 from outlast.probe.trace.known_places import explanations
 from outlast.probe.trace.strace import read_accesses
-from tests.support import PROJECT, valid_document
+from tests.support import PROJECT, posix_only, valid_document
 
 JSON = ("--format", "json")
 LOG = """\
@@ -23,6 +23,7 @@ LOG = """\
 """
 
 
+@posix_only
 def test_the_log_gives_missing_and_written_paths_across_threads():
     found = read_accesses(LOG.splitlines(), "/work/app")
     assert found.missing == {"/work/app/.tool/rules", "/work/state.json"}
