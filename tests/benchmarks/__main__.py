@@ -16,6 +16,7 @@ from pathlib import Path
 
 import outlast
 from tests.benchmarks.measuring import OUTLAST, Command, compare, if_installed, run_once
+from tests.benchmarks.monorepo import growth
 from tests.benchmarks.repositories import monorepo
 
 RECORDED = Path(__file__).parent.parent / "transcripts/recorded/claude-code/twice.jsonl"
@@ -115,6 +116,8 @@ def main():
             if args.only in (None, "transcripts"):
                 transcript(args.transcript, 100 * scale, home, rounds, args.same_words)
                 sessions(args.transcript, 2_000 * scale, home, rounds)
+        if args.only in (None, "repositories"):
+            growth(folder, home, rounds=3)
         if args.only in (None, "hooks"):
             idle_hooks(home, args.rounds)
 

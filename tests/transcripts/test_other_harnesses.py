@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -151,7 +152,7 @@ def test_an_older_gemini_chat_reads_but_cannot_be_audited(tmp_path, indent):
 
 def test_opencode_is_read_live_copied_and_closed_without_a_change(tmp_path):
     expected = events(RECORDED / "opencode/twice.json")
-    live, copy = tmp_path / "live #1?", tmp_path / "copy"
+    live, copy = tmp_path / ("live #1" if os.name == "nt" else "live #1?"), tmp_path / "copy"
     store = opencode_store(live / "opencode.db")
     shutil.copytree(live, copy, ignore=shutil.ignore_patterns("*-shm"))
     assert events(live / "opencode.db") == events(copy / "opencode.db") == expected
