@@ -124,7 +124,10 @@ SETTINGS = {
     ),
     ".aider.conf.yml": lambda path: {"read": [path]},
     ".outlast/records/aider/own.toml": own_record,
-    "outlast.toml": lambda path: {"must_survive": [{"path": path}, {"text": "recipe confidential"}]},
+    # A path outside the repository is refused here, which would leave `check` untried.
+    "outlast.toml": lambda _: {
+        "must_survive": [{"path": ".git/private/plain.md"}, {"path": ".private/*"}, {"text": "recipe confidential"}]
+    },
 }
 
 
