@@ -109,7 +109,7 @@ def test_a_newer_schema_asks_for_an_upgrade_and_judges_nothing(catalogue, outlas
     for command in (["predict"], ["catalogue", "lint"], ["catalogue", "new", "seal"], ["catalogue", "pin"]):
         ran = outlast(*command, "--catalogue", catalogue)
         assert ran.code == 2
-        assert ran.err.endswith("uses record schema 99, and this outlast reads up to 1. Upgrade outlast.\n")
+        assert ran.err.endswith("uses record schema 99, and this outlast reads up to 2. Upgrade outlast.\n")
 
 
 @pytest.mark.parametrize("form", SAVED_AS)

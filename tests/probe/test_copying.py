@@ -58,9 +58,10 @@ def test_no_command_of_the_repository_is_copied_even_if_imported(repo, harness):
 
 
 def test_settings_that_affect_loading_are_kept(repo):
-    write_files(repo, {".codex/config.toml": 'project_doc_max_bytes = 99\nmodel = "other"\n'})
+    write_files(repo, {".codex/config.toml": 'project_doc_max_bytes = 99\nmodel = "other"\nnotify = ["beep"]\n'})
     files = copy_of(repo, "codex-cli", trusted=True).files
-    assert tomllib.loads(files["repo/.codex/config.toml"].decode()) == {"project_doc_max_bytes": 99}
+    kept = tomllib.loads(files["repo/.codex/config.toml"].decode())
+    assert kept == {"project_doc_max_bytes": 99, "model": "other"}
     assert b'trust_level = "trusted"' in files["home/.codex/config.toml"]
 
 

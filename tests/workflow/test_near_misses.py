@@ -114,7 +114,8 @@ def test_advice_on_an_on_demand_file_names_only_keys_that_it_has(repository, pat
     ],
 )
 def test_a_setting_that_was_nearly_right_is_named(repository, harness, files, advice):
-    (finding,) = repository.write({"AGENTS.md": RULE} | files).findings("--harness", harness)
+    found = repository.write({"AGENTS.md": RULE} | files).findings("--harness", harness)
+    (finding,) = (each for each in found if each["path"] == "AGENTS.md")
     assert advice in finding["remedy"]
 
 

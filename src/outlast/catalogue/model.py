@@ -64,8 +64,9 @@ class Release:
     def is_of_measured_major(self) -> bool:
         """Whether any evidence is for a release with this one's first number. True where none names a release."""
         eras = (era for record in self.records for era in record.eras)
-        known = {item.version for era in eras for item in era.evidence if item.version and version_key(item.version)[0]}
-        return not known or major(self.version) in set(map(major, known))
+        versions = {item.version for era in eras for item in era.evidence}
+        known = {major(version) for version in versions if version and version_key(version)[0]}
+        return not known or major(self.version) in known
 
     def setting_names(self) -> list[str]:
         """The harness's settings that change which text loads. None of them holds a command."""
@@ -112,10 +113,8 @@ class Catalogue:
             raise OutlastError(f"Unknown harness '{harness}'. {suggest(harness, self.known_harness_ids)}")
         if at and not is_version(version.removeprefix("v")):
             raise OutlastError(f"'{version}' is not a release of {harness}: write {harness}@1.2.3.")
-        records = sorted(
-            (record for record in self.records.values() if record.harness == harness and not record.withdrawn),
-            key=lambda record: record.id,
-        )
+        own = (self.records[each] for each in sorted(self.records) if each.startswith(f"{harness}/"))
+        records = [record for record in own if not record.withdrawn]
         newest = next(record for record in records if record.kind == Harness.kind).eras[-1].behaviour or {}
         return Release(harness, version.removeprefix("v") or newest["release"], tuple(records), self._prepared)
 

@@ -1,7 +1,6 @@
 """A file's worded lines, by which text is recognised after it has moved or been copied."""
 
 import bisect
-import hashlib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -47,6 +46,8 @@ def lines_of(snapshot: Snapshot, file: str) -> list[WordedLine]:
                 lines.append(WordedLine(begin, offset + len(line.rstrip()), number, b" ".join(line.split())))
             offset += len(line) + 1
         if _WORDED.search(data, offset):
+            import hashlib
+
             digest = hashlib.sha256(data[offset:]).hexdigest().encode()
             lines.append(WordedLine(offset, len(data.rstrip()), len(pieces) + 1, digest))
         return lines

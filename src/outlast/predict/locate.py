@@ -18,7 +18,7 @@ MAX_PASSAGES = 1000
 
 _ACCENT = "[\u0300-\u036f\u3099\u309a]"
 _LETTER = rf"(?:[^\W_]|{_ACCENT})"
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = "[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
 
 
 class Passage(NamedTuple):
@@ -70,7 +70,7 @@ def _pattern(text: str, whole_words: bool) -> re.Pattern[str]:
     words = re.findall(f"{_LETTER}+", wanted)
     body = rf"(?:(?!{_LETTER}).){{1,40}}".join(map(re.escape, words)) or re.escape(wanted)
     if whole_words and words:
-        before, after = (not _UNSPACED.match(edge) for edge in (words[0][0], words[-1][-1]))
+        before, after = (not re.match(_UNSPACED, edge) for edge in (words[0][0], words[-1][-1]))
         body = rf"(?<![^\W_]|{_ACCENT})(?!(?<=\d[.,])\d){body}" if before else body
         body += rf"(?!{_LETTER})(?!(?<=\d)[.,]\d)" if after else ""
     return re.compile(body, re.DOTALL)

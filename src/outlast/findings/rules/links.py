@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from urllib.parse import unquote
 
 from outlast.base.wording import one_line
 from outlast.findings.lines import text_lines
@@ -46,7 +45,7 @@ def _dead_links(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iter
 def _local_links(repository: RepositoryPredictions, file: str) -> Iterator[tuple[str, int]]:
     for line in text_lines(repository.snapshot, file):
         if b"](" in line.words:
-            links = map(unquote, _LINK.findall(_CODE.sub("code", line.words.decode(errors="replace"))))
+            links = map(_unquoted, _LINK.findall(_CODE.sub("code", line.words.decode(errors="replace"))))
             files = (link for link in links if _FILE_OR_FOLDER.search(link) and not _PLACEHOLDER.search(link))
             yield from ((link, line.number) for link in files if link.isprintable())
 
@@ -80,3 +79,11 @@ DEAD_LINK = Rule(
     # Skills are often written for other projects, and their links are then examples.
     is_meant=lambda repository, finding: finding.file in repository.skill_files,
 )
+
+
+def _unquoted(link: str) -> str:
+    if "%" not in link:
+        return link
+    from urllib.parse import unquote  # Slow to import, and seldom needed.
+
+    return unquote(link)
