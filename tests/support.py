@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ SHARED = PROJECT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="other people's data (../shared) is not here")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, file modes or special files")
+exact_case_only = pytest.mark.skipif(sys.platform != "linux", reason="needs a disk that tells letter cases apart")
 
 
 def write_files(folder, files):

@@ -77,6 +77,7 @@ class TestOnARealDisk:
         rows = outlast("predict", project, "--harness", "codex-cli").out.splitlines()
         assert [row.split() for row in rows if row.lower().startswith("agents.md ")] == [["agents.md", "survives"]]
 
+    @pytest.mark.skipif("WINEPREFIX" in os.environ, reason="under wine, a rename that changes only case has no effect")
     def test_check_tells_what_linux_loses_and_fix_renames_the_file(self, outlast, project):
         findings = json.loads(outlast("check", project, "--harness", "codex-cli", "--format", "json").out)["findings"]
         assert [(finding["id"], finding["path"]) for finding in findings] == [("misnamed-file", "agents.md")]
