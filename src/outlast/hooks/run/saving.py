@@ -49,7 +49,9 @@ def _open(call: HookCall) -> Transcript:
 
 
 def _folder(hook: str) -> str:
-    return os.path.expanduser(os.environ.get(_FOLDER_VARIABLES[hook]) or f"~/.cache/session-handover/{hook}")
+    return os.path.expanduser(
+        os.environ.get(_FOLDER_VARIABLES[hook]) or os.path.join("~", ".cache", "session-handover", hook)
+    )
 
 
 def _file_id(session: str) -> str:
