@@ -28,11 +28,11 @@ def test_the_tables_agree_with_predict_and_the_records(pinned, outlast):
 
 def test_the_bundled_site_has_every_harness_its_schema_and_links_to_the_files(outlast, tmp_path):
     assert outlast("catalogue", "export", "--site", "site").code == 0
-    document = json.loads((tmp_path / "site/catalogue.json").read_text())
+    document = json.loads((tmp_path / "site/catalogue.json").read_text("utf-8"))
     # Validating every row would take several seconds.
     valid_document(json.dumps(document | {name: document[name][::15] for name in ("files", "records")}))
     jsonschema.Draft202012Validator.check_schema(
-        json.loads((tmp_path / "site/catalogue-export.schema.json").read_text())
+        json.loads((tmp_path / "site/catalogue-export.schema.json").read_text("utf-8"))
     )
     ids = {each["id"] for each in document["harnesses"]}
     assert ids == {file.parent.name for file in PROJECT.glob("catalogue/*/harness.toml")}
@@ -42,7 +42,7 @@ def test_the_bundled_site_has_every_harness_its_schema_and_links_to_the_files(ou
         "survives",
         "ignored",
     )
-    link = (tmp_path / "site/index.html").read_text().partition('">Edit this record')[0].rpartition('href="')[2]
+    link = (tmp_path / "site/index.html").read_text("utf-8").partition('">Edit this record')[0].rpartition('href="')[2]
     assert (tmp_path / "site" / link).is_file()
 
 
