@@ -50,7 +50,7 @@ def project(tmp_path, home, monkeypatch):
     git = ["git", "-C", root, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
         subprocess.run([*git, *step], check=True)
-    session = RECORDED.read_text(encoding="utf-8").replace("/srv/demo/repo", str(root))
+    session = RECORDED.read_text(encoding="utf-8").replace("/srv/demo/repo", root.as_posix())
     store = home / ".claude/projects" / re.sub(r"\W|_", "-", str(root))
     write_files(store, {"57af6419-1e9c-40d2-9844-6ba0c0de6388.jsonl": session})
     shutil.copy(RECORDED, root / "FILE")

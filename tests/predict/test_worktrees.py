@@ -19,7 +19,7 @@ def shop(tmp_path):
 
 
 def test_only_a_worktree_has_a_main_checkout(shop):
-    assert main_checkout(take_snapshot(shop.with_name("side"))) == str(shop)
+    assert main_checkout(take_snapshot(shop.with_name("side"))) == shop.as_posix()
     assert main_checkout(take_snapshot(shop)) is None
 
 

@@ -11,7 +11,7 @@ from outlast.findings.session import forecast
 from outlast.report.common.formats import View
 from outlast.report.common.terminal import Terminal
 from outlast.report.predict import text as predict_text
-from tests.support import valid_document, write_files
+from tests.support import exact_case_only, valid_document, write_files
 
 
 def test_json_fits_its_schema_and_names_the_catalogue(outlast):
@@ -90,12 +90,14 @@ def advice(outlast, tmp_path, files, *harnesses):
     return " ".join(out.partition("What matters most")[2].partition("\n\n")[0].split())
 
 
+@exact_case_only
 def test_one_fault_in_several_harnesses_is_told_once(outlast, tmp_path):
     told = advice(outlast, tmp_path, {"agents.md": "Rule.\n"}, "codex-cli", "opencode")
     assert told.startswith("1. Codex CLI, OpenCode: agents.md:1 does not load: the name must be spelt AGENTS.md.")
     assert "2." not in told
 
 
+@exact_case_only
 def test_a_page_of_documentation_is_not_taken_for_a_misnamed_file(outlast, tmp_path):
     pages = dict.fromkeys(["docs/agents.md", "docs/context.md", "docs/install.md", "api/agents.md"], "Text.\n")
     told = advice(outlast, tmp_path, pages, "codex-cli", "opencode")

@@ -1,12 +1,12 @@
 """`fix`: what each kind changes, what it keeps, and what it leaves to a person."""
 
 import os
-import stat
 
 import pytest
 
 from outlast.base.errors import OutlastError
 from outlast.fix.pending import FileChange, write_changes
+from tests.support import has_mode
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, scoped
 
 HIDDEN = {"AGENTS.md": RULE, "CLAUDE.md": OTHER}
@@ -103,7 +103,7 @@ def test_an_edit_keeps_all_else_in_the_file_and_its_mode(repository, name):
     (repository.write(files | {path: before}).folder / path).chmod(0o750)
     assert kinds(repository.fix(harness)) == [kind]
     assert repository.read(path) == (after if isinstance(after, bytes) else after.encode())
-    assert stat.S_IMODE((repository.folder / path).stat().st_mode) == 0o750
+    assert has_mode(repository.folder / path, 0o750)
     assert repository.fix(harness)["changes"] == []
 
 
@@ -221,8 +221,10 @@ def test_one_file_that_cannot_be_written_stops_all(tmp_path, monkeypatch, obstac
     first, second = tmp_path.resolve() / "a.md", tmp_path.resolve() / "b.md"
     second.write_text("old" if obstacle == "read-only" else "edited")
     # Permissions do not bind the superuser, who runs many a CI job.
-    monkeypatch.setattr(os, "access", lambda path, _: obstacle != "read-only" or path != str(second))
-    changes = [FileChange(str(first), str(first), None, b"new"), FileChange(str(second), str(second), b"old", b"new")]
+    monkeypatch.setattr(os, "access", lambda path, _: obstacle != "read-only" or path != second.as_posix())
+    changes = [
+        FileChange(file.as_posix(), file.as_posix(), old, b"new") for file, old in ((first, None), (second, b"old"))
+    ]
     with pytest.raises(OutlastError, match=obstacle):
         write_changes(changes)
     assert not first.exists()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import posix_only
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, Repository, filler, scoped
 
 SINCE = ("--since", "HEAD")
@@ -185,6 +186,7 @@ def test_gits_variables_in_a_commit_hook_do_not_redirect_it(repository, monkeypa
     assert repository.found(*SINCE) == PUSHED_OUT
 
 
+@posix_only
 def test_no_program_that_the_repository_configures_is_run(repository, tmp_path):
     witness, program = tmp_path / "ran", tmp_path / "program"
     program.write_text(f"#!/bin/sh\necho >> '{witness}'\ncat\n")
