@@ -48,13 +48,16 @@ def test_a_hook_cannot_run_only_if_that_is_certain(command, files, cause):
     [
         lambda text: "// Ours\n" + text,
         lambda text: text[:-1] + ",}",
-        lambda text: text.encode("utf-16"),
         lambda text: '{"model": 5,' + text[1:],
     ],
-    ids=["comment", "trailing-comma", "utf-16", "wrong-type"],
+    ids=["comment", "trailing-comma", "wrong-type"],
 )
 def test_the_hooks_in_a_file_that_the_harness_refuses_are_still_listed(spoil):
     assert judged({SETTINGS: spoil(settings("echo Rule"))}) == ["cannot-run"]
+
+
+def test_claude_code_reads_settings_that_powershell_saved_as_utf_16():
+    assert judged({SETTINGS: ("\ufeff" + settings("echo Rule")).encode("utf-16-le")}) == [None]
 
 
 def test_a_projects_switch_stops_the_users_hooks_until_a_stronger_file_undoes_it():

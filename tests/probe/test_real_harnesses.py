@@ -33,7 +33,17 @@ def on(harness, *more):
     return pytest.param(harness, *more, marks=marker(harness))
 
 
-@pytest.mark.parametrize("harness", [on(harness) for harness in DRIVERS])
+@pytest.mark.real_harness
+@pytest.mark.parametrize("harness", ["claude-code", "codex-cli"])
+def test_every_fourth_case_reproduces(probe, harness):
+    catalogue = load_catalogue()
+    cases = for_release(load_cases(catalogue, harness), catalogue.release(harness).version)[::4]
+    _, document = probe(harness, *(word for case in cases for word in ("--case", case.id)))
+    assert (document["disagreements"], document["contradicted"], len(document["cases"])) == ([], [], len(cases))
+
+
+@pytest.mark.all_harnesses
+@pytest.mark.parametrize("harness", DRIVERS)
 def test_every_case_reproduces(probe, harness):
     _, document = probe(harness, "--catalogue")
     assert (document["disagreements"], document["contradicted"]) == ([], [])

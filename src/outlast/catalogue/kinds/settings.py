@@ -22,6 +22,7 @@ Place = Literal[
     "off-chain",
     "same-prefix",
 ]
+ByteOrderMark = Literal["skipped", "malformed", "marks-utf-16"]
 TrustNeeded = Literal["any", "not-refused", "granted"]
 
 TYPES = {
@@ -73,7 +74,11 @@ class Settings:
     )
     layers: tuple[Layer, ...] = key("Weakest first. Within a layer, the folder nearest the start is strongest.")
     lists: Literal["replace", "join"] = key("What a stronger file's list does to a weaker one's.", "replace")
-    bom: Literal["skipped", "malformed"] = key("What a byte order mark does.", "skipped")
+    bom: ByteOrderMark = key(
+        "What a byte order mark does.",
+        "skipped",
+        values={"marks-utf-16": "it is skipped, and little-endian UTF-16 that starts with one is read"},
+    )
     malformed: Literal["skipped", "fatal", "drops-plugin"] = key(
         "What a file that cannot be parsed does.",
         "skipped",

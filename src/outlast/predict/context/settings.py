@@ -1,5 +1,6 @@
 """A harness's settings: how each file is read, and the value that each key ends up with."""
 
+import codecs
 import contextlib
 import re
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from outlast.base.files import TextFile
 from outlast.base.ranges import BOM, is_utf8, is_utf16, line_at
 from outlast.base.values import lookup
-from outlast.catalogue.kinds.settings import Place, Settings, TrustNeeded
+from outlast.catalogue.kinds.settings import ByteOrderMark, Place, Settings, TrustNeeded
 from outlast.catalogue.records import Applied
 from outlast.formats.front_matter import read_front_matter
 from outlast.formats.syntax import MalformedError, OverLimitError, Syntax, parse
@@ -47,7 +48,7 @@ def read_settings(site: Site, record: Applied[Settings], file: str) -> tuple[_Ta
     if data is None:
         site.report("unreadable", file, 1, fault := f"cannot be read: {site.snapshot.unreadable[file]}")
         return None, fault
-    table = parsed_file(site, file, rule.syntax, refuses_bom=rule.bom == "malformed")
+    table = parsed_file(site, file, rule.syntax, bom=rule.bom)
     if isinstance(table, MalformedError):
         fault, line = f"cannot be parsed ({table})", table.line
     elif wrong := type_fault(table, rule.types):
@@ -66,7 +67,7 @@ def _line_of_key(data: bytes, path: str) -> int:
     return line_at(data, position)
 
 
-def parsed_file(site: Site, file: str, syntax: Syntax, *, refuses_bom: bool = False) -> _Table | MalformedError:
+def parsed_file(site: Site, file: str, syntax: Syntax, *, bom: ByteOrderMark = "skipped") -> _Table | MalformedError:
     # A harness keeps its own state in JSON files that grow large, and JSON is quick to parse.
     is_own_json = "json" in syntax and not paths.is_inside(file, site.snapshot.root)
     if not (is_own_json or may_parse(site, file, "settings")):
@@ -74,18 +75,20 @@ def parsed_file(site: Site, file: str, syntax: Syntax, *, refuses_bom: bool = Fa
 
     def parsed() -> _Table | MalformedError:
         data = site.snapshot.content(file)
+        if bom == "marks-utf-16" and data.startswith(codecs.BOM_UTF16_LE):
+            data = data.decode("utf-16", "replace").encode()
         if is_utf16(data):
             return MalformedError("it is saved as UTF-16 or has NUL bytes: save it as UTF-8")
         if syntax in ("toml", "yaml") and not is_utf8(data):
             return MalformedError("it is not saved as UTF-8")
-        if data.startswith(BOM) and refuses_bom:
+        if data.startswith(BOM) and bom == "malformed":
             return MalformedError("it starts with a byte order mark")
         try:
             return parse(data.decode("utf-8-sig", "replace"), syntax)
         except MalformedError as error:
             return error
 
-    table = site.snapshot.derived((file, syntax, refuses_bom), parsed)
+    table = site.snapshot.derived((file, syntax, bom), parsed)
     if isinstance(table, OverLimitError):
         site.report("unreadable", file, table.line, f"its settings were not evaluated: {table}")
         return {}
