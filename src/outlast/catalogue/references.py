@@ -9,7 +9,7 @@ from outlast.catalogue.kinds import all_kinds
 from outlast.catalogue.kinds.settings import Settings
 from outlast.catalogue.model import Release
 from outlast.catalogue.records import Era, Record, with_changes
-from outlast.catalogue.sources import SETTINGS, Source, parse_source, sources_in, sources_of_tests
+from outlast.catalogue.sources import SETTINGS, ConditionSource, parse_source, sources_in, sources_of_tests
 
 # These name settings that can start programs or lead to other files of settings.
 _NOT_ONLY_TEXT = ("gap", "plugins", "hooks", "hook-output", "settings")
@@ -34,7 +34,7 @@ def named_sources(behaviour: Any, era: Era) -> Iterator[tuple[str, str]]:
             yield from ((path, source) for source in (*own, *sources_in(text)))
 
 
-def release_sources(release: Release) -> Iterator[tuple[Record, Source]]:
+def release_sources(release: Release) -> Iterator[tuple[Record, ConditionSource]]:
     """Every source that the records of one release read."""
     for kind in all_kinds().values():
         for each in release.all(kind):

@@ -28,7 +28,7 @@ SITE_NAMES = ("root", "start", "main", "root-dashed", "main-dashed", "start-name
 PLACEHOLDER = re.compile(r"\{((?:[^{}]|\{[^{}]*\})+)\}")
 
 
-class Source(NamedTuple):
+class ConditionSource(NamedTuple):
     """A parsed source. `origin` is empty for a bare name, and `path` for all but `file:PATH#KEY`."""
 
     origin: str
@@ -36,12 +36,12 @@ class Source(NamedTuple):
     key: str
 
 
-def parse_source(text: str) -> Source:
+def parse_source(text: str) -> ConditionSource:
     origin, colon, rest = text.partition(":")
     if not colon:
-        return Source("", "", text)
+        return ConditionSource("", "", text)
     path, _, key = rest.rpartition("#") if origin == "file" else ("", "", rest)
-    return Source(origin, path, key)
+    return ConditionSource(origin, path, key)
 
 
 def sources_in(template: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from outlast.base.wording import counted
 from outlast.carry.restore.extras import SavedState, instructions_section, leading_lines, note_lines, saved_state
 from outlast.carry.restore.history import History, read_history
 from outlast.carry.restore.pinned import PinnedSection, pinned_section
-from outlast.carry.restore.selection import Selection, ranked, unranked
+from outlast.carry.restore.selection import ChosenPassages, ranked, unranked
 from outlast.carry.restore.text import document
 from outlast.carry.restore.words import spoken
 from outlast.transcripts.transcript import Transcript
@@ -106,7 +106,7 @@ def compose(history: History, state: SavedState, cwd: str, terms: Terms, problem
     return Restoration(text, "; ".join([account, *problems]), history.compactions, notice)
 
 
-def _account(pinned: PinnedSection, selection: Selection, history: History, extras: list[str]) -> str:
+def _account(pinned: PinnedSection, selection: ChosenPassages, history: History, extras: list[str]) -> str:
     """What went back, without quoting it."""
     typed = counted(sum(message.users_own for message in history.prompts), "message")
     users, agents, plans = map(selection.count, ("user", "lead", "plan"))

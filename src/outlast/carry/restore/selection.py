@@ -23,7 +23,7 @@ _UNRANKED_MESSAGES = 200
 _UNRANKED_CHARACTERS = 10_000
 
 
-class Selection:
+class ChosenPassages:
     """Passages of messages, taken by priority and shown under their speaker's heading in the order written."""
 
     def __init__(self, said: list[Said], measure: Measure) -> None:
@@ -152,9 +152,9 @@ class Selection:
         return f"\n\n{said.label}\n{before}{pieces}{after}"
 
 
-def ranked(said: list[Said], measure: Measure, room: int, reserved: int) -> Selection:
+def ranked(said: list[Said], measure: Measure, room: int, reserved: int) -> ChosenPassages:
     """Rules first, and only they may use the `reserved` part of the room."""
-    selection = Selection(said, measure)
+    selection = ChosenPassages(said, measure)
     if not selection.take_all(room - reserved):
         selection.take_rules(room)
         selection.take_short_messages(room - reserved)
@@ -162,11 +162,11 @@ def ranked(said: list[Said], measure: Measure, room: int, reserved: int) -> Sele
     return selection
 
 
-def unranked(messages: list[Message], measure: Measure, room: int) -> Selection:
+def unranked(messages: list[Message], measure: Measure, room: int) -> ChosenPassages:
     """The first and last messages, chosen without any detector. For when ranking has failed."""
     near_ends = (messages[index] for index in sorted(islice(from_both_ends(len(messages)), _UNRANKED_MESSAGES)))
     said = [Said(m.speaker, label(m.speaker), inert(redact(own_text(m)[:_UNRANKED_CHARACTERS]))) for m in near_ends]
-    selection = Selection(said, measure)
+    selection = ChosenPassages(said, measure)
     for longest in (_SHORT_MESSAGE, _UNRANKED_CHARACTERS // 2):
         for index in from_both_ends(len(said)):
             selection.take(index, (0, min(len(said[index].text), longest)), room)

@@ -15,7 +15,7 @@ from outlast.hooks.install.locations import DEFAULT_HARNESS, InstallLocation, in
 from outlast.hooks.install.receipts import Receipt, load_receipt, save_receipt
 from outlast.hooks.install.targets.base import HookEntry, Target
 from outlast.hooks.install.targets.json_settings import JsonTarget
-from outlast.hooks.install.targets.own_files import EXECUTABLE, Plugin, Skill, script
+from outlast.hooks.install.targets.own_files import EXECUTABLE, PluginFile, Skill, script
 from outlast.hooks.install.targets.read_files import read_targets
 
 
@@ -58,7 +58,7 @@ class HookChanges:
 
 def targets(location: InstallLocation, hook: str) -> list[Target]:
     if location.route.layout in ("plugin", "extension"):
-        return [Plugin(location, hook)]
+        return [PluginFile(location, hook)]
     if location.route.layout == "script":
         return [script(location, hook)]
     return read_targets(location) if location.route.layout == "read-file" else [JsonTarget(location)]

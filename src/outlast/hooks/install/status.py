@@ -15,7 +15,7 @@ from outlast.catalogue.versions import is_version, version_key
 from outlast.hooks.install import commands
 from outlast.hooks.install.installer import installed_skill, naming, read_settings, targets
 from outlast.hooks.install.locations import InstallLocation, NoRoute, install_locations
-from outlast.hooks.install.targets.own_files import Plugin
+from outlast.hooks.install.targets.own_files import PluginFile
 from outlast.hooks.run import journal
 from outlast.hooks.run.call import HOOKS
 from outlast.predict.hook_judgement import JudgedHook, judge_hooks
@@ -86,9 +86,9 @@ def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) 
         problems = [f"It is session-handover's, and does nothing once that package is gone: {again}."]
     elif unavailable := location.why_unavailable(hook):
         problems = [unavailable]
-    elif not isinstance(files[0], Plugin) and not commands.fits(entries[0].command, location.shell):
+    elif not isinstance(files[0], PluginFile) and not commands.fits(entries[0].command, location.shell):
         problems = [f"Its command is not written for {location.shell}, which runs it here: {remove}, then {again}."]
-    elif isinstance(files[0], Plugin) and _is_outdated(location, files[0]):
+    elif isinstance(files[0], PluginFile) and _is_outdated(location, files[0]):
         problems = [f"This plugin was written for version 1, and the latest session ran in a later one: {again}."]
     elif len(entries) < len(location.events(hook)):
         problems = [f"Part of it is missing: {again}."]
@@ -109,7 +109,7 @@ def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) 
     )
 
 
-def _is_outdated(location: InstallLocation, plugin: Plugin) -> bool:
+def _is_outdated(location: InstallLocation, plugin: PluginFile) -> bool:
     """outlast 0.1.0 wrote plugins with no default export, which OpenCode 2 passes over."""
     if "export default" in read_settings(plugin.path).text:
         return False

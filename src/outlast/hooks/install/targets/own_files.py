@@ -48,7 +48,7 @@ class OwnFile(Target):
         return [line.removeprefix("/test ") for line in text.splitlines() if commands.owner(line)]
 
 
-class Plugin(OwnFile):
+class PluginFile(OwnFile):
     """A JavaScript plugin that runs the hook's commands."""
 
     def __init__(self, location: InstallLocation, hook: str) -> None:
