@@ -7,6 +7,8 @@ from outlast.project import paths
 from outlast.project.find import is_ignored
 from outlast.project.snapshot import Snapshot
 
+_IGNORE_FILES = (".gitignore", ".git/info/exclude")
+
 
 def may_quote(snapshot: Snapshot, file: str, found_by_harness: Container[str] = ()) -> bool:
     """Whether a real file is one of the project's that git does not ignore, or is `found_by_harness`.
@@ -17,7 +19,7 @@ def may_quote(snapshot: Snapshot, file: str, found_by_harness: Container[str] = 
         return True
     if not paths.is_inside(file, snapshot.root) or is_in_git_folder(file, snapshot.root):
         return False
-    return not snapshot.derived(("private", file), lambda: is_ignored(snapshot, file, (".gitignore",), snapshot.root))
+    return not snapshot.derived(("private", file), lambda: is_ignored(snapshot, file, _IGNORE_FILES, snapshot.root))
 
 
 def is_redirected(snapshot: Snapshot, path: str) -> bool:
