@@ -42,10 +42,8 @@ class Notebook:
     def recalled(self, case):
         return structure(read_table(str(self._file(case))), Case)
 
-    def observed(self, case, find_installation):
-        if not self.has(case):
-            write_atomic(self._file(case), case_toml(observed(case, find_installation())))
-        return self.recalled(case)
+    def observe(self, case, installation):
+        write_atomic(self._file(case), case_toml(observed(case, installation)))
 
 
 def predicted(catalogue, case):

@@ -36,6 +36,10 @@ def as_seen(case, version, row):
     return with_observations(attrs.evolve(case, version=version), {canary.token: seen for canary, seen in marks})
 
 
+def marks_of(case):
+    return " ".join(canary.expected for canary in expand(case, ROOT).canaries)
+
+
 def row_of(catalogue, case):
     wrong = disagreements(catalogue, case)
     return " ".join(canary.expected + UNEXPLAINED * (canary in wrong) for canary in expand(case, ROOT).canaries)
@@ -50,15 +54,21 @@ def _fits(case, row):
     return len(expand(case, ROOT).canaries) == len(row.split())
 
 
+def kept_row(notebook, case):
+    """The marks that the notebook has for a case, unless the case has been rewritten since."""
+    if not notebook.has(case):
+        return None
+    seen = notebook.recalled(case)
+    row = marks_of(seen)
+    return row if _fits(case, row) and as_seen(case, seen.version, row).files == seen.files else None
+
+
 def _kept(cases, harness, keep):
-    """The observations in a `--keep` folder, but for those of a case that has been rewritten since."""
     for folder in keep.glob(f"{harness}@*"):
-        notebook, version = Notebook(folder), folder.name.partition("@")[2]
+        version = folder.name.partition("@")[2]
         for name, case in cases.items():
-            if version != case.version and notebook.has(case):
-                row = " ".join(canary.expected for canary in expand(notebook.recalled(case), ROOT).canaries)
-                if _fits(case, row) and as_seen(case, version, row).files == notebook.recalled(case).files:
-                    yield (version, name), row
+            if version != case.version and (row := kept_row(Notebook(folder), case)):
+                yield (version, name), row
 
 
 def update_history(catalogue, harness, keep=None):

@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime
-import functools
 import json
 import os
 import shutil
@@ -13,12 +12,14 @@ from pathlib import Path
 import attrs
 
 from outlast.base.errors import OutlastError
-from outlast.catalogue.cases import expand
 from outlast.catalogue.versions import version_key
-from tests.differential.comparison import ROOT, Notebook
-from tests.differential.history import as_seen, read_history
+from outlast.probe.sandbox.workspace import scratch_folder
+from tests.differential.comparison import Notebook
+from tests.differential.history import UNEXPLAINED, kept_row, marks_of, read_history
 from tests.probe.harnesses import installed, search_path
 from tests.support import PROJECT
+
+_FAILURES_TO_GIVE_UP = 3
 
 
 def published(package):
@@ -31,12 +32,15 @@ def published(package):
 
 @contextlib.contextmanager
 def _borrowed(name):
-    """A release that has to be installed is removed again: each takes some hundred megabytes."""
+    """The installation. A release that was not there is removed again: each takes some hundred megabytes."""
     folder = Path(os.environ["OUTLAST_TEST_HARNESSES"], name)
     was_there = folder.exists()
     try:
-        subprocess.run([PROJECT / ".ci/install-harnesses", name], check=True, capture_output=True)
-        yield
+        done = subprocess.run([PROJECT / ".ci/install-harnesses", name], check=False, capture_output=True, text=True)
+        if done.returncode:
+            raise OutlastError(f"it could not be installed: {done.stderr.strip()}")
+        with scratch_folder() as cache:
+            yield installed(name, cache)
     finally:
         if not was_there:
             shutil.rmtree(folder, ignore_errors=True)
@@ -44,33 +48,47 @@ def _borrowed(name):
 
 @attrs.frozen
 class Observatory:
-    """One harness's `cases`, by name. What was seen before comes from the `keep` folder or the committed history."""
+    """One harness's `cases`, by name. What was seen before comes from the `keep` folder or the committed history.
+
+    What `failed` is not tried again until the next run.
+    """
 
     harness: str
     cases: dict
     keep: Path
-
-    def _recalled(self, version, names):
-        notebook, rows = self._notebook(version), read_history(self.harness).get(version, {})
-        seen = {name: self.cases[name] for name in names if self.cases[name].version == version}
-        seen = {name: case for name, case in seen.items() if "{{????}}" not in "".join(case.files.values())}
-        seen |= {name: as_seen(self.cases[name], version, rows[name]) for name in names if name in rows}
-        return seen | {name: notebook.recalled(self.cases[name]) for name in names if notebook.has(self.cases[name])}
+    failed: set = attrs.field(factory=set, init=False)
 
     def _notebook(self, version):
         return Notebook(self.keep / f"{self.harness}@{version}")
 
-    def canaries(self, version, names):
-        """Each case's canaries as that release marked them, or None if it cannot run one of them."""
-        release, seen = f"{self.harness}@{version}", self._recalled(version, names)
-        missing = [name for name in names if name not in seen]
-        try:
-            with _borrowed(release) if missing else contextlib.nullcontext():
-                for name in missing:
-                    seen[name] = self._notebook(version).observed(
-                        self.cases[name], functools.partial(installed, release)
-                    )
-        except (OutlastError, subprocess.CalledProcessError) as error:
-            print(f"{release} was not measured: {error}", file=sys.stderr)
-            return None
-        return {name: expand(seen[name], ROOT).canaries for name in names}
+    def recalled(self, version):
+        """The marks of each case that has been run on that release."""
+        rows = {name: marks_of(case) for name, case in self.cases.items() if case.version == version}
+        rows = {name: row for name, row in rows.items() if "????" not in row}
+        rows |= {
+            name: row.replace(UNEXPLAINED, "") for name, row in read_history(self.harness).get(version, {}).items()
+        }
+        kept = {name: kept_row(self._notebook(version), case) for name, case in self.cases.items()}
+        return {name: row for name in self.cases if (row := kept[name] or rows.get(name))}
+
+    def marks(self, version, names):
+        """The marks of those of the cases that the release can run."""
+        seen = self.recalled(version)
+        if missing := [name for name in names if name not in seen and (version, name) not in self.failed]:
+            try:
+                with _borrowed(f"{self.harness}@{version}") as installation:
+                    self._run(installation, version, missing)
+            except OutlastError as error:
+                print(f"{self.harness}@{version} was not measured: {error}", file=sys.stderr)
+            seen = self.recalled(version)
+            self.failed.update((version, name) for name in missing if name not in seen)
+        return {name: seen[name] for name in names if name in seen}
+
+    def _run(self, installation, version, names):
+        for tried, name in enumerate(names, 1):
+            try:
+                self._notebook(version).observe(self.cases[name], installation)
+            except OutlastError as error:
+                print(f"{self.harness}@{version} cannot run {name}: {error}", file=sys.stderr)
+                if tried == _FAILURES_TO_GIVE_UP and not self.recalled(version):
+                    raise OutlastError(f"its first {tried} cases failed") from error

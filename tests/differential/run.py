@@ -9,13 +9,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-import attrs
 import pytest
 
 from outlast.base.errors import OutlastError
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.writing import case_toml
-from outlast.probe.replay import select_cases
+from outlast.probe.replay import for_release, select_cases
 from outlast.probe.sandbox.workspace import scratch_folder
 from tests.differential.comparison import Notebook, disagreements, observed, shrunk, tally
 from tests.differential.layouts import layout
@@ -42,15 +41,18 @@ def _arguments():
 
 def _questions(args, catalogue, installation):
     if args.cases is not None:
-        return select_cases(catalogue, installation.harness, args.cases)
+        return for_release(select_cases(catalogue, installation.harness, args.cases), installation.version)
     numbers = range(args.first, args.first + args.count)
     return (layout(installation.harness, installation.version, number) for number in numbers)
 
 
 def _observation(args, question, installation):
-    if args.keep:
-        return Notebook(args.keep / args.harness).observed(question, lambda: installation)
-    return observed(question, installation)
+    if not args.keep:
+        return observed(question, installation)
+    notebook = Notebook(args.keep / args.harness)
+    if not notebook.has(question):
+        notebook.observe(question, installation)
+    return notebook.recalled(question)
 
 
 def _compare(args, installation):
@@ -77,7 +79,7 @@ def main():
     args = _arguments()
     try:
         with scratch_folder() as cache:
-            return _compare(args, attrs.evolve(installed(args.harness), cache=cache))
+            return _compare(args, installed(args.harness, cache))
     except (OutlastError, pytest.skip.Exception) as error:
         print(error, file=sys.stderr)
         return 2

@@ -1,7 +1,8 @@
 """Measures a harness's recent releases, about one a month, and bisects each change to neighbouring releases.
 
-What it sees is added to releases/HARNESS.toml. Run it again to resume. It exits 1 if the records get a newly measured
-canary wrong, and 2 if a release could not be measured.
+The oldest and the newest release run every case. Those between run the cases on which these two differ, and the few
+that send the most canaries. What it sees is added to releases/HARNESS.toml. Run it again to resume. It exits 1 if the
+records get a newly measured canary wrong, and 2 if one of the releases could run no case.
 
 examples: python -m tests.differential.sweep codex-cli --keep /tmp/observed
           python -m tests.differential.sweep claude-code --keep /tmp/observed --releases 2.1.214 2.1.358 --cases skills
@@ -13,31 +14,43 @@ import itertools
 import sys
 from pathlib import Path
 
+from outlast.catalogue.cases import expand
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.versions import version_key
-from outlast.probe.replay import select_cases
+from outlast.probe.replay import for_release, select_cases
+from tests.differential.comparison import ROOT
 from tests.differential.history import unexplained, update_history
 from tests.differential.observatory import Observatory, published
 from tests.support import PROJECT
 
 
-def changes(releases, questions, answers):
-    """Yields (older, newer, questions) for neighbours that answer differently. A change that is undone may be missed.
+def changes(releases, known, answers):
+    """Each (older, newer, question) for neighbours that answer differently. A change that is undone may be missed.
 
-    `answers(release, questions)` gives a table by question, or None for a release that cannot be measured.
+    `known(release)` has the answers so far, by question. `answers(release, questions)` asks, and leaves out the
+    questions that the release cannot answer. Each round asks a release once, because it may have to be installed.
     """
-    oldest, newest = answers(releases[0], questions), answers(releases[-1], questions)
-    differing = [question for question in questions if oldest[question] != newest[question]]
-    releases = list(releases)
-    while differing and len(releases) > 2:
-        middle = len(releases) // 2
-        if answers(releases[middle], differing) is not None:
-            yield from changes(releases[: middle + 1], differing, answers)
-            yield from changes(releases[middle:], differing, answers)
-            return
-        del releases[middle]
-    if differing:
-        yield releases[0], releases[-1], differing
+    asked = set()
+    while True:
+        found, wanted = [], {}
+        for older, newer, question in _differences({release: known(release) for release in releases}):
+            between = releases[releases.index(older) + 1 : releases.index(newer)]
+            if between := [release for release in between if (release, question) not in asked]:
+                wanted.setdefault(between[len(between) // 2], []).append(question)
+            else:
+                found.append((older, newer, question))
+        if not wanted:
+            return sorted(found, key=lambda change: releases.index(change[1]))
+        for release, questions in wanted.items():
+            answers(release, questions)
+            asked.update((release, question) for question in questions)
+
+
+def _differences(table):
+    for question in sorted({question for row in table.values() for question in row}):
+        for older, newer in itertools.pairwise(release for release in table if question in table[release]):
+            if table[older][question] != table[newer][question]:
+                yield older, newer, question
 
 
 def monthly(days, since, measured=()):
@@ -50,13 +63,21 @@ def monthly(days, since, measured=()):
     return sorted({*chosen, *list(days)[-1:]}, key=version_key)
 
 
-def _print_changes(observatory, releases):
-    for older, newer, names in changes(releases, list(observatory.cases), observatory.canaries):
-        before, after = observatory.canaries(older, names), observatory.canaries(newer, names)
-        for name in names:
-            for old, new in zip(before[name], after[name], strict=True):
-                if old != new:
-                    print(f"{older} to {newer}: {name}: {old.path}: {old.expected} to {new.expected}", flush=True)
+def worth_asking(oldest, newest, broad):
+    """The cases for the releases between two: those that differ, and the `broad` that send the most canaries."""
+    by_breadth = sorted(newest, key=lambda name: -sum("Y" in marks for marks in newest[name].split()))
+    return [name for place, name in enumerate(by_breadth) if place < broad or oldest.get(name) != newest[name]]
+
+
+def _sweep(observatory, wanted, releases, broad):
+    oldest, newest = (observatory.marks(version, observatory.cases) for version in (wanted[0], wanted[-1]))
+    for version in wanted[1:-1]:
+        observatory.marks(version, worth_asking(oldest, newest, broad))
+    for older, newer, name in changes(releases, observatory.recalled, observatory.marks):
+        before, after = (observatory.recalled(version)[name].split() for version in (older, newer))
+        for canary, old, new in zip(expand(observatory.cases[name], ROOT).canaries, before, after, strict=True):
+            if old != new:
+                print(f"{older} to {newer}: {name}: {canary.path}: {old} to {new}")
 
 
 def _arguments():
@@ -65,26 +86,30 @@ def _arguments():
     parser.add_argument("--keep", type=Path, required=True, help="a folder for observations")
     parser.add_argument("--days", type=int, default=183, help="how far to go back; default: %(default)s")
     parser.add_argument("--releases", nargs="+", metavar="VERSION", help="these, in place of one a month")
+    parser.add_argument("--skip", nargs="+", default=[], metavar="VERSION", help="never run these: hold them out")
     parser.add_argument("--cases", nargs="+", default=[], metavar="CASE", help="names or TOML files; default: all")
+    parser.add_argument("--broad", type=int, default=3, help="how many cases every release runs; default: %(default)s")
     return parser.parse_args()
 
 
 def main():
     args = _arguments()
     catalogue = load_catalogue(PROJECT / "catalogue")
-    cases = {case.id.partition("/")[2]: case for case in select_cases(catalogue, args.harness, args.cases)}
-    observatory = Observatory(args.harness, cases, args.keep)
+    release = catalogue.release(args.harness)
+    cases = for_release(select_cases(catalogue, args.harness, args.cases), release.version)
+    observatory = Observatory(args.harness, {case.id.partition("/")[2]: case for case in cases}, args.keep)
     history = update_history(catalogue, args.harness)
-    days = published(catalogue.release(args.harness).harness.package)
-    wanted = args.releases or monthly(days, datetime.date.today() - datetime.timedelta(args.days), history)
-    measured = [version for version in wanted if observatory.canaries(version, list(cases)) is not None]
-    for older, newer in itertools.pairwise(measured):
-        between = [version for version in days if version_key(older) < version_key(version) < version_key(newer)]
-        _print_changes(observatory, [older, *between, newer])
-    news = unexplained(update_history(catalogue, args.harness, args.keep)) - unexplained(history)
+    days = {version: day for version, day in published(release.harness.package).items() if version not in args.skip}
+    since = datetime.date.today() - datetime.timedelta(args.days)
+    wanted = sorted(args.releases, key=version_key) if args.releases else monthly(days, since, history)
+    releases = [each for each in days if version_key(wanted[0]) <= version_key(each) <= version_key(wanted[-1])]
+    try:
+        _sweep(observatory, wanted, releases, args.broad)
+    finally:
+        news = unexplained(update_history(catalogue, args.harness, args.keep)) - unexplained(history)
     for version, name in sorted(news):
         print(f"{args.harness}@{version}: the records do not predict the case {name}")
-    return 2 if measured != wanted else int(bool(news))
+    return int(bool(news)) if all(map(observatory.recalled, wanted)) else 2
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+from collections import defaultdict
 
 import pytest
 
@@ -9,7 +10,7 @@ from outlast.catalogue.cases import load_cases
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.versions import version_key
 from tests.differential.history import FOLDER, as_seen, read_history, row_of
-from tests.differential.sweep import changes, monthly
+from tests.differential.sweep import changes, monthly, worth_asking
 from tests.support import write_files
 
 CATALOGUE = load_catalogue()
@@ -58,17 +59,25 @@ def test_predict_follows_the_release_of_claude_code(outlast, tmp_path, release, 
     assert [span["verdict"] for span in spans if "claude-code/skill-listing-fate" in span["records"]] == [listing]
 
 
-def test_bisection_finds_each_change_and_steps_over_a_broken_release():
-    asked = set()
+def test_bisection_finds_each_change_and_steps_over_what_a_release_cannot_run():
+    changed, broken = {"a": "1.10", "b": "1.41", "c": "1.10", "never": "9"}, {("1.40", "b"), ("1.32", "a")}
+    known = defaultdict(dict)
 
     def answers(release, questions):
-        asked.add(release)
-        changed = {"a": "1.10", "b": "1.41", "c": "1.10", "never": "9"}
-        return None if release == "1.40" else {q: version_key(release) >= version_key(changed[q]) for q in questions}
+        runnable = [name for name in questions if (release, name) not in broken]
+        known[release] |= {name: version_key(release) >= version_key(changed[name]) for name in runnable}
 
-    found = list(changes([f"1.{minor}" for minor in range(64)], ["a", "b", "c", "never"], answers))
-    assert found == [("1.9", "1.10", ["a", "c"]), ("1.39", "1.41", ["b"])]
-    assert len(asked) < 16
+    answers("1.0", changed)
+    answers("1.63", changed)
+    found = changes([f"1.{minor}" for minor in range(64)], known.__getitem__, answers)
+    assert found == [("1.9", "1.10", "a"), ("1.9", "1.10", "c"), ("1.39", "1.41", "b")]
+    assert sum(map(bool, known.values())) < 20
+
+
+def test_releases_between_two_run_the_broadest_cases_and_those_that_differ_or_failed():
+    newest = {"same": "YYYY ....", "changed": "....", "failed": "....", "broad": "YYYY .Y.Y"}
+    oldest = {"same": "YYYY ....", "changed": "YYYY", "broad": "YYYY .Y.Y"}
+    assert worth_asking(oldest, newest, broad=1) == ["broad", "changed", "failed"]
 
 
 def test_the_sweep_takes_one_release_a_month_and_prefers_those_it_has_measured():

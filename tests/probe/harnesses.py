@@ -52,8 +52,8 @@ def search_path():
 
 
 @functools.cache
-def installed(name):
-    return find_installation(name.partition("@")[0], program(name), search_path=search_path())
+def installed(name, cache=None):
+    return find_installation(name.partition("@")[0], program(name), search_path=search_path(), cache=cache)
 
 
 def outlast_mounts():
