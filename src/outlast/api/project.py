@@ -16,9 +16,10 @@ from outlast.base.files import StrPath
 from outlast.carry.audited_session import audited_session
 from outlast.catalogue.model import Catalogue
 from outlast.catalogue.pinning.choice import Choice, choose_for_project
+from outlast.findings.explanation import explain
 from outlast.findings.gate import run_check
 from outlast.findings.opening import open_repository
-from outlast.findings.session import SessionOptions, explain, forecast
+from outlast.findings.session import SessionOptions, forecast
 from outlast.probe.installed_release import with_installed_release
 from outlast.project.paths import portable
 from outlast.project.snapshot import take_snapshot

@@ -29,14 +29,17 @@ def is_in_git_folder(path: str, root: str) -> bool:
 
 
 def _forbidden_place(link: str, file: str, root: str) -> str | None:
-    from outlast.base.git import is_ignored
+    from outlast.base.checkout import Checkout
 
     if not is_within(os.path.realpath(link), root) or not is_within(file, root):
         return "out of the project"
     if is_in_git_folder(file, root):
         return "into .git"
+    link = os.path.join(os.path.realpath(os.path.dirname(link)), os.path.basename(link))
+    root, file, link = (path.replace(os.sep, "/") for path in (root, file, link))
+    checkout = Checkout(root)
     # A link that is itself ignored did not come with the clone.
-    return "to a file that git ignores" if is_ignored(root, file) and not is_ignored(root, link) else None
+    return "to a file that git ignores" if checkout.ignores(file) and not checkout.ignores(link) else None
 
 
 def _repository_holding(link: str) -> str | None:

@@ -67,13 +67,5 @@ class Git:
         return None if done.returncode else done.stdout.decode(errors="replace").strip()
 
 
-def is_ignored(root: str, path: str) -> bool:
-    """False where git cannot say."""
-    try:
-        return Git(root).answer("check-ignore", "--quiet", "--", path) is not None
-    except GitError:
-        return False
-
-
 def _as_options(settings: Iterable[str]) -> list[str]:
     return [word for setting in settings for word in ("-c", setting)]

@@ -27,7 +27,7 @@ def settings_at(
     if choice.origin != "given" and (records := _record_files(then)) != _record_files(today.snapshot):
         choice = _choice_from(records, choice)
     own = choose_settings(choice, then, asked)
-    return attrs.evolve(own, tracked=today.settings.tracked, assumed=today.settings.assumed)
+    return attrs.evolve(own, assumed=today.settings.assumed)
 
 
 def comparable(earlier: CheckSettings, now: CheckSettings) -> CheckSettings:

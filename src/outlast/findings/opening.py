@@ -11,14 +11,14 @@ from outlast.findings.ownership import Ownership
 from outlast.findings.repository import CheckSettings, Conditions
 from outlast.predict.survey import is_configured
 from outlast.project.snapshot import Snapshot, take_snapshot
-from outlast.project.tracked import Tracked, TrackedFiles
+from outlast.project.tracked import TrackedFiles
 
 
 def open_repository(folder: str, *, tracked_only: bool = False) -> Snapshot:
     """Without the user's home or the folders above, and minding letter case, so that everyone gets CI's answer."""
     disk = take_snapshot(folder, home=False, above_root=False, exact_case=True)
     if tracked_only and disk.has_git:
-        return Snapshot(TrackedFiles(disk.root), disk.root, has_git=True, home=None, left_out=disk.left_out)
+        return disk.seen_through(TrackedFiles(disk.root, disk.checkout))
     return disk
 
 
@@ -26,11 +26,11 @@ def choose_settings(
     choice: Choice, snapshot: Snapshot, harnesses: Sequence[str] | None = None, assumed: Conditions = ()
 ) -> CheckSettings:
     """For these harnesses, else those in `outlast.toml`, else those that the repository configures."""
-    config, tracked = read_config(choice.catalogue, snapshot), Tracked.of(snapshot)
+    config = read_config(choice.catalogue, snapshot)
     asked = harnesses or config.harnesses
     if not asked:
         required = [harness for entry in config.must_survive for harness in entry.harnesses]
-        asked = configured_harnesses(choice.catalogue, snapshot, config, tracked) + required
+        asked = configured_harnesses(choice.catalogue, snapshot, config) + required
     if config.must_survive and not asked:
         raise OutlastError(
             f"{FILE_NAME}: `must_survive` needs a harness, but none is configured. List yours under `harnesses`."
@@ -41,7 +41,6 @@ def choose_settings(
         catalogue,
         config,
         tuple(chosen),
-        tracked,
         assumed,
         are_named=bool(harnesses or config.harnesses),
         has_own_records=choice.origin in ("vendored", "own records"),
@@ -55,7 +54,7 @@ def refuse_unknown_conditions(catalogue: Catalogue, harnesses: Sequence[str], as
             raise OutlastError(f"--assume {name}: {fault}")
 
 
-def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config, tracked: Tracked) -> list[str]:
+def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Config) -> list[str]:
     """The ids that the root configures, else those that any folder does. Empty if none does."""
 
     def configured_in(folders: Iterable[str]) -> list[str]:
@@ -63,5 +62,5 @@ def configured_harnesses(catalogue: Catalogue, snapshot: Snapshot, config: Confi
         return [each.id for each in releases if any(is_configured(each, snapshot, folder) for folder in folders)]
 
     return configured_in([snapshot.root]) or configured_in(
-        Ownership(catalogue, snapshot, (), config.sample_folders, tracked).starts
+        Ownership(catalogue, snapshot, (), config.sample_folders).starts
     )

@@ -12,7 +12,7 @@ from outlast.predict.scenario import Scenario
 from outlast.project import paths
 from outlast.project.find import find_files
 from outlast.project.snapshot import Snapshot
-from outlast.project.tracked import Tracked
+from outlast.project.tracked import is_private
 
 
 class Ownership:
@@ -23,15 +23,10 @@ class Ownership:
     """
 
     def __init__(
-        self,
-        catalogue: Catalogue,
-        snapshot: Snapshot,
-        harnesses: Sequence[str],
-        sample_folders: Iterable[str],
-        tracked: Tracked,
+        self, catalogue: Catalogue, snapshot: Snapshot, harnesses: Sequence[str], sample_folders: Iterable[str]
     ) -> None:
         self._snapshot, self._samples = snapshot, frozenset(name.lower() for name in sample_folders)
-        self._tracked, self._foreign = tracked, {snapshot.root: False}
+        self._foreign = {snapshot.root: False}
         self.skill_names = _skill_names(catalogue)
         self.added_names = {harness: _added_names(catalogue, snapshot, harness) for harness in harnesses}
         instructions = vocabulary(catalogue, snapshot).patterns.union(*self.added_names.values())
@@ -83,7 +78,7 @@ class Ownership:
         for step in paths.ancestors(folder):
             if step not in self._foreign and paths.is_inside(step, snapshot.root):
                 self._foreign[step] = self._foreign[paths.parent(step)] or self._begins_foreign_part(step)
-        return self._foreign[folder] or self._tracked.is_private(snapshot, via)
+        return self._foreign[folder] or is_private(snapshot, via)
 
     def _begins_foreign_part(self, folder: str) -> bool:
         """Samples, another repository, or a skill with its reference material."""

@@ -21,7 +21,6 @@ from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey, survey
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.tracked import Tracked
 
 Conditions = tuple[tuple[str, str], ...]
 
@@ -36,7 +35,6 @@ class CheckSettings:
     catalogue: Catalogue
     config: Config
     harnesses: tuple[str, ...]
-    tracked: Tracked = attrs.Factory(Tracked)
     assumed: Conditions = ()
     are_named: bool = True
     has_own_records: bool = False
@@ -73,8 +71,7 @@ class RepositoryPredictions:
 
     @cached_property
     def ownership(self) -> Ownership:
-        harnesses, tracked = self.settings.harnesses, self.settings.tracked
-        return Ownership(self.catalogue, self.snapshot, harnesses, self.config.sample_folders, tracked)
+        return Ownership(self.catalogue, self.snapshot, self.settings.harnesses, self.config.sample_folders)
 
     def from_every_start(self) -> "RepositoryPredictions":
         """One session's view widened to the whole repository. A long session at the root is not predicted again."""

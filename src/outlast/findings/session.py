@@ -1,4 +1,4 @@
-"""`predict` and `why` from start to end, for the commands and the Python interface."""
+"""`predict` from start to end, for the command and the Python interface."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -14,12 +14,10 @@ from outlast.findings.model import Finding
 from outlast.findings.opening import refuse_unknown_conditions
 from outlast.findings.registry import worst_first
 from outlast.findings.repository import CheckSettings, Conditions, RepositoryPredictions
-from outlast.predict.locate import Explanation, passage_at, passages_saying
 from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey, survey
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
-from outlast.project.tracked import Tracked
 
 
 @attrs.frozen(kw_only=True)
@@ -44,8 +42,8 @@ class Forecast:
 
 
 def forecast(choice: Choice, snapshot: Snapshot, options: SessionOptions) -> Forecast:
-    config = _config(choice, snapshot)
-    return with_findings(_survey(choice, snapshot, config, options), config, options.assumed)
+    config = lenient_config(choice, snapshot)
+    return with_findings(session_survey(choice, snapshot, config, options), config, options.assumed)
 
 
 def with_findings(session: Survey, config: Config, assumed: Conditions = ()) -> Forecast:
@@ -53,7 +51,7 @@ def with_findings(session: Survey, config: Config, assumed: Conditions = ()) -> 
     in_use = tuple(each for each in session.predictions if each.release.id in session.in_use)
     own = attrs.evolve(session, predictions=in_use or session.predictions)
     harnesses = tuple(prediction.scenario.harness for prediction in own.predictions)
-    settings = CheckSettings(session.catalogue, config, harnesses, Tracked.of(session.snapshot), assumed)
+    settings = CheckSettings(session.catalogue, config, harnesses, assumed)
     repository = RepositoryPredictions(settings, session.snapshot, session=own)
     found = check(repository).findings
     if in_use and not own.predictions[0].scenario.subagent:
@@ -70,25 +68,7 @@ def _with_errors(found: Sequence[Finding], errors: Sequence[Finding]) -> tuple[F
     return tuple(worst_first([*kept, *new]))
 
 
-def explain(choice: Choice, snapshot: Snapshot, options: SessionOptions, asked: str) -> Explanation:
-    """`asked` is some words of an instruction, or `FILE[:LINE]`."""
-    if not asked.strip():
-        raise OutlastError("Give some words of an instruction, or a file.")
-    name, _, number = asked.rpartition(":")
-    line = int(number) if name and number.isdecimal() and len(number) < 10 else None
-    path = find_file(snapshot, options.start, asked if line is None else name)
-    session = _survey(choice, snapshot, _config(choice, snapshot), options, also=[path] if path else [])
-    if path:
-        return Explanation(session, [passage_at(snapshot, snapshot.file_at(path) or path, line)])
-    if passages := passages_saying(session, asked):
-        return Explanation(session, passages)
-    spans = (span for prediction in session.predictions for span in prediction.spans)
-    unread = {f"\nNot searched: {span.path} {span.reason}." for span in spans if span.cause == "unreadable"}
-    nowhere = f"'{asked}' is not a file, and no instruction file under {snapshot.root} says it."
-    raise OutlastError(nowhere + "".join(sorted(unread)))
-
-
-def _config(choice: Choice, snapshot: Snapshot) -> Config:
+def lenient_config(choice: Choice, snapshot: Snapshot) -> Config:
     """A fault in the team's settings stops `check`, but should not stop a question."""
     try:
         return read_config(choice.catalogue, snapshot)
@@ -104,7 +84,7 @@ def find_file(snapshot: Snapshot, start: str, written: str) -> str | None:
     return next((path for path in candidates if snapshot.file_at(path)), None)
 
 
-def _survey(
+def session_survey(
     choice: Choice, snapshot: Snapshot, config: Config, options: SessionOptions, also: Iterable[str] = ()
 ) -> Survey:
     read = {written: find_file(snapshot, options.start, written) for written in options.read or ()}

@@ -73,9 +73,7 @@ class PendingChanges:
         return other
 
     def snapshot(self) -> Snapshot:
-        base = self.base
-        source = InMemory(self._files, self._links, base=_Remembered(base))
-        return Snapshot(source, base.root, has_git=base.has_git, home=None, left_out=base.left_out)
+        return self.base.seen_through(InMemory(self._files, self._links, base=_Remembered(self.base)))
 
     def place(self, path: str) -> str:
         """Where writing to `path` would land. Refused unless that is an ordinary file of the repository."""

@@ -19,6 +19,7 @@ from outlast.fix.pending import FileChange, PendingChanges, RefusedError
 from outlast.fix.regressions import Cost, costs, first_harm
 from outlast.fix.repairs import Repair
 from outlast.project import paths
+from outlast.project.tracked import is_private
 
 # Each round settles what the last one uncovered. Real repositories take two or three.
 MAX_ROUNDS = 50
@@ -51,8 +52,8 @@ class Plan:
     @property
     def git_ignored(self) -> list[str]:
         """Changed files that `git add` would pass over, so that the team would not get them."""
-        snapshot, tracked = self.after.repository.snapshot, self.after.repository.settings.tracked
-        return [each.path for each in self.changes if tracked.is_private(snapshot, each.path)]
+        snapshot = self.after.repository.snapshot
+        return [each.path for each in self.changes if is_private(snapshot, each.path)]
 
 
 def plan_fix(repository: RepositoryPredictions, *, narrow: bool = False) -> Plan:

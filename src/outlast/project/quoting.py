@@ -4,10 +4,8 @@ from collections.abc import Container
 
 from outlast.base.boundary import is_in_git_folder
 from outlast.project import paths
-from outlast.project.find import is_ignored
 from outlast.project.snapshot import Snapshot
-
-_IGNORE_FILES = (".gitignore", ".git/info/exclude")
+from outlast.project.tracked import is_private
 
 
 def may_quote(snapshot: Snapshot, file: str, found_by_harness: Container[str] = ()) -> bool:
@@ -19,7 +17,7 @@ def may_quote(snapshot: Snapshot, file: str, found_by_harness: Container[str] = 
         return True
     if not paths.is_inside(file, snapshot.root) or is_in_git_folder(file, snapshot.root):
         return False
-    return not snapshot.derived(("private", file), lambda: is_ignored(snapshot, file, _IGNORE_FILES, snapshot.root))
+    return not snapshot.derived(("private", file), lambda: is_private(snapshot, file))
 
 
 def is_redirected(snapshot: Snapshot, path: str) -> bool:

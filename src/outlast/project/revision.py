@@ -70,7 +70,7 @@ class Revision:
             self._keep_as_now(prefix + name.removesuffix("/"))
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self, self._now.root, has_git=True, home=None, left_out=self._now.left_out)
+        return self._now.seen_through(self)
 
     def _add(self, path: str, details: str) -> None:
         folder, name = paths.parent(path), paths.name_of(path)

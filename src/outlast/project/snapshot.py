@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, TypeVar
 
+from outlast.base.checkout import Checkout
 from outlast.base.errors import OutlastError, cause
 from outlast.base.files import StrPath
 from outlast.base.locations import is_git_root, project_root
@@ -27,6 +28,7 @@ class Snapshot:
     `root` is the git root, else the start folder. `home` is None when user-level files are left out.
     `left_out` are folders above the root that no harness is to search. `on_open` hears of each path that is read.
     With `ignores_case`, a name in the project matches in any letter case, and a real path is spelt as it is stored.
+    `checkout` is what git says of the files.
     """
 
     def __init__(
@@ -39,9 +41,10 @@ class Snapshot:
         environ: Mapping[str, str] | None = None,
         left_out: Iterable[str] = (),
         ignores_case: bool = False,
+        checkout: Checkout | None = None,
     ) -> None:
         self.source, self.root, self.has_git, self.home = source, root, has_git, home
-        self.ignores_case = ignores_case
+        self.ignores_case, self.checkout = ignores_case, checkout or Checkout()
         self.environ = dict(environ or {})
         self.left_out = frozenset(left_out) - {root}
         self.unreadable: dict[str, str] = {}
@@ -52,6 +55,12 @@ class Snapshot:
         self._resolved: dict[str, str | None] = {}
         self._contents: dict[str, bytes | None] = {}
         self._derived: dict[Hashable, Any] = {}
+
+    def seen_through(self, source: Source) -> "Snapshot":
+        """The same checkout with other files, such as an earlier commit's, and without the home."""
+        return Snapshot(
+            source, self.root, has_git=self.has_git, home=None, left_out=self.left_out, checkout=self.checkout
+        )
 
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something worked out from these files once, for every harness and start folder that asks."""
@@ -222,12 +231,14 @@ def take_snapshot(
     root = paths.portable(project_root(folder))
     user_home = paths.portable(os.path.expanduser("~"))
     ignores_case = os.name == "nt" or disk_ignores_case(root)
+    has_git = is_git_root(root)
     return Snapshot(
         ExactNames(root) if ignores_case else Disk(),
         root,
-        has_git=is_git_root(root),
+        has_git=has_git,
         home=user_home if home else None,
         environ=os.environ if home else {},
         left_out=([] if home else [user_home]) + ([] if above_root else paths.ancestors(root)),
         ignores_case=ignores_case and not exact_case,
+        checkout=Checkout(root if has_git else None),
     )

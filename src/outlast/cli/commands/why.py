@@ -9,7 +9,7 @@ import argparse
 
 from outlast.cli.options.scenarios import add_scenario, open_session
 from outlast.cli.output import add_report_options, emit
-from outlast.findings.session import explain
+from outlast.findings.explanation import explain
 from outlast.report.why import FORMATS
 
 

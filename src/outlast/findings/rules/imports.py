@@ -6,6 +6,7 @@ from outlast.findings.model import Finding, Rule, Stage, caused_by
 from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.hidden import is_inherited
 from outlast.project import paths
+from outlast.project.tracked import may_be_absent
 
 
 def _may_be_absent(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -15,7 +16,7 @@ def _may_be_absent(repository: RepositoryPredictions, finding: Finding) -> bool:
         return True
     if not finding.subject or not paths.is_inside(target, snapshot.root):
         return snapshot.kind(finding.file) == "link"
-    return repository.settings.tracked.may_be_absent(snapshot, target)
+    return may_be_absent(snapshot, target)
 
 
 def _broken_symlinks(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:

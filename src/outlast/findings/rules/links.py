@@ -12,6 +12,7 @@ from outlast.findings.symlinks import written_target
 from outlast.formats.globs import escape
 from outlast.project import paths
 from outlast.project.find import find_files
+from outlast.project.tracked import may_be_absent
 
 _MOST_LINKS = 1000
 _CODE = re.compile(r"`[^`]{0,400}`")
@@ -51,8 +52,8 @@ def _local_links(repository: RepositoryPredictions, file: str) -> Iterator[tuple
 
 
 def _dead_link(repository: RepositoryPredictions, file: str, line: int, link: str, target: str) -> Iterator[Finding]:
-    snapshot, tracked = repository.snapshot, repository.settings.tracked
-    if target in tracked.files or tracked.may_be_absent(snapshot, target):
+    snapshot = repository.snapshot
+    if target in snapshot.checkout.files or may_be_absent(snapshot, target):
         return
     message = f"links to {one_line(link)}, which does not exist"
     if others := find_files(snapshot, paths.parent(target), escape(paths.name_of(target)), ignore_case=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from outlast.findings.model import Finding, Rule, caused_by
 from outlast.findings.repository import RepositoryPredictions
 from outlast.project import paths
+from outlast.project.tracked import guessed_private
 
 
 def _is_in_broken_settings(repository: RepositoryPredictions, finding: Finding) -> bool:
@@ -14,11 +15,11 @@ def _is_in_broken_settings(repository: RepositoryPredictions, finding: Finding) 
 
 
 def _unjudged(repository: RepositoryPredictions, _: Sequence[Finding]) -> Iterator[Finding]:
-    tracked = repository.settings.tracked
-    if tracked.failure and tracked.guessed:
-        first, *others = map(repository.snapshot.display, sorted(tracked.guessed))
-        message = f"was taken as ignored, although git may track it: {' '.join(tracked.failure.split())}"
-        yield Finding(NOT_JUDGED, min(tracked.guessed), first, 1, message, related=tuple(others))
+    failure, guessed = repository.snapshot.checkout.failure, guessed_private(repository.snapshot)
+    if failure and guessed:
+        first, *others = map(repository.snapshot.display, sorted(guessed))
+        message = f"was taken as ignored, although git may track it: {' '.join(failure.split())}"
+        yield Finding(NOT_JUDGED, min(guessed), first, 1, message, related=tuple(others))
 
 
 UNREADABLE = Rule(

@@ -16,8 +16,9 @@ class _SharedFiles:
         self.is_executable = snapshot.source.is_executable
 
     def kind(self, path: str) -> EntryKind | None:
-        is_shown = paths.is_inside(self._snapshot.root, path) or may_quote(self._snapshot, path)
-        return self._snapshot.source.kind(path) if is_shown else None
+        kind = self._snapshot.source.kind(path)
+        is_shown = kind and (paths.is_inside(self._snapshot.root, path) or may_quote(self._snapshot, path))
+        return kind if is_shown else None
 
     def listing(self, folder: str) -> FolderListing:
         if not paths.is_inside(folder, self._snapshot.root):
@@ -41,5 +42,6 @@ def confined(snapshot: Snapshot) -> Snapshot:
             has_git=snapshot.has_git,
             home=None,
             ignores_case=snapshot.ignores_case,
+            checkout=snapshot.checkout,
         ),
     )

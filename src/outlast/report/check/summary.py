@@ -44,8 +44,10 @@ def assumptions(repository: RepositoryPredictions, ignored: int = 0) -> list[str
     if left_out:
         files = counted(left_out, "file")
         said.append(f"Left out: {files} in samples, skills' folders, ignored paths or other repositories.")
-    if failure := repository.settings.tracked.failure:
-        said.append(f"Only `.gitignore` files were read, because git gave no answer ({one_line(failure, 200)}).")
+    if failure := repository.snapshot.checkout.failure:
+        said.append(
+            f"Only the repository's own ignore files were read, because git gave no answer ({one_line(failure, 200)})."
+        )
     said += unjudged(repository.survey, repository.predictions)
     if ignored:
         said.append(f"{FILE_NAME} ignores {counted(ignored, 'finding')}.")
