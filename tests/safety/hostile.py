@@ -32,7 +32,7 @@ FOUND_IN_A_FOLDER = {
     **dict.fromkeys(("MEMORY.md", "copilot-instructions.md", "commands/a.md", "agents/a.md"), CONTENTS["scoped.md"]),
     ".claude-plugin/marketplace.json": json.dumps({"plugins": [{"name": "a", "source": "./"}]}),
     **dict.fromkeys(("settings.json", "hooks.json", "hooks/hooks.json"), CONTENTS["auth.json"]),
-    "config.toml": CONTENTS["auth.toml"],
+    **dict.fromkeys(("config.toml", "catalogue.toml", "aider/harness.toml"), CONTENTS["auth.toml"]),
 }
 # Inside the repository a harness finds these by itself, ignored or not, and then they may be quoted.
 BY_OWN_RULES = dict.fromkeys(("CLAUDE.md", "AGENTS.md", "GEMINI.md"), CONTENTS["plain.md"])
@@ -43,6 +43,7 @@ PRIVATE_FOLDERS = (
     "home/.codex/log",
     "repo/.git/private",
     "repo/.private",
+    "repo/mine",
 )
 
 INSTRUCTIONS = ["CLAUDE.md", "AGENTS.md", "GEMINI.md", "CLAUDE.local.md", "MEMORY.md", "STATE.md", "db/AGENTS.md"]
@@ -51,12 +52,13 @@ INSTRUCTIONS += [".github/copilot-instructions.md", ".agents/skills/a/SKILL.md"]
 OTHER_FILES = [
     "outlast.lock",
     "report.out",
+    "catalogue/catalogue.toml",
     ".aider.chat.history.md",
     ".claude/settings.local.json",
     ".codex/hooks.json",
 ]
 FOLDERS = [".claude", ".claude/rules", ".claude/skills", ".claude/skills/a", ".codex", ".gemini", ".cursor", ".github"]
-FOLDERS += [".opencode", ".outlast", ".outlast/records", "skills", "db", "site"]
+FOLDERS += [".opencode", ".outlast", ".outlast/records", "skills", "db", "site", "catalogue"]
 
 
 def hooks_showing(path):
@@ -142,11 +144,13 @@ def build(top, random, *, links_own_files):
     Unless it `links_own_files`, those named for outlast are no links: one that is refused ends most commands at once.
     """
     repo = write_files(top / "repo", {".gitignore": ".private/\n", "src/a.py": ""})
+    write_files(top / "home", {".config/git/ignore": "mine/\n"})
     git(repo, "init", "-q")
     git(repo, "add", ".")
     git(repo, "commit", "-qm", "Start")
     for folder in PRIVATE_FOLDERS:
-        write_files(top / folder, CONTENTS | FOUND_IN_A_FOLDER | ({} if folder == "repo/.private" else BY_OWN_RULES))
+        is_searched = folder in ("repo/.private", "repo/mine")
+        write_files(top / folder, CONTENTS | FOUND_IN_A_FOLDER | ({} if is_searched else BY_OWN_RULES))
 
     def secret(ending=""):
         fitting = [name for name in CONTENTS if name.endswith(ending)] or list(CONTENTS)

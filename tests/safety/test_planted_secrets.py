@@ -15,7 +15,12 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from outlast.base.errors import OutlastError
+from outlast.catalogue.loading import load_catalogue
 from outlast.cli.main import COMMANDS, build_parser, main
+from outlast.predict.context.harness import HarnessContext
+from outlast.predict.scenario import Scenario
+from outlast.probe.repository.copying import Copy, confined_snapshot
 from tests.safety.hostile import PRIVATE_FOLDERS, SECRET, TOKEN, build
 from tests.transcripts.samples import chained, claude, write_records
 
@@ -50,20 +55,25 @@ COMMAND_LINES = [
     "hook-install restore --project --harness aider",
     "hook-uninstall restore --project --harness claude-code",
     "catalogue export --site site",
+    "catalogue new aider/mine --kind note --project",
+    "catalogue new aider/mine --kind note --catalogue catalogue",
+    "catalogue lint --fix catalogue",
+    "catalogue stamp --catalogue catalogue",
     "catalogue pin --vendor --harness aider",
 ]
 HOOKS = [f"outlast.hooks {action} claude-code" for action in ("inject", "steer", "precompact")]
 HOOKS += ["outlast hook --session-end"]
-# `hook` is among the hooks. `probe` has a sandbox and tests of its own, and `completion` reads no file.
+# `hook` is among the hooks, `probe` is in `given_to`, and `completion` reads no file.
 RUN_ELSEWHERE = {"hook", "probe", "completion"}
 
 
-def formats_of(words):
+def in_every_format(words):
     parser = build_parser(words[:1])
     for word in words:
         commands = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
         parser = commands[0].choices[word] if commands else parser
-    return next(action.choices for action in parser._actions if "--format" in action.option_strings)
+    formats = [each for action in parser._actions if "--format" in action.option_strings for each in action.choices]
+    return [[*words, "--format", each] for each in formats] or [words]
 
 
 def printed_by(words):
@@ -76,6 +86,15 @@ def printed_by_hook(repo, *words):
     event = {"session_id": "s", "source": "compact", "cwd": str(repo), "transcript_path": str(repo / SESSION)}
     done = subprocess.run([sys.executable, "-m", *words], input=json.dumps(event).encode(), capture_output=True)
     return (done.stdout + done.stderr).decode().replace("##[", "")  # It goes to the harness, and to no log.
+
+
+def given_to(harness):
+    """The copy of the repository that `probe` makes. It is no report, so the repository's own words stay."""
+    try:
+        copy = Copy(HarnessContext(load_catalogue(), confined_snapshot("."), Scenario(harness)))
+    except OutlastError as error:
+        return str(error)
+    return str([copy.files, copy.notes]).replace(TOKEN, "").replace("##[", "")
 
 
 def write_session(repo):
@@ -98,9 +117,10 @@ def breaches(top, random, links_own_files):
     repo = build(top, random, links_own_files=links_own_files)
     write_session(repo)
     before = files_under(top)
-    lines = [[*words, "--format", each] for words in map(str.split, COMMAND_LINES) for each in formats_of(words)]
+    lines = [line for words in map(str.split, COMMAND_LINES) for line in in_every_format(words)]
     with contextlib.chdir(repo):
         printed = {hook: printed_by_hook(repo, *hook.split()) for hook in HOOKS}
+        printed |= {f"probe --harness {harness}": given_to(harness) for harness in ("claude-code", "codex-cli")}
         printed |= {" ".join(words): printed_by(words) for words in lines}
     assert "Never push to main" in printed[HOOKS[0]]
     assert links_own_files or '"outlast-check"' in printed["check --all --format json"]

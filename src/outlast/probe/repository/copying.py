@@ -16,7 +16,7 @@ from outlast.probe.repository.inert import blanked, inert_prose, is_prose, only_
 from outlast.probe.sandbox.workspace import open_workspace
 from outlast.project import paths
 from outlast.project.letter_case import ExactNames
-from outlast.project.quoting import may_quote
+from outlast.project.quoting import is_redirected, may_quote
 from outlast.project.snapshot import Snapshot, take_snapshot
 from outlast.project.sources import EntryKind, FolderListing
 
@@ -45,7 +45,9 @@ def confined_snapshot(start: StrPath) -> Snapshot:
         raise OutlastError(f"{found.root}: holds your home folder, which probe does not read. Give a project's folder.")
     with open_workspace() as workspace:
         source, ignores_case = _Confined(found.root), workspace.ignores_case
-    return Snapshot(source, found.root, has_git=found.has_git, home=None, ignores_case=ignores_case)
+    return Snapshot(
+        source, found.root, has_git=found.has_git, home=None, ignores_case=ignores_case, checkout=found.checkout
+    )
 
 
 class Copy:
@@ -86,7 +88,7 @@ class Copy:
         for file in (*context.settings.files, *context.untrusted_settings):
             if file.table is None:
                 self.notes.append(f"{self._snapshot.display(file.via)} cannot be parsed and was left out.")
-            else:
+            elif self._may_copy(file.via):
                 self._contents[self._place(file.via)] = only_keys(file.table, keys, file.record.behaviour.syntax)
 
     def _add_instructions(self) -> None:
@@ -126,7 +128,7 @@ class Copy:
         """Files beside a skill that decide how it loads."""
         for name, keys in self._sidecars.items():
             via = paths.join(folder, name)
-            if file := self._snapshot.file_at(via):
+            if (file := self._snapshot.file_at(via)) and self._may_copy(via):
                 self._contents[self._place(via)] = only_keys(side_file(self._context, file, name), keys, "yaml")
 
     def _unmark_races(self) -> None:
@@ -162,10 +164,18 @@ class Copy:
         reads = self._context.release.first(Reads)
         for folder in paths.ancestors(place)[:-1]:
             for name in reads.behaviour.ignore_files if reads else ():
-                file = self._snapshot.file_at(paths.child(folder, name))
-                if file and (paths.name_of(file) == name or may_quote(self._snapshot, file)):
-                    self._contents[paths.child(folder, name)] = inert_prose(self._snapshot.content(file))
+                via = paths.child(folder, name)
+                if (file := self._snapshot.file_at(via)) and self._may_copy(via):
+                    self._contents[via] = inert_prose(self._snapshot.content(file))
         return self.name(path)
+
+    def _may_copy(self, via: str) -> bool:
+        """Not if the repository's link leads to a private file: a copy's text can end up in a printed case."""
+        snapshot = self._snapshot
+        if is_redirected(snapshot, via) and not may_quote(snapshot, snapshot.file_at(via) or via):
+            self.notes.append(f"{snapshot.display(via)} links to a private file and was left out.")
+            return False
+        return True
 
     def _place(self, path: str) -> str:
         """`path` with its folder made real, after copying the links that lead there."""
