@@ -11,6 +11,9 @@ from outlast.base.locations import is_git_root
 if TYPE_CHECKING:
     from outlast.base.git import Git
 
+# Asking about one path starts a process. Beyond this many, it is quicker to list all files.
+_SINGLE_QUESTIONS = 8
+
 
 class Checkout:
     """What git knows of the files under `root`. It is asked only when needed, and `failure` says why it did not answer.
@@ -21,7 +24,7 @@ class Checkout:
     def __init__(self, root: str | None = None) -> None:
         self._root = root
         self._prefix = posixpath.join(root or "", "")
-        self._ignored: dict[str, bool] = {}
+        self._ignored: dict[str, bool | None] = {}
         self._nested: dict[str, Checkout] = {}
         self.failure: str | None = None
 
@@ -35,28 +38,31 @@ class Checkout:
 
         It never ignores a file that was added all the same. A submodule or another clone has its own rules.
         """
-        if path in self.files or self._is_shared(path):
-            return False
         if self._root is None or self.failure:
             return None
         if path == self._root or not path.startswith(self._prefix):
             return False
-        if inner := self._repository_around(path):
-            return self.ignores(inner) or self._nested.setdefault(inner, Checkout(inner)).ignores(path)
         if path not in self._ignored:
-            # With the index, git would take `[id]` for a pattern, and spare the path if a tracked file matches.
-            asked = ("check-ignore", "--quiet", "--no-index", "--", path)
-            self._ignored[path] = self._is_in_ignored_folder(path) or self._git.answer(*asked) is not None
+            self._ignored[path] = self._judge(path)
         return self._ignored[path]
 
-    def _is_shared(self, path: str) -> bool:
-        """Listing the new files walks the whole tree, which is no use for a path that is not there."""
-        return os.path.lexists(path) and (path in self._new_files or path in self._shared_folders)
+    def _judge(self, path: str) -> bool | None:
+        if len(self._ignored) >= _SINGLE_QUESTIONS:
+            if self._is_shared(path):
+                return False
+            if os.path.isdir(folder := posixpath.dirname(path)) and self.ignores(folder):
+                return True
+        if inner := self._repository_around(path):
+            return self.ignores(inner) or self._nested.setdefault(inner, Checkout(inner)).ignores(path)
+        try:
+            # With the index, git would take `[id]` for a pattern, and spare the path if a tracked file matches.
+            return self._git.holds("check-ignore", "--quiet", "--no-index", "--", path) and not self._is_shared(path)
+        except OutlastError:
+            return False if path in self.files else None  # If git fails for every path, this notes why.
 
-    def _is_in_ignored_folder(self, path: str) -> bool:
-        """An ignored folder may hold thousands of files, and git is asked once for all of them."""
-        folder = posixpath.dirname(path)
-        return os.path.isdir(folder) and bool(self.ignores(folder))
+    def _is_shared(self, path: str) -> bool:
+        """Listing the new files walks the whole tree, which is no use for a path that is tracked or is not there."""
+        return path in self.files or (os.path.lexists(path) and path in self._new_files_and_shared_folders)
 
     def _repository_around(self, path: str) -> str | None:
         while (path := posixpath.dirname(path)).startswith(self._prefix) and path != self._root:
@@ -65,16 +71,12 @@ class Checkout:
         return None
 
     @cached_property
-    def _new_files(self) -> frozenset[str]:
-        return self._listed("--others", "--exclude-standard")
-
-    @cached_property
-    def _shared_folders(self) -> set[str]:
-        folders: set[str] = set()
-        for path in self.files | self._new_files:
+    def _new_files_and_shared_folders(self) -> frozenset[str]:
+        new, folders = self._listed("--others", "--exclude-standard"), set[str]()
+        for path in self.files | new:
             while (path := posixpath.dirname(path)) not in folders:
                 folders.add(path)
-        return folders
+        return new | folders
 
     @cached_property
     def _git(self) -> "Git":

@@ -46,9 +46,19 @@ class Git:
     def output(self, *arguments: str, given: bytes = b"") -> bytes:
         done = self._run(arguments, given)
         if done.returncode:
-            complaint = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-            raise GitError(self.root, "not a git repository" if "not a git" in complaint else f"git says: {complaint}")
+            raise self._failure(done)
         return done.stdout
+
+    def holds(self, *arguments: str) -> bool:
+        """The answer of a command that exits 0 for yes and 1 for no."""
+        done = self._run(arguments, b"")
+        if done.returncode not in (0, 1):
+            raise self._failure(done)
+        return done.returncode == 0
+
+    def _failure(self, done: subprocess.CompletedProcess[bytes]) -> GitError:
+        complaint = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        return GitError(self.root, "not a git repository" if "not a git" in complaint else f"git says: {complaint}")
 
     def status(self, *arguments: str) -> bytes:
         """`git status` pipes changed files through their clean filter, so each filter is switched off first."""
