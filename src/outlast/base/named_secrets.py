@@ -14,7 +14,7 @@ _SIGN = r"""\\?["'`]?[\]*]{0,2}[ \t]{0,20}(?:=>|:=|={1,3}|: ?(?:str|string) ?=|[
 _CELL_OR_ARGUMENT = r"""[*`]{0,2} {1,20}\| {1,20}(?=\S{1,200}+ {0,80}+\|)|>|["'], ?(?=["'])"""
 _VERB = r"(?: (?:for|of|to) [^\n.:=]{1,40}?)?(?: (?:is|est|c'est|ist|es|é):? |(?<=\w): )| ?[は是] ?"
 # It ends where the next parameter of a URL or a connection string starts, and at Chinese or Japanese text.
-_BARE = r"""(?>(?:(?![&;](?:[\w ]{1,30}=|&)|</|\\n)[^\s"'`\u3000-\ud7ff\uff00-\uffef])+)"""
+_BARE = r"""(?>(?:(?![&;](?:[\w ]{1,30}=|&)|</|\\n)(?-i:[^\s"'`\u3000-\ud7ff\uff00-\uffef]))+)"""
 # A match takes up the word alone, so that another in the rest of the name, or in the value, is still found.
 PATTERN = (
     rf"(?i)(?=[{''.join({word[0] for word in WORDS})}])(?P<word>{'|'.join(WORDS)})"
