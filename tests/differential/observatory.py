@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import attrs
+import pytest
 
 from outlast.base.errors import OutlastError
 from outlast.catalogue.versions import version_key
@@ -78,8 +79,9 @@ class Observatory:
             try:
                 with _borrowed(f"{self.harness}@{version}") as installation:
                     self._run(installation, version, missing)
-            except OutlastError as error:
+            except (OutlastError, pytest.skip.Exception) as error:  # npm leaves out a program that it cannot get.
                 print(f"{self.harness}@{version} was not measured: {error}", file=sys.stderr)
+                missing = list(self.cases)
             seen = self.recalled(version)
             self.failed.update((version, name) for name in missing if name not in seen)
         return {name: seen[name] for name in names if name in seen}

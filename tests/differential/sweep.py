@@ -2,7 +2,7 @@
 
 The oldest and the newest release run every case. Those between run the cases on which these two differ, and the few
 that send the most canaries. What it sees is added to releases/HARNESS.toml. Run it again to resume. It exits 1 if the
-records get a newly measured canary wrong, and 2 if one of the releases could run no case.
+records get a newly measured canary wrong, and 2 if the newest release, or one that was named, could run no case.
 
 examples: python -m tests.differential.sweep codex-cli --keep /tmp/observed
           python -m tests.differential.sweep claude-code --keep /tmp/observed --releases 2.1.214 2.1.358 --cases skills
@@ -69,10 +69,15 @@ def worth_asking(oldest, newest, broad):
     return [name for place, name in enumerate(by_breadth) if place < broad or oldest.get(name) != newest[name]]
 
 
-def _sweep(observatory, wanted, releases, broad):
+def _measure(observatory, wanted, broad):
+    """Returns the releases that could run no case."""
     oldest, newest = (observatory.marks(version, observatory.cases) for version in (wanted[0], wanted[-1]))
-    for version in wanted[1:-1]:
+    for version in wanted[1:-1] if oldest and newest else ():
         observatory.marks(version, worth_asking(oldest, newest, broad))
+    return {version for version, _ in observatory.failed if not observatory.recalled(version)}
+
+
+def _print_changes(observatory, releases):
     for older, newer, name in changes(releases, observatory.recalled, observatory.marks):
         before, after = (observatory.recalled(version)[name].split() for version in (older, newer))
         for canary, old, new in zip(expand(observatory.cases[name], ROOT).canaries, before, after, strict=True):
@@ -85,7 +90,7 @@ def _arguments():
     parser.add_argument("harness")
     parser.add_argument("--keep", type=Path, required=True, help="a folder for observations")
     parser.add_argument("--days", type=int, default=183, help="how far to go back; default: %(default)s")
-    parser.add_argument("--releases", nargs="+", metavar="VERSION", help="these, in place of one a month")
+    parser.add_argument("--releases", nargs="+", default=[], metavar="VERSION", help="these, in place of one a month")
     parser.add_argument("--skip", nargs="+", default=[], metavar="VERSION", help="never run these: hold them out")
     parser.add_argument("--cases", nargs="+", default=[], metavar="CASE", help="names or TOML files; default: all")
     parser.add_argument("--broad", type=int, default=3, help="how many cases every release runs; default: %(default)s")
@@ -101,15 +106,21 @@ def main():
     history = update_history(catalogue, args.harness)
     days = {version: day for version, day in published(release.harness.package).items() if version not in args.skip}
     since = datetime.date.today() - datetime.timedelta(args.days)
-    wanted = sorted(args.releases, key=version_key) if args.releases else monthly(days, since, history)
-    releases = [each for each in days if version_key(wanted[0]) <= version_key(each) <= version_key(wanted[-1])]
+    named, newest = sorted(args.releases, key=version_key), list(days)[-1]
     try:
-        _sweep(observatory, wanted, releases, args.broad)
+        while True:  # Another release of its month takes the place of one that cannot run.
+            wanted = named or monthly(days, since, history)
+            unusable = _measure(observatory, wanted, args.broad).intersection(wanted)
+            if named or not unusable or newest in unusable:
+                break
+            days = {version: day for version, day in days.items() if version not in unusable}
+        first, last = version_key(wanted[0]), version_key(wanted[-1])
+        _print_changes(observatory, [version for version in days if first <= version_key(version) <= last])
     finally:
         news = unexplained(update_history(catalogue, args.harness, args.keep)) - unexplained(history)
     for version, name in sorted(news):
         print(f"{args.harness}@{version}: the records do not predict the case {name}")
-    return int(bool(news)) if all(map(observatory.recalled, wanted)) else 2
+    return 2 if unusable else int(bool(news))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """Gemini CLI, in a terminal."""
 
+from hashlib import sha256
+
+from outlast.base.files import read_regular_file
+from outlast.formats.front_matter import read_front_matter
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, TerminalDriver
 from outlast.probe.model.protocols import ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
-_NEW_AGENTS = "New Agents Discovered"
 _SETTINGS_FILE = "home/.gemini/settings.json"
 _SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -45,16 +48,20 @@ class GeminiCli(TerminalDriver):
         self.workspace.add_settings(_SETTINGS_FILE, _SETTINGS)
         if not self.workspace.path("home/.gemini/trustedFolders.json").exists():  # Or a dialog would block.
             self.workspace.add_settings(_SETTINGS_FILE, {"security": {"folderTrust": {"enabled": False}}})
+        self._accept_agents()
         return ["--yolo", *(["--resume", "latest"] if resume else [])]
+
+    def _accept_agents(self) -> None:
+        """Its question about new agents can come at any time after the prompt, and swallows what is being typed."""
+        texts = (read_regular_file(file) for file in self.workspace.cwd.glob(".gemini/agents/*.md") if file.is_file())
+        hashes = {str(read_front_matter(text, "yaml").values.get("name")): sha256(text).hexdigest() for text in texts}
+        if hashes:
+            self.workspace.add_settings("home/.gemini/acknowledgments/agents.json", {str(self.workspace.cwd): hashes})
 
     def idle(self) -> bool:
         return "Type your message" in self.shown and "esc to cancel" not in self.shown
 
     def connect(self) -> None:
-        self.process.wait(lambda: self.idle() or _NEW_AGENTS in self.shown, "its prompt")
-        while self.process.within(1, lambda: _NEW_AGENTS in self.shown) and not self.process.ended:
-            self.process.write("\r")  # Accepts the project's agents.
-            self.process.wait(lambda: _NEW_AGENTS not in self.shown, "it to accept the project's agents")
         self.settle(1.5)
 
     def compact(self) -> None:
