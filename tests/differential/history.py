@@ -11,10 +11,10 @@ import attrs
 import tomli_w
 
 from outlast.base.files import write_atomic
-from outlast.catalogue.cases import expand, load_cases, with_observations
+from outlast.catalogue.cases import expand, load_cases, marks_agree, with_observations
 from outlast.catalogue.loading import load_catalogue
-from outlast.catalogue.versions import version_key
-from tests.differential.comparison import ROOT, Notebook, disagreements
+from outlast.catalogue.versions import major, version_key
+from tests.differential.comparison import ROOT, Notebook, predicted
 from tests.support import PROJECT
 
 FOLDER = Path(__file__).with_name("releases")
@@ -40,9 +40,19 @@ def marks_of(case):
     return " ".join(canary.expected for canary in expand(case, ROOT).canaries)
 
 
-def row_of(catalogue, case):
-    wrong = disagreements(catalogue, case)
-    return " ".join(canary.expected + UNEXPLAINED * (canary in wrong) for canary in expand(case, ROOT).canaries)
+def judged(catalogue, cases, history):
+    """The history, marked where the records are wrong. Releases in the same eras share one prediction."""
+    said, result = {}, {}
+    for version in sorted(history, key=version_key):
+        for name, row in sorted(history[version].items()):
+            case = attrs.evolve(cases[name], version=version)
+            eras = tuple(record.era_at(version).since for record in catalogue.release(case.harness).records)
+            if (key := (name, major(version), eras)) not in said:
+                said[key] = list(predicted(catalogue, case).values())
+            pairs = zip(row.replace(UNEXPLAINED, "").split(), said[key], strict=True)
+            marked = (seen + UNEXPLAINED * (not marks_agree(seen, marks)) for seen, marks in pairs)
+            result.setdefault(version, {})[name] = " ".join(marked)
+    return result
 
 
 def unexplained(history):
@@ -76,11 +86,11 @@ def update_history(catalogue, harness, keep=None):
     cases = {case.id.partition("/")[2]: case for case in load_cases(catalogue, harness)}
     rows = {(version, name): row for version, rows in read_history(harness).items() for name, row in rows.items()}
     rows.update(_kept(cases, harness, keep) if keep else ())
-    history = {}
-    for version, name in sorted(rows, key=lambda key: (version_key(key[0]), key[1])):
-        if name in cases and _fits(cases[name], rows[version, name]):
-            seen = as_seen(cases[name], version, rows[version, name])
-            history.setdefault(version, {})[name] = row_of(catalogue, seen)
+    fitting = {}
+    for (version, name), row in rows.items():
+        if name in cases and _fits(cases[name], row):
+            fitting.setdefault(version, {})[name] = row
+    history = judged(catalogue, cases, fitting)
     if history:
         write_atomic(FOLDER / f"{harness}.toml", _HEADER + tomli_w.dumps(history))
     return history

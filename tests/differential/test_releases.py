@@ -9,7 +9,7 @@ import pytest
 from outlast.catalogue.cases import load_cases
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.versions import version_key
-from tests.differential.history import FOLDER, as_seen, read_history, row_of
+from tests.differential.history import FOLDER, judged, read_history
 from tests.differential.sweep import changes, monthly, worth_asking
 from tests.support import write_files
 
@@ -21,11 +21,7 @@ HARNESSES = sorted(file.stem for file in FOLDER.glob("*.toml"))
 def test_every_release_is_predicted_but_for_its_known_exceptions(harness):
     cases = {case.id.partition("/")[2]: case for case in load_cases(CATALOGUE, harness)}
     history = read_history(harness)
-    replayed = {
-        version: {name: row_of(CATALOGUE, as_seen(cases[name], version, row)) for name, row in rows.items()}
-        for version, rows in history.items()
-    }
-    assert replayed == history
+    assert judged(CATALOGUE, cases, history) == history
     assert history
 
 
