@@ -80,7 +80,7 @@ def test_noise_is_counted_and_changes_nothing(scratch, path, data):
     listed = path.read_bytes().splitlines()
     noise = data.draw(st.lists(st.binary(max_size=20) | st.sampled_from(MARKERS).map(str.encode), max_size=5))
     for line in noise:
-        listed.insert(data.draw(st.integers(1, len(listed))), b"!" + line.replace(b"\n", b""))
+        listed.insert(data.draw(st.integers(1, len(listed))), b"!%b!" % line.replace(b"\n", b""))
     scratch.write_bytes(b"\n".join(listed) + b"\n")
     transcript = open_transcript(scratch)
     read = list(transcript.events())

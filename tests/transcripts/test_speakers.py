@@ -40,7 +40,12 @@ def test_a_lead_briefs_and_other_teammates_only_report(tmp_path):
     later = teammate("tester", "Never mind, all green.") + teammate("team-lead", "Now the cart.")
     notice = teammate("team-lead", '{"type":"shutdown_request"}')
     listed = [claude("user", text) for text in (teammate("boss", PROMPT), later, notice)]
-    assert spoken(tmp_path, *listed) == [("lead", PROMPT), ("lead", "Now the cart.")]
+    path = write_records(tmp_path / "session.jsonl", chained(listed))
+    assert [(message.via, message.text, message.turn) for message in events(path, Message)] == [
+        ("brief", PROMPT, 1),
+        ("brief", "Now the cart.", 2),
+        ("report", "Never mind, all green.", 2),
+    ]
 
 
 def test_a_machine_record_in_the_queue_is_no_turn(tmp_path):
@@ -50,3 +55,11 @@ def test_a_machine_record_in_the_queue_is_no_turn(tmp_path):
         for operation in ("enqueue", "remove")
     ]
     assert spoken(tmp_path, claude("user", "Hello."), *queued) == [("user", "Hello."), ("user", PROMPT)]
+
+
+def test_a_prompt_typed_mid_turn_goes_ahead_of_a_notice_that_waits(tmp_path):
+    waiting = [
+        {"type": "queue-operation", "operation": "enqueue", "content": text} for text in ('{"task_id":"b1"}', PROMPT)
+    ]
+    listed = claude("user", "Hello."), *waiting, {"type": "queue-operation", "operation": "remove"}
+    assert spoken(tmp_path, *listed) == [("user", "Hello."), ("user", PROMPT)]

@@ -162,10 +162,7 @@ class _Auditor:
         if boundary.unreadable:
             is_quoted = self._context.quotes(item)
             return Judgement("kept") if is_quoted else Judgement("unknown", f"summary {boundary.unreadable}")
-        judgement = self._context.judge(item, self._collector.sentence(item))
-        if judgement.is_loss and (item.kind, item.speaker) == ("constraint", "plan") and not boundary.shows_returns:
-            return Judgement("unknown", "the plan may have been put back unrecorded")
-        return judgement
+        return self._context.judge(item, self._collector.sentence(item))
 
     def _misquoted(self, held: list[Content]) -> Iterator[JudgedItem]:
         """Rules of the standing files that the summary restates wrongly. The model then has both versions."""

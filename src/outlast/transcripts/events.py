@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 Role = Literal["user", "assistant"]
-Via = Literal["text", "queued", "refusal", "answer", "command", "plan", "brief"]
+Via = Literal["text", "queued", "refusal", "answer", "command", "plan", "brief", "report"]
 Speaker = Literal["user", "lead", "plan", "assistant"]
 ToolKind = Literal["read", "edit", "shell", "skill", "todo", "other"]
 Trigger = Literal["manual", "auto", "unknown"]
@@ -31,14 +31,17 @@ class Message(NamedTuple):
     turn: int
     """From 1, counting the messages of both roles."""
     via: Via = "text"
-    """How it arrived. An agent wrote a `plan`, which the user approved, and a lead agent wrote a `brief`."""
+    """How it arrived. An agent wrote a `plan`, which the user approved.
+
+    A lead agent wrote a `brief`. Any other teammate wrote a `report`, which is no turn and sets no task.
+    """
     asked: str = ""
     """For an `answer`, the agent's question."""
 
     @property
     def speaker(self) -> Speaker:
         """Who wrote it, whatever role it was sent in."""
-        return "lead" if self.via == "brief" else "plan" if self.via == "plan" else self.role
+        return "lead" if self.via in ("brief", "report") else "plan" if self.via == "plan" else self.role
 
     @property
     def users_own(self) -> bool:
@@ -127,7 +130,7 @@ class Boundary(NamedTuple):
     unreadable: Literal["", "encrypted", "missing"] = ""
     """The model has a summary that we cannot read, so absence from the rest proves nothing."""
     shows_returns: bool = True
-    """The store records the files, skills and plan that the harness puts back afterwards."""
+    """The store records the files and skills that the harness puts back afterwards."""
 
     def texts(self) -> list[str]:
         """Every readable passage that the model has right after the compaction, the summary first."""

@@ -113,7 +113,7 @@ class Digest:
             self._compacted(event)
         else:
             self.context.total += len(text_of(event))
-            if isinstance(event, Message):
+            if isinstance(event, Message) and event.via != "report":
                 self._said(event)
             elif isinstance(event, Instructions) and (event.timing != "reattached" or event.kind == "skill"):
                 remember(self.instructions, event.path or event.name, event, _KEPT_INSTRUCTIONS)

@@ -18,12 +18,13 @@ def without_reminders(text: str) -> str:
     return kept
 
 
-def briefs(text: str, *, opens_session: bool) -> str:
-    """What a lead agent says in these teammates' messages. The others report, and their words bind nobody."""
-    found = []
+def teammates_words(text: str, *, opens_session: bool) -> tuple[str, list[str]]:
+    """What a lead agent says in these teammates' messages, and what each of the others reports."""
+    briefs: list[str] = []
+    reports: list[str] = []
     for message in text.split(TEAMMATE)[1:]:
         attributes, _, body = message.partition(">")
         sender, body = _SENDER.search(attributes), body.partition("</teammate-message>")[0].strip()
-        if (opens_session or (sender and sender[1] in _LEADS)) and not is_machine_record(body):
-            found.append(body)
-    return "\n\n".join(found)
+        if body and not is_machine_record(body):
+            (briefs if opens_session or (sender and sender[1] in _LEADS) else reports).append(body)
+    return "\n\n".join(briefs), reports

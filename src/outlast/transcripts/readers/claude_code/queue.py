@@ -3,6 +3,7 @@
 from collections import deque
 
 _LENGTH = 100
+_NOTICES = ('{"', "<task-notification>", "<agent-notification>")
 
 
 class PromptQueue:
@@ -19,11 +20,16 @@ class PromptQueue:
         elif operation == "popAll":
             self._waiting.clear()
         elif self._waiting:
-            text = text if text in self._waiting and text else self._waiting[0]
+            text = text if text in self._waiting and text else self._next(operation)
             self._waiting.remove(text)
             if operation == "remove":
                 return self.deliver(text, attached=False)
         return ""
+
+    def _next(self, operation: object) -> str:
+        """Early releases do not say which. Mid-turn a typed prompt goes first, and notices wait for the turn's end."""
+        typed = (text for text in self._waiting if operation == "remove" and not text.startswith(_NOTICES))
+        return next(typed, self._waiting[0])
 
     def deliver(self, text: str, *, attached: bool) -> str:
         """The prompt, or nothing the second time: newer releases record it in the queue and as an attachment."""

@@ -22,7 +22,8 @@ from outlast.transcripts.events import (
 )
 from outlast.transcripts.lines import between, joined, live_lines, read_lines
 from outlast.transcripts.readers.claude_code.lines import UNREAD, needed_part
-from outlast.transcripts.readers.claude_code.prompts import TEAMMATE, briefs, without_reminders
+from outlast.transcripts.readers.claude_code.plan_file import PlanFile
+from outlast.transcripts.readers.claude_code.prompts import TEAMMATE, teammates_words, without_reminders
 from outlast.transcripts.readers.claude_code.queue import PromptQueue
 from outlast.transcripts.readers.claude_code.rewinds import abandoned_lines
 from outlast.transcripts.readers.claude_code.tail import Tail
@@ -63,6 +64,7 @@ class ClaudeCodeReader(Transcript):
     def _read_events(self) -> Iterator[Event]:
         self._tail = Tail(tool_output=self._tool_output, subagent=self.session.subagent)
         self._queue = PromptQueue()
+        self._plan = PlanFile()
         self._tasks: dict[str, Todo] = {}
         self._reattaching = False
         self._loaded: set[str] = set()
@@ -137,12 +139,14 @@ class ClaudeCodeReader(Transcript):
             elif kind == "text":
                 said += "\n" + string(block.get("text"))
         events: list[Content] = [*self._say("assistant", said)] if said else []
-        events += map(self._call, calls)
+        events += [self._call(block, record) for block in calls]
         return events
 
-    def _call(self, block: Table) -> ToolCall:
+    def _call(self, block: Table, record: Table) -> ToolCall:
         given = table(block.get("input"))
         call = self._tools.call(string(block.get("id")), string(block.get("name")), given, self._turn)
+        if call.kind == "edit":
+            self._plan.edit(record, call.path, given)
         if call.kind != "todo" or "todos" in given:
             return call
         # The task tools change one item at a time, and number items in order of creation.
@@ -159,7 +163,7 @@ class ClaudeCodeReader(Transcript):
         for block in content if isinstance(content, list) else ():
             kind = table(block).get("type")
             if kind == "tool_result":
-                events += self._result(block, table(record.get("toolUseResult")))
+                events += self._result(block, record)
             elif kind == "text":
                 blocks.append(string(block.get("text")))
         if not blocks:
@@ -169,19 +173,22 @@ class ClaudeCodeReader(Transcript):
         if table(record.get("origin")).get("kind", "human") != "human" and not blocks[0].startswith(TEAMMATE):
             return events
         self._queue.discard(blocks[0])
-        return events + self._prompt(blocks, "plan" if record.get("planContent") else "text")
+        if plan := string(record.get("planContent")):
+            self._plan.approve(record, plan)
+        return events + self._prompt(blocks, "plan" if plan else "text")
 
-    def _result(self, block: Table, details: Table) -> list[Content]:
+    def _result(self, block: Table, record: Table) -> list[Content]:
         text, failed = joined(block.get("content")), block.get("is_error") is True
         if failed and text.startswith(self._markers("refusal")):
             said = next((text.partition(m)[2] for m in self._markers("refusal_words") if m in text), "")
             # The tool never ran, so this is not a failure to learn from.
             return [*self._prompt([self._without_trailer(said)], "refusal")]
         events: list[Content] = [ToolResult(string(block.get("tool_use_id")), failed, text, self._turn)]
-        for question, answer in table(details.get("answers")).items():
+        for question, answer in table(table(record.get("toolUseResult")).get("answers")).items():
             events += self._say("user", string(answer) or ", ".join(strings(answer)), "answer", question)
         if text.startswith(self._markers("plan_approved")):
             plan = next((text.partition(m)[2] for m in self._markers("plan_text") if m in text), "")
+            self._plan.approve(record, plan)
             events += self._say("user", plan.partition("\n")[2], "plan")
         return events
 
@@ -189,7 +196,11 @@ class ClaudeCodeReader(Transcript):
         own = (without_wrappers(without_reminders(block)).strip() for block in blocks)
         text = "\n\n".join(block for block in own if block and not block.startswith(self._injected))
         if text.startswith(TEAMMATE):
-            return self._say("user", briefs(text, opens_session=not self._turn), "brief")
+            brief, reports = teammates_words(text, opens_session=not self._turn)
+            return [
+                *self._say("user", brief, "brief"),
+                *(Message("user", each, self._turn, "report") for each in reports),
+            ]
         if text.startswith(("<command-name>", "<command-message>")):
             name = between(text, "<command-name>", "</command-name>")
             arguments = between(text, "<command-args>", "</command-args>").strip()
@@ -253,6 +264,9 @@ class ClaudeCodeReader(Transcript):
         retained = tuple(event for _, events in self._tail.compact(metadata) for event in events)
         if not self._turn:
             self.caveats.append("The turns that the first compaction replaced are in another session's file.")
+        shows_returns = bool(self._loaded) or not release or release >= _RECORDS_ATTACHMENTS_SINCE
+        if self._plan.text and not shows_returns:
+            retained += (Message("user", self._plan.text, self._turn, "plan"),)
         trigger = metadata.get("trigger")
         return Boundary(
             "manual" if trigger == "manual" else "auto" if trigger == "auto" else "unknown",
@@ -260,7 +274,7 @@ class ClaudeCodeReader(Transcript):
             self._turn,
             retained,
             "missing",
-            shows_returns=bool(self._loaded) or not release or release >= _RECORDS_ATTACHMENTS_SINCE,
+            shows_returns=shows_returns,
         )
 
     def _summary(self, text: str) -> str:
