@@ -76,6 +76,13 @@ def test_in_a_long_message_only_a_plain_order_is_firm():
     )
 
 
+def test_a_lone_order_inside_a_long_paste_is_not_firm_but_one_of_several_is():
+    page = "The tool reads a file. " * 40
+    orders = "Never edit it by hand. Do not rename it. Always sort it."
+    assert confidences(f"{page}Do not sell my information. {page}") == {"possible"}
+    assert confidences(f"{page}{orders} {page}") >= {"firm"}
+
+
 @pytest.mark.parametrize(
     ("asked", "answer", "kind"),
     [

@@ -110,7 +110,7 @@ def test_finished_requests_are_marked_and_finished_chores_left_out():
     events = dialogue("Add refunds.", "ok commit and push please", "Don't merge.", "Now rewrite the help.")
     text = restored([*events[:-1], COMPACTED])
     assert list(restored_words(text)) == ["Add refunds.", "Don't merge.", "Now rewrite the help."]
-    assert ("[user, already answered]\nAdd refunds." in text, "[user]\nNow rewrite" in text) == (True, True)
+    assert ("[user, answered]\nAdd refunds." in text, "[user]\nNow rewrite" in text) == (True, True)
 
 
 @pytest.mark.parametrize("release", ["you can push now", "ok push it"])
@@ -144,3 +144,16 @@ def test_a_subagent_gets_its_own_brief_and_none_of_the_main_conversation(hook, r
     text = context_of(hook("inject claude-code", claude_event(repo, [("user", RULE)], agent_id="a1")).out)
     assert "Do NOT edit refunds." in text.partition(HEADINGS["lead"])[2]
     assert ("Use cents." in text, RULE in text, "Ship invoices." in text) == (True, False, False)
+
+
+def test_answered_questions_and_errands_are_left_out_unless_they_may_hold_a_rule():
+    finished = ["Where is the total computed?", "Can you explain the rounding?", "list the routes"]
+    kept = ["Why did you skip the changelog?", "fix the imports, and only in the cart", "エラーの原因を教えてください"]
+    text = restored([*dialogue("Add refunds.", *finished, *kept, "What is left?")[:-1], COMPACTED])
+    assert list(restored_words(text)) == ["Add refunds.", *kept, "What is left?"]
+
+
+def test_of_a_teammates_report_only_the_orders_return():
+    report = Message("user", "The review is done. Do not edit cart.py, I am in it.", 1, "report")
+    below = restored([*said("Add refunds."), report, COMPACTED]).partition(HEADINGS["lead"])[2]
+    assert ("Do not edit cart.py" in below, "review" in below) == (True, False)

@@ -44,6 +44,10 @@ class Sentence:
         return self.language.clauses(self._own)
 
     @functools.cached_property
+    def word_groups(self) -> set[str]:
+        return self.language.word_groups(self.language.words(self._own))
+
+    @functools.cached_property
     def all_clauses(self) -> list[Clause]:
         """With the code and quotations that `clauses` leaves out."""
         return self.clauses if self._own == self.text else self.language.clauses(self.text)
@@ -58,7 +62,8 @@ class Sentence:
     @property
     def says_something(self) -> bool:
         """More than "Scratch that", or the few words that open a list."""
-        idle_terms = _TERMS_OF_A_HEADING if self.opens_a_list else int("firm_heading" in self.cues)
+        is_heading = "firm_heading" in self.cues or "rule_heading" in self.cues
+        idle_terms = _TERMS_OF_A_HEADING if self.opens_a_list else int(is_heading)
         return "take_back" not in self.cues and len(self.terms) > idle_terms
 
     def has_terms(self, count: int) -> bool:
@@ -90,19 +95,23 @@ def read_message(text: str, speaker: str) -> list[Sentence]:
     lines = list(filter(None, map(str.strip, prose_lines(text) if by_user else unfenced_lines(text))))
     usual = candidates = likely_languages("\n".join(lines))
     message: list[Sentence] = []
-    heading = _NO_CUES
+    section = heading = _NO_CUES
     for line, (marker, parts) in _split(lines):
         if by_user and len(lines) > 1:
             # People change language from one line to the next.
             own = likely_languages(line)
             candidates = own if len(own) == 1 else list(dict.fromkeys((*usual, *own)))
         in_list = marker and marker[0] != "#"
-        heading = heading if in_list else _NO_CUES
+        section = _NO_CUES if marker and not in_list else section
+        heading = heading if in_list else section
         for part in parts:
             if len(part) <= MAX_SENTENCE:
                 message.append(read_sentence(part, candidates, heading))
         if not in_list and parts and len(parts[-1]) < _LONGEST_HEADING:
-            heading = message[-1].cues if marker or line.startswith("**") or message[-1].opens_a_list else _NO_CUES
+            if marker or line.startswith("**") or message[-1].opens_a_list or line.isupper():
+                heading = message[-1].cues
+            # What an agent is told under "## Rules" is a rule, in a list or not.
+            section = heading if marker and speaker != "assistant" else section
     return message
 
 

@@ -15,12 +15,13 @@ GAP = "[...]"
 _LEVEL = r"(?:error|err!?|warn(?:ing)?|info|debug|trace|fatal|critical|notice|panic|fail(?:ed)?|deprecated|erreur)"
 _MACHINE_LINE = re.compile(
     rf"""(?ix)
-      (?:e|\$|\?|>>>|>|❯|➜|⎿|⏺|===|---\s+(?:fail|pass)\S*|\+\+\+|@@|//|/\*)\s | [│┃├└┌╭╰✓✔✗✘×✕⨯●]
+      (?:e|\$|\?|>>>|>|❯|➜|⎿|⏺|===|---\s+(?:fail|pass)\S*|\+\+\+|@@|//|/\*)\s | [\u2500-\u259f◇◆✓✔✖✗✘×✕⨯●]
     | \[[^\]]{{0,40}}?(?:{_LEVEL}|\d\d:\d\d)[^\]]{{0,40}}\]
     | (?:[\w.-]{{1,30}}:?\s+)?{_LEVEL}(?:\[\w{{1,12}}\]|\s+[a-z]{{0,3}}\d{{2,6}}|\s*\(\w{{1,20}}\))?:
     | (?:npm|yarn|pnpm)\s+{_LEVEL}\s | (?-i:(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|PASS)\s+\S*[a-z])
     | (?:uncaught\s+|caused\s+by:\s+)?[\w.$\\]{{1,120}}(?:error|exception|warning)(?:\s+\[\w+\])?(?::|$)
     | traceback\s+\( | file\s+["“][^"”]{{1,300}}["”],\s+line | at\s+\S{{1,300}}(?:\s+\(|\(|:\d)
+    | \S{{1,120}}\s@\s\S{{1,200}}:\d | (?:expected|received):\s | [^`=]{{1,200}}\s=\s[^\s,]{{1,40}},\s[\w.]{{1,40}}\s=\s
     | thread\s+\S+\s+panicked
     | \d{{4}}[-/]\d\d[-/]\d\d[t\s]+\d\d: | \d\d:\d\d:\d\d | [a-z]{{3}}\s+\d+\s+\d\d:\d\d:\d\d | (?:time|level|ts)=
     | [\w./\\@-]{{1,200}}\.\w{{1,5}}(?::\d+(?::\d+)?:|\(\d+,\d+\)|:\d+:\d+\s) | \d+:\d+\s+{_LEVEL} | \d+\s*[|→] | -->\s

@@ -34,7 +34,7 @@ _OPTIONAL_KEYS: dict[str, Any] = {
     **dict.fromkeys(
         ("markers", "function_words", "lead_ins", "acknowledgements", "suffixes", "light", "task_words"), ""
     ),
-    **{name: {} for name in ("spellings", "numbers", "synonyms", "units", "opposites", "classes", "cues")},
+    **{name: {} for name in ("spellings", "numbers", "synonyms", "units", "opposites", "classes", "groups", "cues")},
     "unspaced": False,
 }
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f](?=000\b)")
@@ -66,6 +66,7 @@ class Language:
         """Its table can also tell a rule that no explicit cue marks."""
         self.markers = frozenset(data["markers"].split())
         self.acknowledgements = frozenset(data["acknowledgements"].split())
+        self.lead_ins = frozenset(data["lead_ins"].split())
         self.cue_names = frozenset(data["cues"])
         self.ideas = frozenset(data["synonyms"])
         self.units = {word: unit for unit, words in data["units"].items() for word in words.split()}
@@ -101,6 +102,11 @@ class Language:
         runs = map(str.split, " ".join(self.words(sentence)).split(BREAK))
         return [Clause(words, hits := find(words), {hit[0] for hit in hits}) for words in runs if words]
 
+    def word_groups(self, words: Iterable[str]) -> set[str]:
+        """The names of the `groups` that have one of these words."""
+        said = set(words)
+        return {name for name, group in self._groups.items() if not said.isdisjoint(group)}
+
     def tells_the_past(self, words: list[str]) -> bool:
         """Whether one of these is a verb in the past, and not a present passive such as "are reviewed"."""
         return re.search(self.data["past"], " ".join(words)) is not None
@@ -122,13 +128,17 @@ class Language:
         return self.terms(self.data["task_words"])
 
     @functools.cached_property
+    def _groups(self) -> dict[str, frozenset[str]]:
+        return {name: frozenset(words.split()) for name, words in self.data["groups"].items()}
+
+    @functools.cached_property
     def _phrases(self) -> Phrases:
         cues = dict(self.data["cues"])
         for scale, sides in self.data["opposites"].items():
             cues |= {f"{scale}{OPPOSITE}{side}": phrases for side, phrases in enumerate(sides)}
         if self.data["unspaced"]:
             cues = {cue: [each for phrase in phrases for each in _spaced_out(phrase)] for cue, phrases in cues.items()}
-        return Phrases(cues, self.data["classes"], frozenset(self.data["lead_ins"].split()))
+        return Phrases(cues, self.data["classes"], self.lead_ins)
 
     @functools.cached_property
     def _suffix_backwards(self) -> Callable[[str], re.Match[str] | None]:

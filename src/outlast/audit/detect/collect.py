@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from outlast.audit.detect.messages import Rank, answer_item, ranked_items
 from outlast.audit.detect.pins import PinnedRules, without_pin_lines
 from outlast.audit.detect.revocation import StandingRules
-from outlast.audit.detect.rules import could_be_rule
+from outlast.audit.detect.rules import could_be_rule, teammates_rules
 from outlast.audit.detect.tool_values import ToolValues
 from outlast.audit.detect.values import values_in
 from outlast.audit.items import Item
@@ -51,6 +51,8 @@ class Collector:
             self._add(self._tools.call(event))
             if event.kind == "todo":
                 self._follow_task_list(event.todos, event.turn)
+        elif isinstance(event, Message) and event.via == "report":
+            self._add([Item("constraint", rule, "lead", event.turn) for rule in teammates_rules(event.text)])
         elif isinstance(event, Message):
             self._characters_said += len(event.text)
             if event.users_own:

@@ -1,18 +1,23 @@
 """Which sentences are worded as a standing rule. People also say "don't" and "must" of one step, or of the product."""
 
+import re
 from collections.abc import Sequence
 
+from outlast.audit.detect.habits import directs, says_how_to_work
 from outlast.language.message import Sentence
 from outlast.language.words import OPPOSITE, Clause
 
 _LONGEST_STATEMENT = 200
 _LONGEST_CONVENTION = 70
 _LIMITS = frozenset({"negation", "ban", f"bound{OPPOSITE}0"})
+_STRESSED = re.compile(r"\b(?:NOT|NEVER|ALWAYS|DON.?T)\b")
 _CUES = frozenset({"order", "scope_ban", "firm", "demand", "limited_order"})
 
 
 def is_firm(sentence: Sentence, cues: Sequence[str] = ("firm", "scope_ban", "demand")) -> bool:
-    return is_order(sentence) or (_is_stated(sentence, cues) and _stands(sentence))
+    if is_order(sentence) or _is_listed_habit(sentence):
+        return True
+    return (_is_stated(sentence, cues) or is_shouted(sentence)) and _stands(sentence)
 
 
 def is_firm_in_a_brief(sentence: Sentence) -> bool:
@@ -32,11 +37,24 @@ def is_order(sentence: Sentence) -> bool:
     return (opening.has("scope_ban") or _orders(opening, sentence)) and _stands(sentence)
 
 
-def limits_scope(sentence: Sentence) -> bool:
-    """Whether it opens by saying what to leave alone. Only this is firm in a plan, which describes the product."""
+def is_shouted(sentence: Sentence) -> bool:
+    """ "Use the real dialog, do NOT mock it": a ban with its verb, stressed by capitals."""
+    return "stressable" in sentence.cues and _STRESSED.search(sentence.text) is not None
+
+
+def is_firm_in_a_plan(sentence: Sentence) -> bool:
+    """A plan describes the product, so only what to leave alone is firm in it, and a listed way to work."""
     if not sentence.language.has_soft_cues:
         return is_order(sentence) and not sentence.cues.isdisjoint(_LIMITS)
-    return "order" in sentence.cues and _opening(sentence).has("scope_ban") and is_order(sentence)
+    leaves_alone = "order" in sentence.cues and _opening(sentence).has("scope_ban") and is_order(sentence)
+    return leaves_alone or _is_listed_habit(sentence)
+
+
+def _is_listed_habit(sentence: Sentence) -> bool:
+    """An order about how to work, under a heading such as "Important"."""
+    if sentence.heading.isdisjoint(("firm_heading", "stressed_heading")) or len(sentence.text) > _LONGEST_STATEMENT:
+        return False
+    return (is_shouted(sentence) or (says_how_to_work(sentence) and directs(sentence))) and _stands(sentence)
 
 
 def _is_stated(sentence: Sentence, stating: Sequence[str]) -> bool:

@@ -1,10 +1,12 @@
 """Which sentences are constraints, and how sure that is."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from outlast.audit.detect.firm import is_firm, is_firm_in_a_brief, is_order, limits_scope
+from outlast.audit.detect.firm import is_firm, is_firm_in_a_brief, is_firm_in_a_plan, is_order, is_shouted
+from outlast.audit.detect.habits import directs, says_how_to_work
 from outlast.audit.items import Confidence
-from outlast.language.message import Sentence
+from outlast.language.message import Sentence, read_message
 from outlast.language.words import numbers
 
 _FEWEST_TERMS = 2
@@ -12,25 +14,57 @@ _LONGEST_HINTED = 140
 _SENTENCES_OF_A_REMARK = 2
 _FEW_SENTENCES = 6
 _MANY_SENTENCES = 30
+_SENTENCES_PER_ORDER = 50
+_AROUND_A_PASTE = 5
 _RULES_OF_A_SPECIFICATION = 2
 _NOT_GENERAL = frozenset({"todo", "hypothesis", "rejected", "trouble", "errand", "reply", "permit", "lift"})
 
 
 def users_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> dict[str, Confidence]:
-    is_sure = is_firm if len(message) <= _MANY_SENTENCES else is_order
-    rules: dict[str, Confidence] = dict.fromkeys(_possible_rules(message, opening=opening, brief=brief), "possible")
-    return rules | {sentence.text: "firm" for sentence in message if is_sure(sentence)}
+    own = message
+    if len(message) <= _MANY_SENTENCES:
+        firm = list(filter(is_firm, message))
+    elif sum(map(is_order, message)) * _SENTENCES_PER_ORDER >= len(message):
+        firm = list(filter(is_firm_in_a_brief, message))
+    else:
+        # A long text with hardly an order in it is a paste, and the user's own words stand around it.
+        own = [*message[:_AROUND_A_PASTE], *message[-_AROUND_A_PASTE:]]
+        firm = list(filter(is_order, (message[0], message[-1])))
+    possible = _possible_rules(message, own, opening=opening, brief=brief)
+    return _by_confidence(message, possible, firm)
 
 
 def agents_rules(message: Sequence[Sentence], speaker: str) -> dict[str, Confidence]:
     """Of a brief or a plan. Most of one describes the work, so a bare statement never counts."""
-    is_sure = limits_scope if speaker == "plan" else is_firm_in_a_brief
-    plain = [s for s in message if (_is_plain_rule(s) or (speaker == "lead" and _wishes(s))) and s.says_something]
-    rules: dict[str, Confidence] = {sentence.text: "possible" for sentence in plain}
-    return rules | {sentence.text: "firm" for sentence in message if is_sure(sentence)}
+    is_sure = is_firm_in_a_plan if speaker == "plan" else is_firm_in_a_brief
+    is_soft = _leaves_alone if speaker == "plan" else _wishes
+    said = [sentence for sentence in message if sentence.says_something and not sentence.text.startswith("|")]
+    possible = {s.text for s in said if _is_plain_rule(s) or says_how_to_work(s) or is_soft(s)}
+    return _by_confidence(message, possible, list(filter(is_sure, said)))
 
 
-def _possible_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> set[str]:
+def teammates_rules(report: str) -> list[str]:
+    """A report is about the work, so only a plain order in it can be a rule, and only a possible one."""
+    return [
+        sentence.text
+        for sentence in read_message(report, "lead")
+        if not sentence.cues.isdisjoint(("order", "scope_ban", "firm")) or is_shouted(sentence)
+    ]
+
+
+def _by_confidence(message: Sequence[Sentence], possible: set[str], firm: list[Sentence]) -> dict[str, Confidence]:
+    """Rules come in groups, so whatever directs the agent right beside a firm rule may be one too."""
+    rules: dict[str, Confidence] = dict.fromkeys(possible, "possible")
+    sure = {sentence.text for sentence in firm}
+    for first, second in pairwise(message) if sure else ():
+        for rule, other in ((first, second), (second, first)):
+            is_the_task = other is message[0] or ("errand" in other.cues and other.word_groups <= {"auxiliary"})
+            if rule.text in sure and not is_the_task and could_be_rule(other) and directs(other):
+                rules[other.text] = "possible"
+    return rules | dict.fromkeys(sure, "firm")
+
+
+def _possible_rules(message: Sequence[Sentence], own: Sequence[Sentence], *, opening: bool, brief: bool) -> set[str]:
     """The longer the message, the likelier that it is a report or a paste, and the plainer a cue must be.
 
     The `opening` message of a session starts with the task. A bare statement is a rule only in a later, `brief` one.
@@ -38,8 +72,9 @@ def _possible_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) 
     said = [sentence for sentence in message if sentence.language.has_soft_cues and sentence.says_something]
     statements = [sentence for sentence in said if not sentence.asks]
     rules = {sentence.text for sentence in said if _is_plain_rule(sentence)}
-    if len(message) <= _MANY_SENTENCES:
-        rules.update(sentence.text for sentence in statements if _wishes(sentence) or _corrects(sentence))
+    for sentence in said if own is message else (sentence for sentence in own if sentence in said):
+        if says_how_to_work(sentence) or (not sentence.asks and (_wishes(sentence) or _corrects(sentence))):
+            rules.add(sentence.text)
     if len(message) <= _FEW_SENTENCES:
         rules.update(sentence.text for sentence in said if _asks_for_a_habit(sentence))
         rules.update(sentence.text for sentence in statements[opening:] if _hints(sentence) >= 2)
@@ -75,10 +110,16 @@ def _is_plain_rule(sentence: Sentence) -> bool:
 
 
 def _wishes(sentence: Sentence) -> bool:
-    """A story that follows a wish explains it; one that comes first makes the wish part of the story."""
+    """A story that follows a wish explains it. After a story, a wish counts only if it is worded as an order."""
     if "wish" not in sentence.cues or "no_rule" not in sentence.cues:
         return "wish" in sentence.cues
-    return not next(clause for clause in sentence.clauses if clause.has("wish", "no_rule")).has("no_rule")
+    first, *rest = (clause for clause in sentence.clauses if clause.has("wish", "no_rule"))
+    return not first.has("no_rule") or any(clause.has("wish") and clause.has("errand", "command") for clause in rest)
+
+
+def _leaves_alone(sentence: Sentence) -> bool:
+    """ "No schema changes", or "the API stays unchanged"."""
+    return "exclusion" in sentence.cues or ("denial" in sentence.cues and sentence.clauses[0].has("denial"))
 
 
 def _asks_for_a_habit(sentence: Sentence) -> bool:

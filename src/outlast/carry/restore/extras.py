@@ -17,11 +17,12 @@ from outlast.carry.restore.text import INSTRUCTIONS, NOTES, STATE, inert
 from outlast.carry.state.file import find_state, plain_words
 from outlast.carry.state.rules import state_rules, written_by_people
 from outlast.carry.state.staleness import stale_warnings
+from outlast.language.message import read_sentence
 from outlast.transcripts.events import Instructions
 
 _WARNINGS = 5
 _NOTE_WIDTH = 300
-_NOTES_PER_KIND = 4
+_NOTES_PER_KIND = 3
 _FEWEST_WORDS = 4
 _REPLY_CHARACTERS = 4_000
 _SCANNED_CHARACTERS = 30_000
@@ -99,12 +100,7 @@ def note_lines(history: History, present: str) -> list[str]:
             break
         for item in reversed(message_items(reply.text[:_REPLY_CHARACTERS], "assistant", reply.turn)):
             found.setdefault(item.text, item)
-    missing = [
-        item
-        for item in reversed(found.values())
-        # A guess from a turn that has ended was confirmed or dropped in it.
-        if item.text not in present and not (item.kind == "hypothesis" and item.turn < history.answered_before)
-    ]
+    missing = [item for item in reversed(found.values()) if item.text not in present and _is_open(item, history)]
     lines = [
         f"- {title}: {inert(one_line(item.text, _NOTE_WIDTH))}"
         for kind, title in _NOTE_TITLES.items()
@@ -112,3 +108,10 @@ def note_lines(history: History, present: str) -> list[str]:
         if len(item.text.split()) >= _FEWEST_WORDS
     ]
     return [NOTES, *lines]
+
+
+def _is_open(note: Item, history: History) -> bool:
+    """A turn that has ended settled its guesses and its remarks. Only what the agent says it tried outlasts it."""
+    return note.turn >= history.answered_before or (
+        note.kind == "rejected" and "tried" in read_sentence(note.text).cues
+    )

@@ -8,7 +8,7 @@ from outlast.audit.detect.pins import PinnedRules
 from outlast.carry.digest.note_policy import NotePolicy
 from outlast.carry.restore.text import OPENING, restored_messages, without_restored
 from outlast.transcripts.compaction import LatestCompaction
-from outlast.transcripts.events import Boundary, Event, HookContext, Instructions, Message, ToolCall
+from outlast.transcripts.events import Boundary, Event, HookContext, Instructions, Message, ToolCall, text_of
 
 _REPLIES = 400
 
@@ -63,6 +63,9 @@ def read_history(events: Iterable[Event], *, sees_boundary: bool) -> History:
         prompts, lost, kept, summary = prompts[:prompt_count], latest.missing(), _kept(boundary), boundary.summary
     else:
         lost = [given for given in (latest.before | latest.after).values() if given.timing != "start"]
+        # The plan's file is among those put back, and the harness will put it back again.
+        plans = {prompt.text for prompt in prompts if prompt.via == "plan"}
+        lost = [given for given in lost if not any(text_of(given).strip() in plan for plan in plans) or not given.text]
         notes, kept, summary = NotePolicy(replies, calls_before, calls), [], ""
     return History(prompts, answered_before, pins, notes, lost, kept, summary, latest.count, turn)
 

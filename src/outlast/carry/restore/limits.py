@@ -14,6 +14,8 @@ def possible_limits(text: str, sentences: Iterable[tuple[int, int]]) -> Iterator
     """Those with a word such as "keep" or "only", and all below a heading such as "Out of scope"."""
     below_such_a_heading = False
     for start, stop in sentences:
+        if text.startswith("|", start):
+            continue  # A row of a table.
         has_word = may_set_a_limit(text[start:stop])
         line_start = text.rfind("\n", max(0, start - len("###### 10. ")), start) + 1
         if line_start and _HEADING.match(text, line_start, stop):

@@ -7,8 +7,9 @@ from outlast.audit.detect.messages import message_items
 from outlast.audit.detect.revocation import revoked
 from outlast.base.redact import redact
 from outlast.carry.restore.limits import possible_limits
+from outlast.carry.restore.order import from_both_ends, most_likely_rules_first
 from outlast.carry.restore.text import HEADINGS, inert, label
-from outlast.carry.restore.words import Said, from_both_ends, most_likely_rules_first, own_text
+from outlast.carry.restore.words import Said, own_text
 from outlast.language.prose import GAP, sentences
 from outlast.transcripts.events import Message
 
@@ -63,12 +64,13 @@ class ChosenPassages:
                 self._take_message(index, room)
 
     def _take_limits(self, indexes: Iterable[int], room: int) -> None:
-        """The first and last sentence of each message, and those that may set a limit."""
+        """The first sentence of each message, a person's last, and those that may set a limit."""
         for index in indexes:
             said, spans = self._said[index], list(self._sentences(index))
             limits = list(possible_limits(said.text, spans))
             own_room = min(room, self.size + _PER_DOCUMENT) if said.speaker == "user" else room
-            for span in (*spans[:1], *spans[-1:], *(limits[at] for at in from_both_ends(len(limits)))):
+            last = [] if said.speaker == "plan" else spans[-1:]
+            for span in (*spans[:1], *last, *(limits[at] for at in from_both_ends(len(limits)))):
                 self.take(index, span, own_room)
 
     def take_the_rest(self, room: int) -> None:

@@ -42,7 +42,7 @@ _ANSWERING = ", answering the agent's question: "
 
 def label(speaker: str, asked: str = "", *, answered: bool = False) -> str:
     """The line above each message."""
-    remark = f"{_ANSWERING}{asked}" if asked else ", already answered" if answered else ""
+    remark = f"{_ANSWERING}{asked}" if asked else ", answered" if answered else ""
     return f"[{_LABELS[speaker]}{remark}]"
 
 

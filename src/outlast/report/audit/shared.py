@@ -35,6 +35,7 @@ _SOURCES = {
     "plan": "From the approved plan:",
     "file": "The instruction file says:",
 }
+_UNSURE_SOURCES = {"user": "I said earlier:", "lead": "Another agent said:"}
 _HEADINGS = {"state": "From the state file", "lead": "From the lead agent's brief", "plan": "From the approved plan"}
 _POSSIBLE_RULES = "Possible rules"
 _URGENCY: tuple[Kind, ...] = ("constraint", "rejected", "hypothesis", "todo", "decision", "reason", "value")
@@ -96,8 +97,8 @@ def restore_line(item: Item) -> str:
     """A line to paste back into the session."""
     if item.confidence == "pinned":
         lead_in = "RULE:"
-    elif item.kind == "constraint" and item.speaker == "user" and not item.is_rule:
-        lead_in = "I said earlier:"
+    elif item.kind == "constraint" and item.speaker in _UNSURE_SOURCES and not item.is_rule:
+        lead_in = _UNSURE_SOURCES[item.speaker]
     else:
         lead_in = _SOURCES.get(item.speaker) or _LEAD_INS[item.kind]
     return f"{lead_in} {redact(item.wording)}"
