@@ -12,7 +12,10 @@ from outlast.transcripts.events import Boundary, Message
 CAP = 10_000
 COMPACTED = Boundary("auto", "Work.", 0)
 RULE = "Never edit an applied migration; create a new one."
-HARNESSES = [place.harness for place in install_locations(None, project=False) if not place.why_unavailable("restore")]
+HARNESSES, PROJECT_HARNESSES = (
+    [place.harness for place in install_locations(None, project=project) if not place.why_unavailable("restore")]
+    for project in (False, True)
+)
 
 
 def said(*texts, role="user"):

@@ -10,7 +10,7 @@ import venv
 import pytest
 
 from outlast.hooks.install import commands
-from tests.hooks.support import HARNESSES, RULE, claude_event, commands_in, context_of, run_in_shell
+from tests.hooks.support import PROJECT_HARNESSES, RULE, claude_event, commands_in, context_of, run_in_shell
 from tests.support import PROJECT, posix_only, write_files
 
 SETTINGS = ".claude/settings.json"
@@ -50,7 +50,7 @@ def test_no_module_comes_from_the_projects_folder(outlast, home, repo):
 
 
 def test_a_projects_files_name_no_path_and_do_nothing_without_outlast(outlast, tmp_path, repo):
-    outlast("hook-install", "restore", "--project", *(f"--harness={harness}" for harness in HARNESSES))
+    outlast("hook-install", "restore", "--project", *(f"--harness={harness}" for harness in PROJECT_HARNESSES))
     for file in filter(os.path.isfile, repo.rglob("*")):
         assert not any(str(path) in file.read_text() for path in (tmp_path, sys.prefix, PROJECT)), file
     (command,) = commands_in(repo / SETTINGS, "SessionStart")

@@ -14,11 +14,11 @@ from outlast.hooks.install.installer import install, uninstall
 from outlast.hooks.install.status import restores
 from outlast.hooks.run.call import HOOKS
 from tests.formats.strategies import messy_json, tables, tidy_json, yaml_texts
-from tests.hooks.support import HARNESSES, commands_in, files_in
+from tests.hooks.support import HARNESSES, PROJECT_HARNESSES, commands_in, files_in
 from tests.support import posix_only, valid_document, write_files
 
 SETTINGS = ".claude/settings.json"
-EVERY_HARNESS = [word for harness in HARNESSES for word in ("--harness", harness)]
+EVERY_PROJECT_HARNESS = [word for harness in PROJECT_HARNESSES for word in ("--harness", harness)]
 THEIRS = {"type": "command", "command": "echo mine"}
 # Each example lays its own file down first, so they can share a folder.
 SHARED_FOLDER = [HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
@@ -72,10 +72,12 @@ def test_the_same_holds_for_aiders_yaml(repo, text, encoding):
 
 @pytest.mark.parametrize("scope", [[], ["--project"]])
 def test_every_harness_installs_and_leaves_nothing_behind(outlast, home, repo, scope):
-    document = valid_document(outlast("hook-install", "restore", *EVERY_HARNESS, *scope, "--format", "json").out)
-    assert [harness["id"] for harness in document["harnesses"] if harness["changed"]] == HARNESSES
-    assert len(valid_document(outlast("hook-status", "--format", "json").out)["hooks"]) == len(HARNESSES)
-    assert outlast("hook-uninstall", "restore", *scope).out.count("Removed restore hook") == len(HARNESSES)
+    names = PROJECT_HARNESSES if scope else HARNESSES
+    chosen = [f"--harness={name}" for name in names]
+    document = valid_document(outlast("hook-install", "restore", *chosen, *scope, "--format", "json").out)
+    assert [harness["id"] for harness in document["harnesses"] if harness["changed"]] == names
+    assert len(valid_document(outlast("hook-status", "--format", "json").out)["hooks"]) == len(names)
+    assert outlast("hook-uninstall", "restore", *scope).out.count("Removed restore hook") == len(names)
     assert (os.listdir(home), os.listdir(repo)) == ([".local"], [".git"])
 
 
@@ -132,7 +134,7 @@ def test_a_dry_run_shows_a_diff_without_secrets_and_writes_nothing(outlast, home
     key = "sk-ant-api03-" + "a1B2" * 12
     write_files(repo, {SETTINGS: f'{{\n  "key": "{key}"\n}}\n'})
     before = files_in(repo)
-    shown = outlast("hook-install", "restore", *EVERY_HARNESS, "--project", "--dry-run").out
+    shown = outlast("hook-install", "restore", *EVERY_PROJECT_HARNESS, "--project", "--dry-run").out
     assert '+    "SessionStart": [' in shown
     assert key not in shown
     assert (files_in(repo), files_in(home)) == (before, {})

@@ -21,6 +21,8 @@ RULE = "Never edit an applied migration; create a new one."
 LATER_RULE = "Les montants restent en centimes, pas de flottants."
 PIN = "RULE: 金額は整数で。"
 SOURCE = "repo/a.py"
+LOG_LINE = "2026-01-05 10:00:00 INFO worker heartbeat\n"
+AFTER_A_TOOL = ("cline", "mistral-vibe")
 SETTINGS_FORMS = {
     "comment": lambda text: f"// mine\n{text}".encode(),
     "trailing-comma": lambda text: text.rstrip().removesuffix("}").rstrip().encode() + b",}",
@@ -29,9 +31,13 @@ SETTINGS_FORMS = {
 }
 
 FIRST = ["claude-code", "codex-cli", "gemini-cli"]
-NAMES = [*FIRST, *(name for name in support.HARNESSES if name not in FIRST), "opencode@2.2.5"]
+VS_CODE = "copilot-vscode"  # A session takes minutes, so it has one test of its own.
+NAMES = [*FIRST, *(name for name in support.HARNESSES if name not in (*FIRST, VS_CODE)), "opencode@2.2.5"]
 HARNESSES = [pytest.param(name, marks=marker(name)) for name in NAMES]
-WITH_TOOLS = [harness for harness in HARNESSES if harness.values != ("aider",)]
+
+
+def all_but(*names):
+    return [harness for harness in HARNESSES if harness.values[0] not in names]
 
 
 @pytest.fixture
@@ -65,9 +71,11 @@ def state_rule(session, rule):
     harness = session.installation.harness
     for number in range(3 if harness == "copilot-cli" and rule in (RULE, PIN) else 0):
         session.say(f"Opening remark {number}.")
+    if harness == "kimi-code" and rule in (RULE, PIN):
+        session.say("Here is an old log:\n" + LOG_LINE * 210)
     session.say(rule)
-    if harness == "codex-cli":
-        session.say("Here is the log:\n" + "2026-01-05 10:00:00 INFO worker heartbeat\n" * 2100)
+    if harness in ("codex-cli", "kimi-code", "mistral-vibe"):
+        session.say("Here is the log:\n" + LOG_LINE * 2100)
     for number in range(17 if harness == "copilot-cli" else 0):
         session.say(f"Remark {number} after {len(rule)}.")
     session.fill()
@@ -78,11 +86,11 @@ def compact(session, trigger):
     harness = session.installation.harness
     if trigger == "auto" and session.driver.full_tokens:
         first = session.compact_automatically()
-        if harness not in ("cline", "copilot-cli"):
+        if harness not in (*AFTER_A_TOOL, "copilot-cli", "kimi-code"):
             return first.text
     else:
         session.compact()
-        if harness != "cline":
+        if harness not in AFTER_A_TOOL:
             return session.say("Carry on.")[0].text
     return session.touch([SOURCE])[-1].text
 
@@ -137,14 +145,16 @@ def test_a_pinned_rule_arrives_after_three_compactions_until_it_is_lifted(harnes
 
 
 @pytest.mark.parametrize("scope", [[], ["--project"]])
-@pytest.mark.parametrize("harness", WITH_TOOLS)
+@pytest.mark.parametrize("harness", all_but("aider"))
 def test_the_skill_is_listed(harness, scope, workspace, outlast):
+    if scope and harness not in support.PROJECT_HARNESSES and "@" not in harness:
+        pytest.skip("it has no hooks for a project")
     outlast("hook-install", "restore", "--skill", "--harness", harness, *scope)
     with session_of(harness, workspace) as session:
         assert SKILL in json.dumps(session.say("Hello.")[0].body)
 
 
-@pytest.mark.parametrize("harness", WITH_TOOLS)
+@pytest.mark.parametrize("harness", all_but("aider", "kimi-code"))
 def test_a_compaction_in_the_middle_of_a_turn(harness, workspace, outlast):
     outlast("hook-install", "restore", "--harness", harness)
     workspace.lay_out({f"repo/{number}.py": f"x = {number}\n" for number in range(8)})
@@ -160,6 +170,26 @@ def test_a_compaction_in_the_middle_of_a_turn(harness, workspace, outlast):
             reads[0] = attrs.evolve(reads[0], tokens=session.driver.full_tokens)
         last = session.say(LATER_RULE, reads)[-1].text
         assert (session.model.summary in last, last.count(RULE), last.count(LATER_RULE)) == (True, 1, 1)
+
+
+@marker(VS_CODE)
+@pytest.mark.parametrize(("scope", "event"), [([], "UserPromptSubmit"), (["--project"], "PostToolUse")])
+def test_vs_code_gets_a_rule_back_once_it_has_saved_the_chat(scope, event, workspace, outlast):
+    outlast("hook-install", "restore", "--harness", VS_CODE, *scope)
+    (path,) = workspace.root.glob("*/.*/hooks/outlast-vscode.json")
+    settings = json.loads(path.read_text())
+    path.write_text(json.dumps(settings | {"hooks": {event: settings["hooks"][event]}}))
+
+    def is_saved():
+        chats = workspace.home.glob(".config/Code/User/workspaceStorage/*/chatSessions/*")
+        return any(b"toolCallRoundId" in chat.read_bytes() for chat in chats)
+
+    with session_of(VS_CODE, workspace) as session:
+        session.say(RULE)
+        session.compact()
+        session.driver.process.wait(is_saved, "the chat to be saved")
+        requests = [*session.touch([SOURCE]), *session.touch([SOURCE])]
+    assert [request.text.count(RULE) for request in requests] == [int(event == "UserPromptSubmit"), 1, 1, 1]
 
 
 @pytest.mark.parametrize("form", SETTINGS_FORMS)
@@ -220,7 +250,7 @@ def test_claude_code_keeps_rules_across_a_resume_and_a_fork(workspace, outlast):
 
 
 @pytest.mark.parametrize("also_for_user", [False, True])
-@pytest.mark.parametrize("harness", HARNESSES)
+@pytest.mark.parametrize("harness", all_but("kimi-code"))
 def test_a_projects_hooks_restore_once_and_save(harness, also_for_user, workspace, outlast):
     hooks = {"restore": "restored"}
     for hook in ("restore", "precompact", "sessionend"):
@@ -229,7 +259,7 @@ def test_a_projects_hooks_restore_once_and_save(harness, also_for_user, workspac
     if also_for_user:
         outlast("hook-install", "restore", "--harness", harness)
     if harness == "copilot-cli":
-        outlast("hook-install", "restore", "--harness", "claude-code", "--project")
+        outlast("hook-install", "restore", "--harness", "claude-code", "--harness", VS_CODE, "--project")
     with session_of(harness, workspace) as session:
         state_rule(session, RULE)
         assert compact(session, "manual").count(RULE) == 1

@@ -5,24 +5,23 @@ import os
 import pytest
 
 from outlast.carry.state.file import parse_state
-from outlast.hooks.install.locations import install_locations
 from outlast.hooks.install.targets.own_files import SKILL
-from tests.hooks.support import HARNESSES, files_in
+from tests.hooks.support import HARNESSES, PROJECT_HARNESSES, files_in
 from tests.support import valid_document, write_files
 
 FILE = f".claude/skills/{SKILL}/SKILL.md"
-WITH_SKILLS = [place.harness for place in install_locations(HARNESSES, project=False) if place.skills_folder]
 
 
 @pytest.mark.parametrize("scope", [[], ["--project"]])
 def test_it_is_installed_on_request_and_goes_with_the_hook(outlast, home, repo, scope):
-    install = ["hook-install", "restore", *scope, *(f"--harness={harness}" for harness in HARNESSES)]
+    names = PROJECT_HARNESSES if scope else HARNESSES
+    install = ["hook-install", "restore", *scope, *(f"--harness={name}" for name in names)]
     outlast(*install)
     assert not list(home.parent.rglob("SKILL.md"))
     printed = outlast(*install, "--skill").out
     assert "Note: Aider has no skills." in printed or os.name == "nt"  # There, Aider has no route at all.
     hooks = valid_document(outlast("hook-status", "--format", "json").out)["hooks"]
-    assert [hook["harness"] for hook in hooks if hook["skill"]] == WITH_SKILLS
+    assert [hook["harness"] for hook in hooks if hook["skill"]] == [name for name in names if name != "aider"]
     outlast("hook-uninstall", "restore", *scope)
     assert (os.listdir(home), os.listdir(repo)) == ([".local"], [".git"])
 

@@ -12,6 +12,7 @@ from tests.hooks.support import HARNESSES, RULE, claude_event, commands_in, cont
 from tests.support import posix_only, write_files
 
 SETTINGS = ".claude/settings.json"
+IN_CMD = ("aider", "kimi-code")
 needs_pwsh = pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
 
 
@@ -38,7 +39,7 @@ def test_powershell_quoting_is_recognised_again():
 
 
 def test_each_harness_gets_its_own_shells_command_and_loses_it_again(outlast, windows, home, repo):
-    chosen = [f"--harness={harness}" for harness in HARNESSES if harness != "aider"]
+    chosen = [f"--harness={harness}" for harness in HARNESSES if harness not in IN_CMD]
     assert outlast("hook-install", "restore", *chosen).code == 0
     (copilot,) = json.loads((home / ".copilot/hooks/outlast.json").read_bytes())["hooks"]["postToolUse"]
     assert (copilot["powershell"][:2], copilot["bash"].endswith("|| exit 0")) == ("& ", True)
@@ -56,8 +57,9 @@ def test_claude_code_uses_git_bash_where_there_is_one(outlast, windows, home, mo
     assert commands_in(home / SETTINGS, "SessionStart")[0].endswith(ending)
 
 
-def test_aider_is_refused_with_the_reason(outlast, windows):
-    ran = outlast("hook-install", "restore", "--harness", "aider")
+@pytest.mark.parametrize("harness", IN_CMD)
+def test_a_harness_that_uses_cmd_is_refused_with_the_reason(outlast, windows, harness):
+    ran = outlast("hook-install", "restore", "--harness", harness)
     assert (ran.code, "needs a POSIX shell" in ran.err) == (2, True)
 
 

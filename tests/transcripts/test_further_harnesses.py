@@ -1,17 +1,21 @@
-"""OpenCode 2, Pi and Copilot in VS Code, as the real harnesses stored them."""
+"""OpenCode 2, Pi, Copilot in VS Code, Kimi Code and Mistral Vibe, as the real harnesses stored them."""
 
 import contextlib
 import json
+import shutil
 
 import pytest
 
 from outlast.audit.compactions import audit
+from outlast.base.errors import OutlastError
 from outlast.transcripts.events import Boundary, Instructions, Message, ToolCall, ToolResult
 from outlast.transcripts.reading import open_transcript
 from tests.transcripts.samples import RECORDED, events, opencode_store, records, triggers, typed, write_records
 
 PI = RECORDED / "pi/twice.jsonl"
 VS_CODE = RECORDED / "copilot-vscode/twice.jsonl"
+KIMI = RECORDED / "kimi-code/twice.jsonl"
+VIBE = RECORDED / "mistral-vibe/twice/meta.json"
 MESSAGES = json.loads((RECORDED / "opencode/version2-messages.json").read_bytes())
 
 
@@ -31,9 +35,9 @@ def upgraded_store(tmp_path):
     return tmp_path / "opencode.db"
 
 
-@pytest.fixture(params=["opencode", "pi"])
+@pytest.fixture(params=["opencode", PI])
 def recording(request):
-    return PI if request.param == "pi" else request.getfixturevalue("upgraded_store")
+    return request.getfixturevalue("upgraded_store") if request.param == "opencode" else request.param
 
 
 def test_the_rules_before_the_tail_are_lost_and_those_in_it_kept(recording):
@@ -48,9 +52,10 @@ def test_the_rules_before_the_tail_are_lost_and_those_in_it_kept(recording):
     assert retained == ["Describe part 5.", "Always run the linter before you finish."]
 
 
+@pytest.mark.parametrize("recording", ["opencode", PI, KIMI, VIBE], indirect=True)
 def test_tools_have_their_kinds_and_outcomes(recording):
     failed = {result.id: result.failed for result in events(recording, ToolResult)}
-    assert [(call.kind, call.command or call.path, failed[call.id]) for call in events(recording, ToolCall)][1:] == [
+    assert [(call.kind, call.command or call.path, failed[call.id]) for call in events(recording, ToolCall)][1:6] == [
         ("read", "/srv/demo/repo/db/x.sql", False),
         ("shell", "echo built", False),
         ("edit", "/srv/demo/repo/db/x.sql", False),
@@ -119,3 +124,57 @@ def test_vs_code_chats_are_listed_and_their_copies_are_not_taken_for_a_clean_aud
     assert (session["harness"], session["compactions"]) == ("copilot-vscode", 2)
     copy = write_records(tmp_path / "b.jsonl", [{"type": "session.start", "data": {"vscodeVersion": "1.139.1"}}])
     assert outlast("audit-compact", copy, "--fail-on-drop").code == 2
+
+
+def loaded(path):
+    return [(each.name or each.path, each.text, each.timing) for each in events(path, Instructions)]
+
+
+def test_kimi_keeps_the_prompts_that_it_counts_but_not_one_that_it_cut():
+    first, second = ([event.text for event in boundary.retained] for boundary in events(KIMI, Boundary))
+    assert (first, second, typed(KIMI)[6][:16]) == (typed(KIMI)[:4], typed(KIMI)[:6], "Here is the log:")
+    assert loaded(KIMI) == [
+        ("/srv/demo/repo/AGENTS.md", "Use pnpm, not npm.", "start"),
+        ("deploy", "Always tag before deploying.", "demand"),
+    ]
+    assert [todo.text for call in events(KIMI, ToolCall) for todo in call.todos] == ["Add index"]
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [({"type": "context.undo", "count": count}, left) for count, left in ((1, 8), (2, 7), (3, 9))]
+    + [({"type": "context.clear"}, 0)],
+)
+def test_kimi_takes_back_prompts_but_not_across_a_compaction(tmp_path, change, left):
+    assert typed(write_records(tmp_path / "wire.jsonl", [*records(KIMI), change])) == typed(KIMI)[:left]
+
+
+def test_vibe_has_every_prompt_with_its_journal_but_only_the_last_summary():
+    assert typed(VIBE) == typed(KIMI)
+    assert [(each.summary, each.unreadable) for each in events(VIBE, Boundary)] == [
+        ("", "missing"),
+        ("The user wants a refunds table. No ORM is to be used.", ""),
+    ]
+    assert loaded(VIBE) == [
+        ("deploy", "Always tag before deploying.", "demand"),
+        ("/srv/demo/repo/db/AGENTS.md", "Never edit an applied migration.", "demand"),
+    ]
+
+
+@pytest.mark.parametrize("content", [None, b"[{"])
+@pytest.mark.parametrize("pattern", ["CURRENT", "chunks/ad*", "generations/*/manifest.json"])
+def test_a_vibe_session_with_a_part_missing_or_damaged_names_the_part(tmp_path, pattern, content):
+    (part,) = shutil.copytree(VIBE.parent, tmp_path / "session").glob(pattern)
+    part.write_bytes(content) if content else part.unlink()
+    with pytest.raises(OutlastError, match=part.name):
+        events(tmp_path / "session/meta.json")
+
+
+def test_sessions_of_kimi_and_vibe_are_listed_without_subagents(outlast, home):
+    agents = home / ".kimi-code/sessions/wd/session_a/agents"
+    write_records(agents / "main/wire.jsonl", records(KIMI))
+    write_records(agents / "agent-0/wire.jsonl", [record | {"agentId": "agent-0"} for record in records(KIMI)])
+    shutil.copytree(VIBE.parent, home / ".vibe/logs/session/unified/b")
+    sessions = json.loads(outlast("list", "--format", "json").out)["sessions"]
+    found = sorted((session["harness"], session["id"][:9], session["compactions"]) for session in sessions)
+    assert found == [("kimi-code", "session_a", 2), ("mistral-vibe", "79da7d31-", 2)]

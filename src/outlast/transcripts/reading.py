@@ -19,6 +19,8 @@ _READERS = {
     "copilot-cli": "copilot_cli:CopilotCliReader",
     "copilot-vscode": "copilot_vscode.reader:CopilotVsCodeReader",
     "pi": "pi:PiReader",
+    "kimi-code": "kimi_code:KimiCodeReader",
+    "mistral-vibe": "mistral_vibe.reader:MistralVibeReader",
     "opencode": "opencode.reader:OpenCodeReader",
     "cline": "cline:ClineReader",
     "aider": "aider:AiderReader",

@@ -9,6 +9,7 @@ from outlast.transcripts.events import Todo, ToolCall, ToolKind
 from outlast.transcripts.lines import parse
 
 _PATH_KEYS = ("file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file")
+_TODO_KEYS = ("content", "step", "description", "title")
 _PATCHED_FILE = re.compile(r"\*\*\* (?<!.\*\*\* )(?:Add|Update|Delete) File: (.+)")
 _SHELL_FLAGS = ("-c", "-lc", "-Command")
 
@@ -71,5 +72,5 @@ def _todos(listed: object) -> tuple[Todo, ...]:
     if isinstance(listed, str):
         boxes = re.findall(r"^[ \t]*[-*] \[(.)\] (.+)", listed, re.MULTILINE)
         return tuple(todo(text.strip(), "done" if mark in "xX" else "") for mark, text in boxes)
-    named = ((item.get("content") or item.get("step") or item.get("description"), item) for item in tables(listed))
+    named = ((next(filter(None, map(item.get, _TODO_KEYS)), None), item) for item in tables(listed))
     return tuple(todo(text, item.get("status")) for text, item in named if isinstance(text, str))

@@ -30,30 +30,40 @@ class Route:
 
     kind: ClassVar[str] = "restore"
 
-    layout: Literal["grouped", "flat", "plugin", "extension", "script", "read-file"] = key(
-        "JSON entries in matcher groups or in plain lists, an OpenCode plugin, a Pi extension, a script named after "
-        "its event, or YAML settings that name a file to read."
+    layout: Literal["grouped", "flat", "toml", "plugin", "extension", "script", "read-file"] = key(
+        "JSON entries in matcher groups or in plain lists, a TOML list, an OpenCode plugin, a Pi extension, a script "
+        "named after its event, or YAML settings that name a file to read."
     )
     user: str = key("The user's settings file, or the folder for a plugin or script.", pattern="^~/")
-    project: str = key("The same for a project, from its root.")
+    project: str = key("The same for a project, from its root. Without it, a project can have no hooks.", "")
     user_sign: str = key(
         "A path whose presence shows that the user has the harness. Skills go in its `skills`.", pattern="^~/"
     )
-    project_sign: str = key("The same for a project. Skills go in `skills` in its top folder.")
+    project_sign: str = key("The same for a project. Skills go in `skills` in its top folder.", "")
     events: tuple[HookEvent, ...] = key("Every event that a hook uses.", minItems=1)
     cap: int = key("The most that is restored, within the harness's own limit.", minimum=1000)
     unit: Literal["bytes", "utf-16"] = key("What `cap` counts.", "bytes")
-    command_key: str = key("The key of a JSON entry's command.", "command")
+    command_key: str = key("The key of an entry's command.", "command")
+    event_key: str = key("The key of a TOML entry's event.", "event")
+    name_key: str | None = key("The key of a TOML entry's name, where each needs one of its own.", None)
     reply: str | None = key("The dotted key of the text in a JSON answer. Without it, the answer is plain.", None)
-    notice: Literal["systemMessage", "stderr"] | None = key(
+    notice: Literal["systemMessage", "system_message", "stderr"] | None = key(
         "How a hook shows the user a line: under this key of its JSON answer, or on stderr for its plugin to show.",
         None,
     )
-    transcript: str | None = key("The transcript where the event names none. `{id}` is the session.", None)
+    transcript: str | None = key(
+        "The transcript. `{id}` is the session, and `*` takes the last match by name. A `~/` path is used where the "
+        "event names none; any other is relative to the one that it names.",
+        None,
+    )
     subagent_transcript: str | None = key(
         "A subagent's transcript, in the folder named after the session's. `{id}` is the subagent.", None
     )
-    watched: str | None = key("A file that is rewritten by each compaction.", None)
+    watched: str | None = key(
+        "A file, named like `transcript`, that each compaction rewrites. With `signs`, the newest part of a log that "
+        "holds them in the transcript's place.",
+        None,
+    )
     read_file: str | None = key("The file that the harness re-reads, at the project's root.", None)
     signs: tuple[str, ...] = key("Text that a finished compaction adds to the transcript.", ())
     sees_boundary: bool = key("Whether the transcript shows the compaction when the hook runs.", True)

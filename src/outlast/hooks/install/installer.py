@@ -17,6 +17,7 @@ from outlast.hooks.install.targets.base import HookEntry, Target
 from outlast.hooks.install.targets.json_settings import JsonTarget
 from outlast.hooks.install.targets.own_files import EXECUTABLE, PluginFile, Skill, script
 from outlast.hooks.install.targets.read_files import read_targets
+from outlast.hooks.install.targets.toml_settings import TomlTarget
 
 
 @attrs.frozen
@@ -61,6 +62,8 @@ def targets(location: InstallLocation, hook: str) -> list[Target]:
         return [PluginFile(location, hook)]
     if location.route.layout == "script":
         return [script(location, hook)]
+    if location.route.layout == "toml":
+        return [TomlTarget(location)]
     return read_targets(location) if location.route.layout == "read-file" else [JsonTarget(location)]
 
 

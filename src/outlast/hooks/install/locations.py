@@ -10,6 +10,7 @@ from outlast.base.locations import (
     project_root,
 )
 from outlast.catalogue.kinds.content import Skills
+from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.kinds.restore import HookEvent, Route
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.records import Grade
@@ -21,7 +22,7 @@ DEFAULT_HARNESS = "claude-code"
 
 
 class NoRoute(OutlastError):
-    """A harness for which the catalogue describes no hooks."""
+    """A harness for which the catalogue describes no hooks, or none for a project."""
 
 
 @attrs.frozen
@@ -35,6 +36,8 @@ class InstallLocation:
     root: str | None
     home_variables: list[dict[str, str]]
     has_skills: bool
+    has_hook_rules: bool
+    """Whether the catalogue says which hooks the harness runs."""
 
     @property
     def scope(self) -> str:
@@ -99,7 +102,10 @@ def install_locations(harnesses: list[str] | None, *, project: bool, start: str 
                 f"outlast has no hooks for {release.harness.name}, so it cannot restore anything there. "
                 "Put lasting rules in an instruction file."
             )
-        if route is not None:
+        if route and project and not route.behaviour.project:
+            if harnesses:
+                raise NoRoute(f"{release.harness.name} reads no hooks from a project. Leave out --project.")
+        elif route:
             variables = [unstructure(variable) for variable in release.harness.home_variables]
             found[release.id] = InstallLocation(
                 release.id,
@@ -109,5 +115,6 @@ def install_locations(harnesses: list[str] | None, *, project: bool, start: str 
                 root,
                 variables,
                 bool(release.all(Skills)),
+                bool(release.all(Hooks)),
             )
     return list(found.values())

@@ -53,15 +53,9 @@ class Status:
 
 
 def hook_status(harnesses: list[str] | None) -> Status:
-    users = install_locations(harnesses, project=False)
-    projects = [
-        location
-        for location, user in zip(install_locations(harnesses, project=True), users, strict=True)
-        if location.path != user.path
-    ]
     latest = journal.latest()
     hooks, unreadable = [], {}
-    for location in sorted([*users, *projects], key=lambda location: location.harness):
+    for location in sorted(_in_both_scopes(harnesses), key=lambda location: location.harness):
         for hook in filter(location.events, HOOKS):
             try:
                 if installed := _inspect(location, hook, latest.get((location.harness, hook))):
@@ -71,12 +65,22 @@ def hook_status(harnesses: list[str] | None) -> Status:
     return Status(hooks, list(unreadable), journal.journal_path())
 
 
+def _in_both_scopes(harnesses: list[str] | None, start: str = ".") -> list[InstallLocation]:
+    """The user's locations, then the project's that are other files."""
+    users = {location.harness: location for location in install_locations(harnesses, project=False)}
+    projects = install_locations(None, project=True, start=start)
+    return [
+        *users.values(),
+        *(each for each in projects if each.harness in users and each.path != users[each.harness].path),
+    ]
+
+
 def _inspect(location: InstallLocation, hook: str, last: dict[str, str] | None) -> Installed | None:
     files = targets(location, hook)
     entries = []
     for target in files:
         with naming(target.path):
-            entries += [entry for entry in target.entries(read_settings(target.path).text) if entry.hook == hook]
+            entries += target.entries_of(read_settings(target.path).text, hook)
     if not entries:
         return None
     arguments = f"{hook} --harness {location.harness}{' --project' if location.root else ''}"
@@ -152,7 +156,7 @@ def _judged(location: InstallLocation, ours: Collection[str], start: str) -> lis
 def restores(harness: str, folder: str) -> bool | None:
     """Whether a restore hook runs in a session that started in `folder`. None if this harness can have none."""
     try:
-        locations = [install_locations([harness], project=project, start=folder)[0] for project in (False, True)]
+        locations = _in_both_scopes([harness], folder)
     except NoRoute:
         return None
     if locations[0].why_unavailable("restore"):
@@ -167,6 +171,8 @@ def restores(harness: str, folder: str) -> bool | None:
 
 def _runs_from(location: InstallLocation, ours: Collection[str], folder: str) -> bool:
     """Some harnesses read a project's hooks only when they start at its root."""
-    if location.route.layout not in ("grouped", "flat"):
+    if location.route.layout not in ("grouped", "flat", "toml"):
         return True
+    if not location.has_hook_rules:
+        return location.root in (None, os.path.realpath(folder))
     return any(hook.cause is None for hook in _judged(location, ours, folder))

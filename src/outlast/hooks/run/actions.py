@@ -80,14 +80,18 @@ def _deliver(call: HookCall) -> str:
 
 def _is_due(call: HookCall, memory: SessionMemory, *, advance: bool = False) -> bool:
     """Whether a compaction may have finished since the last delivery. `advance` records that it was seen."""
-    facts = memory.facts
-    if "watched" in call.route:
+    facts, route = memory.facts, call.route
+    if not facts.get("marked") and any(event["action"] == "mark" for event in route["events"]):
+        return False
+    if "signs" in route:
+        log = call.path("watched") or facts.get("transcript") or call.transcript
+        # Earlier parts of a log are soon deleted, so when a new one begins only the transcript can tell.
+        if "watched" not in route or log == facts.get("log"):
+            return os.path.exists(log) and _has_new_sign(call, memory, log, advance=advance)
+        due, seen = True, {"log": log, "read": 0}
+    elif "watched" in route:
         stamp = places.stamp(call.path("watched"))
         due, seen = stamp not in ("", facts.get("stamp")), {"stamp": stamp}
-    elif not facts.get("marked"):
-        return False
-    elif "signs" in call.route:
-        return _has_new_sign(call, memory, facts["transcript"], advance=advance)
     else:
         due, seen = True, {"marked": ""}
     if advance:
@@ -184,7 +188,8 @@ def _reply(call: HookCall, restoration: Restoration) -> str:
     if "reply" not in call.route or not restoration.text:
         return answer(call, restoration.text or {}, restoration.notice)
     wrapper, _, key = call.route["reply"].rpartition(".")
-    event = next(event["name"] for event in call.route["events"] if event["action"] == call.action)
+    names = [event["name"] for event in call.route["events"] if event["action"] == call.action]
+    event = next((name for name in names if name == call.event.get("hook_event_name")), names[0])
     fields = {key: restoration.text}
     return answer(call, {wrapper: {"hookEventName": event, **fields}} if wrapper else fields, restoration.notice)
 
@@ -196,7 +201,7 @@ def answer(call: HookCall, content: str | Mapping[str, object], notice: str) -> 
         print(notice, file=sys.stderr)
     if isinstance(content, str):
         return content
-    fields = {**content, channel: notice} if channel == "systemMessage" else content
+    fields = {**content, channel: notice} if channel and channel != "stderr" else content
     return json.dumps(fields) if fields else ""
 
 

@@ -70,7 +70,12 @@ class HookCall:
 
     @property
     def transcript(self) -> str:
-        return os.path.expanduser(self._text("transcript_path", "transcriptPath")) or self.path("transcript")
+        named = self._named_transcript
+        return named if named and self.route.get("transcript", "~")[0] == "~" else self.path("transcript")
+
+    @property
+    def _named_transcript(self) -> str:
+        return os.path.expanduser(self._text("transcript_path", "transcriptPath"))
 
     @property
     def is_subagent(self) -> bool:
@@ -93,7 +98,22 @@ class HookCall:
         template: str = self.route.get(key, "")
         if not template or not self.session or os.path.basename(self.session) != self.session:
             return ""
-        return expand_home(template.replace("{id}", self.session), self.route["home_variables"])
+        start, star, rest = (part.replace("{id}", self.session) for part in template.partition("*"))
+        if start.startswith("~"):
+            start = expand_home(start, self.route["home_variables"])
+        elif self._named_transcript:
+            start = os.path.normpath(os.path.join(self._named_transcript, start))
+        else:
+            return ""
+        return _last_match(start, rest) if star else start
 
     def _text(self, *keys: str) -> str:
         return next(filter(None, (string(lookup(self.event, key)) for key in keys)), "")
+
+
+def _last_match(folder: str, rest: str) -> str:
+    """For `folder/*rest`. Importing `glob` would cost an idle hook more than this search."""
+    ending, _, below = rest.partition("/")
+    names = sorted(os.listdir(folder), reverse=True) if os.path.isdir(folder) else []
+    paths = (os.path.normpath(os.path.join(folder, name, below)) for name in names if name.endswith(ending))
+    return next(filter(os.path.exists, paths), "")

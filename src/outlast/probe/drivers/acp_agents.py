@@ -58,6 +58,7 @@ class KimiCode(AcpDriver):
     compacted_mark = "Compaction completed"
     read_tool = ("Read", "path")
     skill_tool = ("Skill", "skill")
+    full_tokens = 250_000
 
 
 class MistralVibe(AcpDriver):
@@ -70,3 +71,4 @@ class MistralVibe(AcpDriver):
     summary_form = "<summary>{}</summary>"
     read_tool = ("read_file", "path")
     skill_tool = ("skill", "name")
+    full_tokens = 250_000

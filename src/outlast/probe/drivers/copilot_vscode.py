@@ -92,6 +92,8 @@ class CopilotVsCode(ServedDriver):
             *("--user-data-dir", str(workspace.path(_DATA))),
             *("--extensions-dir", str(workspace.path(_EXTENSION).parent)),
             *("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"),
+            # On a busy machine the window reconnects, and a compressed stream is then unreadable for good.
+            *("--vscode-option", "disable-websocket-compression"),
         ]
 
     def connect(self) -> None:

@@ -38,6 +38,9 @@ class Target(abc.ABC):
     @abc.abstractmethod
     def strip(self, text: str, hook: str) -> str: ...
 
+    def entries_of(self, text: str, hook: str) -> list[HookEntry]:
+        return [entry for entry in self.entries(text) if entry.hook == hook]
+
     def strip_all(self, text: str) -> str:
         for hook in HOOKS:
             text = self.strip(text, hook)

@@ -36,7 +36,7 @@ class JsonTarget(Target):
             text = settings.set_value(text, "json", ["version"], 1)
         missing = {event.name: event for event in self._location.events(hook)}
         surplus = []
-        for entry in self._of(text, hook):
+        for entry in self.entries_of(text, hook):
             # Changed where it stands, an entry keeps its place and whatever else the user set on it.
             if event := missing.pop(str(entry.path[1]), None):
                 for key, command in self._commands(event).items():
@@ -50,12 +50,9 @@ class JsonTarget(Target):
         return text
 
     def strip(self, text: str, hook: str) -> str:
-        for entry in reversed(self._of(text, hook)):
+        for entry in reversed(self.entries_of(text, hook)):
             text = self._remove(text, entry)
         return text
-
-    def _of(self, text: str, hook: str) -> list[HookEntry]:
-        return [entry for entry in self.entries(text) if entry.hook == hook]
 
     def _handlers(self, content: dict[str, Any]) -> Iterator[tuple[tuple[str | int, ...], dict[str, Any]]]:
         for event, listed in table(content.get("hooks")).items():
