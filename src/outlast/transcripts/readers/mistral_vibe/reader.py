@@ -10,6 +10,7 @@ from outlast.transcripts.events import (
     Event,
     Instructions,
     Message,
+    Role,
     SessionInfo,
     ToolResult,
     Trigger,
@@ -42,7 +43,7 @@ class MistralVibeReader(Transcript):
         prompts: list[Message] = []
         for entry in entries:
             if entry.get("type") == "message":
-                role = "user" if entry.get("role") == "user" else "assistant"
+                role: Role = "user" if entry.get("role") == "user" else "assistant"
                 said = self._say(role, joined(entry.get("content")))
                 prompts += said if role == "user" else []
                 yield from said
