@@ -74,5 +74,6 @@ def test_a_near_miss_is_found_with_its_true_cause(outlast, project):
 
 def test_an_answer_for_a_release_that_was_not_measured_says_so_first(outlast, project):
     out = outlast("why", "CLAUDE.md", "--harness", "claude-code@2.0.1").out
-    assert out.splitlines()[0].endswith("that release was not measured.")
+    assert out.splitlines()[0] == "Not known for Claude Code 2.0.1 (in later releases: survives)."
+    assert "[measured]" not in out
     assert "2.0.1 was not measured" in " ".join(outlast("predict", "--harness", "claude-code@2.0.1").out.split())

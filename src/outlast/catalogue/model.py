@@ -1,7 +1,7 @@
 """A loaded catalogue, and the view of it for one release of one harness."""
 
 import pickle
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import attrs
@@ -67,6 +67,17 @@ class Release:
         versions = {item.version for era in eras for item in era.evidence}
         known = {major(version) for version in versions if version and version_key(version)[0]}
         return not known or major(self.version) in known
+
+    def known_from(self, record_ids: Sequence[str]) -> str | None:
+        """The first release with evidence on a route, if this one is older, and so may not have had the route yet.
+
+        That goes by the record that finds the text and the one that decides. A harness whose sources name no release
+        has the release 0, which is older than nothing.
+        """
+        wanted = () if self.version == "0" else {*record_ids[:1], *record_ids[-1:]}
+        firsts = (record.first_known for record in self.records if record.id in wanted)
+        first = max(firsts, key=version_key, default=self.version)
+        return first if version_key(self.version) < version_key(first) else None
 
     def setting_names(self) -> list[str]:
         """The harness's settings that change which text loads. None of them holds a command."""

@@ -112,6 +112,11 @@ class Record:
     def harness(self) -> str:
         return self.id.partition("/")[0]
 
+    @property
+    def first_known(self) -> str:
+        """The oldest release that any of its evidence is about."""
+        return min((item.version or era.since for era in self.eras for item in era.evidence), key=version_key)
+
     def era_at(self, version: str) -> Era:
         """The era that holds `version`; the first one for any release before it."""
         if len(self.eras) == 1:

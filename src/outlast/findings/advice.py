@@ -1,7 +1,6 @@
 """Remedies: what the catalogue advises, fitted to the file in hand."""
 
 import posixpath
-from itertools import takewhile
 
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.content import Format, Imports
@@ -10,32 +9,23 @@ from outlast.catalogue.kinds.fix import Fix
 from outlast.catalogue.model import Release
 from outlast.findings.symlinks import stands_for, takes_imports
 from outlast.formats.front_matter import read_front_matter
-from outlast.formats.globs import escape, has_wildcard
-from outlast.predict.discovery.near_misses import near_misses
+from outlast.formats.globs import fixed_folder, has_wildcard
 from outlast.predict.results import Span
 from outlast.project import paths
-from outlast.project.find import find_files
 from outlast.project.snapshot import Snapshot
 
 _SKILL_FILE = "SKILL.md"
-_SETTINGS_SUFFIXES = (".yaml", ".yml", ".json", ".jsonc", ".toml")
 
 
 def remedy_for(snapshot: Snapshot, release: Release, span: Span) -> str | None:
+    if span.remedy:
+        return span.remedy
     fitted = None
-    if span.cause == "misnamed" and release.get(Discovery, span.deciding_record):
-        return _for_misnamed(snapshot, release, span)
     if span.cause in ("hidden", "not-searched") and not _is_about_this_file(release, span):
-        fitted = _for_other_kind(snapshot, release, span.file) or _for_misspelt_settings(snapshot, release)
-        fitted = fitted or _around_symlink(snapshot, release, span.file)
+        fitted = _for_other_kind(snapshot, release, span.file) or _around_symlink(snapshot, release, span.file)
     elif span.part == "text" and span.verdict in ("lost", "returns", "unknown") and not span.cause:
         fitted = _for_on_demand(snapshot, release, span)
     return fitted or recorded_remedy(release, span.records)
-
-
-def fixed_folder(pattern: str) -> str:
-    """A pattern as far as its first wildcard."""
-    return "/".join(takewhile(lambda part: not has_wildcard(part), pattern.split("/")))
 
 
 def skill_folders(release: Release) -> list[str]:
@@ -50,38 +40,15 @@ def _is_about_this_file(release: Release, span: Span) -> bool:
     return bool(exclusion and exclusion.behaviour.patterns)
 
 
-def _for_misnamed(snapshot: Snapshot, release: Release, span: Span) -> str:
-    if miss := near_misses(release, snapshot).get(paths.join(snapshot.root, span.via)):
-        return f"Move {snapshot.display(miss.moved)} to {snapshot.display(miss.right)}."
-    return "Rename the file. As it is, it loads only from a disk that ignores letter case, as on macOS and Windows."
-
-
 def _for_other_kind(snapshot: Snapshot, release: Release, file: str) -> str | None:
     """The usual advice, to import or list the file, does not suit a skill, a subagent or a type that is refused."""
     if paths.name_of(file) == _SKILL_FILE and (folders := skill_folders(release)):
         return f"Link its folder into {folders[0]}."
     if {"name", "description"} <= read_front_matter(snapshot.content(file), "lines").values.keys():
-        return "It is in another harness's format: port it, if this one needs it."
+        return "If it is a skill or a subagent, put it where this harness looks for those, if it has any."
     if not _can_import(release, file):
         return f"Put the text in a file that it loads: it does not import `{posixpath.splitext(file)[1]}` files."
     return None
-
-
-def _for_misspelt_settings(snapshot: Snapshot, release: Release) -> str | None:
-    """The usual advice is to list the file in a setting, which the team may have tried already."""
-    fix = release.first(Fix)
-    listing = release.get(Discovery, fix.behaviour.lists) if fix else None
-    if fix is None or listing is None or listing.behaviour.configured is None or not fix.behaviour.settings_in:
-        return None
-    name, key = fix.behaviour.settings_in[0], listing.behaviour.configured.name
-    files = filter(None, (snapshot.file_at(paths.join(snapshot.root, each)) for each in fix.behaviour.settings_in))
-    if (file := next(files, None)) is None:
-        others = find_files(snapshot, snapshot.root, f"{escape(posixpath.splitext(name)[0])}.*")
-        other = next((each for each in others if each.endswith(_SETTINGS_SUFFIXES)), None)
-        return other and f"{snapshot.display(other)} is not read: rename it to {name}."
-    word, data = f'"{key.rpartition(".")[2]}"'.encode(), snapshot.content(file)
-    is_misspelt = word not in data and word.lower() in data.lower()
-    return f"In {snapshot.display(file)}, the key must be spelt `{key}`." if is_misspelt else None
 
 
 def _can_import(release: Release, file: str) -> bool:

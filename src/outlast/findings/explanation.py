@@ -1,10 +1,25 @@
 """`why` from start to end, for the command and the Python interface."""
 
+import os
+from collections.abc import Iterator
+
+import attrs
+
 from outlast.base.errors import OutlastError
+from outlast.base.wording import one_line
 from outlast.catalogue.pinning.choice import Choice
 from outlast.findings.session import SessionOptions, find_file, lenient_config, session_survey
-from outlast.predict.locate import Explanation, passage_at, passages_saying
+from outlast.predict.context.harness import TRUST_ASSUMED
+from outlast.predict.evaluate import predict_all
+from outlast.predict.locate import Explanation, Passage, passage_at, passages_in, routes_of
+from outlast.predict.nearby import files_nearby
+from outlast.predict.results import Prediction
+from outlast.predict.survey import Survey
+from outlast.project import paths
 from outlast.project.snapshot import Snapshot
+
+# Each is given a closer look, which can take a prediction of its own.
+_MOST_FILES_ASKED = 10
 
 
 def explain(choice: Choice, snapshot: Snapshot, options: SessionOptions, asked: str) -> Explanation:
@@ -13,13 +28,66 @@ def explain(choice: Choice, snapshot: Snapshot, options: SessionOptions, asked: 
         raise OutlastError("Give some words of an instruction, or a file.")
     name, _, number = asked.rpartition(":")
     line = int(number) if name and number.isdecimal() and len(number) < 10 else None
-    path = find_file(snapshot, options.start, asked if line is None else name)
-    session = session_survey(choice, snapshot, lenient_config(choice, snapshot), options, also=[path] if path else [])
-    if path:
-        return Explanation(session, [passage_at(snapshot, snapshot.file_at(path) or path, line)])
-    if passages := passages_saying(session, asked):
-        return Explanation(session, passages)
-    spans = (span for prediction in session.predictions for span in prediction.spans)
-    unread = {f"\nNot searched: {span.path} {span.reason}." for span in spans if span.cause == "unreadable"}
-    nowhere = f"'{asked}' is not a file, and no instruction file under {snapshot.root} says it."
-    raise OutlastError(nowhere + "".join(sorted(unread)))
+    config = lenient_config(choice, snapshot)
+    if path := find_file(snapshot, options.start, asked if line is None else name):
+        passages, vias = [passage_at(snapshot, snapshot.file_at(path) or path, line)], [path]
+        survey = session_survey(choice, snapshot, config, options, also=vias)
+    else:
+        survey = session_survey(choice, snapshot, config, options)
+        passages, vias = _search(survey, options.start, asked)
+        survey = session_survey(choice, snapshot, config, options, also=vias) if vias else survey
+    return Explanation(survey, passages, tuple(_with_other_trust(survey, passages[0], vias)))
+
+
+def _search(survey: Survey, start: str, text: str) -> tuple[list[Passage], list[str]]:
+    """The passages, and the paths of those of their files that some harness does not reach."""
+    snapshot = survey.snapshot
+    if passages := passages_in(snapshot, survey.files, text):
+        first = {passage.file for passage in passages[:_MOST_FILES_ASKED]}
+        spans = (span for each in survey.predictions for span in each.spans if span.file in first)
+        unreached = (span for span in spans if span.cause in ("not-searched", "not-triggered") and not span.trigger)
+        return passages, list(dict.fromkeys(_absolute(snapshot, span.via) for span in unreached))
+    for nearby in files_nearby(survey):
+        vias = {snapshot.file_at(via) or via: via for via in reversed(nearby)}
+        passages = passages_in(snapshot, vias, text)
+        if files := list(dict.fromkeys(passage.file for passage in passages))[:_MOST_FILES_ASKED]:
+            return [passage for passage in passages if passage.file in files], [vias[file] for file in files]
+    raise OutlastError(_nowhere(survey, start, text))
+
+
+def _absolute(snapshot: Snapshot, shown: str) -> str:
+    return (
+        paths.join(snapshot.home, shown[2:])
+        if snapshot.home and shown[:2] == "~/"
+        else paths.join(snapshot.root, shown)
+    )
+
+
+def _nowhere(survey: Survey, start: str, text: str) -> str:
+    snapshot = survey.snapshot
+    path = paths.join(start, os.path.expanduser(text))
+    if broken := [
+        each for each in paths.ancestors(path) if snapshot.kind(each) == "link" and not snapshot.resolve(each)
+    ]:
+        return f"{snapshot.display(broken[0])}: is a symlink that leads to no file, so nothing loads from it."
+    if snapshot.is_folder(path):
+        return f"{text}: is a folder. Give one of its files, or some words of an instruction."
+    spans = (span for prediction in survey.predictions for span in prediction.spans)
+    unread = {f"Not searched: {span.path} {span.reason}." for span in spans if span.cause == "unreadable"}
+    unread |= {f"Not judged: {gap.reason}." for prediction in survey.predictions for gap in prediction.gaps}
+    problems = (each for prediction in survey.predictions for each in prediction.problems)
+    unread |= {f"{snapshot.display(e.file)}:{e.line}: {e.message}." for e in problems if e.code == "broken-import"}
+    nowhere = f"'{text}' is not a file, and no instruction file or page under {snapshot.root} says it."
+    return "\n".join([nowhere, *map(one_line, sorted(unread)[:_MOST_FILES_ASKED])])
+
+
+def _with_other_trust(survey: Survey, passage: Passage, vias: list[str]) -> Iterator[Prediction]:
+    """Trust is often the cause where it is only assumed, and often hides the next cause where it is lacking."""
+    for prediction in survey.predictions:
+        routes = routes_of(prediction, passage)
+        is_lacking = any(span.cause in ("untrusted", "unapproved") for span in routes)
+        if prediction.scenario.trusted is None and (is_lacking or TRUST_ASSUMED in prediction.assumptions):
+            scenario = attrs.evolve(prediction.scenario, trusted=is_lacking)
+            (other,) = predict_all(survey.catalogue, survey.snapshot, [scenario], also=[passage.file, *vias])
+            if is_lacking or {span.verdict for span in routes} != {span.verdict for span in routes_of(other, passage)}:
+                yield other

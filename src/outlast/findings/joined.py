@@ -22,6 +22,8 @@ class JoinedFinding(NamedTuple):
     def tag(self) -> str:
         """Such as ` [measured]`. Empty where the finding rests on no fact about a harness."""
         finding = self.finding
+        if finding.predates_evidence:
+            return " [not measured]"
         doubts = {"disputed": finding.disputed, "extrapolated": finding.span and finding.span.extrapolated}
         return f" [{', '.join([finding.evidence, *filter(doubts.get, doubts)])}]" if finding.records else ""
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from outlast.base.ranges import Range
 from outlast.findings.advice import remedy_for
-from outlast.findings.evidence import predates_evidence
 from outlast.findings.model import Finding, Rule
 from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
@@ -28,7 +27,7 @@ def loss_finding(survey: Survey, prediction: Prediction, span: Span, ranges: Seq
         ranges=tuple(ranges),
         evidence=span.evidence,
         disputed=span.disputed,
-        predates_evidence=predates_evidence(release, span.records),
+        predates_evidence=span.known_from is not None,
         records=span.records,
         depends_on=tuple(each for each in prediction.conditions if each.name in span.depends_on),
     )

@@ -7,7 +7,6 @@ import attrs
 from outlast.base.ranges import Range, is_blank, merged
 from outlast.catalogue.model import Release
 from outlast.findings.advice import recorded_remedy
-from outlast.findings.evidence import predates_evidence
 from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule
 from outlast.findings.registry import RULES
@@ -82,6 +81,10 @@ def _losses_by_rule(survey: Survey, release: Release, spans: list[Span]) -> dict
     return losses
 
 
+def problem_remedy(release: Release, problem: Problem) -> str:
+    return problem.remedy or RULES[problem.code].remedy or recorded_remedy(release, problem.records) or ""
+
+
 def _problem_finding(survey: Survey, release: Release, problem: Problem) -> Finding:
     rule, backing = RULES[problem.code], support(release, problem.records)
     return Finding(
@@ -90,11 +93,11 @@ def _problem_finding(survey: Survey, release: Release, problem: Problem) -> Find
         survey.snapshot.display(problem.file),
         problem.line,
         problem.message,
-        remedy=rule.remedy or recorded_remedy(release, problem.records) or "",
+        remedy=problem_remedy(release, problem),
         harness=release.id,
         subject=problem.target,
         evidence=backing.grade,
         disputed=backing.disputed,
-        predates_evidence=predates_evidence(release, problem.records),
+        predates_evidence=backing.known_from is not None,
         records=problem.records,
     )

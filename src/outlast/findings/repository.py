@@ -166,7 +166,7 @@ class RepositoryPredictions:
     @cached_property
     def files(self) -> list[str]:
         """Each real file that is or may be instructions."""
-        return sorted({span.file for prediction in self.survey.predictions for span in prediction.spans})
+        return sorted(self.survey.files)
 
     @cached_property
     def skill_files(self) -> set[str]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from outlast.catalogue.model import Release
-from outlast.findings.advice import fixed_folder, skill_folders
+from outlast.findings.advice import skill_folders
 from outlast.findings.model import Finding
 from outlast.findings.repository import RepositoryPredictions
 from outlast.fix import file_edits as edits
 from outlast.fix.repairs import Repair, importing, is_delivered, linking, listing_name, name_of
-from outlast.formats.globs import has_wildcard
+from outlast.formats.globs import fixed_folder, has_wildcard
 from outlast.project import paths
 
 _LINK_CAVEAT = "On Windows, git needs `core.symlinks` to check a link out."

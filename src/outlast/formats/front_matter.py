@@ -13,6 +13,11 @@ MAX_FRONT_MATTER_BYTES = 256 * 1024
 
 _OPENING = re.compile(rb"---[ \t]*+\r?\n")
 _CLOSING = re.compile(rb"^---[ \t]*+(?:\r?\n|\Z)", re.MULTILINE)
+# Below blank lines, comments, a title or a code fence at most.
+_MEANT = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?P<above>(?>(?:(?:<!--(?s:.){0,1000}?-->|[#`][^\r\n]{0,200})?[ \t]*+\r?\n){0,6}))"
+    rb"---[ \t]*+\r?\n(?=[A-Za-z][\w-]{0,40}:)"
+)
 _TOP_LEVEL_LINE = re.compile(rb"^(?:([\w-]++)[ \t]*+:[ \t]*+|#)", re.MULTILINE)
 _KEY_AND_VALUE = re.compile(r"^([\w-]++):[ \t]++(\S[^\r\n]*+)", re.MULTILINE)
 _TROUBLESOME = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
@@ -61,6 +66,18 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
         salvaged = _KEY_AND_VALUE.findall(text) if dialect == "yaml-else-lines" else []
         values = {name: _as_written(value) for name, value in salvaged}
         return FrontMatter(closing.end(), values, ranges, type(error)(str(error), error.line + 1))
+
+
+def why_unseen(data: bytes) -> str | None:
+    """For a file in which no front matter was found: why what was meant as such does not count, if something was."""
+    meant = _MEANT.match(data)
+    if meant is None:
+        return None
+    if not _CLOSING.search(data, meant.end()):
+        return None if meant["above"] else "is never closed with a line `---`"
+    if meant["above"]:
+        return f"starts on line {len(meant['above'].splitlines()) + 1}, where it must be the very first thing"
+    return "is hidden by a byte order mark" if data.startswith(BOM) else None
 
 
 def plain_values(text: str) -> dict[str, Any] | None:

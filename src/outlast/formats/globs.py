@@ -4,6 +4,7 @@ import fnmatch
 import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from outlast.catalogue.kinds.content import GlobDialect
@@ -49,6 +50,11 @@ class Glob(NamedTuple):
 
 def has_wildcard(part: str) -> bool:
     return _WILDCARD.search(part) is not None
+
+
+def fixed_folder(pattern: str) -> str:
+    """A pattern as far as its first wildcard."""
+    return "/".join(takewhile(lambda part: not has_wildcard(part), pattern.split("/")))
 
 
 def spelt_out(part: str) -> str:

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import attrs
 
+SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
+
 _SEPARATORS = frozenset({";", "&&", "||", "\n", "(", ")", "{", "}", "&"})
 _KEYWORDS = frozenset({"if", "then", "else", "elif", "do", "!"})
 _SILENT = frozenset({"[", "[[", "test", "touch", "rm", "mkdir", "set", "true", "false", ":", "exit", "fi", "cd"})

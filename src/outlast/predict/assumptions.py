@@ -15,10 +15,7 @@ from outlast.predict.results import MARKUP, BudgetUse
 def budgeted(context: HarnessContext, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
     """Applies the budgets, and again under each other choice of what they assume, to see which text that changes."""
     assumed_by = context.conditions.assumed_by
-    loads = [
-        _depending(load, assumed_by.get(load.records[-1], ())) if load.cause and load.cause not in MARKUP else load
-        for load in loads
-    ]
+    loads = [_depending(load, assumed_by.get(load.records[-1], ())) if _may_depend(load) else load for load in loads]
     result, uses = apply_budgets(context.conditions, loads)
     for name, other in _alternatives(context):
         otherwise: dict[tuple[str, str, str], list[Load]] = {}
@@ -29,6 +26,12 @@ def budgeted(context: HarnessContext, loads: list[Load]) -> tuple[list[Load], li
             for load in result
         ]
     return result, uses
+
+
+def _may_depend(load: Load) -> bool:
+    """An import with a fault of its own fails whatever is assumed."""
+    is_faulty = load.remedy and load.cause in ("import-refused", "import-not-followed")
+    return load.cause is not None and load.cause not in MARKUP and not is_faulty
 
 
 def _alternatives(context: HarnessContext) -> Iterator[tuple[str, Conditions]]:

@@ -13,10 +13,10 @@ from outlast.predict.content.routes import all_loads
 from outlast.predict.context.confined import confined
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.unread import report_unread
-from outlast.predict.discovery.ignored import passed_over
 from outlast.predict.discovery.known_files import instruction_files
 from outlast.predict.gaps import in_measured_major, under_gaps
 from outlast.predict.loads import Load
+from outlast.predict.passed_over.reasons import PassedOver
 from outlast.predict.results import MARKUP, BudgetUse, Prediction, Problem
 from outlast.predict.scenario import Scenario
 from outlast.predict.spans import spans_of, verdict_of
@@ -37,16 +37,23 @@ def predict_all(
     evaluated = [budgeted(context, all_loads(context)) for context in contexts]
     met = {load.file for loads, _ in evaluated for load in loads if load.part not in ("hook", "setting", "read")}
     as_text = met | {load.file for loads, _ in evaluated for load in loads if load.file != snapshot.file_at(load.via)}
-    files = {
-        snapshot.file_at(via) or via: via for via in (*sorted(met), *also, *instruction_files(catalogue, snapshot))
-    }
+    reasons = [PassedOver(context, loads) for context, (loads, _) in zip(contexts, evaluated, strict=True)]
+    asked, meant = list(also), [via for each in reasons for via in each.own_files()]
+    vias = (*meant, *sorted(met), *instruction_files(catalogue, snapshot), *asked)
+    files = {snapshot.file_at(via) or via: via for via in vias}
     for context in contexts:
         context.searches.add((snapshot.root, ANY_FOLDERS))
         # A settings file can hold secrets, so it is not quoted once something takes it for instructions.
         context.found_by_harness -= {
             file.file for file in (*context.settings.files, *context.untrusted_settings)
         } & as_text
-    return [_prediction(context, *result, files) for context, result in zip(contexts, evaluated, strict=True)]
+    predictions = []
+    for context, (loads, uses), passed_over in zip(contexts, evaluated, reasons, strict=True):
+        loads = _discreet_loads(context, loads)
+        covered = {load.file for load in loads if load.ranges and load.part != "read"}
+        unreached = passed_over.loads([via for file, via in files.items() if file not in covered], set(asked))
+        predictions.append(_prediction(context, loads + under_gaps(context, unreached), uses, files))
+    return predictions
 
 
 def predict_start(
@@ -62,15 +69,16 @@ def predict_start(
     """
     snapshot = confined(snapshot) if catalogue.untrusted else snapshot
     context = HarnessContext(catalogue, snapshot, scenario, searches_on_read=False, inherits=inherits)
-    return _prediction(context, *budgeted(context, all_loads(context)), {})
+    loads, uses = budgeted(context, all_loads(context))
+    return _prediction(context, _discreet_loads(context, loads), uses, {})
+
+
+def _discreet_loads(context: HarnessContext, loads: list[Load]) -> list[Load]:
+    return [load if context.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
 
 
 def _prediction(context: HarnessContext, loads: list[Load], uses: list[BudgetUse], files: dict[str, str]) -> Prediction:
-    snapshot = context.snapshot
-    loads = [load if context.may_quote(load.file) else load.discreet() for load in _without_moot_reasons(loads)]
-    covered = {load.file for load in loads if load.ranges and load.part != "read"}
-    loads += under_gaps(context, passed_over(context, [via for file, via in files.items() if file not in covered]))
-    loads = in_measured_major(context, loads)
+    snapshot, loads = context.snapshot, in_measured_major(context, loads)
     report_unread(context, files)
     caveats = [note.behaviour.text for note in context.conditions.all(Note) if note.behaviour.topic == "caveat"]
     return Prediction(

@@ -8,6 +8,7 @@ from outlast.catalogue.versions import major
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.loads import Load
 from outlast.predict.results import MARKUP, GapInUse
+from outlast.predict.spans import verdict_of
 
 _PROSE_ENDINGS = (".md", ".mdc", ".txt")
 _UNSET = ("", "0", "false", "{}")
@@ -69,4 +70,10 @@ def in_measured_major(context: HarnessContext, loads: list[Load]) -> list[Load]:
         return loads
     reason = f"no {major(release.version)}.x release of {release.harness.name} has been studied"
     context.gaps.add(GapInUse(f"{release.id}/harness", "", reason))
-    return [unjudged(load, reason) for load in loads]
+    return [unjudged(load, f"{reason}. In other releases, {_outcome(load)}") for load in loads]
+
+
+def _outcome(load: Load) -> str:
+    if load.cause is None:
+        return f"it loads {load.trigger}"
+    return f"it {load.reason}" if verdict_of(load) == "dormant" else f"the obstacle is: {load.reason}"

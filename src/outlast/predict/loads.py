@@ -31,6 +31,7 @@ class Load:
     """Ranges of one real file that travel together.
 
     `overhead` is what the harness adds to them, in characters. `extra` is the same, but is dropped with the text.
+    `remedy` and `remarks` are as in `Span`.
     """
 
     file: str
@@ -48,6 +49,8 @@ class Load:
     extra: int = 0
     name: str = ""  # Of a skill that is listed.
     depends_on: tuple[str, ...] = ()
+    remedy: str = ""
+    remarks: tuple[str, ...] = ()
     subject: Mapping[str, Any] = attrs.field(factory=dict, eq=False)  # What variants may ask about it.
 
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
@@ -62,15 +65,18 @@ class Load:
         reasons: dict[Cause | None, str] = {
             "not-triggered": "would load on demand",
             "no-match": "would load for files that do not exist",
-            "invalid": "its front matter is not valid",
+            "invalid": "its front matter or its plugin is not valid",
             "disabled": "switched off",
             "cannot-run": "its hook cannot run",
         }
         trigger = self.trigger if self.trigger in ("", AT_START.when) else "on demand"
-        return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason))
+        return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason), remarks=())
 
-    def absent(self, cause: Cause, reason: str) -> "Load":
-        return attrs.evolve(self, present=Presence(), fate_known=True, cause=cause, reason=reason)
+    def remarking(self, *remarks: str) -> "Load":
+        return attrs.evolve(self, remarks=self.remarks + remarks) if remarks else self
+
+    def absent(self, cause: Cause, reason: str, remedy: str = "") -> "Load":
+        return attrs.evolve(self, present=Presence(), fate_known=True, cause=cause, reason=reason, remedy=remedy)
 
     def unknown(self, cause: Cause, reason: str) -> "Load":
         return attrs.evolve(self.absent(cause, reason), fate_known=False)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Explanation(NamedTuple):
 
     survey: Survey
     passages: list[Passage]
+    with_other_trust: tuple[Prediction, ...] = ()  # For each harness whose answer turns on trust.
 
 
 def passage_at(snapshot: Snapshot, file: str, line: int | None) -> Passage:
@@ -47,11 +48,14 @@ def passage_at(snapshot: Snapshot, file: str, line: int | None) -> Passage:
 
 def passages_saying(survey: Survey, text: str, *, whole_words: bool = False) -> list[Passage]:
     """Where the surveyed files have these words in order, whatever the case, spacing, punctuation or Unicode form."""
-    pattern = _pattern(text, whole_words)
-    files = {span.file for prediction in survey.predictions for span in prediction.spans}
-    passages: list[Passage] = []
-    for file in sorted(filter(survey.may_quote, files), key=lambda file: (file.count("/"), file)):
-        data = survey.snapshot.content(file)
+    return passages_in(survey.snapshot, filter(survey.may_quote, survey.files), text, whole_words=whole_words)
+
+
+def passages_in(snapshot: Snapshot, files: Iterable[str], text: str, *, whole_words: bool = False) -> list[Passage]:
+    """The same in some real files, which need not be ones that may be quoted."""
+    pattern, passages = _pattern(text, whole_words), list[Passage]()
+    for file in sorted(files, key=lambda file: (file.count("/"), file)):
+        data = snapshot.content(file)
         for within in _matches(pattern, data):
             if len(passages) == MAX_PASSAGES:
                 raise OutlastError(f"'{text}' is in over {MAX_PASSAGES:,} places. Give more words, or FILE:LINE.")

@@ -36,6 +36,7 @@ Cause = Literal[
     "cut-at-load",
     "cut-at-compaction",
     "cannot-run",
+    "wrong-settings-file",
     "subagent-only",
     "withheld",
     "gap",
@@ -47,6 +48,7 @@ ProblemCode = Literal[
     "foreign-key",
     "glob-matches-nothing",
     "broken-import",
+    "hook-output-dropped",
     "unreadable",
     "scenario",
 ]
@@ -71,7 +73,9 @@ class Span:
 
     `file` is absolute and holds the text; `path` is the same for display. `via` is the path that the harness found,
     which differs for a symlink or an import. `cause` and `reason` say why text is absent; `records` are the facts used.
-    `depends_on` names the assumed conditions that could change the verdict.
+    `depends_on` names the assumed conditions that could change the verdict. `remedy` is advice that fits this file
+    better than any record's, and `remarks` are sentences on what else shaped the route. If the release is older than
+    all evidence on the route, the verdict is that of the release `known_from`, and `evidence` is `unknown`.
     """
 
     file: str
@@ -91,6 +95,9 @@ class Span:
     extrapolated: bool
     records: tuple[str, ...]
     depends_on: tuple[str, ...] = ()
+    remedy: str = ""
+    remarks: tuple[str, ...] = ()
+    known_from: str | None = None
 
     @property
     def deciding_record(self) -> str | None:
@@ -113,6 +120,7 @@ class Problem:
     message: str
     records: tuple[str, ...] = ()
     target: str = ""  # What a broken import names, as it is written.
+    remedy: str = ""  # Where the rule's own does not fit.
 
 
 @attrs.frozen

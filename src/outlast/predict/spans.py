@@ -1,7 +1,7 @@
 """From loads to the spans of a prediction, each with its verdict and the weakest evidence behind it."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from outlast.base.ranges import Range, line_at
@@ -25,16 +25,18 @@ class Support(NamedTuple):
     grade: Grade
     disputed: bool
     extrapolated: bool
+    known_from: str | None
 
 
-def support(release: Release, record_ids: Iterable[str]) -> Support:
-    """A conclusion is as strong as the weakest record that it rests on."""
-    wanted = set(record_ids)
+def support(release: Release, record_ids: Sequence[str]) -> Support:
+    """A conclusion is as strong as the weakest record that it rests on. Later releases bear out nothing."""
+    wanted, known_from = set(record_ids), release.known_from(record_ids)
     eras = [record.era_at(release.version) for record in release.records if record.id in wanted]
     return Support(
-        max((era.grade() for era in eras), key=GRADES.index, default="unknown"),
+        "unknown" if known_from else max((era.grade() for era in eras), key=GRADES.index, default="unknown"),
         any(era.disputes() for era in eras),
         not all(era.covers(release.version) for era in eras),
+        known_from,
     )
 
 
@@ -73,6 +75,9 @@ def _span(snapshot: Snapshot, load: Load, within: Range, supported: Support) -> 
         extrapolated=supported.extrapolated,
         records=load.records,
         depends_on=load.depends_on,
+        remedy=load.remedy,
+        remarks=load.remarks,
+        known_from=supported.known_from,
     )
 
 

@@ -45,6 +45,11 @@ class Survey:
     def _found_by_harness(self) -> frozenset[str]:
         return frozenset[str]().union(*(each.found_by_harness for each in self.predictions))
 
+    @cached_property
+    def files(self) -> frozenset[str]:
+        """Each real file that is or may be instructions."""
+        return frozenset(span.file for prediction in self.predictions for span in prediction.spans)
+
     def may_quote(self, file: str) -> bool:
         return may_quote(self.snapshot, file, self._found_by_harness)
 

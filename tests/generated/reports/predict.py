@@ -43,6 +43,10 @@ SPAN = table(
     cause=about("Why the text is absent. More may be added.", nullable(TEXT)),
     reason=TEXT,
     depends_on=DEPENDS_ON,
+    known_from=optional(
+        about("If the release is older than all evidence, the later one that this goes by.", nullable(TEXT))
+    ),
+    remarks=optional(about("Sentences on what else shaped the route.", TEXTS)),
 )
 FINDING = table(
     id=TEXT,

@@ -73,7 +73,11 @@ class Format:
         },
     )
     front_matter_sent: bool = key("Whether the model sees it.", False)
-    invalid: Literal["no-keys", "file-dropped"] = key("What front matter that cannot be parsed does.", "no-keys")
+    invalid: Literal["no-keys", "file-dropped", "fatal-if-parsed"] = key(
+        "What front matter that cannot be parsed does.",
+        "no-keys",
+        values={"fatal-if-parsed": "the file is dropped; but if it parses and is refused, the harness does not start"},
+    )
     bom: Literal["skipped", "hides-front-matter"] = key("What a byte order mark does.", "skipped")
     not_utf8: Literal["sent", "file-dropped"] = key(
         "What other encodings do.", "sent", values={"sent": "the text is sent with its accents garbled"}

@@ -92,8 +92,8 @@ class Discovery:
             "outer-first": "the farther folder wins, not the nearer",
             "held-back-last": "a file that is scoped, or for the user only, always loses",
             "last-name-wins": "within one pattern, the last file by name wins",
-            "losers-listed": "a skill that loses is listed all the same, unless it is held back",
-            "random": "the winner differs between runs, so `probe` passes over those",
+            "losers-listed": "a skill that loses to another such is listed all the same, unless it is held back",
+            "random": "the winner differs between runs, so it is `unknown` unless they are copies",
         },
     )
     format: str | None = key("How the text is read. Without it, verbatim.", None, refers_to="format")

@@ -91,8 +91,9 @@ class Settings:
     root_markers: str | None = key("A source that lists what marks a root, in place of git.", None, holds="source")
     variables_in: str | None = key("The key of a table that sets environment variables.", None)
     types: dict[str, Any] = key(
-        "Dotted keys, each with its type or a list of its values. A key may have `*` for any name or item, `|` "
-        "between names, and a final `!` if it must be there. A file that breaks one counts as malformed.",
+        "Dotted keys, each with its type or a list of globs for its values. A key may have `*` for any name or item, "
+        "`|` between names, a first `!` for all but those, and a final `!` if it must be there. With an empty list, a "
+        "key is not allowed. A file that breaks one counts as malformed.",
         attrs.Factory(dict),
         additionalProperties=TYPES,
     )

@@ -8,7 +8,7 @@ import attrs
 from outlast.base.wording import counted
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.model import Release
-from outlast.findings.advice import fixed_folder, skill_folders
+from outlast.findings.advice import skill_folders
 from outlast.findings.lines import prose_of, within
 from outlast.findings.losses import loss_finding
 from outlast.findings.model import Finding, Rule, Stage
@@ -16,6 +16,7 @@ from outlast.findings.pieces import Kind, Piece, pieces_of
 from outlast.findings.repository import RepositoryPredictions
 from outlast.findings.rules.hidden import HIDDEN_FILE
 from outlast.findings.rules.setup import MALFORMED_SETTINGS
+from outlast.formats.globs import fixed_folder
 from outlast.predict.results import Prediction
 from outlast.predict.spans import support
 from outlast.project.snapshot import Snapshot

@@ -43,13 +43,16 @@ UNREAD_SETTINGS = Rule(
 HOOK_CANNOT_RUN = Rule(
     "hook-cannot-run",
     "warning",
-    "A hook never runs: its script is missing or not executable, or the harness skips its entry.",
+    "A hook never runs: its script is missing or not executable, or the harness skips its entry or its file.",
     "Fix the hook's entry or its script.",
-    matches=caused_by("cannot-run"),
+    matches=caused_by("cannot-run", "wrong-settings-file"),
     is_moot=_is_in_broken_settings,
 )
 HOOK_OUTPUT_DROPPED = Rule(
-    "hook-output-dropped", "warning", "What a hook prints never reaches the model.", matches=caused_by("output-dropped")
+    "hook-output-dropped",
+    "warning",
+    "What a hook prints never reaches the model, or its script lacks the keys that would take it there.",
+    matches=caused_by("output-dropped"),
 )
 SCENARIO = Rule(
     "scenario", "note", "The skill or subagent that was asked about does not exist. Only `predict` reports it."

@@ -8,7 +8,7 @@ from attrs import evolve
 from outlast.base.ranges import Range, without
 from outlast.catalogue.kinds.content import Format, Imports
 from outlast.catalogue.records import Applied
-from outlast.formats.front_matter import FrontMatter
+from outlast.formats.front_matter import FrontMatter, why_unseen
 from outlast.formats.markdown import block_comments
 from outlast.predict.compact import sent
 from outlast.predict.content.imports import imported, not_followed
@@ -31,10 +31,22 @@ def usable(context: HarnessContext, candidate: Candidate) -> Candidate:
         message = f"front matter cannot be parsed ({error}), so {context.release.harness.name} {consequence}"
         context.report("malformed-front-matter", load.file, error.line, message, text_format.id)
     if reason:
-        load = load.absent("invalid", reason)
+        unseen = None if front_matter.end else why_unseen(context.snapshot.content(load.file))
+        load = load.absent("invalid", f"its front matter {unseen}" if unseen else reason)
     if off := context.conditions.why_off(text_format, load.subject):
         load = off.applied_to(load)
     return candidate._replace(load=load)
+
+
+def report_unseen_front_matter(context: HarnessContext, candidate: Candidate) -> None:
+    """Harnesses take such a file for one without front matter, and so ignore every key."""
+    text_format, file = candidate.format, candidate.load.file
+    if text_format is None or text_format.behaviour.front_matter == "none" or candidate.front_matter.end:
+        return
+    if (text_format.behaviour.scope or candidate.skills) and (unseen := why_unseen(context.snapshot.content(file))):
+        message = f"its front matter {unseen}, so its keys have no effect"
+        remedy = "Begin the file with a line `---`, and end the keys with another."
+        context.report("malformed-front-matter", file, 1, message, text_format.id, remedy=remedy)
 
 
 def send(context: HarnessContext, candidate: Candidate, load: Load, trigger: Trigger) -> Load:

@@ -18,12 +18,14 @@ from outlast.predict.loads import Load
 from outlast.project import paths
 
 _PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt")
+_KEEP_IT_NEAR = "Put the file beside the one that imports it, and write a relative path."
+_SENTENCE_ENDS = ".,;:)"
 _SPACED_PATH = re.compile(r"(?m)^[ \t*-]{0,8}+@(([^\s@]{1,200}+) [^\n@]{1,200}?\.(?:mdx?|txt))[ \t\r]*+$")
 
 
 def _is_meant_as_file(path: str) -> bool:
     """Tells `@docs/style.md` from `@someone` and `@scope/package`."""
-    return path.rstrip(".,;:)").endswith(_PROSE_ENDINGS) and not any(mark in path for mark in "<>{}[]*$")
+    return path.rstrip(_SENTENCE_ENDS).endswith(_PROSE_ENDINGS) and not any(mark in path for mark in "<>{}[]*$")
 
 
 def _references(context: HarnessContext, file: str, folder: str, body: int, dialect: ImportDialect) -> list[Reference]:
@@ -62,17 +64,23 @@ def imported(
                 message = f"`@{written}` ends at the space, so it names no file: put `\\` before each space"
                 context.report("broken-import", importer.file, line, message, imports.id, target=written)
                 reason = f"the import at {snapshot.display(importer.file)}:{line} ends at the first space"
-                yield context.whole(spaced, *importer.citing(imports.id).records).absent("import-not-followed", reason)
+                load = context.whole(spaced, *importer.citing(imports.id).records)
+                yield load.absent("import-not-followed", reason, "Put `\\` before each space.")
             elif _is_meant_as_file(path):
                 from_root = snapshot.file_at(paths.join(snapshot.root, spelt))
                 hint = f" from {snapshot.display(folder)}/, where its paths start" if from_root else ""
+                if snapshot.file_at(paths.join(folder, spelt.rstrip(_SENTENCE_ENDS))):
+                    hint = f", as the `{path[-1]}` is taken for part of it: put a space before that"
                 message = f"`@{path}` names no file{hint}"
                 context.report("broken-import", importer.file, line, message, imports.id, target=path)
             continue
         context.allow_quoting(target, importer.file)
         load = context.whole(target, *importer.citing(imports.id).records)
-        if why := _refusal(context, found, load, path, rule, hop):
-            yield load.absent("import-refused", f"{snapshot.display(importer.file)}:{line} imports it, but {why}")
+        if refusal := _refusal(context, found, load, path, rule, hop):
+            why, remedy = refusal
+            yield load.absent(
+                "import-refused", f"{snapshot.display(importer.file)}:{line} imports it, but {why}", remedy
+            )
         elif is_excluded(context, found.record.behaviour, load):
             yield load.absent("excluded", f"`{found.record.behaviour.excluded_by}` lists it")
         else:
@@ -82,7 +90,7 @@ def imported(
 def _with_spaces(context: HarnessContext, file: str, folder: str, written: str) -> str | None:
     """The document that a reference would name if it ran on over the spaces in its line."""
     text = context.snapshot.derived(("with spaces", file), lambda: _spaced_paths(context.snapshot.content(file)))
-    target = paths.join(folder, text[written]) if written in text else None
+    target = paths.join(folder, context.with_tilde(text[written]) or written) if written in text else None
     return target if target and context.snapshot.file_at(target) else None
 
 
@@ -91,22 +99,25 @@ def _spaced_paths(data: bytes) -> dict[str, str]:
     return {found[2]: found[1] for found in _SPACED_PATH.finditer(data.decode("utf-8", "replace"))}
 
 
-def _refusal(context: HarnessContext, found: Found, load: Load, written: str, rule: Imports, hop: int) -> str | None:
+def _refusal(
+    context: HarnessContext, found: Found, load: Load, written: str, rule: Imports, hop: int
+) -> tuple[str, str] | None:
+    """The reason, with a remedy unless the record's own fits."""
     extension = posixpath.splitext(load.via)[1].lower()
     if written.startswith("~/") and "~/" not in rule.starts:
-        return "`~/` is not expanded"
+        return "`~/` is not expanded", _KEEP_IT_NEAR
     if paths.is_absolute(written) and "/" not in rule.starts:
-        return "absolute paths are not followed"
+        return "absolute paths are not followed", _KEEP_IT_NEAR
     if hop > rule.hops:
-        return f"imports stop after {rule.hops} hops"
+        return f"imports stop after {rule.hops} hops", "Import it from a file that is earlier in the chain."
     if rule.extensions and extension and extension not in rule.extensions:
-        return f"`{extension}` files are not imported"
+        return f"`{extension}` files are not imported", "Give it a name that ends in .md."
     if found.in_home:
         own = paths.parent(found.via)
         inside = rule.home_reach == "anywhere" or paths.is_inside(load.via, own)
-        return None if inside else f"it is outside {context.snapshot.display(own)}"
+        return None if inside else (f"it is outside {context.snapshot.display(own)}", _KEEP_IT_NEAR)
     if not context.within(load.file, rule.reach):
-        return f"it is outside the {'start folder' if rule.reach == 'inside-start' else 'project'}"
+        return f"it is outside the {'start folder' if rule.reach == 'inside-start' else 'project'}", ""
     return None
 
 

@@ -6,11 +6,11 @@ from attrs import evolve
 
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.predict.compact import sent
-from outlast.predict.content.expand import expand, usable
+from outlast.predict.content.expand import expand, report_unseen_front_matter, usable
 from outlast.predict.content.scope import report_foreign_key
 from outlast.predict.content.setting_text import setting_loads
 from outlast.predict.content.skills import invocations, mentioned_files, skill_loads
-from outlast.predict.content.subagents import for_subagent
+from outlast.predict.content.subagents import for_subagent, with_preloads_noted
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.discovery.discover import discover
@@ -26,7 +26,19 @@ def all_loads(context: HarnessContext) -> list[Load]:
     )
     if name := context.scenario.subagent:
         loads = for_subagent(context, name, candidates, loads)
+    else:
+        loads = with_preloads_noted(context, candidates, loads)
+    if fatal := next(filter(_is_fatal, candidates), None):
+        reason = f"the harness does not start until {context.snapshot.display(fatal.load.via)} is fixed"
+        stopped = (load.citing(*fatal.load.records[1:2]).absent("harness-fails", reason) for load in loads)
+        own = fatal.load.absent("invalid", f"{fatal.load.reason}, which stops the harness from starting")
+        loads = [own, *(load for load in stopped if load.file != own.file)]
     return list(map(context.unless_broken, loads))
+
+
+def _is_fatal(candidate: Candidate) -> bool:
+    is_strict = candidate.format is not None and candidate.format.behaviour.invalid == "fatal-if-parsed"
+    return is_strict and candidate.load.cause == "invalid" and not candidate.front_matter.error
 
 
 def _candidates(context: HarnessContext) -> list[Candidate]:
@@ -44,6 +56,7 @@ def _file_loads(context: HarnessContext) -> tuple[list[Candidate], list[Load]]:
         candidates = _candidates(context)
     loads = [load for load in mentioned if load.ranges]
     for candidate in candidates:
+        report_unseen_front_matter(context, candidate)
         if not candidate.stands:
             loads.append(candidate.load)
             # Another tool's key may be why it waits.

@@ -7,6 +7,7 @@ from outlast.catalogue.kinds.content import Format
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.spelling import resembles
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.discovery.known_files import vocabulary
 from outlast.predict.loads import Trigger
@@ -74,7 +75,8 @@ def report_foreign_key(context: HarnessContext, candidate: Candidate, text_forma
     scope, values = text_format.behaviour.scope, candidate.front_matter.values
     if candidate.found.record.behaviour.skills:
         return
-    for key in sorted(vocabulary(context.catalogue, context.snapshot).scope_keys & values.keys()):
+    known = vocabulary(context.catalogue, context.snapshot).scope_keys
+    for key in sorted(key for key in values if isinstance(key, str) and any(resembles(key, each) for each in known)):
         if split_globs(values[key]):
             own = f"; its key is `{scope.keys[0]}`" if scope else ""
             message = f"{context.release.harness.name} ignores `{key}`, so this file is not scoped{own}"

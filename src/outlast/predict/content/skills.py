@@ -56,6 +56,7 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
     if off := context.conditions.why_off(record, load.subject):
         yield off.applied_to(load)
         return
+    load = load.remarking(*_why_unlisted(context, skill, record))
     known, user_only = scoped_trigger(context, skill, skill.format) or skill.found.trigger, rule.user_only
     listed = [] if user_only else _listed(context, skill, rule)
     overhead, extra = len(skill.name) + _LISTING_PUNCTUATION, skill.found.record.behaviour.listing_extra
@@ -87,6 +88,18 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
         yield unsent.absent("disabled", "it is not offered to the agent")
     else:
         yield unsent.absent("front-matter", "this part is not sent")
+
+
+def _why_unlisted(context: HarnessContext, skill: Candidate, record: Applied[Skills]) -> Iterator[str]:
+    """The commonest puzzle about a skill that loads is that the agent never picks it."""
+    rule, subject = record.behaviour, skill.load.subject
+    if rule.user_only and (why := context.conditions.why_changed(record, "user_only", subject)):
+        yield f"The agent is not told of it and cannot invoke it, because {why}."
+    elif not rule.listed and (why := context.conditions.why_changed(record, "listed", subject)):
+        yield f"Its description is not listed for the agent, because {why}."
+    elif "description" in rule.listed and not skill.front_matter.values.get("description"):
+        instead = "nothing" if rule.description_fallback == "none" else "only its opening words"
+        yield f"It has no `description` that can be read, so the agent has {instead} to choose it by."
 
 
 def mentioned_files(context: HarnessContext, skill: Candidate) -> Iterator[Load]:

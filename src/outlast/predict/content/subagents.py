@@ -9,10 +9,13 @@ from outlast.catalogue.model import suggest
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import split_globs
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.limits import MAX_SETTING_ENTRIES
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.gaps import unjudged
 from outlast.predict.loads import AT_START, Load
 from outlast.predict.results import GapInUse, Presence
+
+_MOST_REMARKS = 3
 
 
 def for_subagent(context: HarnessContext, name: str, candidates: Sequence[Candidate], loads: list[Load]) -> list[Load]:
@@ -34,6 +37,25 @@ def for_subagent(context: HarnessContext, name: str, candidates: Sequence[Candid
         _from_start(load, record) if load.part == "body" and load.via in at_start else _given(load, record, name)
         for load in loads
     ]
+
+
+def with_preloads_noted(context: HarnessContext, candidates: Sequence[Candidate], loads: list[Load]) -> list[Load]:
+    """The main conversation's `loads`, with a remark on each agent that lists skills and on those skills."""
+    remarks: dict[str, list[str]] = {}
+    skills = {each.name: each for each in reversed(candidates) if each.stands and each.skills}
+    for name, (record, own) in _subagents(context, candidates):
+        key = record.behaviour.preloads
+        if own is None or key is None or not context.may_quote(own.load.file):
+            continue
+        for listed in split_globs(own.front_matter.values.get(key))[:MAX_SETTING_ENTRIES]:
+            said = f"`{key}` in {context.snapshot.display(own.load.via)}"
+            if listed in skills:
+                said += f" preloads {listed} only when {name} runs as a subagent: ask with --subagent {name}."
+                remarks.setdefault(skills[listed].load.via, []).append(said)
+            else:
+                said += f" lists {listed}, but no skill that loads has that name."
+            remarks.setdefault(own.load.via, []).append(said)
+    return [load.remarking(*remarks.get(load.via, ())[:_MOST_REMARKS]) for load in loads] if remarks else loads
 
 
 def _subagents(

@@ -17,18 +17,26 @@ from outlast.predict.loads import Load
 from outlast.predict.results import ConditionValue
 from outlast.predict.scenario import Scenario
 
+MEND_THE_PLUGIN = "Nothing of the plugin loads until that is fixed."
+_FAULTS = {"manifest": MEND_THE_PLUGIN, "front-matter": "Fix its front matter."}
 _WIDEST_VALUE = 200
 _WORDS = {True: ("true",), False: ("false",)}
 _TYPED_WORDS = {True: ("true", "1", "yes", "on"), False: ("false", "0", "no", "off")}
 
 
 class SwitchedOff(NamedTuple):
-    """The reason that a record does not apply. An `opt_in` one waits for something that is not set."""
+    """The reason that a record does not apply. An `opt_in` one waits for something that is not set.
+
+    With a `remedy`, it is no choice of the user's, but a fault that the harness refuses.
+    """
 
     clause: str
     opt_in: bool
+    remedy: str = ""
 
     def applied_to(self, load: Load) -> Load:
+        if self.remedy:
+            return load.absent("invalid", self.clause, self.remedy)
         if self.opt_in:
             return load.absent("not-triggered", f"would load if {self.clause}")
         return load.absent("disabled", f"switched off, because {self.clause}")
@@ -67,7 +75,22 @@ class Conditions(Sources):
                 verb, tests = ("is", variant.when) if variant.when else ("were", variant.unless)
                 clauses = (self._clause(source, verb, wanted, subject) for source, wanted in tests.items())
                 clause = variant.reason or (" and " if variant.when else " or ").join(clauses)
-                return SwitchedOff(clause, opt_in=not variant.when)
+                origins = {parse_source(source).origin for source in (*variant.when, *variant.unless)}
+                is_fault = variant.reason and variant.when and origins <= {"", *_FAULTS}
+                remedy = next((_FAULTS[origin] for origin in _FAULTS if is_fault and origin in origins), "")
+                return SwitchedOff(clause, not variant.when, remedy)
+        return None
+
+    def why_changed(self, record: Applied[Any], key: str, subject: Subject) -> str | None:
+        """A clause on the last variant that changes `key`, if one does."""
+        for variant in reversed(record.era.variants):
+            if key in (variant.changes or ()) and self._applies(record.id, variant, subject):
+                tests = [("is", *each) for each in variant.when.items()] + [
+                    ("is not", *each) for each in variant.unless.items()
+                ]
+                return variant.reason or " and ".join(
+                    self._clause(s, verb, wanted, subject) for verb, s, wanted in tests
+                )
         return None
 
     def named(self, name: str, subject: Subject) -> list[Value]:

@@ -22,12 +22,15 @@ from outlast.project import paths
 from outlast.project.find import files_in_scope, selects_any
 from outlast.project.snapshot import Snapshot
 
+TRUST_ASSUMED = "You trust the project when asked."
+
 
 class HarnessContext(Site):
     """One release in one scenario.
 
     Unless it `searches_on_read`, only the start folder and above count. Unless it `inherits`, rules,
-    skills, hooks and plugins count only in the start folder. `explained` has the reason for files that nothing loads.
+    skills, hooks and plugins count only in the start folder. `explained` has the reason for files that nothing loads,
+    and `hook_files` are the real files that define hooks.
     """
 
     def __init__(
@@ -48,6 +51,7 @@ class HarnessContext(Site):
         self.assumptions: list[str] = []
         self.gaps: set[GapInUse] = set()
         self.explained: dict[str, Load] = {}
+        self.hook_files: list[str] = []
         # The files that need no trust decide where the root is and whether the project's own are read.
         self._use_settings([])
         self._own_settings = [file for file in every_settings_file(self.conditions) if file.trust == "any"]
@@ -86,7 +90,7 @@ class HarnessContext(Site):
         state = stored_trust(self, self.trust_record.behaviour, self._own_settings, folder)
         if state == "undecided" and self.trust_record.behaviour.asks:
             if folder == self.start:
-                self.assumptions.append("You trust the project when asked.")
+                self.assumptions.append(TRUST_ASSUMED)
             return "granted"
         return state
 
@@ -148,8 +152,9 @@ class HarnessContext(Site):
         reason = f"the harness does not start until {self.snapshot.display(broken.file)} is fixed"
         return load.citing(broken.record.id).absent("harness-fails", reason)
 
+    @property
+    def lack_of_trust(self) -> str:
+        return f"the project {'is marked untrusted' if self.trust == 'refused' else 'is not yet trusted'}"
+
     def untrusted(self, load: Load) -> Load:
-        state = "is marked untrusted" if self.trust == "refused" else "is not yet trusted"
-        return load.citing(self.trust_record.id if self.trust_record else None).absent(
-            "untrusted", f"the project {state}"
-        )
+        return load.citing(self.trust_record.id if self.trust_record else None).absent("untrusted", self.lack_of_trust)

@@ -53,7 +53,7 @@ def type_fault(table: Mapping[Any, Any], types: Mapping[str, Any]) -> str | None
 
 def _faults(node: object, parts: list[str], wanted: str | list[str], path: str) -> Iterator[str]:
     if not parts:
-        if isinstance(wanted, list) and node not in wanted:
+        if isinstance(wanted, list) and not (isinstance(node, str) and any(part_matcher(e)(node) for e in wanted)):
             yield f"`{path}` is not {'one of ' + ', '.join(wanted) if wanted else 'allowed'}"
         elif isinstance(wanted, str) and type(node) not in _TYPES[wanted][0]:
             yield f"`{path}` is not {_TYPES[wanted][1]}"
@@ -61,7 +61,8 @@ def _faults(node: object, parts: list[str], wanted: str | list[str], path: str) 
         for index, item in enumerate(node):
             yield from _faults(item, parts[1:], wanted, f"{path}[{index}]")
     elif isinstance(node, dict):
-        for name in node if parts[0] == "*" else parts[0].removesuffix("!").split("|"):
+        names = parts[0].strip("!").split("|")
+        for name in [each for each in node if each not in names] if parts[0].startswith(("*", "!")) else names:
             inner = f"{path}.{name}".removeprefix(".")
             if name in node:
                 yield from _faults(node[name], parts[1:], wanted, inner)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from outlast.catalogue.kinds.settings import Layer, Settings
 from outlast.catalogue.records import Applied
-from outlast.predict.context.conditions import Conditions, SwitchedOff
+from outlast.predict.context.conditions import MEND_THE_PLUGIN, Conditions, SwitchedOff
 from outlast.predict.context.plugins import BROKEN, Plugin
 from outlast.predict.context.settings import SettingsFile, read_settings
 from outlast.project import paths
@@ -52,7 +52,7 @@ def with_faulty_plugins_off(conditions: Conditions, plugins: Sequence[Plugin]) -
     vital = (record for record in conditions.all(Settings) if record.behaviour.malformed == "drops-plugin")
     in_use = [plugin for plugin in plugins if plugin.off is None]
     faulty = {
-        file.plugin: SwitchedOff(f"its plugin's {paths.name_of(file.via)} is not valid", opt_in=False)
+        file.plugin: SwitchedOff(f"its plugin's {paths.name_of(file.via)} is not valid", False, MEND_THE_PLUGIN)
         for record in vital
         for file in settings_files(conditions, record, in_use)
         if file.table is None

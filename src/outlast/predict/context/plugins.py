@@ -9,13 +9,13 @@ from outlast.catalogue.kinds.plugins import Plugins
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import has_wildcard
 from outlast.formats.syntax import MalformedError
-from outlast.predict.context.conditions import Conditions, SwitchedOff
+from outlast.predict.context.conditions import MEND_THE_PLUGIN, Conditions, SwitchedOff
 from outlast.predict.context.limits import MAX_PLUGINS, at_most
 from outlast.predict.context.settings import parsed_file, side_file
 from outlast.predict.context.sources import Subject
 from outlast.project import paths
 
-BROKEN = SwitchedOff("its plugin's manifest cannot be parsed", opt_in=False)
+BROKEN = SwitchedOff("its plugin's manifest cannot be parsed", opt_in=False, remedy=MEND_THE_PLUGIN)
 _NOT_INSTALLED = SwitchedOff("its plugin were installed for this project", opt_in=True)
 
 
@@ -41,6 +41,13 @@ def find_plugins(conditions: Conditions) -> list[Plugin]:
         for plugin in _listed(conditions, record, listed_in) if listed_in else _unlisted(conditions, record):
             found.setdefault(f"{plugin.subject['plugin']} {plugin.folder}", plugin)
     return list(found.values())
+
+
+def as_if_installed(conditions: Conditions, folder: str) -> Plugin:
+    """The plugin in a folder that the harness does not know of. Only a fault of its own switches it off."""
+    record = min(conditions.site.release.all(Plugins), key=lambda each: each.behaviour.listed_in is not None)
+    plugin = _plugin(conditions, record, _Folder(folder, folder), {}, {})
+    return plugin._replace(off=None) if plugin.off and plugin.off.opt_in else plugin
 
 
 def stays_inside(path: str) -> bool:

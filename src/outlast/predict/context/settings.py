@@ -95,6 +95,11 @@ def parsed_file(site: Site, file: str, syntax: Syntax, *, bom: ByteOrderMark = "
     return table
 
 
+def syntax_of(name: str) -> Syntax | None:
+    """None for any kind of JSON."""
+    return _SYNTAX_BY_ENDING.get(name.rpartition(".")[2])
+
+
 def side_file(site: Site, file: str, name: str) -> _Table:
     """The keys of a manifest, a list of variables or the like, in the syntax that its `name` suggests."""
     if name.endswith(".env"):
@@ -102,7 +107,7 @@ def side_file(site: Site, file: str, name: str) -> _Table:
         return {variable: value.strip() for variable, value in _VARIABLE_LINE.findall(text)}
     if name.endswith(".md"):
         return dict(read_front_matter(site.snapshot.content(file), "yaml-else-lines").values)
-    syntax = _SYNTAX_BY_ENDING.get(name.rpartition(".")[2])
+    syntax = syntax_of(name)
     table = parsed_file(site, file, syntax or "json")
     if isinstance(table, MalformedError) and not syntax:
         table = parsed_file(site, file, "jsonc")

@@ -53,8 +53,10 @@ class Site:
         self.searches: set[tuple[str, str]] = set()
         self.ignore_lookups: set[tuple[str, tuple[str, ...], str]] = set()
 
-    def report(self, code: ProblemCode, file: str, line: int, message: str, *records: str, target: str = "") -> None:
-        self.problems.add(Problem(file, line, code, message, records, target))
+    def report(
+        self, code: ProblemCode, file: str, line: int, message: str, *records: str, target: str = "", remedy: str = ""
+    ) -> None:
+        self.problems.add(Problem(file, line, code, message, records, target, remedy))
 
     def find(self, folder: str, pattern: str, *, ignore_case: bool = False, hidden_names: bool = True) -> list[str]:
         """The matches of a glob that is absolute, starts `~/`, or is relative to `folder`, which may be HOME."""

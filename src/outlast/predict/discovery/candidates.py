@@ -183,7 +183,7 @@ def is_excluded(context: HarnessContext, rule: Discovery, load: Load) -> bool:
 def invalidity(candidate: Candidate) -> str | None:
     """Why the harness throws the file away after reading it, if it does."""
     front_matter, text_format, skills = candidate.front_matter, candidate.format, candidate.skills
-    if front_matter.error and text_format and text_format.behaviour.invalid == "file-dropped":
+    if front_matter.error and text_format and text_format.behaviour.invalid != "no-keys":
         return f"its front matter cannot be parsed ({front_matter.error})"
     is_all_keys = text_format is not None and text_format.behaviour.front_matter == "toml-file"
     return skill_fault(skills.behaviour, candidate.name, front_matter, is_all_keys=is_all_keys) if skills else None

@@ -102,6 +102,16 @@ def _is_held_back(candidate: Candidate) -> bool:
     return is_scoped or (candidate.skills is not None and candidate.skills.behaviour.user_only)
 
 
+def _differ(context: HarnessContext, one: Candidate, other: Candidate) -> bool:
+    return context.snapshot.content(one.load.file) != context.snapshot.content(other.load.file)
+
+
+def _by_chance(context: HarnessContext, candidate: Candidate, rival: Candidate) -> Candidate:
+    harness, shown = context.release.harness.name, context.snapshot.display(rival.found.via)
+    reason = f"has the same name as {shown}, and {harness} picks one by chance"
+    return candidate._replace(load=candidate.load.unknown("name-taken", reason))
+
+
 def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> list[Candidate]:
     def precedence(position: int) -> tuple[int, ...]:
         found = candidates[position].found
@@ -114,7 +124,7 @@ def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> lis
         depth = len(found.folder) if "outer-first" in rule.clashes else -len(found.folder)
         return late, rule.rank, pattern, 0 if found.plugin else depth, found.pattern_index, order
 
-    settled = list(candidates)
+    settled, positions = list(candidates), {id(each): position for position, each in enumerate(candidates)}
     winners: dict[tuple[str, str], Candidate] = {}
     for position in sorted(range(len(candidates)), key=precedence):
         each = candidates[position]
@@ -123,7 +133,11 @@ def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> lis
             winner = winners.setdefault((namespace, each.name.lower()), each)
             if winner is each:
                 continue
-            if "losers-listed" in each.found.record.behaviour.clashes and not _is_held_back(each):
+            clashes = set(each.found.record.behaviour.clashes) & set(winner.found.record.behaviour.clashes)
+            if "random" in clashes and _differ(context, each, winner):
+                settled[position] = _by_chance(context, each, winner)
+                settled[positions[id(winner)]] = _by_chance(context, winner, each)
+            elif "losers-listed" in clashes and not _is_held_back(each):
                 settled[position] = each._replace(listed_only=True)
             else:
                 settled[position] = _hidden(context, each, winner, "name-taken")

@@ -1,13 +1,13 @@
 """Files that would load under a slightly different name, or in a nearby folder."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.model import Release
 from outlast.formats.front_matter import read_front_matter
-from outlast.formats.globs import escape, has_wildcard
+from outlast.formats.globs import escape, fixed_folder, has_wildcard
 from outlast.project import paths
 from outlast.project.find import find_files
 from outlast.project.snapshot import Snapshot
@@ -44,10 +44,23 @@ def near_misses(release: Release, snapshot: Snapshot) -> dict[str, NearMiss]:
                 if "/" in pattern
                 else _near(snapshot, pattern, tools)
             )
-            for via, moved, right, reason in misses:
-                yield via, NearMiss(moved, right, reason.format(snapshot.display(right)), record.id)
+            yield from _worded(snapshot, misses, record.id)
 
     return snapshot.derived(("near misses", release.id, release.version), lambda: dict(search()))
+
+
+def near_misses_in(snapshot: Snapshot, top: str, pattern: str, record: str) -> dict[str, NearMiss]:
+    """The same for one search outside the project, such as that for the user's own skills."""
+    folder = fixed_folder(pattern)
+    if folder in ("", pattern):
+        return {}
+    misses = _around_folder(snapshot, paths.join(top, folder), pattern[len(folder) + 1 :].split("/"))
+    return dict(_worded(snapshot, misses, record))
+
+
+def _worded(snapshot: Snapshot, misses: Iterable[_Miss], record: str) -> Iterator[tuple[str, NearMiss]]:
+    for via, moved, right, reason in misses:
+        yield via, NearMiss(moved, right, reason.format(snapshot.display(right)), record)
 
 
 def _near(snapshot: Snapshot, name: str, tools: set[str]) -> Iterator[_Miss]:
@@ -78,12 +91,17 @@ def _around(snapshot: Snapshot, pattern: str, others: set[str]) -> Iterator[_Mis
         if not middle and name not in others and not has_wildcard(name):
             yield from _strays(snapshot, [folder], name, top)
         elif middle and not has_wildcard(middle[0]):
-            home = paths.child(top, middle[0])
-            yield from _in_misspelt_folder(snapshot, home, "/".join([*middle[1:], name]))
-            if middle[1:] and not has_wildcard(name):
-                yield from _skills(snapshot, home, name, is_shallow=middle[1:] == ["*"])
-            elif name.count(".") > 1 or name.endswith(".mdc"):
-                yield from _strays(snapshot, [top], name, home)
+            yield from _around_folder(snapshot, paths.child(top, middle[0]), [*middle[1:], name])
+
+
+def _around_folder(snapshot: Snapshot, home: str, parts: list[str]) -> Iterator[_Miss]:
+    """For a folder such as `.tool/rules`, in which the glob with these `parts` is searched."""
+    *middle, name = parts
+    yield from _in_misspelt_folder(snapshot, home, "/".join(parts))
+    if middle and not has_wildcard(name):
+        yield from _skills(snapshot, home, name, is_shallow=middle == ["*"])
+    elif name.count(".") > 1 or name.endswith(".mdc"):
+        yield from _strays(snapshot, [paths.parent(home)], name, home)
 
 
 def _strays(snapshot: Snapshot, folders: list[str], name: str, home: str) -> Iterator[_Miss]:
@@ -102,7 +120,7 @@ def _in_misspelt_folder(snapshot: Snapshot, home: str, rest: str) -> Iterator[_M
 
 
 def _skills(snapshot: Snapshot, home: str, name: str, *, is_shallow: bool) -> Iterator[_Miss]:
-    """A skill as a flat file, beside the folder of skills, or too deep within it."""
+    """A skill as a flat file, under another name, beside the folder of skills, or too deep within it."""
     skills = find_files(snapshot, home, f"**/{escape(name)}")
     for via in find_files(snapshot, home, "*.md"):
         declared = read_front_matter(snapshot.content(snapshot.file_at(via) or via), "lines").values
@@ -111,6 +129,7 @@ def _skills(snapshot: Snapshot, home: str, name: str, *, is_shallow: bool) -> It
         if ("description" in declared or not (skills or stem.lower() == "readme")) and not snapshot.resolve(right):
             yield via, via, right, "a skill needs a folder of its own: it must be {}"
     folders = set(map(paths.parent, skills))
+    yield from _under_another_name(snapshot, home, name, {above for each in folders for above in paths.ancestors(each)})
     deep = [each for each in folders if is_shallow and home not in (each, paths.parent(each))]
     beside = map(paths.parent, find_files(snapshot, paths.parent(home), f"*/{escape(name)}"))
     for folder in (*deep, *beside):
@@ -122,3 +141,15 @@ def _skills(snapshot: Snapshot, home: str, name: str, *, is_shallow: bool) -> It
                 right,
                 "a skill's folder must be directly in the folder of skills: {}",
             )
+
+
+def _under_another_name(snapshot: Snapshot, home: str, name: str, with_skills: set[str]) -> Iterator[_Miss]:
+    """Skills often share a folder of plain pages, so a page counts only if it is described, or named like a skill."""
+    listed = snapshot.listing(snapshot.resolve(home) or home).folders if snapshot.is_folder(home) else ()
+    for folder in (each for own in listed if (each := paths.child(home, own)) not in with_skills):
+        stems = (_bare(paths.stem_of(name)), _bare(paths.name_of(folder)), "instruction", "prompt")
+        for via in find_files(snapshot, folder, "*.md", ignore_case=True):
+            declared = read_front_matter(snapshot.content(snapshot.file_at(via) or via), "lines").values
+            if _bare(paths.name_of(via).partition(".")[0]) in stems or {"name", "description"} <= declared.keys():
+                yield via, via, paths.child(folder, name), "a skill's file must be {}"
+                break

@@ -1,14 +1,13 @@
 """Finds the files that one discovery record names."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from outlast.base.ranges import line_at, locate
 from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.kinds.settings import Place
 from outlast.catalogue.records import Applied
-from outlast.formats.globs import GlobTooLargeError, escape, expand_braces, has_wildcard
+from outlast.formats.globs import GlobTooLargeError, escape, expand_braces, fixed_folder, has_wildcard
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.plugins import Plugin, stays_inside
 from outlast.predict.context.settings import SettingsFile
@@ -35,6 +34,14 @@ class Found(NamedTuple):
     def in_home(self) -> bool:
         """Whether it comes from the user or the system, so that the project's trust and bounds do not apply."""
         return self.place in ("home", "system", "plugins")
+
+
+class Sought(NamedTuple):
+    """What the discovery record with this id looks for in one place."""
+
+    record: str
+    place: Place
+    pattern: str
 
 
 class _Folder(NamedTuple):
@@ -65,6 +72,17 @@ def search(context: HarnessContext, stated: Applied[Discovery]) -> list[Found]:
     if rule.configured and not rule.configured.holds_names:
         _report_missing(context, stated, configured.unmatched)
     return list(found.values())
+
+
+def sought(context: HarnessContext) -> list[Sought]:
+    """Every pattern that is spelt out by a record or is a name from a setting, with each place where it counts."""
+    found: list[Sought] = []
+    for stated in context.release.all(Discovery):
+        for place in stated.behaviour.folders:
+            rule = context.conditions.varied(stated, {"place": place_name(place)}).behaviour
+            names = _configured(context, rule).entries if rule.configured and rule.configured.holds_names else ()
+            found += (Sought(stated.id, place, each) for each in (*rule.patterns, *names) if "{" not in each)
+    return found
 
 
 def _search_place(
@@ -99,7 +117,7 @@ def _is_passed_over(context: HarnessContext, main: str, rule: Discovery, folder:
     root = context.snapshot.root
     if not paths.is_inside(folder, main) or paths.is_inside(folder, root):
         return False
-    own = paths.join(root, "/".join(takewhile(lambda part: not has_wildcard(part), pattern.split("/"))))
+    own = paths.join(root, fixed_folder(pattern))
     return pattern in rule.skipped_in_main or (rule.main_as_fallback and context.snapshot.is_folder(own))
 
 
@@ -151,6 +169,9 @@ def _report_missing(context: HarnessContext, record: Applied[Discovery], entries
         if "://" not in entry and (context.snapshot.home or not entry.startswith("~")):
             data = context.snapshot.content(file.file)
             line = line_at(data, (locate(data, entry) or (0, 0))[0])
-            context.report(
-                "broken-import", file.file, line, f"`{entry}` names no file from here", record.id, target=entry
+            is_beside = context.snapshot.resolve(paths.join(paths.parent(file.via), entry))
+            hint = (
+                ": its path starts in the project, not beside this file" if is_beside and file.place == "home" else ""
             )
+            message, remedy = f"`{entry}` names no file from here{hint}", "Correct the path, or write it in full."
+            context.report("broken-import", file.file, line, message, record.id, target=entry, remedy=remedy)

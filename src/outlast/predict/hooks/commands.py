@@ -17,6 +17,8 @@ from outlast.project import paths
 
 _ONE_CAT = re.compile(r"cat [^;&|<>\n]++")
 _CRLF_SHEBANG = re.compile(rb"#![^\r\n]*+\r\n")
+_GIT_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel(?: 2>/dev/null)?(?: \|\| pwd)?\)")
+_VARIABLE = re.compile(r"\$\{?(\w++)(?::-[^{}]{0,100}+\}|\})?")
 _MOST_WORDS = 200
 _SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|z|da)?sh\b")
 
@@ -48,7 +50,7 @@ class HookRun:
 
 def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     """Follows a command into the shell scripts that it starts, but no further."""
-    snapshot, does = context.snapshot, effects(hook.command)
+    snapshot, does = context.snapshot, effects(_GIT_ROOT.sub("${GIT_ROOT}", hook.command))
     started = {_path(context, rule, hook, written): is_direct for written, is_direct in does.runs.items()}
     if does.is_certain and not hook.load.cause:
         checks = ((path, is_direct and rule.needs_execute_bit) for path, is_direct in started.items())
@@ -84,11 +86,11 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
 def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str | None:
     """The absolute path that a word of the command means, if that can be told."""
     folder = hook.meant_for or (context.start if rule.runs_in == "start" else context.snapshot.root)
-    values = dict.fromkeys(rule.folder_variables, folder) | {"HOME": "~"}
+    values = dict.fromkeys(rule.folder_variables, folder) | {"HOME": "~", "GIT_ROOT": context.snapshot.root}
     folder = paths.join(folder, string(lookup(dict(hook.load.subject), "hook.cwd")))
     if hook.plugin:
         values |= dict.fromkeys(hook.plugin.record.behaviour.root_variables, hook.plugin.folder)
-    spelt = re.sub(r"\$\{?(\w+)\}?", lambda found: values.get(found[1], found[0]), written)
+    spelt = _VARIABLE.sub(lambda found: values.get(found[1], found[0]), written)
     path = context.with_tilde(spelt)
     return paths.join(folder, path) if path and not re.search(r"[$`%*?{\[\\]", path) else None
 

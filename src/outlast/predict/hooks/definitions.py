@@ -5,13 +5,13 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve
 
 from outlast.base.ranges import locate
-from outlast.base.values import string, strings, table
-from outlast.catalogue.kinds.hooks import Hooks
+from outlast.base.values import string, strings
+from outlast.catalogue.kinds.hooks import HookOutput, Hooks
 from outlast.catalogue.kinds.settings import Settings
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
@@ -21,7 +21,9 @@ from outlast.predict.context.limits import MAX_SETTING_ENTRIES, at_most
 from outlast.predict.context.plugins import Plugin
 from outlast.predict.context.settings import SettingsFile, as_meant
 from outlast.predict.context.site import place_name
+from outlast.predict.context.strays import stray_settings
 from outlast.predict.discovery.candidates import Candidate
+from outlast.predict.hooks.entries import Entry, entries_of
 from outlast.predict.loads import Load
 from outlast.project import paths
 
@@ -40,14 +42,6 @@ class Hook(NamedTuple):
     meant_for: str | None = None
 
 
-class _Entry(NamedTuple):
-    event: str
-    position: tuple[int, int]
-    group: dict[Any, Any]
-    handler: dict[Any, Any]
-    is_in_list: bool
-
-
 def defined_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[Hook]:
     conditions, rule = context.conditions, context.conditions.varied(record).behaviour
     for layer in rule.scripts:
@@ -59,6 +53,7 @@ def defined_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[H
     for settings in filter(None, (conditions.get(Settings, name) for name in rule.settings)):
         for file in settings_files(conditions, settings, context.plugins):
             if context.inherits or paths.is_inside(file.via, context.start):
+                context.hook_files.append(file.file)
                 yield from _hooks_in(context, record, file)
 
 
@@ -76,32 +71,43 @@ def stranded_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[
                 yield hook._replace(load=hook.load.absent("out-of-reach", reason), meant_for=root)
 
 
+def stray_hooks(context: HarnessContext, record: Applied[Hooks], known: Iterable[Hook]) -> Iterator[Hook]:
+    """Those in a file that only looks like the harness's settings, unless a file that it reads has them too."""
+    commands = {hook.command for hook in known}
+    for settings in filter(None, (context.conditions.get(Settings, name) for name in record.behaviour.settings)):
+        for file in stray_settings(context, settings, holding=b"hooks") if context.inherits else ():
+            reason = f"{context.release.harness.name} does not read hooks from {context.snapshot.display(file.via)}"
+            for hook in (hook for hook in _hooks_in(context, record, file) if hook.command not in commands):
+                commands.add(hook.command)
+                load = evolve(hook.load, records=(record.id,))
+                yield hook._replace(load=load.absent("wrong-settings-file", reason, _move_to(context, record, file)))
+
+
+def _move_to(context: HarnessContext, record: Applied[Hooks], stray: SettingsFile) -> str:
+    layers = (
+        layer
+        for settings in filter(None, (context.conditions.get(Settings, name) for name in record.behaviour.settings))
+        for layer in settings.behaviour.layers
+        if place_name(layer.folder) == place_name(stray.place) and "{" not in layer.path
+    )
+    paths_read = list(dict.fromkeys(("~/" if layer.folder == "home" else "") + layer.path for layer in layers))
+    return f"Move them to {' or '.join(paths_read[:2])}."
+
+
 def front_matter_hooks(record: Applied[Hooks], candidates: Iterable[Candidate]) -> Iterator[Hook]:
     """The hooks that run while a skill or an agent is in use."""
     for each in candidates:
         if each.stands and each.found.record.id in record.behaviour.in_front_matter:
             load = evolve(each.load, records=(record.id,), part="hook")
-            for entry in islice(_entries(each.front_matter.values.get("hooks")), MAX_SETTING_ENTRIES):
+            for entry in islice(entries_of(dict(each.front_matter.values)), MAX_SETTING_ENTRIES):
                 yield Hook(entry.event, "", string(entry.handler.get("command")), load, each.found.plugin)
-
-
-def _tables(value: object) -> list[tuple[int, dict[Any, Any]]]:
-    items = value if isinstance(value, list) else [value]
-    return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
-
-
-def _entries(events: object) -> Iterator[_Entry]:
-    """An event lists handlers, or groups of handlers under a matcher."""
-    for event, groups in table(events).items():
-        for group_index, group in _tables(groups):
-            for index, handler in _tables(group.get("hooks", group)):
-                yield _Entry(str(event), (group_index, index), group, handler, isinstance(groups, list))
 
 
 def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFile) -> Iterator[Hook]:
     data, position = context.snapshot.content(file.file), 0
     plugin = next((each for each in context.plugins if each.folder == file.plugin), None)
-    entries = _entries(as_meant(context, file).get("hooks"))
+    events = {event for each in context.release.all(HookOutput) for event in each.behaviour.events}
+    entries = entries_of(as_meant(context, file), events)
     for entry in at_most(MAX_SETTING_ENTRIES, entries, context, file.file, "hooks"):
         command = next((entry.handler[key] for key in record.behaviour.command_keys if key in entry.handler), None)
         if not isinstance(command, str):
@@ -127,7 +133,7 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
 
 
 def _refusal(
-    context: HarnessContext, record: Applied[Hooks], file: SettingsFile, entry: _Entry, load: Load
+    context: HarnessContext, record: Applied[Hooks], file: SettingsFile, entry: Entry, load: Load
 ) -> Load | None:
     rule, harness = context.conditions.varied(record, load.subject).behaviour, context.release.harness.name
     if file.table is None:
@@ -140,7 +146,7 @@ def _refusal(
     if off := context.conditions.why_off(record, load.subject):
         return off.applied_to(load)
     own = entry.group | {"hooks": [entry.handler]} if isinstance(entry.group.get("hooks"), list) else entry.group
-    if wrong := type_fault(own, rule.types) if entry.is_in_list else "the event does not hold a list":
+    if wrong := entry.fault or type_fault(own, rule.types):
         return load.absent("cannot-run", f"{harness} skips this {entry.event} entry, as {wrong}")
     if rule.approved_by and not context.scenario.trusted:
         stored = context.conditions.values(rule.approved_by, load.subject)
@@ -159,7 +165,7 @@ def _snake_case(event: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
 
 
-def _hash_of(entry: _Entry, rule: Hooks) -> str:
+def _hash_of(entry: Entry, rule: Hooks) -> str:
     import hashlib
 
     hashed = {key: value for key, value in entry.handler.items() if key in (rule.hashed_keys or entry.handler)}

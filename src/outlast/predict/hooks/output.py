@@ -1,43 +1,33 @@
 """What hooks print, and when the model has it. A command stands for its output, as do the files that it `cat`s."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from outlast.catalogue.kinds.hooks import HookOutput, Hooks, Moment
+from outlast.catalogue.kinds.hooks import HookOutput, Hooks
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.sources import Subject
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.hooks.commands import HookRun, Printed, run_of
-from outlast.predict.hooks.definitions import defined_hooks, front_matter_hooks, stranded_hooks
-from outlast.predict.hooks.shapes import may_be_heard, why_dropped
+from outlast.predict.hooks.definitions import Hook, defined_hooks, front_matter_hooks, stranded_hooks, stray_hooks
+from outlast.predict.hooks.shapes import doubt_about, is_meant_as_context, may_be_heard, shape_to_print, why_dropped
+from outlast.predict.hooks.triggers import matcher_fault, on_other_event, presence, why_waiting
 from outlast.predict.loads import Load
-from outlast.predict.results import Presence
 
-# Earlier output is history like any other, so only a hook that runs again is there after a compaction.
-_PRESENCE: dict[Moment, Presence] = {
-    "start": Presence(True, True, False, False),
-    "subagent": Presence(True, True, False, False),
-    "prompt": Presence(True, True, True, True),
-    "tool": Presence(False, True, False, True),
-    "read": Presence(False, True, False, True),
-    "turn-end": Presence(False, True, True, True),
-    "after-compaction": Presence(False, False, True, True),
-}
-_NAMES = re.compile(r"[\w|, -]++")
-_SIMPLE_EXPRESSION = re.compile(r"(?>(?:[\w|()^$ -]|\.[*+]?|^\*$){1,200})")
-_MOST_CHOICES = 8
+_NEVER_RUNS = ("cannot-run", "wrong-settings-file")
 _UNSEEN = "its {event} hook may print something, but only running it would tell"
 
 
 def hook_loads(context: HarnessContext, candidates: Sequence[Candidate]) -> Iterator[Load]:
     outputs = {event: record for record in context.conditions.all(HookOutput) for event in record.behaviour.events}
     for record in context.release.all(Hooks):
-        hooks = (*defined_hooks(context, record), *stranded_hooks(context, record))
-        runs = [run_of(context, record.behaviour, hook) for hook in hooks]
+        hooks = [*defined_hooks(context, record), *stranded_hooks(context, record)]
+        hooks += list(stray_hooks(context, record, hooks))
+        runs = [run_of(context, record.behaviour, _triggered(context, hook, outputs)) for hook in hooks]
         of_skills = [run_of(context, record.behaviour, hook) for hook in front_matter_hooks(record, candidates)]
-        context.explained.update((load.file, load) for run in (*of_skills, *runs) for load in _scripts(context, run))
+        for run in (*of_skills, *runs):
+            context.explained.update((load.file, load) for load in _scripts(context, run, outputs.get(run.hook.event)))
         described = [(run, outputs[run.hook.event]) for run in runs if run.hook.event in outputs]
         markers = {
             marker
@@ -47,14 +37,59 @@ def hook_loads(context: HarnessContext, candidates: Sequence[Candidate]) -> Iter
         }
         for run, output in described:
             yield from _output(context, run, output, after_compaction_only=not markers.isdisjoint(run.does.needs))
+        for run in (run for run in runs if run.hook.event not in outputs):
+            if run.hook.load.cause in _NEVER_RUNS or (run.is_plain and run.printed):
+                yield from (run.hook.load, *(each.load for each in run.printed))
 
 
-def _scripts(context: HarnessContext, run: HookRun) -> Iterator[Load]:
+def _triggered(context: HarnessContext, hook: Hook, outputs: dict[str, Applied[HookOutput]]) -> Hook:
+    """With a cause if its event or its matcher is at fault. No trust or approval would mend that, so it comes first."""
+    if hook.load.cause not in (None, "untrusted", "unapproved"):
+        return hook
+    if hook.event not in outputs:
+        load = on_other_event(context, hook.load, hook.event, outputs)
+        return hook if hook.load.cause and load.cause == "gap" else hook._replace(load=load)
+    fault = matcher_fault(context, hook.matcher, outputs[hook.event].behaviour)
+    return hook._replace(load=hook.load.absent("cannot-run", fault, "Correct the matcher.")) if fault else hook
+
+
+def _scripts(context: HarnessContext, run: HookRun, output: Applied[HookOutput] | None) -> Iterator[Load]:
     """What to say of a hook's script, or a file that it names, when none of its text is known to be printed."""
     shown = (each.load.file for each in run.printed if each.load.file != run.hook.load.file)
     for script in (*run.names, *run.scripts, *shown):
         load = evolve(run.hook.load, file=script, ranges=context.whole(script).ranges)
-        yield load if load.cause else load.unknown("gap", _UNSEEN.format(event=run.hook.event))
+        if load.cause or output is None:
+            yield load if load.cause else load.unknown("gap", _UNSEEN.format(event=run.hook.event))
+            continue
+        rule = context.conditions.varied(output, _subject(run)).behaviour
+        load, dropped = load.citing(output.id), _why_switched_off(context, run, output)
+        if dropped := dropped or (None if rule.accepts else why_dropped(rule, run.hook.event, "", is_stderr=False)):
+            yield load.absent("output-dropped", dropped)
+        else:
+            yield _unseen(context, run, rule, load)
+
+
+def _subject(run: HookRun) -> Subject:
+    return {**run.hook.load.subject, "exit-code": run.exit_code}
+
+
+def _why_switched_off(context: HarnessContext, run: HookRun, record: Applied[HookOutput]) -> str | None:
+    off = context.conditions.why_off(record, _subject(run))
+    return off and f"what it prints is dropped, because {off.clause}"
+
+
+def _unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) -> Load:
+    """For output that a program makes, with what its code suggests."""
+    event, code = (
+        run.hook.event,
+        b"".join(map(context.snapshot.content, run.scripts)) + run.hook.command.encode(errors="replace"),
+    )
+    doubt = doubt_about(rule, event, code) if run.scripts else None
+    remedy = shape_to_print(rule, event) if doubt else ""
+    if doubt and is_meant_as_context(code) and load.file in run.scripts:
+        message = f"probably adds nothing: {doubt}"
+        context.report("hook-output-dropped", load.file, 1, message, *load.records, remedy=remedy)
+    return evolve(load.unknown("gap", doubt or _UNSEEN.format(event=event)), remedy=remedy)
 
 
 def _printed(run: HookRun, rule: HookOutput) -> list[Printed]:
@@ -73,18 +108,21 @@ def _may_give_context(run: HookRun, rule: HookOutput) -> bool:
 def _output(
     context: HarnessContext, run: HookRun, record: Applied[HookOutput], *, after_compaction_only: bool
 ) -> Iterator[Load]:
-    hook, subject = run.hook, {**run.hook.load.subject, "exit-code": run.exit_code}
-    rule = context.conditions.varied(record, subject).behaviour
+    hook, rule = run.hook, context.conditions.varied(record, _subject(run)).behaviour
     printed = _printed(run, rule)
-    if not (printed or hook.load.cause == "cannot-run" or _may_give_context(run, rule)):
+    if not (printed or hook.load.cause in _NEVER_RUNS or _may_give_context(run, rule)):
         return
     text = "".join(each.text for each in printed)
     dropped = why_dropped(rule, hook.event, text, is_stderr=printed[0].to_stderr) if printed else None
-    if off := context.conditions.why_off(record, subject):
-        dropped = f"what it prints is dropped, because {off.clause}"
+    remedy = shape_to_print(rule, hook.event)
+    if off := _why_switched_off(context, run, record):
+        dropped, remedy = off, "Let it exit with 0." if run.exit_code else ""
     elif dropped and not run.is_plain and may_be_heard(rule, b"".join(map(context.snapshot.content, run.scripts))):
         return
-    present = _presence(context, hook.matcher, rule, after_compaction_only)
+    elif dropped and run.exit_code:
+        dropped = f"it exits with {run.exit_code}, and then {dropped}"
+    present = presence(context, hook.matcher, rule)
+    present = present._replace(start=False, touched=False) if after_compaction_only else present
     # A script that does other work prints progress, and its loss is none.
     is_meant = any(run.is_plain or each.to_stderr or each.load.file not in run.scripts for each in printed)
     for source in dict.fromkeys((hook.load, *(each.load for each in printed))):
@@ -92,38 +130,10 @@ def _output(
         if load.cause:
             yield source
         elif dropped:
-            yield load.absent("output-dropped", dropped)
+            yield load.absent("output-dropped", dropped, remedy)
         elif not any(present):
-            yield load.absent("not-triggered", f"would load when its {hook.event} hook runs")
+            yield load.absent("not-triggered", why_waiting(hook.event, hook.matcher, rule))
         elif not printed or not (is_meant or present.compacted):
-            yield load.unknown("gap", _UNSEEN.format(event=hook.event))
+            yield _unseen(context, run, rule, load)
         else:
             yield evolve(load, present=present)
-
-
-def _presence(context: HarnessContext, matcher: str, rule: HookOutput, after_compaction_only: bool) -> Presence:
-    moments = [moment for moment, word in rule.fires.items() if _fires(context, matcher, moment, word)]
-    present = Presence(*map(any, zip(*(_PRESENCE.get(moment, Presence()) for moment in moments), strict=True)))
-    return present._replace(start=False, touched=False) if after_compaction_only else present
-
-
-def _fires(context: HarnessContext, matcher: str, moment: Moment, word: str) -> bool:
-    scenario = context.scenario
-    is_called = context.read or (moment == "tool" and scenario.skills)
-    if moment in ("tool", "read") and (scenario.is_long or not is_called):
-        return scenario.is_long
-    if moment == "subagent" and not (word := scenario.subagent or ""):
-        return False
-    return not word or _matches(matcher, word)
-
-
-def _matches(matcher: str, word: str) -> bool:
-    """A matcher is a list of names or a regular expression. One that could be slow to run is taken to match."""
-    if _NAMES.fullmatch(matcher):
-        return word in re.split(r"[|, ]+", matcher)
-    if not _SIMPLE_EXPRESSION.fullmatch(matcher) or sum(map(matcher.count, "*+|")) > _MOST_CHOICES:
-        return True
-    try:
-        return matcher == "*" or re.search(matcher, word) is not None
-    except re.error:
-        return False

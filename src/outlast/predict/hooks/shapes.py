@@ -1,11 +1,15 @@
 """Whether what a hook prints has a shape that the harness passes on to the model."""
 
+import functools
 import json
+from typing import Any
 
 from outlast.base.values import lookup
 from outlast.catalogue.kinds.hooks import HookOutput
 
-_NOT_KEYS = ("text", "prose", "stderr", "anything")
+_PLAIN = frozenset({"text", "prose", "anything"})
+_NOT_KEYS = _PLAIN | {"stderr"}
+_WRAPPER = b"hookSpecificOutput"
 
 
 def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool) -> str | None:
@@ -19,10 +23,14 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool) -> 
         return None
     keys = _json_keys(rule)
     if not keys:
-        return f"a {event} hook's JSON is not sent"
+        is_stderr_only = rule.accepts == ("stderr",)
+        return (
+            f"only what a {event} hook writes to stderr is sent"
+            if is_stderr_only
+            else f"a {event} hook's JSON is not sent"
+        )
     if not any(_has_key(text, reply, key) for key in keys):
-        form = "JSON" if plain.keys().isdisjoint(rule.accepts) else "plain text or JSON"
-        return f"a {event} hook must print {form} with `{keys[0].removeprefix('**.')}`"
+        return _must_print(rule, event)
     key = rule.event_key
     if key and lookup(reply, key.rpartition(".")[0]) is not None and lookup(reply, key) != event:
         return f"its JSON must have `{key}` set to {event}"
@@ -32,6 +40,44 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool) -> 
 def may_be_heard(rule: HookOutput, code: bytes) -> bool:
     """Whether a script that does more than can be read may yet wrap its text as the harness wants, or fail with it."""
     return b"exit 2" in code or any(key.rpartition(".")[2].encode() in code for key in _json_keys(rule))
+
+
+def doubt_about(rule: HookOutput, event: str, code: bytes) -> str | None:
+    """Why a program's output is probably dropped, going by the keys that its code names."""
+    keys = [key.removeprefix("**.") for key in _json_keys(rule)]
+    if not keys:
+        return None
+    *tables, last = keys[0].split(".")
+    needed = [*tables, last, *(rule.event_key or "").split(".")[-1:]]
+    missing = [name for name in needed if name.encode() not in code]
+    if not missing and not tables and _WRAPPER in code:
+        return (
+            f"a {event} hook must print `{last}` at the top level, and its script may nest it in `{_WRAPPER.decode()}`"
+        )
+    is_json = is_meant_as_context(code) or b"systemMessage" in code
+    if missing and (is_json or _PLAIN.isdisjoint(rule.accepts)):
+        return f"{_must_print(rule, event)}, and its script never names `{missing[0]}`"
+    return None
+
+
+def is_meant_as_context(code: bytes) -> bool:
+    return b"additionalContext" in code or b"additional_context" in code
+
+
+def _must_print(rule: HookOutput, event: str) -> str:
+    form = "JSON" if _PLAIN.isdisjoint(rule.accepts) else "plain text or JSON"
+    key = _json_keys(rule)[0].removeprefix("**.")
+    return f"a {event} hook must print {form} with `{key}`{'' if '.' in key else ' at the top level'}"
+
+
+def shape_to_print(rule: HookOutput, event: str) -> str:
+    """A sentence with the output that is sent. Empty if no JSON is."""
+    reply: dict[str, Any] = {}
+    for key, value in ((rule.event_key, event), *((key, "TEXT") for key in _json_keys(rule)[:1])):
+        if key:
+            *tables, last = key.removeprefix("**.").split(".")
+            functools.reduce(lambda table, name: table.setdefault(name, {}), tables, reply)[last] = value
+    return f"Print `{json.dumps(reply)}`, and exit with 0." if _json_keys(rule) else ""
 
 
 def _json_keys(rule: HookOutput) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from outlast.base.wording import counted
-from outlast.findings.evidence import predates_evidence
+from outlast.catalogue.versions import version_key
 from outlast.predict.results import Prediction
 from outlast.predict.survey import Survey
 from outlast.project import paths
@@ -42,9 +42,13 @@ def uncertainties(survey: Survey, prediction: Prediction) -> list[str]:
         sentences.append(
             f"What {harness} does with {counted(len(found), 'file')} depends on {dependence(prediction, name)}"
         )
-    routes = {span.records for span in prediction.spans if span.extrapolated}
-    if any(predates_evidence(prediction.release, records) for records in routes):
-        sentences.append(f"{release_name(prediction.release)} was not measured: some verdicts go by later releases.")
+    if guessed := {span.path: span.known_from for span in prediction.spans if span.known_from}:
+        first, later = min(guessed), min(guessed.values(), key=version_key)
+        more = f" and {len(guessed) - 1:,} more" if len(guessed) > 1 else ""
+        sentences.append(
+            f"Not known for {first}{more}: {release_name(prediction.release)} was not measured, "
+            f"so the verdict is that of {later} or later."
+        )
     return sentences + unjudged(survey, [prediction])
 
 
@@ -75,7 +79,7 @@ def assumptions(survey: Survey, *, with_uncertainties: bool = True) -> list[str]
 def session_in_brief(survey: Survey) -> str:
     scenario, snapshot = survey.predictions[0].scenario, survey.snapshot
     start = snapshot.display(paths.join(snapshot.root, scenario.start))
-    session = "a long session" if scenario.is_long else "the session that you gave"
+    session = "a long session" if scenario.is_long else "the session given,"
     return (
         f"For {survey.predictions[0].covers}, in {session} started {'at the root' if start == '.' else f'in {start}'}."
     )

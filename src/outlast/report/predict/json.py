@@ -30,6 +30,8 @@ def span_json(span: Span) -> dict[str, object]:
         "cause": span.cause,
         "reason": span.reason,
         "depends_on": span.depends_on,
+        "known_from": span.known_from,
+        "remarks": [redact(each) for each in span.remarks],
     }
 
 

@@ -115,14 +115,11 @@ def usual_evidence(prediction: Prediction) -> str:
     spans = prediction.spans
     grades = Counter(span.evidence for span in spans if span.verdict != "unknown")
     whole = support(prediction.release, [f"{prediction.release.id}/harness"])
+    if 2 * sum(span.known_from is not None for span in spans) > len(spans):
+        return "not measured"
     grade = min(grades, key=lambda grade: (-grades[grade], GRADES.index(grade))) if grades else whole.grade
     extrapolated = any(span.extrapolated for span in spans) if spans else whole.extrapolated
     return f"{grade}, extrapolated" if extrapolated else grade
-
-
-def records_used(prediction: Prediction) -> list[str]:
-    cited = {name for span in prediction.spans for name in span.records}
-    return sorted(cited | {use.record for use in prediction.budgets})
 
 
 def errors_in_brief(forecast: Forecast) -> str:

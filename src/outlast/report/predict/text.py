@@ -127,7 +127,9 @@ def _concerns(forecast: Forecast, terminal: Terminal, everything: bool) -> Itera
     for number, concern in enumerate(shown, 1):
         first, finding, marker = concern.first, concern.first.finding, f"{number:>2}. "
         place = f"{finding.path}:{finding.line} " if finding.line else ""
-        headline = terminal.wrap(f"{first.names}: {place}{first.message}.{concern.likewise}{first.tag}", marker)
+        headline = terminal.wrap(
+            f"{first.names or 'Any harness'}: {place}{first.message}.{concern.likewise}{first.tag}", marker
+        )
         yield terminal.paint(marker, SEVERITY_COLOURS[finding.severity]) + headline.removeprefix(marker)
         if finding.text:
             yield terminal.paint(f"    > {one_line(finding.text, terminal.width - 6)}", "dim")

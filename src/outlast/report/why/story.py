@@ -1,0 +1,113 @@
+"""The sentences on what one harness does with a passage, and why."""
+
+from collections.abc import Iterator
+
+from outlast.catalogue.kinds.compaction import Fate
+from outlast.catalogue.model import Release
+from outlast.findings.advice import remedy_for
+from outlast.findings.predicted import problem_remedy
+from outlast.predict.context.conditions import MEND_THE_PLUGIN
+from outlast.predict.locate import Explanation, Passage, routes_of
+from outlast.predict.results import Prediction, Span
+from outlast.predict.survey import Survey
+from outlast.report.predict.assumptions import dependence
+from outlast.report.why.answer import is_older
+
+_MOST_PROBLEMS = 3
+_EDITS = {
+    "at-once": "An edit shows in the next request.",
+    "next-prompt": "An edit shows at the next prompt.",
+    "after-compaction": "An edit shows only after a compaction.",
+    "stale": "An edit does not show during the session.",
+}
+
+
+def tag_for(release: Release, span: Span) -> str:
+    if span.known_from:
+        return f"not measured before {span.known_from}"
+    eras = (each.era_at(release.version) for each in release.records if each.id in span.records[:1])
+    is_between = is_older(release) and all(item.version != release.version for era in eras for item in era.evidence)
+    is_borrowed = (span.extrapolated or is_between) and span.evidence != "unknown"
+    return f"{span.evidence} on other releases" if is_borrowed else span.evidence
+
+
+def story(explanation: Explanation, prediction: Prediction, passage: Passage, *, with_fates: bool) -> Iterator[str]:
+    survey, spans = explanation.survey, routes_of(prediction, passage)
+    with_lines = len({span.verdict for span in spans}) > 1
+    for span in spans:
+        yield _route(survey, prediction.release, span, with_lines=with_lines, with_fates=with_fates)
+    if not spans:
+        yield "Nothing on this line is sent, though other parts of the file are."
+    yield from (remark for span in spans for remark in span.remarks)
+    yield from _problems(survey, prediction, passage, spans)
+    yield from _copies(explanation, prediction, passage)
+    yield from (f"This depends on {dependence(prediction, name)}" for span in spans for name in span.depends_on)
+    for other in explanation.with_other_trust:
+        if other.release is prediction.release:
+            yield from _otherwise(survey, other, passage)
+    if any(span.known_from and any(span.present) for span in spans):
+        yield "This release is older than the evidence, and may lack the route. If the text does not arrive, upgrade."
+
+
+def _route(survey: Survey, release: Release, span: Span, *, with_lines: bool, with_fates: bool) -> str:
+    subject = {"listing": "the description", "body": "the body"}.get(span.part, "it")
+    subject += f" (lines {span.lines[0]}-{span.lines[1]})" if with_lines else ""
+    subject = f"In {span.known_from}, {subject}" if span.known_from and not span.cause else subject.capitalize()
+    is_loss = span.verdict not in ("survives", "dormant") and not span.is_markup
+    remedy = (remedy_for(survey.snapshot, release, span) if is_loss else None) or ""
+    if span.cause == "subagent-only":
+        remedy = "Ask about that one with --subagent NAME."
+    if span.cause:
+        return f"{subject} {_outcome(span)}. {remedy}"
+    fates = [fate.behaviour for name in span.records if (fate := release.get(Fate, name))] if with_fates else []
+    after = " ".join(f"At a compaction: {fate.detail} {_EDITS.get(fate.edits or '', '')}" for fate in fates)
+    if span.part == "hook" and span.verdict == "lost":
+        after = "The hook does not run again after a compaction, so its output is then gone."
+    return f"{subject} {_outcome(span)}. {after} {remedy}"
+
+
+def _outcome(span: Span) -> str:
+    if span.cause is None:
+        return f"loads {span.trigger}" + (f" through {span.via}" if span.via != span.path else "")
+    opening = {"cut": "is cut: ", "dormant": "", "unknown": "may not load: "}.get(span.verdict, "does not load: ")
+    return opening + span.reason
+
+
+def _problems(survey: Survey, prediction: Prediction, passage: Passage, spans: list[Span]) -> list[str]:
+    """Those of the file itself, and of any settings that the answer names."""
+    display, reasons = survey.snapshot.display, " ".join(span.reason for span in spans)
+    is_stopped = any(
+        span.verdict == "ignored" and (span.cause == "harness-fails" or span.remedy == MEND_THE_PLUGIN)
+        for span in spans
+    )
+    told = (
+        f"{display(each.file)}:{each.line}: {each.message}. {problem_remedy(prediction.release, each)}"
+        for each in prediction.problems
+        if (each.file == passage.file and each.code != "unread-settings" and not _is_told(each.message, reasons))
+        or (is_stopped and each.code == "malformed-settings")
+    )
+    scenario = (f"{each.message.removesuffix('.')}." for each in prediction.problems if each.code == "scenario")
+    return [*told, *scenario][:_MOST_PROBLEMS]
+
+
+def _is_told(message: str, reasons: str) -> bool:
+    return message.removeprefix("probably adds nothing: ").partition(", so ")[0] in reasons
+
+
+def _copies(explanation: Explanation, prediction: Prediction, passage: Passage) -> Iterator[str]:
+    def senders(each: Passage) -> list[Span]:
+        return [span for span in routes_of(prediction, each) if span.part == "text" and span.present.start]
+
+    others = (span.path for each in explanation.passages if each.file != passage.file for span in senders(each))
+    if senders(passage) and (other := next(others, None)):
+        yield f"{other} says it too and also loads at start, so it may be sent twice."
+
+
+def _otherwise(survey: Survey, other: Prediction, passage: Passage) -> Iterator[str]:
+    for span in routes_of(other, passage)[:1]:
+        if other.scenario.trusted:
+            remedy = span.cause and remedy_for(survey.snapshot, other.release, span)
+            still = "Even then" if span.verdict == "ignored" else "Then"
+            yield f"{still}, as `--trust yes` shows, it {_outcome(span)}. {remedy or ''}"
+        else:
+            yield "This assumes that you trust the project. If you have not, it does not load: try `--trust no`."

@@ -1,0 +1,158 @@
+"""Mistakes that people make, each with words of its true cause. The text that goes missing is always `RULE`."""
+
+import json
+
+RULE = "Always frobnicate widgets."
+SKILL = f"---\nname: ship\ndescription: Ships a release.\n---\n{RULE}\n"
+ECHO = f"echo '{RULE}'"
+OWN = "Be tidy.\n"
+TRUSTED = '[projects."/top/repo"]\ntrust_level = "trusted"\n'
+MANIFEST = '{"name": "kit"}'
+INSTALLED = {
+    "~/.claude/settings.json": '{"enabledPlugins": {"kit@shop": true}}',
+    "~/.claude/plugins/known_marketplaces.json": '{"shop": {"installLocation": "/top/home/shop"}}',
+    "~/.claude/plugins/installed_plugins.json": '{"plugins": {"kit@shop": {"installPath": "/top/home/kit"}}}',
+    "~/kit/.claude-plugin/plugin.json": MANIFEST,
+}
+
+
+def events(event, command=ECHO, matcher=None):
+    group = {"hooks": [{"type": "command", "command": command}]} | ({"matcher": matcher} if matcher else {})
+    return {event: [group]}
+
+
+def hooks(*arguments, **options):
+    return json.dumps({"hooks": events(*arguments, **options)})
+
+
+def claude_hook(*arguments, **options):
+    return {".claude/settings.json": hooks(*arguments, **options)}
+
+
+def printing(reply):
+    return f"echo '{json.dumps(reply)}'"
+
+
+WRAPPED = printing({"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": RULE}})
+
+# The harness, the files, the words, and any start folder or variables.
+MISPLACED = [
+    ("claude-code", {"~/.claude/skills/ship.md": SKILL}, "must be ~/.claude/skills/ship/SKILL.md"),
+    ("claude-code", {"~/work/skills/ship.md": SKILL}, "~/work/skills/ship/SKILL.md", {"CLAUDE_CONFIG_DIR": "~/work"}),
+    ("claude-code", {"~/.claude/CLAUDE.md": RULE}, "`CLAUDE_CONFIG_DIR` is set", {"CLAUDE_CONFIG_DIR": "~/work"}),
+    ("claude-code", {"~/.claude/skills/team/ship/SKILL.md": SKILL}, "directly in the folder of skills"),
+    ("claude-code", {"~/.claude/skills/ship/skill.md": SKILL}, "must be ~/.claude/skills/ship/SKILL.md"),
+    ("claude-code", {".claude/skills/ship/instructions.md": RULE}, "must be .claude/skills/ship/SKILL.md"),
+    ("claude-code", {".claude/skills/ship/SKILL.md": OWN, ".claude/skills/ship/a.md": RULE}, "only SKILL.md loads"),
+    ("claude-code", {".agents/skills/ship/SKILL.md": SKILL}, "such files: .claude/skills/*/SKILL.md"),
+    ("claude-code", {"agents/ship.md": SKILL}, ".claude/agents/**/*.md"),
+    ("claude-code", {".claude/agents/ship.yaml": RULE}, "in .claude/agents, it looks only for **/*.md"),
+    ("claude-code", {"~/.claude/AGENTS.md": RULE}, "In the home, it looks for ~/.claude/CLAUDE.md"),
+    ("claude-code", {"CLAUDE.md": "See [style](docs/a.md).", "docs/a.md": RULE}, "CLAUDE.md:1 names it, but a link"),
+    ("claude-code", {"CLAUDE.md": "Read `@docs/a.md`", "docs/a.md": RULE}, "the `@` at CLAUDE.md:1 is no import"),
+    ("claude-code", {".claude/CLAUDE.md": "@docs/a.md", "docs/a.md": RULE}, "names no file from .claude/"),
+    ("claude-code@2.1.193", {"CLAUDE.md": "@a.md: style", "a.md": RULE}, "the `:` is taken for part of it"),
+    ("claude-code", {"~/.claude/CLAUDE.md": "@~/My Notes/a.md", "~/My Notes/a.md": RULE}, "ends at the first space"),
+    ("claude-code", {"docs/a.md": RULE}, "not a name that Claude Code looks for"),
+    ("claude-code@2.0.31", {".claude/rules/a.md": RULE}, "this release does not look for such a file"),
+    ("codex-cli", {"../AGENTS.md": RULE}, "the search ends at repo/"),
+    ("codex-cli", {"~/AGENTS.md": RULE}, "~/.codex/AGENTS.md"),
+    ("codex-cli", {"~/.codex/instructions.md": RULE}, "~/.codex/AGENTS.md"),
+    ("codex-cli", {"~/.codex/AGENTS.md": RULE}, "`CODEX_HOME` is set", {"CODEX_HOME": "~/other"}),
+    ("codex-cli", {".codex/rules/a.md": RULE}, "do not load by themselves"),
+    ("copilot-cli", {"~/.github/copilot-instructions.md": RULE}, "~/.copilot/copilot-instructions.md"),
+    ("copilot-cli", {"docs/a.instructions.md": RULE}, ".github/instructions/**/*.instructions.md"),
+    ("copilot-cli", {".copilot/skills/ship/SKILL.md": SKILL}, ".github/skills/**/SKILL.md"),
+    ("gemini-cli", {".gemini/agents/team/ship.md": SKILL}, "in .gemini/agents, it looks only for"),
+    ("gemini-cli", {".gemini/commands/a.toml": RULE}, "sent only when the user types it"),
+    ("opencode", {"../.opencode/skills/ship/SKILL.md": SKILL}, "the search ends at repo/"),
+    ("opencode", {"~/.opencode/AGENTS.md": RULE}, "~/.config/opencode/AGENTS.md"),
+    ("cline", {"~/.clinerules/a.md": RULE}, "In the home, it looks for"),
+]
+FALLBACK = 'project_doc_fallback_filenames = ["TEAM.md"]\n'
+LISTED = [
+    ("codex-cli", {"~/.codex/config.toml": FALLBACK, "TEAM.md": RULE, "AGENTS.md": OWN}, "hidden by AGENTS.md"),
+    ("codex-cli", {"~/.codex/config.toml": FALLBACK, "db/TEAM.md": RULE}, "only from the root down"),
+    ("codex-cli", {".codex/config.toml": FALLBACK, "TEAM.md": RULE}, "not yet trusted"),
+    ("codex-cli", {"~/.codex/config.toml": TRUSTED + FALLBACK, "TEAM.md": RULE}, "to the top level"),
+    ("codex-cli", {"~/.codex/config.toml": FALLBACK.replace("TE", "a/TE"), "a/TEAM.md": RULE}, "with a slash"),
+    ("gemini-cli", {".gemini/settings.json": '{"contextFileName": "A.md"}', "A.md": RULE}, "`context.fileName`"),
+    ("gemini-cli", {".gemini/setting.json": '{"context": {"fileName": "A.md"}}', "A.md": RULE}, "file is not read"),
+    ("aider", {".aider.conf.yml": "read: A.md", "A.md": RULE, "db/a": ""}, "in the start folder, where", "db"),
+    ("aider", {"~/.aider.conf.yml": "read: A.md", ".aider.conf.yml": "read: B", "A.md": RULE}, "replaces that list"),
+    ("aider", {".aider.conf.yml": "read-only: A.md", "A.md": RULE}, "under `read-only`"),
+    ("aider", {".aider.conf.yml": "read: A.md, B.md", "A.md": RULE}, "in one string"),
+    ("opencode", {".opencode.json": '{"instructions": ["A.md"]}', "A.md": RULE}, "that file is not read"),
+    (
+        "opencode",
+        {"~/.config/opencode/opencode.json": '{"instructions": ["A.md"]}', "~/.config/opencode/A.md": RULE},
+        "that path is looked for from the root",
+    ),
+]
+FRONT_MATTER = [
+    ("claude-code", {".claude/rules/a.md": f"<!-- a -->\n---\npaths: db/**\n---\n{RULE}"}, "starts on line 2"),
+    ("claude-code", {".claude/rules/a.md": f"---\npath: db/**\n---\n{RULE}"}, "ignores `path`"),
+    ("claude-code", {".claude/skills/ship/SKILL.md": f"\n{SKILL}"}, "starts on line 2"),
+    (
+        "claude-code",
+        {".claude/skills/ship/SKILL.md": SKILL.replace("name: ship", "disable-model-invocation: true")},
+        "because its `disable-model-invocation` is true",
+    ),
+    (
+        "claude-code",
+        {
+            ".claude/skills/ship/SKILL.md": SKILL,
+            ".claude/agents/a.md": "---\nname: a\ndescription: b\nskills: ship\n---\n",
+        },
+        "only when a runs as a subagent",
+    ),
+    ("codex-cli", {".agents/skills/ship/SKILL.md": SKILL.replace("\n---", "")}, "never closed"),
+    ("copilot-cli", {".github/instructions/a.instructions.md": f"---\napplyto: db/**\n---\n{RULE}"}, "`applyTo`"),
+]
+HOOKS = [
+    ("claude-code", claude_hook("sessionStart"), "Spell it SessionStart"),
+    ("claude-code", claude_hook("SessionStarts"), "the nearest is SessionStart"),
+    ("claude-code", claude_hook("SessionStart", matcher="start"), "its matcher `start` is not startup or compact"),
+    ("claude-code", claude_hook("PostToolUse", WRAPPED, "bash"), "must be `Bash`"),
+    ("claude-code", claude_hook("PostToolUse", WRAPPED, "Bash(git commit*)"), "the tool's name alone"),
+    ("claude-code", claude_hook("SessionStart", f"{ECHO}; exit 1"), "it exits with 1"),
+    ("claude-code", {".claude/settings.json": json.dumps(events("SessionStart"))}, "not inside a `hooks` object"),
+    ("claude-code", {".claude/settings.json": json.dumps({"hooks": [{"event": "Stop", "command": ECHO}]})}, "list"),
+    ("claude-code", {".claude/settings.json": json.dumps({"hooks": {"SessionStart": [ECHO]}})}, "bare string"),
+    ("claude-code", {".claude/hooks.json": hooks("SessionStart")}, "Move them to .claude/settings.json"),
+    ("claude-code", {"~/.claude/hooks/hooks.json": hooks("SessionStart")}, "Move them to ~/.claude/settings.json"),
+    ("claude-code", {"db/.claude/settings.json": hooks("SessionStart")}, "read only in the start folder"),
+    ("claude-code", {".claude/hooks/start.sh": ECHO}, "no hook that Claude Code reads starts it"),
+    ("claude-code", claude_hook("PreCompact", "python3 a.py") | {"a.py": f"print('{RULE}')"}, "is not added"),
+    (
+        "claude-code",
+        claude_hook("SessionStart", "node a.js") | {"a.js": f"log(JSON.stringify({{additionalContext: '{RULE}'}}))"},
+        "never names `hookSpecificOutput`",
+    ),
+    (
+        "codex-cli",
+        {".codex/hooks.json": hooks("PostToolUse", 'sh "$(git rev-parse --show-toplevel)/a.sh"'), "a.sh": ECHO},
+        "Even then, as `--trust yes` shows, it does not load: a PostToolUse hook must print JSON",
+    ),
+    ("gemini-cli", {".gemini/settings.json": hooks("UserPromptSubmit")}, "no event that Gemini CLI is known to have"),
+    ("gemini-cli", {".gemini/settings.json": hooks("AfterTool", WRAPPED, "Write|Edit")}, "another harness's tools"),
+    ("gemini-cli@0.13.0", {".gemini/settings.json": hooks("SessionStart")}, "this release does not run hooks"),
+    ("copilot-cli", {".github/hooks/a.json": hooks("postToolUse", WRAPPED)}, "at the top level"),
+]
+PLUGINS = [
+    ("claude-code", INSTALLED | {"~/kit/rules/a.md": RULE}, "a plugin does not give such a file"),
+    ("claude-code", INSTALLED | {"~/kit/CLAUDE.md": RULE}, "a plugin does not give such a file"),
+    ("claude-code", INSTALLED | {"~/kit/skills/team/ship/SKILL.md": SKILL}, "directly in the folder of skills"),
+    ("claude-code", INSTALLED | {".claude-plugin/plugin.json": MANIFEST, "commands/a.md": RULE}, "the installed copy"),
+    ("claude-code", {".claude-plugin/plugin.json": MANIFEST, "commands/a.md": RULE}, "were installed and enabled"),
+    (
+        "claude-code",
+        {".claude-plugin/plugin.json": '{"name": "kit", "skills": "skills"}', "skills/ship/SKILL.md": SKILL},
+        "even with its plugin installed",
+    ),
+]
+ASSUMED = [
+    ("gemini-cli", {"GEMINI.md": RULE}, "This assumes that you trust the project"),
+    ("claude-code", {"CLAUDE.md": RULE, ".claude/rules/a.md": RULE}, "may be sent twice"),
+]
+MISTAKES = [*MISPLACED, *LISTED, *FRONT_MATTER, *HOOKS, *PLUGINS, *ASSUMED]
