@@ -112,7 +112,7 @@ def marketplace(source, **entry):
 def test_a_plugin_in_the_repository_loads_unless_its_manifest_is_broken():
     assert verdicts(predicted("claude-code", marketplace("./kit")), "kit/commands/ship.md") == ["survives"]
     broken = predicted("claude-code", marketplace("./kit") | {"kit/.claude-plugin/plugin.json": "{,}"})
-    assert causes(broken, "kit/commands/ship.md") == {"disabled"}
+    assert causes(broken, "kit/commands/ship.md") == {"invalid"}
     assert problems(broken) == [("malformed-settings", "kit/.claude-plugin/plugin.json", 1)]
 
 

@@ -109,7 +109,7 @@ def test_advice_on_an_on_demand_file_names_only_keys_that_it_has(repository, pat
 @pytest.mark.parametrize(
     ("harness", "files", "advice"),
     [
-        ("aider", {".aider.conf.yaml": "read: AGENTS.md\n"}, "rename it to .aider.conf.yml"),
+        ("aider", {".aider.conf.yaml": "read: AGENTS.md\n"}, "settings to .aider.conf.yml"),
         ("gemini-cli", {".gemini/settings.json": '{"context": {"filename": "AGENTS.md"}}'}, "spelt `context.fileName`"),
     ],
 )

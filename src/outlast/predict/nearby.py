@@ -7,9 +7,11 @@ from itertools import islice
 from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.content.routes import all_loads
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.results import Span
 from outlast.predict.survey import Survey
 from outlast.project import paths
 from outlast.project.find import find_files
+from outlast.project.quoting import is_redirected
 from outlast.project.snapshot import Snapshot
 
 MAX_NEARBY_FILES = 20_000
@@ -20,41 +22,64 @@ _TELLING_WORD = re.compile("setting|hook|conf|skill|agent|command|rule|prompt|pl
 _PRIVATE_WORD = re.compile(r"auth|credential|token|secret|\.env|sessions?/|chats/")
 
 
+def may_search(survey: Survey, span: Span) -> bool:
+    """Even to confirm some words tells something, so a private file counts only if the repository did not name it."""
+    snapshot = survey.snapshot
+    importer = snapshot.file_at(absolute(snapshot, span.via))
+    is_users = importer is not None and not paths.is_inside(importer, snapshot.root) and survey.may_quote(importer)
+    return is_users or survey.may_quote(span.file)
+
+
+def absolute(snapshot: Snapshot, shown: str) -> str:
+    """The path that `display` shows so."""
+    is_in_home = snapshot.home is not None and shown.startswith("~/")
+    return paths.join(snapshot.home or "", shown[2:]) if is_in_home else paths.join(snapshot.root, shown)
+
+
 def files_nearby(survey: Survey) -> Iterator[list[str]]:
-    """In two rounds: hooks' scripts, the harnesses' own folders and the pages above the root; then the project."""
+    """In two rounds: hooks' scripts, the harnesses' own folders and their names above the root; then the project."""
     snapshot = survey.snapshot
     contexts = [HarnessContext(survey.catalogue, snapshot, each.scenario) for each in survey.predictions]
-    releases = [survey.catalogue.release(harness) for harness in survey.catalogue.harness_ids]
-    in_home = {folder[2:] for release in releases for folder in release.harness.own_folders}
-    tools = {sign.partition("/")[0] for release in releases for sign in release.harness.configured_by} | in_home
-    above = [folder for folder in paths.ancestors(snapshot.root)[1:] if folder not in snapshot.left_out]
-    holders = list(dict.fromkeys([*reversed(above), *filter(None, [snapshot.home])]))
-    folders = [paths.join(folder, tool) for folder in holders for tool in sorted(tools)]
-    folders += (paths.join(*at) for context in contexts for own in sorted(in_home) if (at := context.in_home(own)))
-    folders += (plugin.folder for context in contexts for plugin in context.plugins)
-    own = (via for folder in dict.fromkeys(folders) for via in _beneath(snapshot, folder))
-    loose = (via for folder in holders for via in find_files(snapshot, folder, "*") if _is_text(via, is_page=True))
     for context in contexts:
         all_loads(context)
-    named = (file for context in contexts for file in context.explained)
-    yield list(islice(dict.fromkeys((*named, *loose, *islice(own, MAX_NEARBY_FILES))), MAX_NEARBY_FILES))
+    named = [file for context in contexts for file in context.explained if context.may_quote(file)]
+    around = () if survey.catalogue.untrusted else _around_project(survey, contexts)
+    yield [*named, *islice(around, MAX_NEARBY_FILES)]
     yield list(islice(_in_project(snapshot), MAX_NEARBY_FILES))
 
 
-def _beneath(snapshot: Snapshot, folder: str) -> Iterator[str]:
-    return filter(_is_text, find_files(snapshot, folder, "**"))
+def _around_project(survey: Survey, contexts: list[HarnessContext]) -> Iterator[str]:
+    snapshot = survey.snapshot
+    harnesses = [survey.catalogue.release(harness).harness for harness in survey.catalogue.harness_ids]
+    in_home = sorted({folder[2:] for each in harnesses for folder in each.own_folders})
+    signs = sorted({sign.partition("/")[0] for each in harnesses for sign in each.configured_by})
+    stems = {paths.stem_of(sign).lower().removesuffix("s") for sign in signs if not sign.startswith(".")}
+    above = [folder for folder in paths.ancestors(snapshot.root)[1:] if folder not in snapshot.left_out]
+    holders = list(dict.fromkeys([*reversed(above), *filter(None, [snapshot.home])]))
+    for via in (via for folder in holders for via in find_files(snapshot, folder, "*")):
+        name = paths.name_of(via).lower()
+        is_known = name in signs or name.lstrip(".").partition(".")[0].removesuffix("s") in stems
+        if is_known and name.endswith(_PROSE_ENDINGS) and not is_redirected(snapshot, via):
+            yield via
+    folders = [paths.join(folder, tool) for folder in holders for tool in (*signs, *in_home)]
+    for context in contexts:
+        folders += (paths.join(*located) for own in in_home if (located := context.in_home(own)))
+        folders += (each.folder for each in context.plugins if each.named_in in (None, *context.users_files))
+    for folder in dict.fromkeys(folders):
+        found = filter(_is_text, find_files(snapshot, folder, "**"))
+        yield from (via for via in found if not is_redirected(snapshot, via))
 
 
 def _in_project(snapshot: Snapshot) -> Iterator[str]:
     for folder in snapshot.walk(snapshot.root):
         listed = (paths.child(folder, name) for name in snapshot.listing(folder).others)
-        yield from filter(snapshot.file_at, filter(_is_text, listed))
+        yield from (via for via in listed if _is_text(via) and snapshot.kind(via) == "file")
 
 
-def _is_text(via: str, *, is_page: bool = False) -> bool:
+def _is_text(via: str) -> bool:
     """Sessions, caches and logins lie in the same folders, and are left unread."""
     name, tail = paths.name_of(via).lower(), "/".join(via.lower().split("/")[-3:])
-    if name.endswith(_PROSE_ENDINGS) or is_page:
-        return name.endswith(_PROSE_ENDINGS)
+    if name.endswith(_PROSE_ENDINGS):
+        return True
     is_code_or_data = name.endswith((*SCRIPT_ENDINGS, *_SETTINGS_ENDINGS)) or "." not in name
     return is_code_or_data and _TELLING_WORD.search(tail) is not None and not _PRIVATE_WORD.search(tail)

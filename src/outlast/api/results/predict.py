@@ -60,6 +60,8 @@ class PredictSpan(TypedDict):
     cause: str | None
     reason: str
     depends_on: NotRequired[list[str]]
+    known_from: NotRequired[str | None]
+    remarks: NotRequired[list[str]]
 
 
 class PredictHarness(TypedDict):

@@ -46,6 +46,8 @@ class WhySpan(TypedDict):
     cause: str | None
     reason: str
     depends_on: NotRequired[list[str]]
+    known_from: NotRequired[str | None]
+    remarks: NotRequired[list[str]]
 
 
 class WhyEvidence(TypedDict):

@@ -176,8 +176,10 @@ class Places:
         reason = (
             f"it is not where {self._context.release.harness.name} looks for such files: {_either(shown, len(shown))}"
         )
-        is_a_skill = any(each.pattern in shown and self._is_for_skills(each) for each in self.in_project)
-        return Obstacle("not-searched", reason, remedy="" if is_a_skill and paths.stem_of(via).isupper() else _MOVE_IT)
+        is_invoked = any(each.pattern in shown and self._is_for_skills(each) for each in self.in_project)
+        return Obstacle(
+            "not-searched", reason, remedy=_MOVE_IT if is_invoked and not paths.stem_of(via).isupper() else ""
+        )
 
     def in_home_by_other_name(self, via: str) -> Obstacle | None:
         snapshot = self._context.snapshot

@@ -122,6 +122,11 @@ def usual_evidence(prediction: Prediction) -> str:
     return f"{grade}, extrapolated" if extrapolated else grade
 
 
+def records_used(prediction: Prediction) -> list[str]:
+    cited = {name for span in prediction.spans for name in span.records}
+    return sorted(cited | {use.record for use in prediction.budgets})
+
+
 def errors_in_brief(forecast: Forecast) -> str:
     """The sentence that a report leads with. Empty if there is no error."""
     errors = joined(forecast.survey.catalogue, (each for each in forecast.findings if each.severity == "error"))
