@@ -39,7 +39,7 @@ def invocations(context: HarnessContext, skills: Sequence[Candidate]) -> dict[st
     skills = [each for each in skills if each.skills and each.skills.behaviour.invoked != "nothing"]
     for position, name in enumerate(context.scenario.skills or ()):
         named = [each for each in skills if each.name == name]
-        named = named or [each for each in skills if each.front_matter.values.get("name") == name]
+        named = named or [each for each in skills if _alias(each) == name]
         named = [each for each in named if each.found.trigger.state == "start"] or named
         if len({each.load.file for each in named}) == 1:
             used[named[0].found.via] = position
@@ -49,6 +49,12 @@ def invocations(context: HarnessContext, skills: Sequence[Candidate]) -> dict[st
                 "scenario", context.start, 0, f"{context.release.harness.name} has {how_many} called '{name}'"
             )
     return used
+
+
+def _alias(skill: Candidate) -> object:
+    """A `name` key that is not the skill's name invokes it too. It is no short form for a plugin's skill."""
+    is_its_name = skill.skills and skill.skills.behaviour.named_by == "front-matter"
+    return None if is_its_name else skill.front_matter.values.get("name")
 
 
 def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skills], used: int | None) -> Iterator[Load]:

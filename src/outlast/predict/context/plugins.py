@@ -64,11 +64,11 @@ def _unlisted(conditions: Conditions, record: Applied[Plugins]) -> Iterator[Plug
 def _listed(conditions: Conditions, record: Applied[Plugins], setting: str) -> Iterator[Plugin]:
     names = {
         str(name): None
-        for file, value in conditions.settings.setting(setting)
+        for file, value in reversed(list(conditions.settings.setting(setting)))
         for name in at_most(MAX_PLUGINS, table(value), conditions.site, file.file, "plugins")
     }
     # A name becomes part of a path.
-    for name in sorted(name for name in names if not {"/", "\\"} & set(name) and ".." not in name):
+    for name in (name for name in names if not {"/", "\\"} & set(name) and ".." not in name):
         plugin, _, marketplace = name.partition("@")
         subject = {"plugin": plugin, "marketplace": marketplace}
         rule = conditions.varied(record, subject).behaviour
