@@ -64,7 +64,8 @@ def _for_on_demand(snapshot: Snapshot, release: Release, span: Span) -> str | No
         return None
     scope = next((scopes[record] for record in span.records if record in scopes), None)
     values = read_front_matter(snapshot.content(span.file), "lines").values
-    key = next((key for key in scope.keys if key in values), None) if scope else None
+    unset = scope.keys[0] if scope and scope.without_scope == "on-request" else None
+    key = next((key for key in scope.keys if key in values), unset) if scope else None
     fix, way = release.first(Fix), "move it to a file that loads at start"
     if scope and span.via.startswith(".") and scope.always_key:
         way = f"set `{scope.always_key}: true`"

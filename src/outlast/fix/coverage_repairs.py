@@ -9,11 +9,9 @@ from outlast.findings.advice import skill_folders
 from outlast.findings.model import Finding
 from outlast.findings.repository import RepositoryPredictions
 from outlast.fix import file_edits as edits
-from outlast.fix.repairs import Repair, importing, is_delivered, linking, listing_name, name_of
+from outlast.fix.repairs import LINK_CAVEAT, Repair, importing, is_delivered, linking, listing_name, name_of
 from outlast.formats.globs import fixed_folder, has_wildcard
 from outlast.project import paths
-
-_LINK_CAVEAT = "On Windows, git needs `core.symlinks` to check a link out."
 
 
 def covering(repository: RepositoryPredictions, release: Release, finding: Finding) -> Iterator[list[Repair]]:
@@ -58,4 +56,4 @@ def _link(repository: RepositoryPredictions, release: Release, link: str, target
     display = repository.snapshot.display
     summary = f"Link {display(link)} to {display(target)}"
     edit, achieved = partial(edits.link, link, target), partial(is_delivered, release, file)
-    return Repair("link", name_of(release), file, summary, edit, achieved, _LINK_CAVEAT)
+    return Repair("link", name_of(release), file, summary, edit, achieved, LINK_CAVEAT)

@@ -28,6 +28,8 @@ from outlast.project.snapshot import Snapshot
 LIMIT_STEP = 8192
 MAX_LIMIT_FACTOR = 8
 
+LINK_CAVEAT = "On Windows, git needs `core.symlinks` to check a link out."
+
 _UNREACHED = ("not-searched", "out-of-reach", "hidden", "import-not-followed")
 
 
@@ -112,14 +114,16 @@ def is_delivered(release: Release, file: str, checked: Checked) -> bool:
 
 
 def linking(repository: RepositoryPredictions, release: Release, path: str, folder: str) -> list[Repair]:
-    """A symlink under the harness's own name, where that is free and the repository shares files in this way."""
+    """A symlink under the harness's own name, if free. One that takes imports gets it only where links are usual."""
     snapshot, fix = repository.snapshot, release.first(Fix)
-    link = next((paths.join(folder, name) for name in fix.behaviour.imports_in), None) if fix else None
-    if link is None or snapshot.kind(link) or not repository.shares_by_symlink:
+    names = fix.behaviour.imports_in if fix and repository.shares_by_symlink else ()
+    name = next(iter(names), fix.behaviour.linked_as if fix else None)
+    if name is None or snapshot.kind(link := paths.join(folder, name)):
         return []
+    caveat = "" if repository.shares_by_symlink else LINK_CAVEAT
     summary = f"Link {snapshot.display(link)} to {snapshot.display(path)}"
     achieved = partial(_loads_at_start, name_of(release), path, folder)
-    return [Repair("link", name_of(release), path, summary, partial(edits.link, link, path), achieved)]
+    return [Repair("link", name_of(release), path, summary, partial(edits.link, link, path), achieved, caveat)]
 
 
 def importing(repository: RepositoryPredictions, release: Release, path: str, folder: str) -> list[Repair]:

@@ -61,7 +61,11 @@ class _Limit:
         """The positions of the loads in the context that have one of the `named` records behind them."""
         if not (wanted := frozenset(named)):
             return []
-        members = [i for i, load in enumerate(loads) if not wanted.isdisjoint(load.records) and any(load.present)]
+        members = [
+            i
+            for i, load in enumerate(loads)
+            if not wanted.isdisjoint(load.records) and any(load.present) and load.is_budgeted
+        ]
         if self.rule.order == "newest-used":
             members.sort(key=lambda i: -loads[i].last_used)
         elif self.rule.order == "name":

@@ -47,6 +47,7 @@ class Load:
     overhead: int = 0
     last_used: int = 0
     extra: int = 0
+    is_budgeted: bool = True
     name: str = ""  # Of a skill that is listed.
     depends_on: tuple[str, ...] = ()
     remedy: str = ""

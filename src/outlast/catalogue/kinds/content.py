@@ -27,6 +27,7 @@ class Scope:
     """Front matter that holds a file back until the agent reads a matching path."""
 
     keys: tuple[str, ...] = key("The first of these that is set holds globs: a list, or comma-separated.", minItems=1)
+    takes_lists: bool = key("Whether a list counts. If not, the file has no globs.", True)
     dialect: GlobDialect = key(
         "What a glob is compared with.",
         values={
@@ -45,7 +46,9 @@ class Scope:
         "anywhere",
         values={"nowhere": "the file is only named, until the user attaches a match or the agent asks for it"},
     )
-    everything: tuple[str, ...] = key("Globs that count as no scope when nothing else is listed.", ())
+    everything: tuple[str, ...] = key(
+        "Globs that count as no scope when nothing else is listed, or `reach` is `nowhere`.", ()
+    )
     always_key: str | None = key("A front matter key that overrides the scope if it is true.", None)
     without_scope: Literal["loads", "on-request"] = key("What a file with no globs does.", "loads")
     listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
@@ -141,6 +144,7 @@ class Skills:
         "What keys must be, or it is dropped. Spelt as for `settings`.", attrs.Factory(dict), additionalProperties=TYPES
     )
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
+    listed_whole: tuple[str, ...] = key("More such keys, which no budget cuts.", ())
     description_fallback: Literal["none", "first-line", "opening-prose"] = key(
         "What is listed in place of those keys.", "none"
     )

@@ -16,6 +16,7 @@ class Fix:
     imports_in: tuple[str, ...] = key(
         "Files that take an `@path` line, relative to the folder that they serve. One that exists is preferred.", ()
     )
+    linked_as: str | None = key("For a harness with no imports: the name of its own to give a symlink.", None)
     settings: str | None = key("What reads `settings_in`.", None, refers_to="settings")
     settings_in: tuple[str, ...] = key("The team's settings file, relative to the root; the first, if none exists.", ())
     lists: str | None = key("Its `configured` setting may be given another file.", None, refers_to="discovery")

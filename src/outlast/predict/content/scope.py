@@ -25,13 +25,20 @@ def scoped_trigger(
     if scope and scope.always_key and str(values.get(scope.always_key)).lower() == "true":
         return None
     key = next((key for key in scope.keys if split_globs(values.get(key))), None) if scope else None
-    if scope is None or key is None:
+    if scope and key and isinstance(values[key], list) and not scope.takes_lists:
+        message = f"{context.release.harness.name} ignores `{key}` as a list: write one string, with commas"
+        line = _line_of(context, candidate, key)
+        context.report("foreign-key", candidate.load.file, line, message, text_format.id, target=key)
+        key = None
+    elif key is None:
         report_foreign_key(context, candidate, text_format)
+    if scope is None or key is None:
         if scope and scope.without_scope == "on-request":
             return _on_request(context, "when the agent or the user asks for it")
         return None
     written = split_globs(values[key])
-    if set(written) <= set(scope.everything):
+    # Where no glob is compared with a read, none can take away from one that covers everything.
+    if (any if scope.reach == "nowhere" else all)(glob in scope.everything for glob in written):
         return None
     if scope.reach == "nowhere":
         return _on_request(context, f"when the agent asks for it, or the user attaches {', '.join(written)}")

@@ -68,6 +68,9 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
     overhead, extra = len(skill.name) + _LISTING_PUNCTUATION, skill.found.record.behaviour.listing_extra
     listing = evolve(load.holding(listed, "listing"), overhead=overhead, extra=extra, name=skill.name)
     yield send(context, skill, listing, known)
+    if uncut := [] if user_only else value_ranges(context, skill, rule.listed_whole):
+        listed += uncut
+        yield send(context, skill, evolve(load.holding(uncut, "listing"), is_budgeted=False), known)
 
     whole = load.ranges[0]
     body = value_ranges(context, skill, (rule.body_key,)) if rule.body_key else [(skill.front_matter.end, whole[1])]

@@ -21,7 +21,8 @@ def follow(
     """Each value at a key, with the table that holds it.
 
     A part may be `*` for any key or item, `~NAME` for the last key that matches NAME as a glob, or `FIELD=VALUE` for
-    the items of a list, last first, where `is_same(FIELD, their value, VALUE)`.
+    the items of a list, last first, where `is_same(FIELD, their value, VALUE)`. `=VALUE` gives the names in a table
+    that have that value.
     """
     for child in _children(node, parts[0], is_same):
         if parts[1:]:
@@ -32,6 +33,8 @@ def follow(
 
 def _children(node: object, part: str, is_same: Callable[[str, object, str], bool]) -> list[object]:
     if isinstance(node, dict):
+        if part.startswith("="):
+            return [name for name, value in node.items() if is_same("", value, part[1:])]
         if part in node or not part.startswith(("*", "~")):
             return [node.get(part)]
         if part == "*":

@@ -150,7 +150,8 @@ class Sources:
         for file in reversed(self.settings.files):
             if _counts_for(origin, file) and (found := list(follow(file.table, parts, self._is_same))):
                 values += self._items(found, parts, file.file)
-                if "*" not in parts and not (isinstance(found[0][0], list) and file.record.behaviour.lists == "join"):
+                has_wildcard = "*" in parts or parts[-1].startswith("=")
+                if not has_wildcard and not (isinstance(found[0][0], list) and file.record.behaviour.lists == "join"):
                     break
         return values
 

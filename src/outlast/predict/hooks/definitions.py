@@ -1,6 +1,7 @@
 """The hooks that a project, its user and their plugins define, and whether the harness will start each."""
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
@@ -157,7 +158,7 @@ def _refusal(
 
 def _approval_name(file: SettingsFile, plugin: Plugin | None) -> str:
     if plugin is None:
-        return file.via
+        return file.via.replace("/", os.sep)  # The harness spells it as its system does.
     return f"{plugin.subject['plugin']}@{plugin.subject['marketplace']}:{paths.relative(file.via, plugin.folder)}"
 
 
