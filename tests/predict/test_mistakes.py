@@ -2,6 +2,7 @@
 
 import pytest
 
+from outlast.base.errors import OutlastError
 from outlast.catalogue.pinning.choice import choose_for_project
 from outlast.findings.explanation import explain
 from outlast.findings.session import SessionOptions
@@ -17,7 +18,10 @@ CHOICE = choose_for_project(None, None, print)
 def answer(harness, files, setting="."):
     start, environ = (".", setting) if isinstance(setting, dict) else (setting, {})
     options = SessionOptions(start=located(start), harnesses=[harness])
-    explanation = explain(CHOICE, snapshot_of(files, environ=environ), options, RULE)
+    try:
+        explanation = explain(CHOICE, snapshot_of(files, environ=environ), options, RULE)
+    except OutlastError as error:  # A private file is not searched, but is named with its reason.
+        return str(error)
     return " ".join(render(explanation, View(Terminal(), everything=False)).split())
 
 

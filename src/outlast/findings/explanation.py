@@ -11,8 +11,8 @@ from outlast.catalogue.pinning.choice import Choice
 from outlast.findings.session import SessionOptions, find_file, lenient_config, session_survey
 from outlast.predict.context.harness import TRUST_ASSUMED
 from outlast.predict.evaluate import predict_all
-from outlast.predict.locate import Explanation, Passage, passage_at, passages_in, routes_of
-from outlast.predict.nearby import absolute, files_nearby, may_search
+from outlast.predict.locate import Explanation, Passage, passage_at, passages_in, passages_saying, routes_of
+from outlast.predict.nearby import files_nearby
 from outlast.predict.results import Prediction
 from outlast.predict.survey import Survey
 from outlast.project import paths
@@ -42,18 +42,22 @@ def explain(choice: Choice, snapshot: Snapshot, options: SessionOptions, asked: 
 def _search(survey: Survey, start: str, text: str) -> tuple[list[Passage], list[str]]:
     """The passages, and the paths of those of their files that some harness does not reach."""
     snapshot = survey.snapshot
-    known = {span.file for each in survey.predictions for span in each.spans if may_search(survey, span)}
-    if passages := passages_in(snapshot, known, text):
+    if passages := passages_saying(survey, text):
         first = {passage.file for passage in passages[:_MOST_FILES_ASKED]}
         spans = (span for each in survey.predictions for span in each.spans if span.file in first)
         unreached = (span for span in spans if span.cause in ("not-searched", "not-triggered") and not span.trigger)
-        return passages, list(dict.fromkeys(absolute(snapshot, span.via) for span in unreached))
+        return passages, list(dict.fromkeys(_absolute(snapshot, span.via) for span in unreached))
     for nearby in files_nearby(survey):
         vias = {snapshot.file_at(via) or via: via for via in reversed(nearby)}
         passages = passages_in(snapshot, vias, text)
         if files := list(dict.fromkeys(passage.file for passage in passages))[:_MOST_FILES_ASKED]:
             return [passage for passage in passages if passage.file in files], [vias[file] for file in files]
     raise OutlastError(_nowhere(survey, start, text))
+
+
+def _absolute(snapshot: Snapshot, shown: str) -> str:
+    is_in_home = snapshot.home is not None and shown.startswith("~/")
+    return paths.join(snapshot.home or "", shown[2:]) if is_in_home else paths.join(snapshot.root, shown)
 
 
 def _nowhere(survey: Survey, start: str, text: str) -> str:
@@ -67,7 +71,8 @@ def _nowhere(survey: Survey, start: str, text: str) -> str:
         return f"{text}: is a folder. Give one of its files, or some words of an instruction."
     spans = (span for prediction in survey.predictions for span in prediction.spans)
     unread = {f"Not searched: {span.path} {span.reason}." for span in spans if span.cause == "unreadable"}
-    private = (span for each in survey.predictions for span in each.spans if not may_search(survey, span))
+    # Even to confirm some words would tell what is in a file that an import or a link names.
+    private = (span for each in survey.predictions for span in each.spans if not survey.may_quote(span.file))
     unread |= {
         f"Not searched, as it is private: {span.path} ({span.reason or span.verdict}). Ask about it by its path."
         for span in {span.file: span for span in private if not span.is_markup}.values()

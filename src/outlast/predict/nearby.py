@@ -7,7 +7,6 @@ from itertools import islice
 from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.content.routes import all_loads
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.results import Span
 from outlast.predict.survey import Survey
 from outlast.project import paths
 from outlast.project.find import find_files
@@ -20,20 +19,6 @@ _PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", "rules")
 _SETTINGS_ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _TELLING_WORD = re.compile("setting|hook|conf|skill|agent|command|rule|prompt|plugin|script")
 _PRIVATE_WORD = re.compile(r"auth|credential|token|secret|\.env|sessions?/|chats/")
-
-
-def may_search(survey: Survey, span: Span) -> bool:
-    """Even to confirm some words tells something, so a private file counts only if the repository did not name it."""
-    snapshot = survey.snapshot
-    importer = snapshot.file_at(absolute(snapshot, span.via))
-    is_users = importer is not None and not paths.is_inside(importer, snapshot.root) and survey.may_quote(importer)
-    return is_users or survey.may_quote(span.file)
-
-
-def absolute(snapshot: Snapshot, shown: str) -> str:
-    """The path that `display` shows so."""
-    is_in_home = snapshot.home is not None and shown.startswith("~/")
-    return paths.join(snapshot.home or "", shown[2:]) if is_in_home else paths.join(snapshot.root, shown)
 
 
 def files_nearby(survey: Survey) -> Iterator[list[str]]:
