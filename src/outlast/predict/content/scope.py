@@ -24,14 +24,7 @@ def scoped_trigger(
     scope, values = text_format.behaviour.scope, candidate.front_matter.values
     if scope and scope.always_key and str(values.get(scope.always_key)).lower() == "true":
         return None
-    key = next((key for key in scope.keys if split_globs(values.get(key))), None) if scope else None
-    if scope and key and isinstance(values[key], list) and not scope.takes_lists:
-        message = f"{context.release.harness.name} ignores `{key}` as a list: write one string, with commas"
-        line = _line_of(context, candidate, key)
-        context.report("foreign-key", candidate.load.file, line, message, text_format.id, target=key)
-        key = None
-    elif key is None:
-        report_foreign_key(context, candidate, text_format)
+    key = _scope_key(context, candidate, text_format)
     if scope is None or key is None:
         if scope and scope.without_scope == "on-request":
             return _on_request(context, "when the agent or the user asks for it")
@@ -68,6 +61,20 @@ def scoped_trigger(
             target=", ".join(written),
         )
     return trigger if found.trigger.happens else found.trigger
+
+
+def _scope_key(context: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> str | None:
+    """The key that scopes the file. Without one, any that was meant to is reported."""
+    scope, values = text_format.behaviour.scope, candidate.front_matter.values
+    key = next((key for key in scope.keys if split_globs(values.get(key))), None) if scope else None
+    if scope is None or key is None:
+        report_foreign_key(context, candidate, text_format)
+    elif isinstance(values[key], list) and not scope.takes_lists:
+        message = f"{context.release.harness.name} ignores `{key}` as a list: write one string, with commas"
+        line = _line_of(context, candidate, key)
+        context.report("foreign-key", candidate.load.file, line, message, text_format.id, target=key)
+        return None
+    return key
 
 
 def _on_request(context: HarnessContext, when: str) -> Trigger:
