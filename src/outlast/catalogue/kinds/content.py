@@ -137,7 +137,8 @@ class Skills:
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
     longest: dict[str, int] = key("The most characters that `name` or another key may have.", attrs.Factory(dict))
     name_characters: tuple[str, ...] = key(
-        "If given, all that a name may hold: single characters, and `letters` or `ascii-letters`, with digits.",
+        "If given, all that a name may hold: single characters, and `letters` or `ascii-letters`, with digits. "
+        "`no-capitals` limits the letters to lower case.",
         (),
     )
     types: dict[str, Any] = key(

@@ -22,6 +22,8 @@ def skill_fault(rule: Skills, name: str, front_matter: FrontMatter, *, is_all_ke
 
 def _name_fault(rule: Skills, name: str) -> str | None:
     allowed = rule.name_characters
+    if "no-capitals" in allowed and name != name.lower():
+        return "its name has a capital letter"
     letters = (
         each
         for each in name
