@@ -11,8 +11,8 @@ MANIFEST = '{"name": "kit"}'
 INSTALLED = {
     "~/.claude/settings.json": '{"enabledPlugins": {"kit@shop": true}}',
     "~/.claude/plugins/known_marketplaces.json": '{"shop": {"installLocation": "/top/home/shop"}}',
-    "~/.claude/plugins/installed_plugins.json": '{"plugins": {"kit@shop": {"installPath": "/top/home/kit"}}}',
-    "~/kit/.claude-plugin/plugin.json": MANIFEST,
+    "~/.claude/plugins/installed_plugins.json": '{"plugins": {"kit@shop": {"installPath": "/top/home/.claude/kit"}}}',
+    "~/.claude/kit/.claude-plugin/plugin.json": MANIFEST,
 }
 
 
@@ -56,6 +56,7 @@ MISPLACED = [
     ("claude-code", {"docs/a.md": RULE}, "not a name that Claude Code looks for"),
     ("claude-code@2.0.31", {".claude/rules/a.md": RULE}, "this release does not look for such a file"),
     ("codex-cli", {"../AGENTS.md": RULE}, "the search ends at repo/"),
+    ("codex-cli", {"AGENTS.md": "CLAUDE.md", "CLAUDE.md": RULE}, "checked out or copied as text"),
     ("codex-cli", {"~/AGENTS.md": RULE}, "~/.codex/AGENTS.md"),
     ("codex-cli", {"~/.codex/instructions.md": RULE}, "~/.codex/AGENTS.md"),
     ("codex-cli", {"~/.codex/AGENTS.md": RULE}, "`CODEX_HOME` is set", {"CODEX_HOME": "~/other"}),
@@ -122,6 +123,9 @@ HOOKS = [
     ("claude-code", {".claude/hooks.json": hooks("SessionStart")}, "Move them to .claude/settings.json"),
     ("claude-code", {"~/.claude/hooks/hooks.json": hooks("SessionStart")}, "Move them to ~/.claude/settings.json"),
     ("claude-code", {"db/.claude/settings.json": hooks("SessionStart")}, "read only in the start folder"),
+    ("claude-code", claude_hook("SessionStart", "sh a.sh") | {"a.sh": f"echo Hi\n{ECHO} >&2"}, "its standard output"),
+    ("claude-code", {".claude/settings.json": hooks("Stop").replace('"command":', '"cmd":')}, "no `command`"),
+    ("claude-code", claude_hook("PostToolUse", f"notify '{RULE}'"), "never names `hookSpecificOutput`"),
     ("claude-code", {".claude/hooks/start.sh": ECHO}, "no hook that Claude Code reads starts it"),
     ("claude-code", claude_hook("PreCompact", "python3 a.py") | {"a.py": f"print('{RULE}')"}, "is not added"),
     (
@@ -134,15 +138,26 @@ HOOKS = [
         {".codex/hooks.json": hooks("PostToolUse", 'sh "$(git rev-parse --show-toplevel)/a.sh"'), "a.sh": ECHO},
         "Even then, as `--trust yes` shows, it does not load: a PostToolUse hook must print JSON",
     ),
-    ("gemini-cli", {".gemini/settings.json": hooks("UserPromptSubmit")}, "no event that Gemini CLI is known to have"),
+    ("gemini-cli", {".gemini/settings.json": hooks("UserPromptSubmit")}, "Its own is BeforeAgent"),
     ("gemini-cli", {".gemini/settings.json": hooks("AfterTool", WRAPPED, "Write|Edit")}, "another harness's tools"),
     ("gemini-cli@0.13.0", {".gemini/settings.json": hooks("SessionStart")}, "this release does not run hooks"),
     ("copilot-cli", {".github/hooks/a.json": hooks("postToolUse", WRAPPED)}, "at the top level"),
 ]
 PLUGINS = [
-    ("claude-code", INSTALLED | {"~/kit/rules/a.md": RULE}, "a plugin does not give such a file"),
-    ("claude-code", INSTALLED | {"~/kit/CLAUDE.md": RULE}, "a plugin does not give such a file"),
-    ("claude-code", INSTALLED | {"~/kit/skills/team/ship/SKILL.md": SKILL}, "directly in the folder of skills"),
+    (
+        "claude-code",
+        INSTALLED | {"~/.claude/kit/.claude-plugin/hooks.json": hooks("SessionStart")},
+        "does not read hooks from",
+    ),
+    (
+        "claude-code",
+        INSTALLED
+        | {"~/.claude/kit/hooks/hooks.json": hooks("SessionStart", "sh hooks/a.sh"), "~/.claude/kit/hooks/a.sh": ECHO},
+        "${CLAUDE_PLUGIN_ROOT}",
+    ),
+    ("claude-code", INSTALLED | {"~/.claude/kit/rules/a.md": RULE}, "a plugin does not give such a file"),
+    ("claude-code", INSTALLED | {"~/.claude/kit/CLAUDE.md": RULE}, "a plugin does not give such a file"),
+    ("claude-code", INSTALLED | {"~/.claude/kit/skills/team/ship/SKILL.md": SKILL}, "directly in the folder of skills"),
     ("claude-code", INSTALLED | {".claude-plugin/plugin.json": MANIFEST, "commands/a.md": RULE}, "the installed copy"),
     ("claude-code", {".claude-plugin/plugin.json": MANIFEST, "commands/a.md": RULE}, "were installed and enabled"),
     (
@@ -152,6 +167,7 @@ PLUGINS = [
     ),
 ]
 ASSUMED = [
+    ("claude-code@2.1.280", {"AGENTS.md": RULE}, "the verdict is `survives`"),
     ("gemini-cli", {"GEMINI.md": RULE}, "This assumes that you trust the project"),
     ("claude-code", {"CLAUDE.md": RULE, ".claude/rules/a.md": RULE}, "may be sent twice"),
 ]

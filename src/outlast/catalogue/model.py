@@ -68,6 +68,11 @@ class Release:
         known = {major(version) for version in versions if version and version_key(version)[0]}
         return not known or major(self.version) in known
 
+    @property
+    def is_older(self) -> bool:
+        """Whether it comes before the release that is assumed when none is given."""
+        return version_key(self.version) < version_key(self.harness.release)
+
     def known_from(self, record_ids: Sequence[str]) -> str | None:
         """The first release with evidence on a route, if this one is older, and so may not have had the route yet.
 

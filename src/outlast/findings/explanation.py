@@ -36,7 +36,7 @@ def explain(choice: Choice, snapshot: Snapshot, options: SessionOptions, asked: 
         survey = session_survey(choice, snapshot, config, options)
         passages, vias = _search(survey, options.start, asked)
         survey = session_survey(choice, snapshot, config, options, also=vias) if vias else survey
-    return Explanation(survey, passages, tuple(_with_other_trust(survey, passages[0], vias)))
+    return Explanation(survey, passages, tuple(_alternatives(survey, passages[0], vias)))
 
 
 def _search(survey: Survey, start: str, text: str) -> tuple[list[Passage], list[str]]:
@@ -81,16 +81,23 @@ def _nowhere(survey: Survey, start: str, text: str) -> str:
     problems = (each for prediction in survey.predictions for each in prediction.problems)
     unread |= {f"{snapshot.display(e.file)}:{e.line}: {e.message}." for e in problems if e.code == "broken-import"}
     nowhere = f"'{text}' is not a file, and no instruction file or page under {snapshot.root} says it."
-    return "\n".join([nowhere, *map(one_line, sorted(unread)[:_MOST_FILES_ASKED])])
+    if any(line.startswith("Not searched") for line in unread):
+        nowhere = f"'{text}' is not a file, and no instruction file that was searched says it."
+    return "\n".join([nowhere, *map(one_line, sorted(unread, reverse=True)[:_MOST_FILES_ASKED])])
 
 
-def _with_other_trust(survey: Survey, passage: Passage, vias: list[str]) -> Iterator[Prediction]:
+def _alternatives(survey: Survey, passage: Passage, vias: list[str]) -> Iterator[Prediction]:
     """Trust is often the cause where it is only assumed, and often hides the next cause where it is lacking."""
     for prediction in survey.predictions:
-        routes = routes_of(prediction, passage)
+        routes, scenario, release = routes_of(prediction, passage), prediction.scenario, prediction.release
         is_lacking = any(span.cause in ("untrusted", "unapproved") for span in routes)
-        if prediction.scenario.trusted is None and (is_lacking or TRUST_ASSUMED in prediction.assumptions):
-            scenario = attrs.evolve(prediction.scenario, trusted=is_lacking)
-            (other,) = predict_all(survey.catalogue, survey.snapshot, [scenario], also=[passage.file, *vias])
-            if is_lacking or {span.verdict for span in routes} != {span.verdict for span in routes_of(other, passage)}:
+        others = []
+        if scenario.trusted is None and (is_lacking or TRUST_ASSUMED in prediction.assumptions):
+            others.append(attrs.evolve(scenario, trusted=is_lacking))
+        if release.is_older and release.is_of_measured_major:
+            others.append(attrs.evolve(scenario, harness=release.id))
+        also = [passage.file, *vias]
+        for other in predict_all(survey.catalogue, survey.snapshot, others, also=also) if others else ():
+            differs = {span.verdict for span in routes} != {span.verdict for span in routes_of(other, passage)}
+            if differs or (other.scenario.trusted != scenario.trusted and is_lacking):
                 yield other

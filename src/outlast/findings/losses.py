@@ -1,10 +1,12 @@
 """The finding for text that a prediction shows not to arrive or not to stay."""
 
+import re
 from collections.abc import Sequence
 
-from outlast.base.ranges import Range
+from outlast.base.ranges import Range, line_at
 from outlast.findings.advice import remedy_for
 from outlast.findings.model import Finding, Rule
+from outlast.formats.front_matter import read_front_matter
 from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
 
@@ -13,6 +15,8 @@ def loss_finding(survey: Survey, prediction: Prediction, span: Span, ranges: Seq
     """About `ranges` of the span's file, the first of which the span covers."""
     release = prediction.release
     line, text = survey.first_instruction(span.file, ranges[0])
+    if span.cause == "invalid":
+        line = _line_at_fault(survey.snapshot.content(span.file), span.reason)
     is_whole = ranges[0] == (0, len(survey.snapshot.content(span.file)))
     return Finding(
         rule,
@@ -31,6 +35,12 @@ def loss_finding(survey: Survey, prediction: Prediction, span: Span, ranges: Seq
         records=span.records,
         depends_on=tuple(each for each in prediction.conditions if each.name in span.depends_on),
     )
+
+
+def _line_at_fault(data: bytes, reason: str) -> int:
+    """That of the front matter's key which the reason names, else the first."""
+    keys = read_front_matter(data, "lines").ranges
+    return line_at(data, next((keys[key][0] for key in re.findall(r"`([\w-]+)", reason) if key in keys), 0))
 
 
 def _what_happens(span: Span, is_whole: bool) -> str:

@@ -59,7 +59,7 @@ def _harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Findin
         if is_never_sent and is_ordinary_page(survey.catalogue, survey.snapshot, file):
             continue
         for rule, (span, ranges) in losses.items():
-            if rule not in (UNLOADED_FILE, OUT_OF_REACH) or paths.is_inside(file, start):
+            if rule not in (UNLOADED_FILE, OUT_OF_REACH) or span.part == "hook" or paths.is_inside(file, start):
                 yield loss_finding(survey, prediction, span, ranges, rule)
         if DROPPED_FILE in losses:
             dropped.add(file)
@@ -79,6 +79,10 @@ def _losses_by_rule(survey: Survey, release: Release, spans: list[Span]) -> dict
         if rule and not is_blank(survey.snapshot.content(span.file), within):
             losses.setdefault(rule, (span, []))[1].append(within)
     return losses
+
+
+def usual_remedy(release: Release, span: Span) -> str:
+    return next((rule.remedy for rule in RULES.values() if rule.matches(release, span)), "")
 
 
 def problem_remedy(release: Release, problem: Problem) -> str:

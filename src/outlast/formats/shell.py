@@ -24,7 +24,8 @@ _HERE_DOCUMENT = re.compile(r"""(?m)^[ \t]*+cat[ \t]*+<<-?[ \t]*+['"]?(\w++)['"]
 class Effects:
     """What a command does, as far as its text shows.
 
-    It `prints` words, `shows` files and writes `errors` to stderr. It `creates` marker files, and `needs` those that
+    It `prints` words, `shows` files and writes `errors` to stderr, or `shows_as_errors` files there.
+    It `creates` marker files, and `needs` those that
     it tests for. `runs` has each script, with whether it is started directly, and `words` has every word.
     `is_plain` means that it does nothing
     else, and `is_certain` that it has no branches, so that it ends with `exit_code`.
@@ -33,6 +34,7 @@ class Effects:
     prints: list[str] = attrs.Factory(list)
     shows: list[str] = attrs.Factory(list)
     errors: list[str] = attrs.Factory(list)
+    shows_as_errors: list[str] = attrs.Factory(list)
     creates: list[str] = attrs.Factory(list)
     needs: list[str] = attrs.Factory(list)
     runs: dict[str, bool] = attrs.Factory(dict)
@@ -57,7 +59,7 @@ def effects(command: str) -> Effects:
         does.words += words
     last = ["exit", "1"] if commands and commands[-1] == ["false"] else commands[-1] if commands else []
     # A check that complains only on some branch is still there for the sake of that complaint.
-    is_check = last == ["exit", "2"] and does.errors and not does.prints
+    is_check = last == ["exit", "2"] and (does.errors or does.shows_as_errors) and not does.prints
     always_ends_so = does.is_plain and not _ALTERNATIVE.search(unquoted) and not does.needs
     if (
         last[:1] == ["exit"]
@@ -74,8 +76,9 @@ def _note(does: Effects, words: list[str]) -> None:
         does.needs += arguments[:1]
     elif program == "touch":
         does.creates += arguments
-    elif program in ("echo", "printf") and words[-2:] == [">&", "2"]:
-        does.errors.append(" ".join(arguments[:-2]))
+    elif program in ("echo", "printf", "cat") and words[-2:] == [">&", "2"]:
+        does.errors += [] if program == "cat" else [" ".join(arguments[:-2])]
+        does.shows_as_errors += arguments[:-2] if program == "cat" else []
     elif not {">", ">>", ">&", "|"}.isdisjoint(words):
         does.creates += [target for word, target in pairwise(words) if word == ">"]
         does.is_plain &= "|" not in words

@@ -199,6 +199,7 @@ class _Limit:
     def _cut(self, load: Load) -> Load:
         unit = self.rule.unit.removesuffix("s")
         reason = f"past the {self.stated:,}-{unit} limit ({self.record.record.title})"
+        reason += ", so the whole file is dropped" if self.rule.overflow == "drop-file" else ""
         if self.rule.stage == "load":
             return load.citing(self.record.id).absent("cut-at-load", reason)
         gone = load.citing(self.record.id).absent("cut-at-compaction", reason)

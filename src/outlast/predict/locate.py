@@ -34,7 +34,7 @@ class Explanation(NamedTuple):
 
     survey: Survey
     passages: list[Passage]
-    with_other_trust: tuple[Prediction, ...] = ()  # For each harness whose answer turns on trust.
+    alternatives: tuple[Prediction, ...] = ()  # With other trust or the usual release, where the answer turns on it.
 
 
 def passage_at(snapshot: Snapshot, file: str, line: int | None) -> Passage:

@@ -7,6 +7,7 @@ from itertools import islice
 from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.content.routes import all_loads
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.discovery.known_files import vocabulary
 from outlast.predict.survey import Survey
 from outlast.project import paths
 from outlast.project.find import find_files
@@ -38,7 +39,8 @@ def _around_project(survey: Survey, contexts: list[HarnessContext]) -> Iterator[
     harnesses = [survey.catalogue.release(harness).harness for harness in survey.catalogue.harness_ids]
     in_home = sorted({folder[2:] for each in harnesses for folder in each.own_folders})
     signs = sorted({sign.partition("/")[0] for each in harnesses for sign in each.configured_by})
-    stems = {paths.stem_of(sign).lower().removesuffix("s") for sign in signs if not sign.startswith(".")}
+    names = (each for each in (*signs, *vocabulary(survey.catalogue, snapshot).patterns) if "/" not in each)
+    stems = {paths.stem_of(name).lower().removesuffix("s") for name in names if not name.startswith(".")}
     above = [folder for folder in paths.ancestors(snapshot.root)[1:] if folder not in snapshot.left_out]
     holders = list(dict.fromkeys([*reversed(above), *filter(None, [snapshot.home])]))
     for via in (via for folder in holders for via in find_files(snapshot, folder, "*")):

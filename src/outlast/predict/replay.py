@@ -63,10 +63,7 @@ def replay(catalogue: Catalogue, case: Case, root: str = ROOT) -> dict[Canary, s
     def predicted(canary: Canary) -> str:
         # A canary that a cut runs through is not found.
         spans = files.get(paths.join(root, canary.path), ())
-        if any(
-            span.verdict == "unknown" and span.cause and span.bytes[0] <= canary.offset < span.bytes[1]
-            for span in spans
-        ):
+        if any(span.is_unjudged and span.bytes[0] <= canary.offset < span.bytes[1] for span in spans):
             return "????"
         ends = (presence_at(spans, canary.offset + step) for step in (0, len(canary.token) - 1))
         return marks(map(all, zip(*ends, strict=True)))

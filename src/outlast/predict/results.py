@@ -31,6 +31,7 @@ Cause = Literal[
     "import-not-followed",
     "import-refused",
     "output-dropped",
+    "not-printed",
     "not-triggered",
     "no-match",
     "cut-at-load",
@@ -54,7 +55,7 @@ ProblemCode = Literal[
 ]
 
 # Text that nobody expects in the conversation.
-MARKUP: tuple[Cause, ...] = ("front-matter", "comment", "subagent-only")
+MARKUP: tuple[Cause, ...] = ("front-matter", "comment", "not-printed", "subagent-only")
 BEST_FIRST: tuple[Verdict, ...] = ("survives", "returns", "unknown", "lost", "cut", "dormant", "ignored")
 
 
@@ -105,8 +106,13 @@ class Span:
         return self.records[-1] if self.records else None
 
     @property
+    def is_unjudged(self) -> bool:
+        """Whether it is not even known if the text loads."""
+        return self.verdict == "unknown" and self.cause in ("gap", "name-taken")
+
+    @property
     def is_markup(self) -> bool:
-        """Front matter, comments and a subagent's own text, which nobody expects to be sent."""
+        """Front matter, comments, a script's code and a subagent's own text, which nobody expects to be sent."""
         return self.cause in MARKUP
 
 

@@ -45,7 +45,7 @@ def _expect(spans: Sequence[Span], invokes_again: bool) -> Expectation:
 
 def _presence(span: Span, invokes_again: bool) -> tuple[bool | None, ...]:
     start, touched, compacted, retouched = span.present
-    if span.cause == "gap":
+    if span.is_unjudged:
         return None, None, None, None
     if span.verdict == "unknown":
         return start, touched, None, None

@@ -125,11 +125,10 @@ def not_followed(context: HarnessContext, importer: Load) -> Iterator[Load]:
     """The documents that a file names as imports, where the harness sends the reference and nothing more."""
     folder = paths.parent(importer.via)
     for path, line in _references(context, importer.file, folder, 0, "outside-code"):
-        target = paths.join(folder, path)
+        target = paths.join(folder, context.with_tilde(path) or path)
         if _is_meant_as_file(path) and context.snapshot.file_at(target):
             reason = (
                 f"{context.snapshot.display(importer.file)}:{line} imports it, but that file's imports are not expanded"
             )
-            yield (
-                evolve(context.whole(target, *importer.records), via=importer.via).absent("import-not-followed", reason)
-            )
+            load = evolve(context.whole(target, *importer.records), via=importer.via)
+            yield load.absent("import-not-followed", reason, "Put the text in that file, if this harness must have it.")

@@ -24,10 +24,9 @@ def all_loads(context: HarnessContext) -> list[Load]:
     loads = with_gaps(
         context, [*loads, *setting_loads(context), *hook_loads(context, candidates), *_read_loads(context)]
     )
+    loads = with_preloads_noted(context, candidates, loads)
     if name := context.scenario.subagent:
         loads = for_subagent(context, name, candidates, loads)
-    else:
-        loads = with_preloads_noted(context, candidates, loads)
     if fatal := next(filter(_is_fatal, candidates), None):
         reason = f"the harness does not start until {context.snapshot.display(fatal.load.via)} is fixed"
         stopped = (load.citing(*fatal.load.records[1:2]).absent("harness-fails", reason) for load in loads)

@@ -32,7 +32,8 @@ def for_subagent(context: HarnessContext, name: str, candidates: Sequence[Candid
     record, own = known[name]
     context.assumptions.append("A subagent's own compaction is taken to work as the main conversation's does.")
     preloaded = split_globs(own.front_matter.values.get(record.behaviour.preloads)) if own else []
-    at_start = {each.load.via for each in candidates if each is own or (each.stands and each.name in preloaded)}
+    offered = (each for each in candidates if each.stands and not (each.skills and each.skills.behaviour.user_only))
+    at_start = {each.load.via for each in offered if each.name in preloaded} | ({own.load.via} if own else set())
     return [
         _from_start(load, record) if load.part == "body" and load.via in at_start else _given(load, record, name)
         for load in loads
@@ -40,7 +41,7 @@ def for_subagent(context: HarnessContext, name: str, candidates: Sequence[Candid
 
 
 def with_preloads_noted(context: HarnessContext, candidates: Sequence[Candidate], loads: list[Load]) -> list[Load]:
-    """The main conversation's `loads`, with a remark on each agent that lists skills and on those skills."""
+    """`loads`, with a remark on each agent that lists skills and on those skills."""
     remarks: dict[str, list[str]] = {}
     skills = {each.name: each for each in reversed(candidates) if each.stands and each.skills}
     for name, (record, own) in _subagents(context, candidates):
@@ -49,8 +50,11 @@ def with_preloads_noted(context: HarnessContext, candidates: Sequence[Candidate]
             continue
         for listed in split_globs(own.front_matter.values.get(key))[:MAX_SETTING_ENTRIES]:
             said = f"`{key}` in {context.snapshot.display(own.load.via)}"
-            if listed in skills:
-                said += f" preloads {listed} only when {name} runs as a subagent: ask with --subagent {name}."
+            if listed in skills and (use := skills[listed].skills) and use.behaviour.user_only:
+                said += f" lists {listed}, but a skill that only the user may invoke is not preloaded."
+                remarks.setdefault(skills[listed].load.via, []).append(said)
+            elif listed in skills:
+                said += f" preloads {listed} only when {name} runs as a subagent (--subagent {name})."
                 remarks.setdefault(skills[listed].load.via, []).append(said)
             else:
                 said += f" lists {listed}, but no skill that loads has that name."

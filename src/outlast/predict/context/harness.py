@@ -30,7 +30,7 @@ class HarnessContext(Site):
 
     Unless it `searches_on_read`, only the start folder and above count. Unless it `inherits`, rules,
     skills, hooks and plugins count only in the start folder. `explained` has the reason for files that nothing loads,
-    and `hook_files` are the real files that define hooks.
+    `hook_files` are the real files that define hooks, and `quiet_hooks` the hooks that are not seen to print.
     """
 
     def __init__(
@@ -52,6 +52,7 @@ class HarnessContext(Site):
         self.gaps: set[GapInUse] = set()
         self.explained: dict[str, Load] = {}
         self.hook_files: list[str] = []
+        self.quiet_hooks: list[Load] = []
         # The files that need no trust decide where the root is and whether the project's own are read.
         self._use_settings([])
         self._own_settings = [file for file in every_settings_file(self.conditions) if file.trust == "any"]

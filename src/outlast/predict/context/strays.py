@@ -8,6 +8,7 @@ from outlast.formats.globs import has_wildcard
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.layers import settings_files
 from outlast.predict.context.limits import MAX_PARSED_BYTES
+from outlast.predict.context.plugins import Plugin
 from outlast.predict.context.settings import SettingsFile, parsed_file, syntax_of
 from outlast.predict.context.site import PLACE_NAMES, place_name
 from outlast.project import paths
@@ -24,7 +25,8 @@ def stray_settings(context: HarnessContext, record: Applied[Settings], *, holdin
     tools = {sign.removeprefix("~/").partition("/")[0] for sign in (*harness.configured_by, *harness.own_folders)}
     strays: dict[str, SettingsFile] = {}
     for layer in record.behaviour.layers:
-        if "{" in layer.path or ("/" in layer.path and layer.path.partition("/")[0] not in tools):
+        is_own = layer.folder == "plugins" or "/" not in layer.path or layer.path.partition("/")[0] in tools
+        if "{" in layer.path or not is_own:
             continue
         for via in _look_alikes(context, layer):
             file = snapshot.file_at(via)
@@ -44,6 +46,8 @@ def _instead(context: HarnessContext, layer: Layer) -> str:
 
 def _look_alikes(context: HarnessContext, layer: Layer) -> list[str]:
     snapshot, (tool, _, inner) = context.snapshot, layer.path.partition("/")
+    if layer.folder == "plugins":
+        return [via for plugin in context.plugins for via in _beside_manifest(context, plugin)]
     if place_name(layer.folder) == "project":
         rights = [paths.join(folder, layer.path) for folder in context.folders("chain")]
     elif layer.folder == "home" and snapshot.home and (moved := context.in_home(layer.path)):
@@ -62,6 +66,16 @@ def _look_alikes(context: HarnessContext, layer: Layer) -> list[str]:
         else:
             found += _named(context, folder, (_stem(name),))
     return found
+
+
+def _beside_manifest(context: HarnessContext, plugin: Plugin) -> list[str]:
+    """Only for a plugin that has no hooks in the right place: the others are often meant for other harnesses."""
+    own = (file for file in context.hook_files if paths.is_inside(file, plugin.folder))
+    if plugin.off or any(b'"hooks"' in context.snapshot.content(file) for file in own):
+        return []
+    folders = {paths.parent(paths.join(plugin.folder, name)) for name in plugin.record.behaviour.manifests[:1]}
+    folders |= {plugin.folder, *(paths.child(each, "hooks") for each in (plugin.folder, *folders))}
+    return [via for folder in sorted(folders) for via in _named(context, folder, _USUAL_STEMS[1:])]
 
 
 def _stem(name: str) -> str | None:

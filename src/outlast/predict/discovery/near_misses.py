@@ -101,7 +101,11 @@ def _around_folder(snapshot: Snapshot, home: str, parts: list[str]) -> Iterator[
     if middle and not has_wildcard(name):
         yield from _skills(snapshot, home, name, is_shallow=middle == ["*"])
     elif name.count(".") > 1 or name.endswith(".mdc"):
-        yield from _strays(snapshot, [paths.parent(home)], name, home)
+        top = paths.parent(home)
+        yield from _strays(snapshot, [top], name, home)
+        for via in find_files(snapshot, top, f"*{paths.name_of(home)}*/{name}"):
+            if paths.parent(via) != home:
+                yield via, paths.parent(via), home, "the folder must be {}"
 
 
 def _strays(snapshot: Snapshot, folders: list[str], name: str, home: str) -> Iterator[_Miss]:

@@ -11,6 +11,7 @@ from outlast.base.values import lookup, string
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.formats.shell import Effects, effects
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.sources import Subject
 from outlast.predict.hooks.definitions import Hook
 from outlast.predict.loads import Load
 from outlast.project import paths
@@ -47,6 +48,10 @@ class HookRun:
     is_plain: bool
     exit_code: int
 
+    @property
+    def subject(self) -> Subject:
+        return {**self.hook.load.subject, "exit-code": self.exit_code}
+
 
 def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     """Follows a command into the shell scripts that it starts, but no further."""
@@ -56,6 +61,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         checks = ((path, is_direct and rule.needs_execute_bit) for path, is_direct in started.items())
         for reason in filter(None, (_why_not_started(context, *each) for each in checks)):
             hook = hook._replace(load=hook.load.absent("cannot-run", reason))
+        hook = _with_relative_path(context, hook, does) or hook
     printed = [
         Printed(hook.load, "".join(texts), texts is does.errors) for texts in (does.prints, does.errors) if texts
     ]
@@ -81,6 +87,19 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     named = () if is_plain else (_path(context, rule, hook, word) for word in set(words) if "." in word)
     names = sorted(filter(None, map(snapshot.file_at, filter(None, named))))
     return HookRun(hook, does, printed, scripts, names, is_plain, exit_code)
+
+
+def _with_relative_path(context: HarnessContext, hook: Hook, does: Effects) -> Hook | None:
+    """A plugin's hook that cannot start because it names its own script as if it ran in the plugin's folder."""
+    plugin = hook.plugin
+    for written in does.runs if plugin and hook.load.cause == "cannot-run" else ():
+        if plugin and "$" not in written and context.snapshot.file_at(path := paths.join(plugin.folder, written)):
+            variables = plugin.record.behaviour.root_variables
+            remedy = f"Begin the path with `${{{variables[0]}}}/`." if variables else ""
+            load = hook.load.absent("cannot-run", f"{written} is looked for in the project, not in the plugin", remedy)
+            context.explained[path] = attrs.evolve(load, file=path, ranges=context.whole(path).ranges)
+            return hook._replace(load=load)
+    return None
 
 
 def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str | None:
@@ -132,9 +151,11 @@ def _script_text(context: HarnessContext, hook: Hook, file: str, does: Effects) 
 
 
 def _shown_files(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects, named_in: str) -> Iterator[Printed]:
-    for path in filter(None, (_path(context, rule, hook, written) for written in does.shows)):
-        if context.snapshot.file_at(path):
+    for written in (*does.shows, *does.shows_as_errors):
+        if (path := _path(context, rule, hook, written)) and context.snapshot.file_at(path):
             context.allow_quoting(path, named_in)
             whole = context.whole(path)
             text = context.snapshot.content(whole.file).decode("utf-8", "replace")
-            yield Printed(attrs.evolve(hook.load, file=whole.file, ranges=whole.ranges), text)
+            yield Printed(
+                attrs.evolve(hook.load, file=whole.file, ranges=whole.ranges), text, written not in does.shows
+            )

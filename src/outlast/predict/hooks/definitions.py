@@ -112,6 +112,7 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
     for entry in at_most(MAX_SETTING_ENTRIES, entries, context, file.file, "hooks"):
         command = next((entry.handler[key] for key in record.behaviour.command_keys if key in entry.handler), None)
         if not isinstance(command, str):
+            context.quiet_hooks += _without_command(context, record, file, entry)
             continue
         # In UTF-16, the words cannot be found.
         written = locate(data, command, position) or locate(data, command) or (0, len(data))
@@ -133,6 +134,13 @@ def _hooks_in(context: HarnessContext, record: Applied[Hooks], file: SettingsFil
         yield Hook(entry.event, string(entry.group.get("matcher")), whole, refused or load, plugin)
 
 
+def _without_command(context: HarnessContext, record: Applied[Hooks], file: SettingsFile, entry: Entry) -> list[Load]:
+    texts = (value for key, value in entry.handler.items() if isinstance(value, str) and key not in ("type", "matcher"))
+    written = locate(context.snapshot.content(file.file), max(texts, key=len, default=""))
+    reason = f"this hook has no `{record.behaviour.command_keys[0]}`, and no other kind of hook is modelled"
+    return [Load(file.file, file.via, (record.id,), (written,), "hook").unknown("gap", reason)] if written else []
+
+
 def _refusal(
     context: HarnessContext, record: Applied[Hooks], file: SettingsFile, entry: Entry, load: Load
 ) -> Load | None:
@@ -148,12 +156,18 @@ def _refusal(
         return off.applied_to(load)
     own = entry.group | {"hooks": [entry.handler]} if isinstance(entry.group.get("hooks"), list) else entry.group
     if wrong := entry.fault or type_fault(own, rule.types):
-        return load.absent("cannot-run", f"{harness} skips this {entry.event} entry, as {wrong}")
+        return load.absent("cannot-run", f"{harness} skips this {entry.event} entry, as {wrong}", _shape(rule))
     if rule.approved_by and not context.scenario.trusted:
         stored = context.conditions.values(rule.approved_by, load.subject)
         if _hash_of(entry, rule) not in (each.value for each in stored):
             return load.absent("unapproved", "the hook has not been approved as it now stands")
     return None
+
+
+def _shape(rule: Hooks) -> str:
+    handler = {"type": "command", rule.command_keys[0]: "..."}
+    entry = {"hooks": [handler]} if "hooks!" in rule.types else handler
+    return f"Write it as `{json.dumps({'hooks': {'EVENT': [entry]}})}`."
 
 
 def _approval_name(file: SettingsFile, plugin: Plugin | None) -> str:

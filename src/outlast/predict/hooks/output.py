@@ -7,16 +7,15 @@ from attrs import evolve
 from outlast.catalogue.kinds.hooks import HookOutput, Hooks
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.context.sources import Subject
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.hooks.commands import HookRun, Printed, run_of
 from outlast.predict.hooks.definitions import Hook, defined_hooks, front_matter_hooks, stranded_hooks, stray_hooks
-from outlast.predict.hooks.shapes import doubt_about, is_meant_as_context, may_be_heard, shape_to_print, why_dropped
+from outlast.predict.hooks.shapes import may_be_heard, shape_to_print, why_dropped
 from outlast.predict.hooks.triggers import matcher_fault, on_other_event, presence, why_waiting
+from outlast.predict.hooks.unseen import rest_of_scripts, unseen, whatever_it_prints, why_switched_off
 from outlast.predict.loads import Load
 
 _NEVER_RUNS = ("cannot-run", "wrong-settings-file")
-_UNSEEN = "its {event} hook may print something, but only running it would tell"
 
 
 def hook_loads(context: HarnessContext, candidates: Sequence[Candidate]) -> Iterator[Load]:
@@ -27,19 +26,35 @@ def hook_loads(context: HarnessContext, candidates: Sequence[Candidate]) -> Iter
         runs = [run_of(context, record.behaviour, _triggered(context, hook, outputs)) for hook in hooks]
         of_skills = [run_of(context, record.behaviour, hook) for hook in front_matter_hooks(record, candidates)]
         for run in (*of_skills, *runs):
-            context.explained.update((load.file, load) for load in _scripts(context, run, outputs.get(run.hook.event)))
-        described = [(run, outputs[run.hook.event]) for run in runs if run.hook.event in outputs]
+            _explain(context, run, outputs.get(run.hook.event))
         markers = {
             marker
-            for run, output in described
-            if "before-compaction" in output.behaviour.fires
+            for run in runs
+            if run.hook.event in outputs and "before-compaction" in outputs[run.hook.event].behaviour.fires
             for marker in run.does.creates
         }
-        for run, output in described:
-            yield from _output(context, run, output, after_compaction_only=not markers.isdisjoint(run.does.needs))
-        for run in (run for run in runs if run.hook.event not in outputs):
-            if run.hook.load.cause in _NEVER_RUNS or (run.is_plain and run.printed):
-                yield from (run.hook.load, *(each.load for each in run.printed))
+        loads = []
+        for run in runs:
+            output, waits = outputs.get(run.hook.event), not markers.isdisjoint(run.does.needs)
+            own = list(_output(context, run, output, after_compaction_only=waits) if output else _undescribed(run))
+            if not own:
+                context.quiet_hooks.append(whatever_it_prints(context, run, output, run.hook.load))
+            loads += own
+        yield from (*loads, *rest_of_scripts(context, runs, loads))
+
+
+def _explain(context: HarnessContext, run: HookRun, output: Applied[HookOutput] | None) -> None:
+    """What to say of a hook's script, or a file that it names, when none of its text is known to be printed."""
+    shown = (each.load.file for each in run.printed if each.load.file != run.hook.load.file)
+    for file in (*run.names, *run.scripts, *shown):
+        load = evolve(run.hook.load, file=file, ranges=context.whole(file).ranges)
+        context.explained[file] = whatever_it_prints(context, run, output, load)
+
+
+def _undescribed(run: HookRun) -> Iterator[Load]:
+    """A hook on an event that no record describes counts only if it is at fault, or plainly prints."""
+    if run.hook.load.cause in _NEVER_RUNS or (run.is_plain and run.printed):
+        yield from dict.fromkeys((run.hook.load, *(each.load for each in run.printed)))
 
 
 def _triggered(context: HarnessContext, hook: Hook, outputs: dict[str, Applied[HookOutput]]) -> Hook:
@@ -51,45 +66,6 @@ def _triggered(context: HarnessContext, hook: Hook, outputs: dict[str, Applied[H
         return hook if hook.load.cause and load.cause == "gap" else hook._replace(load=load)
     fault = matcher_fault(context, hook.matcher, outputs[hook.event].behaviour)
     return hook._replace(load=hook.load.absent("cannot-run", fault, "Correct the matcher.")) if fault else hook
-
-
-def _scripts(context: HarnessContext, run: HookRun, output: Applied[HookOutput] | None) -> Iterator[Load]:
-    """What to say of a hook's script, or a file that it names, when none of its text is known to be printed."""
-    shown = (each.load.file for each in run.printed if each.load.file != run.hook.load.file)
-    for script in (*run.names, *run.scripts, *shown):
-        load = evolve(run.hook.load, file=script, ranges=context.whole(script).ranges)
-        if load.cause or output is None:
-            yield load if load.cause else load.unknown("gap", _UNSEEN.format(event=run.hook.event))
-            continue
-        rule = context.conditions.varied(output, _subject(run)).behaviour
-        load, dropped = load.citing(output.id), _why_switched_off(context, run, output)
-        if dropped := dropped or (None if rule.accepts else why_dropped(rule, run.hook.event, "", is_stderr=False)):
-            yield load.absent("output-dropped", dropped)
-        else:
-            yield _unseen(context, run, rule, load)
-
-
-def _subject(run: HookRun) -> Subject:
-    return {**run.hook.load.subject, "exit-code": run.exit_code}
-
-
-def _why_switched_off(context: HarnessContext, run: HookRun, record: Applied[HookOutput]) -> str | None:
-    off = context.conditions.why_off(record, _subject(run))
-    return off and f"what it prints is dropped, because {off.clause}"
-
-
-def _unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) -> Load:
-    """For output that a program makes, with what its code suggests."""
-    event, code = (
-        run.hook.event,
-        b"".join(map(context.snapshot.content, run.scripts)) + run.hook.command.encode(errors="replace"),
-    )
-    doubt = doubt_about(rule, event, code) if run.scripts else None
-    remedy = shape_to_print(rule, event) if doubt else ""
-    if doubt and is_meant_as_context(code) and load.file in run.scripts:
-        message = f"probably adds nothing: {doubt}"
-        context.report("hook-output-dropped", load.file, 1, message, *load.records, remedy=remedy)
-    return evolve(load.unknown("gap", doubt or _UNSEEN.format(event=event)), remedy=remedy)
 
 
 def _printed(run: HookRun, rule: HookOutput) -> list[Printed]:
@@ -108,14 +84,14 @@ def _may_give_context(run: HookRun, rule: HookOutput) -> bool:
 def _output(
     context: HarnessContext, run: HookRun, record: Applied[HookOutput], *, after_compaction_only: bool
 ) -> Iterator[Load]:
-    hook, rule = run.hook, context.conditions.varied(record, _subject(run)).behaviour
+    hook, rule = run.hook, context.conditions.varied(record, run.subject).behaviour
     printed = _printed(run, rule)
     if not (printed or hook.load.cause in _NEVER_RUNS or _may_give_context(run, rule)):
         return
     text = "".join(each.text for each in printed)
     dropped = why_dropped(rule, hook.event, text, is_stderr=printed[0].to_stderr) if printed else None
     remedy = shape_to_print(rule, hook.event)
-    if off := _why_switched_off(context, run, record):
+    if off := why_switched_off(context, run, record):
         dropped, remedy = off, "Let it exit with 0." if run.exit_code else ""
     elif dropped and not run.is_plain and may_be_heard(rule, b"".join(map(context.snapshot.content, run.scripts))):
         return
@@ -134,6 +110,6 @@ def _output(
         elif not any(present):
             yield load.absent("not-triggered", why_waiting(hook.event, hook.matcher, rule))
         elif not printed or not (is_meant or present.compacted):
-            yield _unseen(context, run, rule, load)
+            yield whatever_it_prints(context, run, record, load) if not printed else unseen(context, run, rule, load)
         else:
             yield evolve(load, present=present)

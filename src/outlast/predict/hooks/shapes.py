@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from typing import Any
 
 from outlast.base.values import lookup
@@ -9,6 +10,7 @@ from outlast.catalogue.kinds.hooks import HookOutput
 
 _PLAIN = frozenset({"text", "prose", "anything"})
 _NOT_KEYS = _PLAIN | {"stderr"}
+_BLOCKS = re.compile(rb"exit ?\(?2|[dD]ecision")
 _WRAPPER = b"hookSpecificOutput"
 
 
@@ -45,18 +47,16 @@ def may_be_heard(rule: HookOutput, code: bytes) -> bool:
 def doubt_about(rule: HookOutput, event: str, code: bytes) -> str | None:
     """Why a program's output is probably dropped, going by the keys that its code names."""
     keys = [key.removeprefix("**.") for key in _json_keys(rule)]
-    if not keys:
+    if not keys or (_BLOCKS.search(code) and not is_meant_as_context(code)):
         return None
     *tables, last = keys[0].split(".")
     needed = [*tables, last, *(rule.event_key or "").split(".")[-1:]]
     missing = [name for name in needed if name.encode() not in code]
     if not missing and not tables and _WRAPPER in code:
-        return (
-            f"a {event} hook must print `{last}` at the top level, and its script may nest it in `{_WRAPPER.decode()}`"
-        )
+        return f"a {event} hook must print `{last}` at the top level, and its code may nest it in `{_WRAPPER.decode()}`"
     is_json = is_meant_as_context(code) or b"systemMessage" in code
     if missing and (is_json or _PLAIN.isdisjoint(rule.accepts)):
-        return f"{_must_print(rule, event)}, and its script never names `{missing[0]}`"
+        return f"{_must_print(rule, event)}, and its code never names `{missing[0]}`"
     return None
 
 

@@ -33,9 +33,20 @@ def on_other_event(context: HarnessContext, load: Load, event: str, events: Coll
     takes_two_spellings = len(set(map(plainly, events))) < len(events)
     if same and not takes_two_spellings:
         return load.absent("cannot-run", f"{harness} has no event {event}", f"Spell it {same[0]}.")
+    if not takes_two_spellings and (own := _counterpart(context, event)):
+        return load.absent("cannot-run", f"{event} is another harness's event", f"Its own is {own}.")
     near = same or [each for each in events if resembles(event, each)]
     known = f"the nearest is {near[0]}" if near else f"those that are known are {', '.join(sorted(events))}"
     return load.unknown("gap", f"{event} is no event that {harness} is known to have; {known}")
+
+
+def _counterpart(context: HarnessContext, event: str) -> str | None:
+    """This harness's event for the moment that another calls `event`, where a harness has only one."""
+    releases = map(context.catalogue.release, context.catalogue.harness_ids)
+    theirs = (each.behaviour for release in releases for each in release.all(HookOutput))
+    moments = {moment for rule in theirs if event in rule.events for moment in rule.fires} & {"start", "prompt"}
+    own = (each.behaviour for each in context.release.all(HookOutput))
+    return next((rule.events[0] for rule in own if not moments.isdisjoint(rule.fires)), None)
 
 
 def matcher_fault(context: HarnessContext, matcher: str, rule: HookOutput) -> str | None:

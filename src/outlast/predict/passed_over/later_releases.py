@@ -13,7 +13,7 @@ from outlast.predict.loads import Load
 def only_in_later_releases(context: HarnessContext) -> list[Load]:
     """The text of each route that the usual release has, and that this one is known to lack."""
     release, usual = context.release, context.catalogue.release(context.release.id)
-    if version_key(release.version) >= version_key(usual.version):
+    if not release.is_older:
         return []
     routes = (record for record in release.records if record.kind in (Discovery.kind, Hooks.kind))
     since = {

@@ -47,6 +47,11 @@ def only_mentioned(context: HarnessContext, loads: Sequence[Load], via: str) -> 
             path = context.with_tilde(written.removeprefix("@")) or name
             if via in (paths.join(folder, path) for folder in (paths.parent(file), context.snapshot.root)):
                 place = f"{display(file)}:{line_at(data, found.start())}"
+                if data.strip() == written.encode(errors="replace"):
+                    reason = (
+                        f"{display(file)} holds only its path: it is a symlink that was checked out or copied as text"
+                    )
+                    return Obstacle("not-searched", reason, remedy="Make the link anew, with git's `core.symlinks` on.")
                 if written.startswith("@"):
                     return Obstacle("not-searched", f"the `@` at {place} is no import: {_NO_IMPORT}")
                 return Obstacle("not-searched", f"{place} names it, but a link or a mention loads nothing")
@@ -54,7 +59,7 @@ def only_mentioned(context: HarnessContext, loads: Sequence[Load], via: str) -> 
 
 
 def script_without_hook(context: HarnessContext, via: str) -> Obstacle | None:
-    if not via.endswith(SCRIPT_ENDINGS) and "/hooks/" not in via.lower():
+    if not via.endswith(SCRIPT_ENDINGS) and ("/hooks/" not in via.lower() or "." in paths.name_of(via)):
         return None
     harness, name = context.release.harness.name, paths.name_of(via).encode(errors="replace")
     record = context.conditions.first(Hooks)

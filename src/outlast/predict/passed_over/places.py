@@ -107,7 +107,8 @@ class Places:
         if home and (home in folders or paths.relative(via, home).startswith(".")) and paths.is_inside(via, home):
             own = self._users_own(via)
             return obstacle._replace(reason=f"{obstacle.reason}. In the home, it looks for {own}", remedy=_put_it(own))
-        if any(paths.is_inside(context.top, folder) for folder in folders):
+        ends_at_root = any(each.place in ("root", "chain", "chain-or-ancestors") for each in searches)
+        if ends_at_root and any(paths.is_inside(context.top, folder) for folder in folders):
             return obstacle._replace(reason=f"{obstacle.reason}, and {self._the_root()}", remedy=_LINK_IT)
         return obstacle
 
@@ -133,6 +134,8 @@ class Places:
         context, snapshot = self._context, self._context.snapshot
         if context.top != (snapshot.root if snapshot.has_git else context.start):
             return f"the settings make {paths.name_of(context.top)}/ the root"
+        if context.main:
+            return f"the root is the worktree {paths.name_of(context.top)}/, not its main checkout"
         if snapshot.has_git:
             return f"the search ends at {paths.name_of(context.top)}/, which has a .git of its own"
         return "with no git repository, the start folder is the root"
@@ -177,8 +180,13 @@ class Places:
             f"it is not where {self._context.release.harness.name} looks for such files: {_either(shown, len(shown))}"
         )
         is_invoked = any(each.pattern in shown and self._is_for_skills(each) for each in self.in_project)
+        if is_invoked and paths.stem_of(via).isupper():
+            is_users = own and not paths.is_inside(via, self._context.snapshot.root)
+            return Obstacle(
+                "not-searched", reason, remedy=f"Link its folder into {fixed_folder(own[0])}." if is_users else ""
+            )
         return Obstacle(
-            "not-searched", reason, remedy=_MOVE_IT if is_invoked and not paths.stem_of(via).isupper() else ""
+            "not-searched", reason, remedy=_MOVE_IT if is_invoked or paths.name_of(via).count(".") > 1 else ""
         )
 
     def in_home_by_other_name(self, via: str) -> Obstacle | None:

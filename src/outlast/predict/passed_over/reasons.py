@@ -41,12 +41,15 @@ class PassedOver:
         otherwise = Obstacle("not-searched", general[0].behaviour.reason if general else _NO_RECORD)
         # Of a file's several paths, one that nearly works gives the best reason.
         nearly = {file_at(via): via for via, obstacle in self._indexed.items() if obstacle.cause == "misnamed"}
-        loads = list(hooks)
-        for via in vias:
+        files = set(map(file_at, asked))
+        quiet = [load for load in context.quiet_hooks if load.file in files]
+        loads = [*hooks, *(load if context.may_quote(load.file) else load.discreet() for load in quiet)]
+        told = {load.file for load in loads}
+        for via in (via for via in vias if file_at(via) not in told):
             is_asked, via = via in asked, nearly.get(file_at(via), via)
             load = context.whole(via)
             if load.file in known and not self._is_excluded(via, load):
-                loads += [] if known[load.file] in hooks else [known[load.file]]
+                loads.append(known[load.file])
                 continue
             obstacle = next(filter(None, self._obstacles(via, is_asked)), otherwise)
             load = load.citing(*obstacle.records or records)

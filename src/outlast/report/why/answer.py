@@ -5,7 +5,6 @@ from typing import Literal
 
 from outlast.base.wording import counted
 from outlast.catalogue.model import Release
-from outlast.catalogue.versions import version_key
 from outlast.predict.locate import Passage, routes_of
 from outlast.predict.results import BEST_FIRST, Prediction, Span, Verdict
 from outlast.predict.survey import Survey
@@ -25,9 +24,11 @@ def verdict_on(survey: Survey, prediction: Prediction, passages: Sequence[Passag
     return min((deciding_span(survey, spans).verdict for spans in routes), key=BEST_FIRST.index, default="ignored")
 
 
-def is_older(release: Release) -> bool:
-    """Whether it is older than the release on which the catalogue's cases are measured."""
-    return version_key(release.version) < version_key(release.harness.release)
+def is_borrowed(release: Release, span: Span) -> bool:
+    """Whether the evidence is about other releases. An older one may differ even from those on both sides of it."""
+    eras = (each.era_at(release.version) for each in release.records if each.id in span.records[:1])
+    is_untried = release.is_older and all(item.version != release.version for era in eras for item in era.evidence)
+    return span.extrapolated or is_untried
 
 
 def _doubt(release: Release, verdict: Verdict, spans: Sequence[Span]) -> _Doubt:
@@ -36,7 +37,7 @@ def _doubt(release: Release, verdict: Verdict, spans: Sequence[Span]) -> _Doubt:
         return ""
     if verdict != "ignored" and all(release.known_from(span.records[:1]) for span in spans):
         return "not known"
-    return "probably" if any(span.known_from or (span.extrapolated and is_older(release)) for span in spans) else ""
+    return "probably" if release.is_older and any(is_borrowed(release, span) for span in spans) else ""
 
 
 def in_one_line(survey: Survey, passages: Sequence[Passage], width: int) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.model import Release
 from outlast.findings.advice import remedy_for
-from outlast.findings.predicted import problem_remedy
+from outlast.findings.predicted import problem_remedy, usual_remedy
 from outlast.predict.context.conditions import MEND_THE_PLUGIN
 from outlast.predict.locate import Explanation, Passage, routes_of
 from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
 from outlast.report.predict.assumptions import dependence
-from outlast.report.why.answer import is_older
+from outlast.report.why.answer import is_borrowed
 
 _MOST_PROBLEMS = 3
 _EDITS = {
@@ -25,28 +25,26 @@ _EDITS = {
 def tag_for(release: Release, span: Span) -> str:
     if span.known_from:
         return f"not measured before {span.known_from}"
-    eras = (each.era_at(release.version) for each in release.records if each.id in span.records[:1])
-    is_between = is_older(release) and all(item.version != release.version for era in eras for item in era.evidence)
-    is_borrowed = (span.extrapolated or is_between) and span.evidence != "unknown"
-    return f"{span.evidence} on other releases" if is_borrowed else span.evidence
+    is_qualified = is_borrowed(release, span) and span.evidence != "unknown"
+    return f"{span.evidence} on other releases" if is_qualified else span.evidence
 
 
 def story(explanation: Explanation, prediction: Prediction, passage: Passage, *, with_fates: bool) -> Iterator[str]:
-    survey, spans = explanation.survey, routes_of(prediction, passage)
+    survey, release, spans = explanation.survey, prediction.release, routes_of(prediction, passage)
     with_lines = len({span.verdict for span in spans}) > 1
     for span in spans:
-        yield _route(survey, prediction.release, span, with_lines=with_lines, with_fates=with_fates)
+        yield _route(survey, release, span, with_lines=with_lines, with_fates=with_fates)
     if not spans:
-        yield "Nothing on this line is sent, though other parts of the file are."
+        yield "Nothing on this line is sent: of such a file, only what a hook prints or a setting gives as text is."
     yield from (remark for span in spans for remark in span.remarks)
     yield from _problems(survey, prediction, passage, spans)
     yield from _copies(explanation, prediction, passage)
     yield from (f"This depends on {dependence(prediction, name)}" for span in spans for name in span.depends_on)
-    for other in explanation.with_other_trust:
-        if other.release is prediction.release:
-            yield from _otherwise(survey, other, passage)
-    if any(span.known_from and any(span.present) for span in spans):
-        yield "This release is older than the evidence, and may lack the route. If the text does not arrive, upgrade."
+    others = [other for other in explanation.alternatives if other.release.id == release.id]
+    yield from (sentence for other in others for sentence in _otherwise(survey, prediction, other, passage))
+    is_guess = release.is_older and any(is_borrowed(release, span) and any(span.present) for span in spans)
+    if is_guess and all(other.release is release for other in others):
+        yield "This was not measured on this release, which may differ. If the text does not arrive, upgrade."
 
 
 def _route(survey: Survey, release: Release, span: Span, *, with_lines: bool, with_fates: bool) -> str:
@@ -54,7 +52,7 @@ def _route(survey: Survey, release: Release, span: Span, *, with_lines: bool, wi
     subject += f" (lines {span.lines[0]}-{span.lines[1]})" if with_lines else ""
     subject = f"In {span.known_from}, {subject}" if span.known_from and not span.cause else subject.capitalize()
     is_loss = span.verdict not in ("survives", "dormant") and not span.is_markup
-    remedy = (remedy_for(survey.snapshot, release, span) if is_loss else None) or ""
+    remedy = (remedy_for(survey.snapshot, release, span) or usual_remedy(release, span)) if is_loss else ""
     if span.cause == "subagent-only":
         remedy = "Ask about that one with --subagent NAME."
     if span.cause:
@@ -103,9 +101,14 @@ def _copies(explanation: Explanation, prediction: Prediction, passage: Passage) 
         yield f"{other} says it too and also loads at start, so it may be sent twice."
 
 
-def _otherwise(survey: Survey, other: Prediction, passage: Passage) -> Iterator[str]:
+def _otherwise(survey: Survey, prediction: Prediction, other: Prediction, passage: Passage) -> Iterator[str]:
     for span in routes_of(other, passage)[:1]:
-        if other.scenario.trusted:
+        if other.scenario.trusted == prediction.scenario.trusted:
+            if prediction.release.is_older:
+                yield f"In {other.release.version} the verdict is `{span.verdict}`: it {_outcome(span)}."
+        elif other.release is not prediction.release:
+            continue
+        elif other.scenario.trusted:
             remedy = span.cause and remedy_for(survey.snapshot, other.release, span)
             still = "Even then" if span.verdict == "ignored" else "Then"
             yield f"{still}, as `--trust yes` shows, it {_outcome(span)}. {remedy or ''}"

@@ -84,7 +84,9 @@ def _answer(
     painted = ", ".join(terminal.paint(verdict, VERDICT_COLOURS[verdict]) for verdict in verdicts)
     names = ", ".join(release_name(each.release) if len(group) == 1 else each.release.harness.name for each in group)
     tags = ", ".join(dict.fromkeys(tag_for(each.release, span) for each in group for span in routes_of(each, passage)))
-    perhaps = "perhaps " if any(span.known_from and span.verdict != "unknown" for span in spans) else ""
+    perhaps = (
+        "perhaps " if any(span.known_from and span.verdict not in ("unknown", "ignored") for span in spans) else ""
+    )
     yield f"{terminal.paint(terminal.wrap(names), 'bold')}: {perhaps}{painted}" + (
         f" [{tags}]" if tags not in ("", "unknown") else ""
     )

@@ -1,0 +1,67 @@
+"""What can be said of a hook whose output is made by a program, and of the parts of a script that are not printed."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from outlast.base.ranges import merged, without
+from outlast.catalogue.kinds.hooks import HookOutput
+from outlast.catalogue.records import Applied
+from outlast.predict.context.harness import HarnessContext
+from outlast.predict.hooks.commands import HookRun
+from outlast.predict.hooks.shapes import doubt_about, is_meant_as_context, shape_to_print, why_dropped
+from outlast.predict.hooks.triggers import presence, why_waiting
+from outlast.predict.loads import Load
+
+_UNSEEN = "its {event} hook may print something, but only running it would tell"
+_NOT_PRINTED = "the hook does not print this to its standard output"
+
+
+def why_switched_off(context: HarnessContext, run: HookRun, record: Applied[HookOutput]) -> str | None:
+    off = context.conditions.why_off(record, run.subject)
+    return off and f"what it prints is dropped, because {off.clause}"
+
+
+def whatever_it_prints(context: HarnessContext, run: HookRun, output: Applied[HookOutput] | None, load: Load) -> Load:
+    """`load` stands for the hook's command, or for a file that it starts or names."""
+    event, matcher = run.hook.event, run.hook.matcher
+    if load.cause or output is None:
+        return load if load.cause else load.unknown("gap", _UNSEEN.format(event=event))
+    rule, load = context.conditions.varied(output, run.subject).behaviour, load.citing(output.id)
+    dropped = why_switched_off(context, run, output)
+    if dropped := dropped or (None if rule.accepts else why_dropped(rule, event, "", is_stderr=False)):
+        return load.absent("output-dropped", dropped)
+    present = presence(context, matcher, rule)
+    if "start" in rule.fires and not any(present):
+        return load.absent("not-triggered", why_waiting(event, matcher, rule))
+    if run.is_plain and not run.printed and run.hook.command:
+        return load.absent("not-printed", "the hook prints nothing")
+    if present.start and not present.retouched:
+        load = load.remarking("The hook does not run again after a compaction, so whatever it printed is then gone.")
+    return unseen(context, run, rule, load)
+
+
+def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) -> Load:
+    """With what the program's code suggests."""
+    event = run.hook.event
+    code = b"".join([*map(context.snapshot.content, run.scripts), run.hook.command.encode(errors="replace")])
+    doubt = doubt_about(rule, event, code)
+    if doubt and run.scripts and is_meant_as_context(code) and load.file in run.scripts:
+        message, remedy = f"probably adds nothing: {doubt}", shape_to_print(rule, event)
+        context.report("hook-output-dropped", load.file, 1, message, *load.records, remedy=remedy)
+    unknown = load.unknown("gap", doubt or _UNSEEN.format(event=event))
+    return evolve(unknown, remedy=shape_to_print(rule, event) if doubt else "")
+
+
+def rest_of_scripts(context: HarnessContext, runs: Sequence[HookRun], loads: Sequence[Load]) -> Iterator[Load]:
+    """For each script of which some text is seen to be printed, the remainder."""
+    by_script = {script: run for run in runs for script in run.scripts}
+    printed: dict[str, list[Load]] = {}
+    for load in loads:
+        if load.file in by_script:
+            printed.setdefault(load.file, []).append(load)
+    for script, own in printed.items():
+        run, seen = by_script[script], merged(each for load in own for each in load.ranges)
+        rest = evolve(own[0], ranges=tuple(without(context.whole(script).ranges[0], seen)), records=own[0].records[:1])
+        unknown = rest.unknown("not-printed", _UNSEEN.format(event=run.hook.event))
+        yield rest.absent("not-printed", _NOT_PRINTED) if run.is_plain else unknown
