@@ -53,6 +53,14 @@ MISPLACED = [
     ("claude-code", {".claude/CLAUDE.md": "@docs/a.md", "docs/a.md": RULE}, "names no file from .claude/"),
     ("claude-code@2.1.193", {"CLAUDE.md": "@a.md: style", "a.md": RULE}, "the `:` is taken for part of it"),
     ("claude-code", {"~/.claude/CLAUDE.md": "@~/My Notes/a.md", "~/My Notes/a.md": RULE}, "ends at the first space"),
+    ("claude-code", {"CLAUDE.md": "@docs/*.md", "docs/a.md": RULE}, "names a folder or a glob"),
+    ("claude-code", {"CLAUDE.md": "@docs\\a.md", "docs/a.md": RULE}, "no backslash or variable"),
+    ("claude-code", {"CLAUDE.md.txt": RULE}, "must be spelt CLAUDE.md"),
+    ("claude-code", {"~/.claude/claude.md": RULE}, "must be spelt ~/.claude/CLAUDE.md"),
+    ("claude-code", {"~/.config/claude/CLAUDE.md": RULE}, "it looks for ~/.claude/CLAUDE.md"),
+    ("claude-code", {"~/.claude/projects/-a/memory/MEMORY.md": RULE}, "projects/-top-repo/memory/MEMORY.md"),
+    ("gemini-cli", {".gemini/GEMINI.md": RULE}, "not looked for in .gemini/ at start"),
+    ("copilot-cli", {".github/copilot_instructions.md": RULE}, "spelt .github/copilot-instructions.md"),
     ("claude-code", {"docs/a.md": RULE}, "not a name that Claude Code looks for"),
     ("claude-code@2.0.31", {".claude/rules/a.md": RULE}, "this release does not look for such a file"),
     ("codex-cli", {"../AGENTS.md": RULE}, "the search ends at repo/"),
@@ -71,7 +79,14 @@ MISPLACED = [
     ("cline", {"~/.clinerules/a.md": RULE}, "In the home, it looks for"),
 ]
 FALLBACK = 'project_doc_fallback_filenames = ["TEAM.md"]\n'
+TOO_LONG = {"AGENTS.md": "Be tidy.\n" * 4000 + RULE}
 LISTED = [
+    ("codex-cli", {"~/.codex/config.toml": "[tui]\nproject_doc_max_bytes = 99999"} | TOO_LONG, "to the top level"),
+    ("codex-cli", {".codex/config.toml": "project_doc_max_bytes = 99999"} | TOO_LONG, "not read until you trust"),
+    ("codex-cli", {"~/.codex/config.toml": f"[tui]\ndeveloper_instructions = '{RULE}'"}, "to the top level"),
+    ("gemini-cli", {".gemini/settings.json": '{"context.fileName": "A.md"}', "A.md": RULE}, "one key with dots"),
+    ("opencode", {"opencode.json": '{"agent": {"a": {"prompt": "{file:A.md}"}}}', "A.md": RULE}, "`agent.a.prompt`"),
+    ("aider", {".aider.conf.yml": "read: docs/*.md", "docs/a.md": RULE}, "glob, which is not expanded"),
     ("codex-cli", {"~/.codex/config.toml": FALLBACK, "TEAM.md": RULE, "AGENTS.md": OWN}, "hidden by AGENTS.md"),
     ("codex-cli", {"~/.codex/config.toml": FALLBACK, "db/TEAM.md": RULE}, "only from the root down"),
     ("codex-cli", {".codex/config.toml": FALLBACK, "TEAM.md": RULE}, "not yet trusted"),
@@ -91,6 +106,8 @@ LISTED = [
     ),
 ]
 FRONT_MATTER = [
+    ("claude-code", {".claude/rules/a.md": f"---\npaths: ./db/**\n---\n{RULE}", "db/a": ""}, "Write `db/**`"),
+    ("cursor", {".cursor/rules/a.mdc": f"---\ndescription: a\nalways_apply: true\n---\n{RULE}"}, "spelt `alwaysApply`"),
     ("claude-code", {".claude/rules/a.md": f"<!-- a -->\n---\npaths: db/**\n---\n{RULE}"}, "starts on line 2"),
     ("claude-code", {".claude/rules/a.md": f"---\npath: db/**\n---\n{RULE}"}, "ignores `path`"),
     ("claude-code", {".claude/skills/ship/SKILL.md": f"\n{SKILL}"}, "starts on line 2"),
@@ -111,6 +128,8 @@ FRONT_MATTER = [
     ("copilot-cli", {".github/instructions/a.instructions.md": f"---\napplyto: db/**\n---\n{RULE}"}, "`applyTo`"),
 ]
 HOOKS = [
+    ("claude-code", claude_hook("PreToolUse", f"{ECHO} >&2; exit 1"), "Exit with 2"),
+    ("claude-code", claude_hook("SessionStart", printing({"systemMessage": RULE})), "not `systemMessage`"),
     ("claude-code", claude_hook("sessionStart"), "Spell it SessionStart"),
     ("claude-code", claude_hook("SessionStarts"), "the nearest is SessionStart"),
     ("claude-code", claude_hook("SessionStart", matcher="start"), "its matcher `start` is not startup or compact"),
@@ -144,6 +163,7 @@ HOOKS = [
     ("copilot-cli", {".github/hooks/a.json": hooks("postToolUse", WRAPPED)}, "at the top level"),
 ]
 PLUGINS = [
+    ("claude-code", INSTALLED | {"~/.claude/kit/.claude/skills/ship/SKILL.md": SKILL}, "must be at its top"),
     (
         "claude-code",
         INSTALLED | {"~/.claude/kit/.claude-plugin/hooks.json": hooks("SessionStart")},

@@ -8,6 +8,7 @@ import attrs
 from outlast.base.errors import OutlastError
 from outlast.base.wording import one_line
 from outlast.catalogue.pinning.choice import Choice
+from outlast.findings.advice import remedy_for
 from outlast.findings.session import SessionOptions, find_file, lenient_config, session_survey
 from outlast.predict.context.harness import TRUST_ASSUMED
 from outlast.predict.evaluate import predict_all
@@ -72,11 +73,15 @@ def _nowhere(survey: Survey, start: str, text: str) -> str:
     spans = (span for prediction in survey.predictions for span in prediction.spans)
     unread = {f"Not searched: {span.path} {span.reason}." for span in spans if span.cause == "unreadable"}
     # Even to confirm some words would tell what is in a file that an import or a link names.
-    private = (span for each in survey.predictions for span in each.spans if not survey.may_quote(span.file))
-    unread |= {
-        f"Not searched, as it is private: {span.path} ({span.reason or span.verdict}). Ask about it by its path."
-        for span in {span.file: span for span in private if not span.is_markup}.values()
+    private = {
+        span.path: f"{span.reason}. {remedy_for(snapshot, each.release, span) or ''}"
+        if span.cause
+        else f"it loads {span.trigger}."
+        for each in reversed(survey.predictions)
+        for span in each.spans
+        if not (span.is_markup or survey.may_quote(span.file))
     }
+    unread |= {f"Not searched, as it is private: {path}. For that file, {story}" for path, story in private.items()}
     unread |= {f"Not judged: {gap.reason}." for prediction in survey.predictions for gap in prediction.gaps}
     problems = (each for prediction in survey.predictions for each in prediction.problems)
     unread |= {f"{snapshot.display(e.file)}:{e.line}: {e.message}." for e in problems if e.code == "broken-import"}
@@ -92,8 +97,9 @@ def _alternatives(survey: Survey, passage: Passage, vias: list[str]) -> Iterator
         routes, scenario, release = routes_of(prediction, passage), prediction.scenario, prediction.release
         is_lacking = any(span.cause in ("untrusted", "unapproved") for span in routes)
         others = []
-        if scenario.trusted is None and (is_lacking or TRUST_ASSUMED in prediction.assumptions):
-            others.append(attrs.evolve(scenario, trusted=is_lacking))
+        is_untrusted = is_lacking or any(each.code == "unread-settings" for each in prediction.problems)
+        if scenario.trusted is None and (is_untrusted or TRUST_ASSUMED in prediction.assumptions):
+            others.append(attrs.evolve(scenario, trusted=is_untrusted))
         if release.is_older and release.is_of_measured_major:
             others.append(attrs.evolve(scenario, harness=release.id))
         also = [passage.file, *vias]

@@ -29,6 +29,7 @@ _WORST_FIRST = (
     budgets.START_TOKENS,
     change.GATE_LOOSENED,
     setup.UNTRUSTED,
+    setup.MISPLACED_KEY,
     links.LINK_AS_TEXT,
     hidden.HIDDEN_FILE,
     coverage.NO_INSTRUCTIONS,

@@ -1,7 +1,6 @@
 """Repairs to one rule's name or front matter. They follow from the records of how rules are read."""
 
 import posixpath
-from collections.abc import Iterator
 from functools import partial
 
 from outlast.catalogue.kinds.content import Format, Scope
@@ -15,7 +14,7 @@ from outlast.fix import file_edits as edits
 from outlast.fix.pending import PendingChanges, RefusedError
 from outlast.fix.repairs import Repair, is_delivered, name_of
 from outlast.formats.front_matter import read_front_matter
-from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
+from outlast.formats.globs import GlobTooLargeError, compile_globs, respellings, split_globs
 from outlast.predict.discovery.known_files import instruction_files, vocabulary
 from outlast.predict.discovery.near_misses import near_misses
 from outlast.project import paths
@@ -60,7 +59,8 @@ def rekeying(repository: RepositoryPredictions, release: Release, finding: Findi
         return []
     text_format, scope = found
     globs = _globs_by_key(repository, finding, text_format)
-    foreign = sorted(vocabulary(repository.catalogue, repository.snapshot).scope_keys & globs.keys())
+    known = vocabulary(repository.catalogue, repository.snapshot).scope_keys | {finding.subject}
+    foreign = sorted(known & globs.keys())
     if not foreign:
         return []
     key, value = scope.keys[0], edits.written_globs(globs[foreign[0]], quoted=text_format.front_matter != "lines")
@@ -85,22 +85,13 @@ def reglobbing(repository: RepositoryPredictions, release: Release, finding: Fin
         except GlobTooLargeError:
             return False
 
-    corrections = {glob: next(filter(matches, _respellings(glob)), glob) for glob in globs.get(key, ())}
+    corrections = {glob: next(filter(matches, respellings(glob)), glob) for glob in globs.get(key, ())}
     changed = ", ".join(f"`{wrong}` to `{right}`" for wrong, right in corrections.items() if wrong != right)
     if not changed:
         return []
     edit = partial(edits.replace_globs, finding.file, key, corrections)
     achieved = partial(_is_gone, finding, (MALFORMED_FRONT_MATTER,))
     return [Repair("glob", name_of(release), finding.file, f"Correct {changed} in {finding.path}", edit, achieved)]
-
-
-def _respellings(glob: str) -> Iterator[str]:
-    """The same intent as another dialect writes it. A misspelt folder is never guessed at."""
-    plain = glob.replace("\\", "/").removeprefix("./").lstrip("/")
-    if plain and not glob.startswith("!"):
-        yield plain
-        yield f"{plain.removesuffix('/')}/**" if "*" not in paths.name_of(plain) else plain
-        yield plain if "/" in plain else f"**/{plain}"
 
 
 def _right_path(repository: RepositoryPredictions, release: Release, finding: Finding) -> str:

@@ -3,7 +3,7 @@
 import fnmatch
 import functools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -109,6 +109,15 @@ def split_globs(value: object) -> list[str]:
                 begin = index + 1
         found.append(text[begin:].strip())
     return [glob for glob in found if glob]
+
+
+def respellings(glob: str) -> Iterator[str]:
+    """The same intent as another dialect writes it. A misspelt folder is never guessed at."""
+    plain = glob.replace("\\", "/").removeprefix("./").lstrip("/")
+    if plain and not glob.startswith("!"):
+        yield plain
+        yield f"{plain.removesuffix('/')}/**" if "*" not in plain.rpartition("/")[2] else plain
+        yield plain if "/" in plain else f"**/{plain}"
 
 
 def _parts(pattern: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from outlast.predict.assumptions import budgeted
 from outlast.predict.content.routes import all_loads
 from outlast.predict.context.confined import confined
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.context.misplaced_keys import report_misplaced_keys
 from outlast.predict.context.unread import report_unread
 from outlast.predict.discovery.known_files import instruction_files
 from outlast.predict.gaps import in_measured_major, under_gaps
@@ -42,6 +43,7 @@ def predict_all(
     vias = (*meant, *sorted(met), *instruction_files(catalogue, snapshot), *asked)
     files = {snapshot.file_at(via) or via: via for via in vias}
     for context in contexts:
+        report_misplaced_keys(context)
         context.searches.add((snapshot.root, ANY_FOLDERS))
         # A settings file can hold secrets, so it is not quoted once something takes it for instructions.
         context.found_by_harness -= {

@@ -70,7 +70,7 @@ class Load:
             "disabled": "switched off",
             "cannot-run": "its hook cannot run",
         }
-        trigger = self.trigger if self.trigger in ("", AT_START.when) else "on demand"
+        trigger = self.trigger if self.trigger in ("", AT_START.when) or self.part == "hook" else "on demand"
         return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason), remarks=())
 
     def remarking(self, *remarks: str) -> "Load":

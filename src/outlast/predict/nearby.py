@@ -28,7 +28,15 @@ def files_nearby(survey: Survey) -> Iterator[list[str]]:
     contexts = [HarnessContext(survey.catalogue, snapshot, each.scenario) for each in survey.predictions]
     for context in contexts:
         all_loads(context)
-    named = [file for context in contexts for file in context.explained if context.may_quote(file)]
+    named = [
+        file
+        for context in contexts
+        for file in (
+            *context.explained,
+            *(each.file for each in (*context.settings.files, *context.untrusted_settings)),
+        )
+        if context.may_quote(file)
+    ]
     around = () if survey.catalogue.untrusted else _around_project(survey, contexts)
     yield [*named, *islice(around, MAX_NEARBY_FILES)]
     yield list(islice(_in_project(snapshot), MAX_NEARBY_FILES))
@@ -49,6 +57,10 @@ def _around_project(survey: Survey, contexts: list[HarnessContext]) -> Iterator[
         if is_known and name.endswith(_PROSE_ENDINGS) and not is_redirected(snapshot, via):
             yield via
     folders = [paths.join(folder, tool) for folder in holders for tool in (*signs, *in_home)]
+    for tool in (sign for sign in signs if snapshot.home and sign.startswith(".")):
+        folders.append(f"{snapshot.home}/.config/{tool[1:]}")
+        others = snapshot.listing(snapshot.home).folders if snapshot.home else ()
+        folders += (f"{snapshot.home}/{name}" for name in others if name.startswith((f"{tool}-", f"{tool}_")))
     for context in contexts:
         folders += (paths.join(*located) for own in in_home if (located := context.in_home(own)))
         folders += (each.folder for each in context.plugins if each.named_in in (None, *context.users_files))

@@ -45,6 +45,7 @@ Cause = Literal[
 ProblemCode = Literal[
     "malformed-settings",
     "unread-settings",
+    "misplaced-key",
     "malformed-front-matter",
     "foreign-key",
     "glob-matches-nothing",

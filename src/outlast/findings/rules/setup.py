@@ -31,6 +31,9 @@ UNREADABLE = Rule(
 MALFORMED_SETTINGS = Rule(
     "malformed-settings", "error", "A harness cannot parse one of its settings files.", "Fix the file."
 )
+MISPLACED_KEY = Rule(
+    "misplaced-key", "warning", "A key that changes what loads is in the wrong table, or is spelt in another way."
+)
 UNTRUSTED = Rule(
     "untrusted",
     "warning",

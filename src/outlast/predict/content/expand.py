@@ -17,6 +17,7 @@ from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_COMMENTS, MAX_IMPORTS, at_most, may_parse
 from outlast.predict.discovery.candidates import Candidate, front_matter_of, invalidity
 from outlast.predict.loads import Load, Trigger
+from outlast.project import paths
 
 
 def usable(context: HarnessContext, candidate: Candidate) -> Candidate:
@@ -81,7 +82,7 @@ def expand(context: HarnessContext, candidate: Candidate) -> Iterator[Load]:
         listed = value_ranges(context, candidate, keys)
         yield send(context, candidate, candidate.load.holding(listed, "listing"), candidate.found.trigger)
     text, *removed = _stripped(context, candidate.load, candidate.front_matter, text_format, listed)
-    yield send(context, candidate, text, trigger)
+    yield send(context, candidate, text.remarking(*_in_tools_folder(context, candidate)), trigger)
     yield from removed
     imports = (
         context.conditions.get(Imports, text_format.behaviour.imports, candidate.load.subject) if text_format else None
@@ -91,6 +92,14 @@ def expand(context: HarnessContext, candidate: Candidate) -> Iterator[Load]:
     else:
         arrival = candidate.found.trigger if imports.behaviour.escape_scope else trigger
         yield from _with_imports(context, candidate, text_format, imports, arrival)
+
+
+def _in_tools_folder(context: HarnessContext, candidate: Candidate) -> Iterator[str]:
+    """Such a file is taken for the instructions of that folder, whose files the agent seldom reads."""
+    found = candidate.found
+    if found.trigger.state != "start" and paths.name_of(found.folder).startswith(".") and "/" not in found.pattern:
+        right = context.snapshot.display(paths.join(found.folder, f"../{paths.name_of(found.via)}"))
+        yield f"It is not looked for in {paths.name_of(found.folder)}/ at start: for that, it must be {right}."
 
 
 def _with_imports(

@@ -1,18 +1,19 @@
 """When a file loads, given the paths that its front matter scopes it to."""
 
+import contextlib
 from itertools import dropwhile
 
 from outlast.base.ranges import line_at
-from outlast.catalogue.kinds.content import Format
+from outlast.catalogue.kinds.content import Format, GlobDialect
 from outlast.catalogue.records import Applied
-from outlast.formats.globs import GlobTooLargeError, compile_globs, split_globs
+from outlast.formats.globs import GlobTooLargeError, compile_globs, respellings, split_globs
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.spelling import resembles
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.discovery.known_files import vocabulary
 from outlast.predict.loads import Trigger
 from outlast.project import paths
-from outlast.project.find import selects_any
+from outlast.project.find import files_in_scope, selects_any
 
 
 def scoped_trigger(
@@ -24,6 +25,7 @@ def scoped_trigger(
     scope, values = text_format.behaviour.scope, candidate.front_matter.values
     if scope and scope.always_key and str(values.get(scope.always_key)).lower() == "true":
         return None
+    _report_misspelt_switch(context, candidate, text_format)
     key = _scope_key(context, candidate, text_format)
     if scope is None or key is None:
         if scope and scope.without_scope == "on-request":
@@ -59,8 +61,25 @@ def scoped_trigger(
             f"`{key}: {', '.join(written)}` matches no file",
             text_format.id,
             target=", ".join(written),
+            remedy=_respelling(context, base, written[0], scope.dialect),
         )
     return trigger if found.trigger.happens else found.trigger
+
+
+def _report_misspelt_switch(context: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> None:
+    scope, values = text_format.behaviour.scope, candidate.front_matter.values
+    right = scope.always_key if scope else None
+    for key in values if right and right not in values else ():
+        if right and isinstance(key, str) and resembles(key, right):
+            message, line = f"{context.release.harness.name} ignores `{key}`", _line_of(context, candidate, key)
+            context.report(
+                "misplaced-key",
+                candidate.load.file,
+                line,
+                message,
+                text_format.id,
+                remedy=f"The key must be spelt `{right}`.",
+            )
 
 
 def _scope_key(context: HarnessContext, candidate: Candidate, text_format: Applied[Format]) -> str | None:
@@ -75,6 +94,14 @@ def _scope_key(context: HarnessContext, candidate: Candidate, text_format: Appli
         context.report("foreign-key", candidate.load.file, line, message, text_format.id, target=key)
         return None
     return key
+
+
+def _respelling(context: HarnessContext, base: str, glob: str, dialect: GlobDialect) -> str:
+    for other in dict.fromkeys(each for each in respellings(glob) if each != glob):
+        with contextlib.suppress(GlobTooLargeError):
+            if any(files_in_scope(context.snapshot, base, compile_globs([other], dialect), dialect)):
+                return f"Write `{other}`, which does."
+    return ""
 
 
 def _on_request(context: HarnessContext, when: str) -> Trigger:

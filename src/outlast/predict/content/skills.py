@@ -24,6 +24,7 @@ from outlast.project import paths
 _OPENING_BYTES, _OPENING_LINES = 1000, 3
 _LINE = re.compile(rb"\S[^\r\n]*")
 _TITLE = re.compile(rb"(?=\S)(?:#++[ \t]++)?([^\r\n]*)")
+_ASK_ABOUT_IT = "Ask about that one with --subagent NAME, or with --assume agent=NAME if the session starts as it."
 _LONGEST_TITLE = 100
 _LISTING_PUNCTUATION = len("- : \n")
 
@@ -87,7 +88,7 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
     if skill.listed_only:
         yield invocation.absent("name-taken", "it is listed, but its name invokes another skill")
     elif rule.invoked == "in-subagent":
-        yield invocation.absent("subagent-only", "it goes to a subagent, and never to the main conversation")
+        yield invocation.absent("subagent-only", "it goes to that agent alone, not to this conversation", _ASK_ABOUT_IT)
     elif rule.invoked == "at-start":
         yield send(context, skill, invocation, known)
     else:

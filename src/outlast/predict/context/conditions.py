@@ -135,7 +135,11 @@ class Conditions(Sources):
         return self._filled(wanted, subject) if isinstance(wanted, str) and not is_whole_name else wanted
 
     def _clause(self, source: str, verb: str, wanted: object, subject: Subject) -> str:
-        origin, path, key = parse_source(source)
+        condition = self.site.release.get(Condition, f"{self.site.release.id}/{source}")
+        variables = (
+            each for each in (condition.behaviour.read_from[:1] if condition else ()) if each.startswith("env:")
+        )
+        origin, path, key = parse_source(next(variables, source))
         name = f"`{self._filled(key, subject)}`" + (f" in {path.rpartition('/')[2]}" if path else "")
         spelt = (str(each).lower() if isinstance(each, bool) else str(each) for each in _as_list(wanted))
         values = (self._filled(each, subject) for each in spelt)

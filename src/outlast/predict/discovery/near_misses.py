@@ -8,6 +8,7 @@ from outlast.catalogue.kinds.discovery import Discovery
 from outlast.catalogue.model import Release
 from outlast.formats.front_matter import read_front_matter
 from outlast.formats.globs import escape, fixed_folder, has_wildcard
+from outlast.predict.context.spelling import plainly
 from outlast.project import paths
 from outlast.project.find import find_files
 from outlast.project.snapshot import Snapshot
@@ -71,8 +72,10 @@ def _near(snapshot: Snapshot, name: str, tools: set[str]) -> Iterator[_Miss]:
         return
     for entry in entries:
         other_stem, other_suffix = posixpath.splitext(entry.removeprefix("."))
-        is_text = other_suffix.lower() == suffix or (other_stem.isupper() and other_suffix.lower() in _OTHER_SUFFIXES)
-        if is_text and _bare(other_stem) == _bare(stem) and entry.lower() != name.lower():
+        is_text = other_suffix.lower() == suffix or (
+            other_stem.removesuffix(suffix).isupper() and other_suffix.lower() in _OTHER_SUFFIXES
+        )
+        if is_text and _bare(other_stem.removesuffix(suffix)) == _bare(stem) and entry.lower() != name.lower():
             yield (via := paths.child(snapshot.root, entry)), via, right, "the name must be spelt {}"
     for tool in tools:
         if snapshot.file_at(via := paths.join(snapshot.root, f"{tool}/{name}")):
@@ -90,6 +93,7 @@ def _around(snapshot: Snapshot, pattern: str, others: set[str]) -> Iterator[_Mis
         top = paths.child(folder, tool)
         if not middle and name not in others and not has_wildcard(name):
             yield from _strays(snapshot, [folder], name, top)
+            yield from _respelt(snapshot, paths.child(top, name))
         elif middle and not has_wildcard(middle[0]):
             yield from _around_folder(snapshot, paths.child(top, middle[0]), [*middle[1:], name])
 
@@ -106,6 +110,16 @@ def _around_folder(snapshot: Snapshot, home: str, parts: list[str]) -> Iterator[
         for via in find_files(snapshot, top, f"*{paths.name_of(home)}*/{name}"):
             if paths.parent(via) != home:
                 yield via, paths.parent(via), home, "the folder must be {}"
+
+
+def _respelt(snapshot: Snapshot, right: str) -> Iterator[_Miss]:
+    """A name with other separators, or in the singular."""
+    stem, suffix = posixpath.splitext(paths.name_of(right))
+    for via in (
+        find_files(snapshot, paths.parent(right), f"*{suffix}") if "-" in stem and not snapshot.resolve(right) else ()
+    ):
+        if _bare(plainly(paths.stem_of(via))) == _bare(plainly(stem)) and via.lower() != right.lower():
+            yield via, via, right, "the name must be spelt {}"
 
 
 def _strays(snapshot: Snapshot, folders: list[str], name: str, home: str) -> Iterator[_Miss]:

@@ -75,13 +75,16 @@ def search(context: HarnessContext, stated: Applied[Discovery]) -> list[Found]:
 
 
 def sought(context: HarnessContext) -> list[Sought]:
-    """Every pattern that is spelt out by a record or is a name from a setting, with each place where it counts."""
+    """Each record's patterns, but for the paths that a setting chooses, with each place where they count."""
     found: list[Sought] = []
     for stated in context.release.all(Discovery):
         for place in stated.behaviour.folders:
             rule = context.conditions.varied(stated, {"place": place_name(place)}).behaviour
             names = _configured(context, rule).entries if rule.configured and rule.configured.holds_names else ()
-            found += (Sought(stated.id, place, each) for each in (*rule.patterns, *names) if "{" not in each)
+            patterns = (each for template in rule.patterns for each in context.conditions.patterns(template).items())
+            own = (pattern for pattern, named_in in patterns if named_in is None and not paths.is_absolute(pattern))
+            spelt = own if place == "home" else (each for each in rule.patterns if "{" not in each)
+            found += (Sought(stated.id, place, each) for each in (*spelt, *names))
     return found
 
 

@@ -12,7 +12,7 @@ from outlast.predict.hooks.commands import HookRun, Printed, run_of
 from outlast.predict.hooks.definitions import Hook, defined_hooks, front_matter_hooks, stranded_hooks, stray_hooks
 from outlast.predict.hooks.shapes import may_be_heard, shape_to_print, why_dropped
 from outlast.predict.hooks.triggers import matcher_fault, on_other_event, presence, why_waiting
-from outlast.predict.hooks.unseen import rest_of_scripts, unseen, whatever_it_prints, why_switched_off
+from outlast.predict.hooks.unseen import in_front_matter, rest_of_scripts, unseen, whatever_it_prints, why_switched_off
 from outlast.predict.loads import Load
 
 _NEVER_RUNS = ("cannot-run", "wrong-settings-file")
@@ -27,6 +27,7 @@ def hook_loads(context: HarnessContext, candidates: Sequence[Candidate]) -> Iter
         of_skills = [run_of(context, record.behaviour, hook) for hook in front_matter_hooks(record, candidates)]
         for run in (*of_skills, *runs):
             _explain(context, run, outputs.get(run.hook.event))
+        context.quiet_hooks += (load for run in of_skills for load in in_front_matter(context, run))
         markers = {
             marker
             for run in runs
@@ -81,6 +82,21 @@ def _may_give_context(run: HookRun, rule: HookOutput) -> bool:
     return bool(rule.accepts) and is_usual and not (run.is_plain or run.does.creates)
 
 
+def _why_dropped(
+    context: HarnessContext, run: HookRun, record: Applied[HookOutput], printed: list[Printed]
+) -> tuple[str | None, str]:
+    """The fault in what a hook prints, if any, and a remedy for it."""
+    rule, event = context.conditions.varied(record, run.subject).behaviour, run.hook.event
+    text = "".join(each.text for each in printed)
+    dropped = why_dropped(rule, event, text, is_stderr=printed[0].to_stderr) if printed else None
+    if dropped is None:
+        return None, ""
+    blocking = context.conditions.varied(record, {**run.subject, "exit-code": 2}).behaviour
+    is_meant_to_block = printed[0].to_stderr and "stderr" in blocking.accepts
+    remedy = "Exit with 2 to have stderr sent." if is_meant_to_block else shape_to_print(rule, event)
+    return f"it exits with {run.exit_code}, and then {dropped}" if run.exit_code else dropped, remedy
+
+
 def _output(
     context: HarnessContext, run: HookRun, record: Applied[HookOutput], *, after_compaction_only: bool
 ) -> Iterator[Load]:
@@ -88,15 +104,11 @@ def _output(
     printed = _printed(run, rule)
     if not (printed or hook.load.cause in _NEVER_RUNS or _may_give_context(run, rule)):
         return
-    text = "".join(each.text for each in printed)
-    dropped = why_dropped(rule, hook.event, text, is_stderr=printed[0].to_stderr) if printed else None
-    remedy = shape_to_print(rule, hook.event)
+    dropped, remedy = _why_dropped(context, run, record, printed)
     if off := why_switched_off(context, run, record):
         dropped, remedy = off, "Let it exit with 0." if run.exit_code else ""
     elif dropped and not run.is_plain and may_be_heard(rule, b"".join(map(context.snapshot.content, run.scripts))):
         return
-    elif dropped and run.exit_code:
-        dropped = f"it exits with {run.exit_code}, and then {dropped}"
     present = presence(context, hook.matcher, rule)
     present = present._replace(start=False, touched=False) if after_compaction_only else present
     # A script that does other work prints progress, and its loss is none.

@@ -32,7 +32,7 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool) -> 
             else f"a {event} hook's JSON is not sent"
         )
     if not any(_has_key(text, reply, key) for key in keys):
-        return _must_print(rule, event)
+        return _must_print(rule, event) + (", not `systemMessage`" if lookup(reply, "systemMessage") else "")
     key = rule.event_key
     if key and lookup(reply, key.rpartition(".")[0]) is not None and lookup(reply, key) != event:
         return f"its JSON must have `{key}` set to {event}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from outlast.base.ranges import merged, without
+from outlast.base.ranges import locate, merged, without
 from outlast.catalogue.kinds.hooks import HookOutput
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
@@ -51,6 +51,12 @@ def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) 
         context.report("hook-output-dropped", load.file, 1, message, *load.records, remedy=remedy)
     unknown = load.unknown("gap", doubt or _UNSEEN.format(event=event))
     return evolve(unknown, remedy=shape_to_print(rule, event) if doubt else "")
+
+
+def in_front_matter(context: HarnessContext, run: HookRun) -> list[Load]:
+    load, reason = run.hook.load, "such a hook runs only while its skill or agent is in use, which is not modelled"
+    written = locate(context.snapshot.content(load.file), run.hook.command) if run.hook.command else None
+    return [load.holding([written]).unknown("not-printed", reason)] if written else []
 
 
 def rest_of_scripts(context: HarnessContext, runs: Sequence[HookRun], loads: Sequence[Load]) -> Iterator[Load]:

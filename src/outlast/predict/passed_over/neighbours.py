@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
-from outlast.base.ranges import line_at
 from outlast.catalogue.kinds.hooks import Hooks
+from outlast.formats.globs import rooted_glob
 from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.loads import Load
 from outlast.predict.passed_over.obstacle import Obstacle
 from outlast.project import paths
 
-_LONGEST_PATH = 300
-_PATH_BEFORE = re.compile(rb"@?[\w./~\\-]*+\Z")
+_PATH = re.compile(r"@?[\w./~\\*${}-]{1,300}+")
+_HOME = re.compile(r"^\$\{?HOME\}?")
 _MOST_MENTIONS = 100
-_NO_IMPORT = "one in code, in a comment, in a skill or joined to other text is sent as it stands"
 _PUT_IN_A_FILE = "Put its text in a file that loads."
 
 
@@ -38,24 +38,42 @@ def only_mentioned(context: HarnessContext, loads: Sequence[Load], via: str) -> 
         if is_about_it and context.may_quote(problem.file):
             reason = f"at {display(problem.file)}:{problem.line}, {problem.message}"
             return Obstacle("import-not-followed", reason, problem.records, "Correct that path.")
-    sent = dict.fromkeys(load.file for load in loads if load.part in ("text", "body") and any(load.present))
-    for file in filter(context.may_quote, sent):
-        data = context.snapshot.content(file)
-        for found in list(re.finditer(re.escape(name.encode(errors="replace")), data))[:_MOST_MENTIONS]:
-            before = _PATH_BEFORE.search(data[max(0, found.start() - _LONGEST_PATH) : found.start()])
-            written = (before[0].decode() if before else "") + name
-            path = context.with_tilde(written.removeprefix("@")) or name
-            if via in (paths.join(folder, path) for folder in (paths.parent(file), context.snapshot.root)):
-                place = f"{display(file)}:{line_at(data, found.start())}"
-                if data.strip() == written.encode(errors="replace"):
-                    reason = (
-                        f"{display(file)} holds only its path: it is a symlink that was checked out or copied as text"
-                    )
-                    return Obstacle("not-searched", reason, remedy="Make the link anew, with git's `core.symlinks` on.")
-                if written.startswith("@"):
-                    return Obstacle("not-searched", f"the `@` at {place} is no import: {_NO_IMPORT}")
-                return Obstacle("not-searched", f"{place} names it, but a link or a mention loads nothing")
+    sent = (load for load in loads if any(load.present) or load.cause == "subagent-only")
+    parts = {load.file: load.part for load in sent if load.part in ("text", "body") and context.may_quote(load.file)}
+    obstacles = (_mention(context, file, via, is_body=part == "body") for file, part in parts.items())
+    return next(filter(None, obstacles), None)
+
+
+def _mention(context: HarnessContext, file: str, via: str, *, is_body: bool) -> Obstacle | None:
+    text, shown = context.snapshot.content(file).decode("utf-8", "replace"), context.snapshot.display(file)
+    name = paths.name_of(via)
+    words = (found for found in _PATH.finditer(text) if found[0][0] == "@" or name in found[0])
+    for found in islice(words, _MOST_MENTIONS):
+        written = found[0].removeprefix("@").rstrip(".")
+        path = context.with_tilde(_HOME.sub("~", written.replace("\\", "/"))) or written
+        targets = [paths.join(folder, path) for folder in (paths.parent(file), context.snapshot.root)]
+        place = f"{shown}:{len(text[: found.end()].splitlines())}"
+        if via in targets and text.strip() == written:
+            reason = f"{shown} holds only its path: it is a symlink that was checked out or copied as text"
+            return Obstacle("not-searched", reason, remedy="Make the link anew, with git's `core.symlinks` on.")
+        if via in targets and found[0][0] != "@":
+            return Obstacle("not-searched", f"{place} names it, but a link or a mention loads nothing")
+        if via in targets:
+            return Obstacle("not-searched", f"the `@` at {place} is no import: {_why_no_import(written, is_body)}")
+        globs = (rooted_glob(each if "*" in each else f"{each}/*") for each in targets if written.strip("./"))
+        if found[0][0] == "@" and any(glob.matches(via.split("/")) for glob in globs):
+            return Obstacle(
+                "not-searched", f"the `@` at {place} names a folder or a glob, and an import takes one file"
+            )
     return None
+
+
+def _why_no_import(written: str, is_body: bool) -> str:
+    if is_body:
+        return "in a skill or an agent, it is sent as it stands"
+    if "\\" in written or "$" in written:
+        return "its path may have no backslash or variable"
+    return "one in code, in a comment or joined to other text is sent as it stands"
 
 
 def script_without_hook(context: HarnessContext, via: str) -> Obstacle | None:

@@ -90,7 +90,7 @@ class Places:
                     obstacles[via] = Obstacle("misnamed", reason, (each.record,), _FOR_LETTER_CASE)
         obstacles |= {via: _out_of_reach(searches) for via, searches in matched.items()}
         for via, miss in (near_misses(context.release, snapshot) | self.nearly_in_home).items():
-            if via not in obstacles or obstacles[via].cause == "out-of-reach":
+            if via not in obstacles or obstacles[via].cause != "misnamed":
                 obstacles[via] = moving(context, miss)
         return obstacles
 
@@ -123,7 +123,9 @@ class Places:
         """What the harness looks for in the home: the same kind of file, else the user's own instructions."""
         alike = [each for each in self._in_home if not _kinds(each.pattern).isdisjoint(_kinds(via))]
         plain = sorted(self._in_home, key=lambda each: (each.pattern.count("/"), has_wildcard(each.pattern)))
+        fates = {each.id: each.behaviour.fate for each in self._context.release.all(Discovery)}
         texts = [each for each in plain if not self._is_for_skills(each)]
+        texts = [each for each in texts if fates[each.record] == fates[texts[0].record]]
         return _either(map(self._spelt, alike or texts), 2) or "no such file"
 
     def _is_for_skills(self, search: Sought) -> bool:
@@ -180,14 +182,11 @@ class Places:
             f"it is not where {self._context.release.harness.name} looks for such files: {_either(shown, len(shown))}"
         )
         is_invoked = any(each.pattern in shown and self._is_for_skills(each) for each in self.in_project)
+        remedy = _MOVE_IT if is_invoked or paths.name_of(via).count(".") > 1 else ""
         if is_invoked and paths.stem_of(via).isupper():
             is_users = own and not paths.is_inside(via, self._context.snapshot.root)
-            return Obstacle(
-                "not-searched", reason, remedy=f"Link its folder into {fixed_folder(own[0])}." if is_users else ""
-            )
-        return Obstacle(
-            "not-searched", reason, remedy=_MOVE_IT if is_invoked or paths.name_of(via).count(".") > 1 else ""
-        )
+            remedy = f"Link its folder into {fixed_folder(own[0] if is_users else shown[0])}."
+        return Obstacle("not-searched", reason, remedy=remedy)
 
     def in_home_by_other_name(self, via: str) -> Obstacle | None:
         snapshot = self._context.snapshot
@@ -196,6 +195,11 @@ class Places:
         owns = filter(None, (self._home_path(each[2:]) for each in self._context.release.harness.own_folders))
         if not any(paths.is_inside(via, folder) for folder in owns):
             return None
+        for each in self._in_home:
+            if (right := self._home_path(each.pattern)) and right.lower() == via.lower():
+                return Obstacle(
+                    "misnamed", f"the name must be spelt {self._display(right)}", (each.record,), _FOR_LETTER_CASE
+                )
         own = self._users_own(via)
         return Obstacle("not-searched", f"in the home, it looks for {own}, and not for this file", remedy=_put_it(own))
 

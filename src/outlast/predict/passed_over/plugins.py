@@ -58,6 +58,12 @@ class PluginFiles:
         if replaced:
             reason = "its plugin's manifest names other paths, which replace this folder"
             return Obstacle("not-searched", reason, (replaced[0].record,), "Add it to the manifest.")
+        for each in (each for each in self._usual if "/" in each.pattern):
+            if (folder := found_from(via, each.pattern)) and paths.is_inside(folder, plugin.folder):
+                name, display = fixed_folder(each.pattern), context.snapshot.display
+                reason = f"a plugin's {name} must be at its top, not in {paths.relative(folder, plugin.folder)}/"
+                remedy = f"Move {display(folder)}/{name} to {display(paths.child(plugin.folder, name))}."
+                return Obstacle("not-searched", reason, (each.record,), remedy)
         for each in searches:
             if miss := near_misses_in(context.snapshot, plugin.folder, each.pattern, each.record).get(via):
                 return moving(context, miss)
@@ -81,7 +87,8 @@ class PluginFiles:
         return self._has_manifest(folder) and all(plugin.folder != folder for plugin in self._context.plugins)
 
     def _waits(self, folder: str) -> str:
-        return f"would load if the plugin in {self._context.snapshot.display(folder)} were installed and enabled"
+        shown = self._context.snapshot.display(folder)
+        return f"would load if the plugin {'at the root' if shown == '.' else f'in {shown}'} were installed and enabled"
 
     def if_installed(self, via: str) -> Obstacle | None:
         """As `idle`, but by a whole prediction, which also finds what would stop the file even then."""

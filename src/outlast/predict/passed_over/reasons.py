@@ -12,7 +12,7 @@ from outlast.predict.passed_over.neighbours import in_a_skill, only_mentioned, s
 from outlast.predict.passed_over.obstacle import Obstacle
 from outlast.predict.passed_over.places import Places
 from outlast.predict.passed_over.plugins import PluginFiles
-from outlast.predict.passed_over.settings import as_settings, idle_entries
+from outlast.predict.passed_over.settings import as_settings, idle_entries, named_by_other_key
 from outlast.project import paths
 
 _NO_RECORD = "no record says that it looks for this file"
@@ -89,4 +89,5 @@ class PassedOver:
             yield places.outside_project(via)
         if is_asked:
             yield places.in_wrong_form(via) or only_mentioned(context, loads, via) or places.not_instructions(via)
+            yield named_by_other_key(context, via)
         yield places.in_other_folder(via) or places.in_home_by_other_name(via)

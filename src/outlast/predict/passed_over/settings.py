@@ -4,21 +4,23 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from outlast.base.values import string, strings
 from outlast.catalogue.kinds.discovery import ConfiguredPatterns, Discovery
-from outlast.catalogue.kinds.settings import Settings
+from outlast.catalogue.kinds.settings import Settings, SettingText
 from outlast.catalogue.records import Applied
-from outlast.formats.globs import MAX_GLOB_LENGTH, Glob, rooted_glob
+from outlast.formats.globs import MAX_GLOB_LENGTH, Glob, has_wildcard, rooted_glob
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.layers import settings_files
 from outlast.predict.context.limits import MAX_SETTING_ENTRIES
+from outlast.predict.context.misplaced_keys import how_to_write, leaves
 from outlast.predict.context.settings import SettingsFile, as_meant
 from outlast.predict.context.site import place_name
 from outlast.predict.context.spelling import resembles
 from outlast.predict.context.strays import stray_settings
 from outlast.predict.passed_over.obstacle import Obstacle
 from outlast.predict.passed_over.places import found_from, where
+from outlast.project import paths
 
-_DEEPEST_KEY = 4
 _MOST_IDLE_ENTRIES = 50
 _PATH_START = re.compile(r"(?>(?:\.{0,2}/|~/|\$\{?\w+\}?/)*)")
 
@@ -29,8 +31,11 @@ def as_settings(context: HarnessContext, via: str) -> Obstacle | None:
     for record in records:
         for file in settings_files(context.conditions, record, context.plugins):
             if file.via == via and context.trusts(file):
-                fault = "holds settings, which are read but not sent" if file.table is not None else "is not valid"
-                return Obstacle("not-searched", f"it {fault}", (record.id,))
+                sent = " and ".join(f"`{each.behaviour.name}`" for each in context.conditions.all(SettingText))
+                fault = "holds settings, which are read but not sent" + (sent and f", except in some cases {sent}")
+                return Obstacle(
+                    "not-searched", "it is not valid" if file.table is None else f"it {fault}", (record.id,)
+                )
             if file.via == via:
                 return _untrusted(context, "it is not read")
     strays = [file for record in records for file in stray_settings(context, record) if file.via == via]
@@ -64,22 +69,30 @@ def idle_entries(context: HarnessContext) -> list[tuple[Glob, Obstacle]]:
     idle = (
         (entry, obstacle)
         for file in (*reversed(context.settings.files), *context.untrusted_settings, *strays)
-        for key, entry in islice(_strings(as_meant(context, file), ()), MAX_SETTING_ENTRIES)
+        for key, entry in _strings(context, file)
         for name, (record, setting) in listing.items()
-        if len(entry) < MAX_GLOB_LENGTH and (key == name or (key not in listing and _is_meant_as(key, name)))
+        if (dotted := ".".join(key)) == name or (dotted not in listing and _is_meant_as(dotted, name))
         if (obstacle := _why_idle(context, record, setting, file, key, entry, is_stray=file in strays))
     )
     return [(glob, obstacle) for entry, obstacle in islice(idle, _MOST_IDLE_ENTRIES) for glob in _meant_by(entry)]
 
 
-def _strings(node: object, key: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    if isinstance(node, dict) and len(key) < _DEEPEST_KEY:
-        for name, value in node.items():
-            yield from _strings(value, (*key, str(name)))
-    elif key:
-        yield from (
-            (".".join(key), each) for each in (node if isinstance(node, list) else [node]) if isinstance(each, str)
-        )
+def _strings(context: HarnessContext, file: SettingsFile) -> Iterator[tuple[tuple[str, ...], str]]:
+    found = (
+        (key, each) for key, value in leaves(as_meant(context, file)) for each in strings(value) or [string(value)]
+    )
+    return islice(((key, each) for key, each in found if 0 < len(each) < MAX_GLOB_LENGTH), MAX_SETTING_ENTRIES)
+
+
+def named_by_other_key(context: HarnessContext, via: str) -> Obstacle | None:
+    """For a file that the settings name where the catalogue knows of nothing that would load it."""
+    name = paths.name_of(via)
+    for file in filter(lambda file: context.may_quote(file.file), reversed(context.settings.files)):
+        for key, entry in _strings(context, file):
+            if name in re.split(r"[/:{} ]", entry) and "(" not in entry and key[0] != "hooks":
+                names = f"{context.snapshot.display(file.via)} names it under `{'.'.join(key)}`"
+                return Obstacle("not-searched", f"{names}, which is not known to load it in this session")
+    return None
 
 
 def _is_meant_as(key: str, name: str) -> bool:
@@ -98,7 +111,7 @@ def _why_idle(
     record: Applied[Discovery],
     setting: ConfiguredPatterns,
     file: SettingsFile,
-    key: str,
+    key: tuple[str, ...],
     entry: str,
     *,
     is_stray: bool,
@@ -110,11 +123,11 @@ def _why_idle(
         return Obstacle("not-searched", reason, (record.id,), remedy)
 
     if is_stray:
-        return obstacle(f"{shown} names it, but that file is not read", f"Move those settings to {file.fault}.")
-    if key != name:
-        remedy = f"Move `{name}` to the top level." if key.endswith(f".{name}") else f"The key must be spelt `{name}`."
-        written = f"`{key}`" if context.may_quote(file.file) else "a similar key"
-        return obstacle(f"{shown} names it under {written}, which loads nothing", remedy)
+        reason = f"{shown} names it, but that file is not read: only {file.fault} is"
+        return obstacle(reason, f"Move those settings to {file.fault}.")
+    if key != tuple(name.split(".")):
+        written = f"`{'.'.join(key)}`" if context.may_quote(file.file) else "a similar key"
+        return obstacle(f"{shown} names it under {written}, which loads nothing", how_to_write(key, name))
     if not context.trusts(file):
         return _untrusted(context, f"{lists}, but that file is not read")
     if file.table is None:
@@ -130,6 +143,8 @@ def _why_idle(
     if "," in entry and "{" not in entry:
         return obstacle(f"{lists}, but in one string with others", "Write a list.")
     is_unmatched = any(each.target == entry and each.file == file.file for each in context.problems)
+    if is_unmatched and setting.dialect != "glob" and has_wildcard(entry):
+        return obstacle(f"{lists}, but by a glob, which is not expanded there", "Name each file.")
     if is_unmatched or (setting.holds_names and "/" in entry):
         folders = "beside that file" if setting.dialect == "beside" else where(record.behaviour.folders)
         remedy = "Write the path from there, or in full."

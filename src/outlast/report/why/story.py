@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from outlast.catalogue.kinds.compaction import Fate
+from outlast.catalogue.kinds.conditions import Condition
 from outlast.catalogue.model import Release
 from outlast.findings.advice import remedy_for
 from outlast.findings.predicted import problem_remedy, usual_remedy
@@ -54,7 +55,7 @@ def _route(survey: Survey, release: Release, span: Span, *, with_lines: bool, wi
     is_loss = span.verdict not in ("survives", "dormant") and not span.is_markup
     remedy = (remedy_for(survey.snapshot, release, span) or usual_remedy(release, span)) if is_loss else ""
     if span.cause == "subagent-only":
-        remedy = "Ask about that one with --subagent NAME."
+        remedy = span.remedy if release.get(Condition, f"{release.id}/agent") else "Ask about it with --subagent NAME."
     if span.cause:
         return f"{subject} {_outcome(span)}. {remedy}"
     fates = [fate.behaviour for name in span.records if (fate := release.get(Fate, name))] if with_fates else []
@@ -82,6 +83,11 @@ def _problems(survey: Survey, prediction: Prediction, passage: Passage, spans: l
         f"{display(each.file)}:{each.line}: {each.message}. {problem_remedy(prediction.release, each)}"
         for each in prediction.problems
         if (each.file == passage.file and each.code != "unread-settings" and not _is_told(each.message, reasons))
+        or (
+            each.code == "misplaced-key"
+            and any(span.cause and each.records[0] in span.records for span in spans)
+            and "names it" not in reasons
+        )
         or (is_stopped and each.code == "malformed-settings")
     )
     scenario = (f"{each.message.removesuffix('.')}." for each in prediction.problems if each.code == "scenario")
@@ -111,6 +117,8 @@ def _otherwise(survey: Survey, prediction: Prediction, other: Prediction, passag
         elif other.scenario.trusted:
             remedy = span.cause and remedy_for(survey.snapshot, other.release, span)
             still = "Even then" if span.verdict == "ignored" else "Then"
+            if not any(each.cause in ("untrusted", "unapproved") for each in routes_of(prediction, passage)):
+                still = "The project's own settings are not read until you trust it. Then"
             yield f"{still}, as `--trust yes` shows, it {_outcome(span)}. {remedy or ''}"
-        else:
+        elif any(any(each.present) or each.verdict == "unknown" for each in routes_of(prediction, passage)):
             yield "This assumes that you trust the project. If you have not, it does not load: try `--trust no`."
