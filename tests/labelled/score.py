@@ -137,7 +137,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m tests.labelled.score", description=__doc__)
     parser.add_argument("folder", type=Path, help="a folder that tests.labelled.gather wrote")
     parser.add_argument("--program", default="outlast", help="the command to score, on PATH or by absolute path")
-    parser.add_argument("--errors", action="store_true", help="list each error; use it on the development half only")
+    parser.add_argument("--errors", action="store_true", help="list each error; use it on the development set only")
     args = parser.parse_args()
     for output in score(args.folder, args.program, args.errors):
         print(output)
