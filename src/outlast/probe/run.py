@@ -42,7 +42,7 @@ class HarnessRun:
         self._sandbox, self._arguments, self._wrapper = sandbox, arguments, wrapper
         self._environment = {**_IDENTITY, **kind.environment(self.workspace), **environment}
         self._running = contextlib.ExitStack()
-        self._turns = 0
+        self._turns = self._bytes_read = 0
         self.expects_subagents = False  # Their turns are told apart by the prompt, which must then be plain words.
 
     def run(self, *command: str) -> str:
@@ -92,7 +92,9 @@ class HarnessRun:
 
     def touch(self, files: Iterable[str], skills: Sequence[str] = ()) -> list[Request]:
         """A turn in which the agent reads files, named as in a case, and invokes skills."""
-        replies = self.driver.touch([self.workspace.root / name for name in files], skills)
+        read = [self.workspace.root / name for name in files]
+        self._bytes_read += sum(file.stat().st_size for file in read if file.is_file())
+        replies = self.driver.touch(read, skills)
         return self.say("Look at the relevant files." + self.driver.mention(skills), replies)
 
     def delegate(self, subagent: str, files: Iterable[str], skills: Sequence[str] = ()) -> list[Request]:
@@ -114,7 +116,8 @@ class HarnessRun:
     def fill(self) -> None:
         """Enough idle turns that a compaction keeps nothing verbatim from before them."""
         latest = self.model.of_kind("main")[-1:]
-        so_far = sum(len(request.text) for request in latest) if self.driver.keeps_half else 0
+        # A harness may count the whole of a file that it sent only a part of.
+        so_far = max([self._bytes_read, *(len(request.text) for request in latest)]) if self.driver.keeps_half else 0
         for size in self.driver.filler_sizes:
             self._idle_turn(size + min(so_far // len(self.driver.filler_sizes), _MOST_EXTRA_FILLER))
 
