@@ -50,14 +50,18 @@ RECORDS = {
 FILES = {"OTTER.txt": "one\ntwo\nthree\n", "db/OTTER.txt": "nested\n"}
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = shutil.copytree(BUNDLED, tmp_path_factory.mktemp("invented") / "catalogue")
+def with_otter(parent, **other_records):
+    folder = shutil.copytree(BUNDLED, parent / "catalogue")
     tables = {
         name: {"id": f"otter/{name}", "kind": kind, "title": name, "eras": eras}
-        for name, (kind, eras) in RECORDS.items()
+        for name, (kind, eras) in (RECORDS | other_records).items()
     }
     return write_files(folder, {f"otter/{name}.toml": tomli_w.dumps(table) for name, table in tables.items()})
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return with_otter(tmp_path_factory.mktemp("invented"))
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +85,25 @@ def test_it_is_predicted_from_the_command_line(folder, outlast, tmp_path):
 )
 def test_each_release_answers_from_its_era(catalogue, version, verdict):
     assert verdicts(predicted(f"otter@{version}", FILES, catalogue=catalogue), "db/OTTER.txt") == [verdict]
+
+
+@pytest.mark.parametrize(("order", "kept", "cut"), [("loaded", "", "db/"), ("last-loaded", "db/", "")])
+def test_a_limit_in_files_keeps_whole_files_from_either_end(tmp_path, order, kept, cut):
+    one_file = BUDGET | {"unit": "files", "limit": 1, "overflow": "skip", "order": order}
+    catalogue = load_catalogue(with_otter(tmp_path, budget=("budget", [era("1.0", one_file)])))
+    prediction = predicted("otter", FILES, "db", catalogue=catalogue)
+    assert [verdicts(prediction, f"{folder}OTTER.txt") for folder in (kept, cut)] == [["survives"], ["cut"]]
+
+
+def test_a_variant_can_give_some_files_another_format(tmp_path):
+    nested = {"when": {"found": "on-read"}, "changes": {"format": "otter/strict"}}
+    notes = ("discovery", [era("1.0", FINDS | {"format": "otter/lax"}) | {"variants": [nested]}])
+    lax = ("format", [era("1.0", {"front_matter": "yaml"})])
+    strict = ("format", [era("1.0", {"front_matter": "yaml", "invalid": "file-dropped"})])
+    no_budget = ("budget", [era("1.0", None)])
+    catalogue = load_catalogue(with_otter(tmp_path, notes=notes, lax=lax, strict=strict, budget=no_budget))
+    prediction = predicted("otter", dict.fromkeys(FILES, "---\na: [\n---\nRule.\n"), catalogue=catalogue)
+    assert [verdicts(prediction, path) for path in FILES] == [["survives"], ["ignored"]]
 
 
 def test_disputed_evidence_predicts_the_worse(catalogue):

@@ -68,6 +68,8 @@ class _Limit:
         ]
         if self.rule.order == "newest-used":
             members.sort(key=lambda i: -loads[i].last_used)
+        elif self.rule.order == "last-loaded":
+            members.reverse()
         elif self.rule.order == "name":
             first = {loads[i].records[0]: i for i in reversed(members)}
             members.sort(key=lambda i: (first[loads[i].records[0]], loads[i].name))
@@ -160,7 +162,8 @@ class _Limit:
             load, text = loads[i], self._text(loads[i])
             if self.rule.blank_is_free and is_blank(text):
                 continue
-            cost = size(text, self.unit) + self._overhead(load) + load.extra * self.rule.counts_overhead
+            own = 1 if self.rule.unit == "files" else size(text, self.unit)
+            cost = own + self._overhead(load) + load.extra * self.rule.counts_overhead
             self.wanted += cost
             cost -= self._overhead(load) if names_stay else 0
             fits = cost <= room

@@ -86,11 +86,12 @@ class Budget:
     reserved: int = key(
         "The part that the harness uses itself; with `cut-middle`, at the end.", 0, minimum=0, only_with=_LIMITS
     )
-    order: Literal["loaded", "name", "newest-used", "newest-modified"] = key(
+    order: Literal["loaded", "last-loaded", "name", "newest-used", "newest-modified"] = key(
         "Which member gets room first.",
         "loaded",
         values={
             "loaded": "the first to load",
+            "last-loaded": "the last to load",
             "name": "record by record as loaded, and each record's skills by name",
             "newest-used": "the one that was used last",
             "newest-modified": "the file that was changed last",

@@ -95,6 +95,7 @@ def examine(context: HarnessContext, found: Found) -> Candidate:
         "front-matter": front_matter.values,
     }
     load, found = evolve(load, subject=subject), found._replace(record=conditions.varied(found.record, subject))
+    rule = found.record.behaviour
     text_format, skills = context.release.get(Format, rule.format), context.release.get(Skills, rule.skills)
     text_format = conditions.varied(text_format, subject) if text_format else None
     refused = _refusal(context, found, load) or _undecodable(context, text_format, load) or unreadable(context, load)
