@@ -142,7 +142,9 @@ class Skills:
         (),
     )
     types: dict[str, Any] = key(
-        "What keys must be, or it is dropped. Spelt as for `settings`.", attrs.Factory(dict), additionalProperties=TYPES
+        "What its keys [must be](conditions.md#what-a-harness-rejects), or it is dropped.",
+        attrs.Factory(dict),
+        additionalProperties=TYPES,
     )
     listed: tuple[str, ...] = key("Keys whose values the model sees from the start.", ())
     listed_whole: tuple[str, ...] = key("More such keys, which no budget cuts.", ())

@@ -28,7 +28,7 @@ class Hooks:
     folder_variables: tuple[str, ...] = key("Variables that hold that folder.", ())
     needs_execute_bit: bool = key("Whether a script that lacks it cannot run.", True)
     types: dict[str, Any] = key(
-        "What an event's entry must hold to run. Spelt as for `settings`.",
+        "What the keys of an event's entry [must be](conditions.md#what-a-harness-rejects), or it does not run.",
         attrs.Factory(dict),
         additionalProperties=TYPES,
     )
@@ -66,4 +66,10 @@ class HookOutput:
         },
     )
     event_key: str | None = key("A dotted key that must hold the event's name, if its table is there.", None)
+    types: dict[str, Any] = key(
+        "What the keys of its JSON [must be](conditions.md#what-a-harness-rejects), or the output is dropped. "
+        "If given, that JSON must also be one object, with nothing else printed.",
+        attrs.Factory(dict),
+        additionalProperties=TYPES,
+    )
     remedy: str | None = key("What to do when output does not arrive or does not return.", None)

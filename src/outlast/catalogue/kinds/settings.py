@@ -25,9 +25,10 @@ Place = Literal[
 ByteOrderMark = Literal["skipped", "malformed", "marks-utf-16"]
 TrustNeeded = Literal["any", "not-refused", "granted"]
 
+_TYPE = "(string|boolean|number|list|table)"
 TYPES = {
     "anyOf": [
-        {"enum": ["string", "string-or-null", "boolean", "number", "list", "table"]},
+        {"type": "string", "pattern": f"^{_TYPE}(-or-{_TYPE})*(-or-null)?$"},
         {"type": "array", "items": {"type": "string"}},
     ]
 }
@@ -91,9 +92,7 @@ class Settings:
     root_markers: str | None = key("A source that lists what marks a root, in place of git.", None, holds="source")
     variables_in: str | None = key("The key of a table that sets environment variables.", None)
     types: dict[str, Any] = key(
-        "Dotted keys, each with its type or a list of globs for its values. A key may have `*` for any name or item, "
-        "`|` between names, a first `!` for all but those, and a final `!` if it must be there. With an empty list, a "
-        "key is not allowed. A file that breaks one counts as malformed.",
+        "What its keys [must be](conditions.md#what-a-harness-rejects), or a file counts as malformed.",
         attrs.Factory(dict),
         additionalProperties=TYPES,
     )

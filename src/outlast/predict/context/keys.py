@@ -5,9 +5,12 @@ from typing import Any
 
 from outlast.formats.globs import part_matcher
 
+_MOST_NAMED = 10
+_STRING_HINT = ": put it in quotes"
+_LIST_HINT = ": give one value, in quotes if it starts with a bracket"
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
-    "string": ((str,), "a string: put it in quotes"),
-    "string-or-null": ((str, type(None)), "a string: put it in quotes"),
+    "string": ((str,), "a string"),
+    "null": ((type(None),), "null"),
     "boolean": ((bool,), "true or false"),
     "number": ((int, float), "a number"),
     "list": ((list,), "a list"),
@@ -56,10 +59,8 @@ def type_fault(table: Mapping[Any, Any], types: Mapping[str, Any]) -> str | None
 
 def _faults(node: object, parts: list[str], wanted: str | list[str], path: str) -> Iterator[str]:
     if not parts:
-        if isinstance(wanted, list) and not (isinstance(node, str) and any(part_matcher(e)(node) for e in wanted)):
-            yield f"`{path}` is not {'one of ' + ', '.join(wanted) if wanted else 'allowed'}"
-        elif isinstance(wanted, str) and type(node) not in _TYPES[wanted][0]:
-            yield f"`{path}` is not {_TYPES[wanted][1]}"
+        if fault := _value_fault(node, wanted):
+            yield f"`{path}` {fault}"
     elif isinstance(node, list) and parts[0] == "*":
         for index, item in enumerate(node):
             yield from _faults(item, parts[1:], wanted, f"{path}[{index}]")
@@ -67,7 +68,29 @@ def _faults(node: object, parts: list[str], wanted: str | list[str], path: str) 
         names = parts[0].strip("!").split("|")
         for name in [each for each in node if each not in names] if parts[0].startswith(("*", "!")) else names:
             inner = f"{path}.{name}".removeprefix(".")
-            if name in node:
+            if name in node and parts[0].startswith("!") and not (wanted or parts[1:]):
+                yield f"`{inner}` is not allowed: the keys are {_some(names)}"
+            elif name in node:
                 yield from _faults(node[name], parts[1:], wanted, inner)
             elif parts[0].endswith("!"):
                 yield f"`{inner}` is missing"
+
+
+def _value_fault(value: object, wanted: str | list[str]) -> str | None:
+    if isinstance(wanted, str):
+        names = wanted.split("-or-")
+        if any(type(value) in _TYPES[name][0] for name in names):
+            return None
+        hint = "" if set(names) - {"null"} != {"string"} else _LIST_HINT if isinstance(value, list) else _STRING_HINT
+        return f"is not {' or '.join(_TYPES[name][1] for name in names if name != 'null')}{hint}"
+    if not wanted:
+        return "is not allowed"
+    allowed = [glob for glob in wanted if not glob.startswith("!")]
+    if allowed and not (isinstance(value, str) and any(part_matcher(glob)(value) for glob in allowed)):
+        return f"is not one of {_some(allowed)}"
+    refused = (glob[1:] for glob in wanted if glob.startswith("!") and part_matcher(glob[1:])(str(value)))
+    return next((f"may not be of the form `{glob}`" for glob in refused), None)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (" and others" if names[_MOST_NAMED:] else "")

@@ -37,7 +37,8 @@ class Printed:
 class HookRun:
     """A hook with what it does. `scripts` are the real files that it starts.
 
-    Unless it `is_plain`, it may print more, such as the other real files that it `names`.
+    Unless it `is_plain`, it may print more, such as the other real files that it `names`. Unless it `is_certain`, it
+    may print less.
     """
 
     hook: Hook
@@ -46,6 +47,7 @@ class HookRun:
     scripts: list[str]
     names: list[str]
     is_plain: bool
+    is_certain: bool
     exit_code: int
 
     @property
@@ -66,7 +68,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         Printed(hook.load, "".join(texts), texts is does.errors) for texts in (does.prints, does.errors) if texts
     ]
     printed += _shown_files(context, rule, hook, does, hook.load.file)
-    scripts, is_plain, exit_code = [], does.is_plain, does.exit_code
+    scripts, is_plain, is_certain, exit_code = [], does.is_plain, does.is_certain, does.exit_code
     if missing := _missing_shown_file(context, rule, hook, does):
         exit_code = 1
         hook = hook if printed or hook.load.cause else hook._replace(load=hook.load.absent("cannot-run", missing))
@@ -80,13 +82,14 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         context.allow_quoting(path, hook.load.file)
         inner = effects(snapshot.content(file).decode("utf-8", "replace"))
         is_plain &= inner.is_plain and not inner.runs
+        is_certain &= inner.is_certain
         exit_code = exit_code or (inner.exit_code if does.is_certain else 0)
         words += inner.words[:_MOST_WORDS]
         printed += _script_text(context, hook, file, inner)
         printed += _shown_files(context, rule, hook, inner, file)
     named = () if is_plain else (_path(context, rule, hook, word) for word in set(words) if "." in word)
     names = sorted(filter(None, map(snapshot.file_at, filter(None, named))))
-    return HookRun(hook, does, printed, scripts, names, is_plain, exit_code)
+    return HookRun(hook, does, printed, scripts, names, is_plain, is_certain, exit_code)
 
 
 def _with_relative_path(context: HarnessContext, hook: Hook, does: Effects) -> Hook | None:

@@ -88,7 +88,9 @@ def _why_dropped(
     """The fault in what a hook prints, if any, and a remedy for it."""
     rule, event = context.conditions.varied(record, run.subject).behaviour, run.hook.event
     text = "".join(each.text for each in printed)
-    dropped = why_dropped(rule, event, text, is_stderr=printed[0].to_stderr) if printed else None
+    dropped = None
+    if printed:
+        dropped = why_dropped(rule, event, text, is_stderr=printed[0].to_stderr, is_certain=run.is_certain)
     if dropped is None:
         return None, ""
     blocking = context.conditions.varied(record, {**run.subject, "exit-code": 2}).behaviour

@@ -7,6 +7,7 @@ from typing import Any
 
 from outlast.base.values import lookup
 from outlast.catalogue.kinds.hooks import HookOutput
+from outlast.predict.context.keys import type_fault
 
 _PLAIN = frozenset({"text", "prose", "anything"})
 _NOT_KEYS = _PLAIN | {"stderr"}
@@ -14,7 +15,8 @@ _BLOCKS = re.compile(rb"exit ?\(?2|[dD]ecision")
 _WRAPPER = b"hookSpecificOutput"
 
 
-def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool) -> str | None:
+def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_certain: bool = False) -> str | None:
+    """Unless it `is_certain`, `text` is what all of the hook's branches print, one after another."""
     if is_stderr:
         return None if "stderr" in rule.accepts else f"what a {event} hook writes to stderr is not sent"
     if not rule.accepts:
@@ -36,7 +38,21 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool) -> 
     key = rule.event_key
     if key and lookup(reply, key.rpartition(".")[0]) is not None and lookup(reply, key) != event:
         return f"its JSON must have `{key}` set to {event}"
-    return None
+    if isinstance(reply, dict):
+        return (fault := type_fault(reply, rule.types)) and f"in its JSON, {fault}"
+    is_crowded = rule.types and is_certain and _has_more_than_json(text)
+    return f"a {event} hook must print one JSON object and nothing else" if is_crowded else None
+
+
+def _has_more_than_json(text: str) -> bool:
+    """What `printf` or a variable fills in is not known, so it does not count."""
+    before, brace, rest = text.partition("{")
+    try:
+        end = json.JSONDecoder(strict=False).raw_decode(brace + rest)[1]
+    except (ValueError, RecursionError):
+        return False
+    around = (before + rest[end - 1 :]).replace("\\n", "").strip()
+    return bool(around) and "%s" not in text and "$" not in around
 
 
 def may_be_heard(rule: HookOutput, code: bytes) -> bool:
