@@ -1,7 +1,10 @@
 """Claude Code, in print mode, over lines of JSON."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from outlast.probe.drivers.base import DUMMY_KEY, MODEL_URL, JsonLinesDriver
-from outlast.probe.model.protocols import ScriptedCall, nested_strings
+from outlast.probe.model.protocols import Reply, ScriptedCall, nested_strings
 from outlast.probe.model.server import Kind, Request
 from outlast.probe.sandbox.workspace import Workspace
 
@@ -46,6 +49,11 @@ class ClaudeCode(JsonLinesDriver):
     def prepare(self, resume: bool) -> list[str]:
         arguments = ["-p", "--verbose", *self.json_arguments, *(["--resume", self.session_id] if resume else [])]
         return [*arguments, "--permission-mode", "default", "--allowedTools", "Read,Skill"]
+
+    def touch(self, files: Sequence[Path], skills: Sequence[str]) -> list[Reply]:
+        """Up to 2.1.250 it lists the skills that a read reveals one request late. An unknown tool fires no hook."""
+        one_more_request = [Reply(calls=(ScriptedCall("Pause", {}),))] if files else []
+        return [*super().touch(files, skills), *one_more_request]
 
     def delegate(self, subagent: str, task: str) -> ScriptedCall:
         arguments = {"subagent_type": subagent, "description": "Survey", "prompt": task, "run_in_background": False}
