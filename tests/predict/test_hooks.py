@@ -87,7 +87,7 @@ def test_a_tool_hooks_script_is_said_to_be_unheard_only_if_it_plainly_is(script,
 )
 def test_a_start_hook_is_called_lost_only_if_printing_is_its_job(script, verdict):
     files = {SETTINGS: settings("sh start.sh", matcher="startup"), "start.sh": script}
-    assert {span.verdict for span in predicted("claude-code", files).spans} == {verdict}
+    assert {span.verdict for span in predicted("claude-code", files).spans if not span.is_markup} == {verdict}
 
 
 @pytest.mark.parametrize("matcher", ["(" * 60 + ".*" + ")*" * 60 + "x", ".*" * 90 + "x", "(", "a{999999999}"])
