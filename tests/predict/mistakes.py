@@ -191,4 +191,23 @@ ASSUMED = [
     ("gemini-cli", {"GEMINI.md": RULE}, "This assumes that you trust the project"),
     ("claude-code", {"CLAUDE.md": RULE, ".claude/rules/a.md": RULE}, "may be sent twice"),
 ]
-MISTAKES = [*MISPLACED, *LISTED, *FRONT_MATTER, *HOOKS, *PLUGINS, *ASSUMED]
+UNDESCRIBED = [
+    ("qwen-code", {".qwen/hooks/a.sh": ECHO}, "Unknown in Qwen Code"),
+    ("aider", {"hooks/a.sh": ECHO}, "Aider has no hooks"),
+]
+# Following a remedy must neither overwrite a file nor hide one.
+HARMLESS = [
+    ("codex-cli", {"~/.codex/RTK.md": RULE}, "Add its text to ~/.codex/AGENTS.md."),
+    (
+        "codex-cli",
+        {"~/.codex/RTK.md": RULE, "~/.codex/AGENTS.override.md": OWN},
+        "text to ~/.codex/AGENTS.override.md.",
+    ),
+    ("codex-cli", {"../AGENTS.md": RULE, "AGENTS.md": OWN}, "AGENTS.md exists, so add this text to it."),
+    ("claude-code", {"claude.md": RULE, "CLAUDE.md": OWN}, "CLAUDE.md exists, so add this text to it."),
+    ("claude-code", {".claude/rules/a.mdc": RULE, ".claude/rules/a.md": OWN}, "a.md exists, so add this text to it."),
+    ("claude-code", {".claude/skill/ship/SKILL.md": SKILL, ".claude/skills/a/SKILL.md": OWN}, "Merge what is in"),
+    ("claude-code", {"docs/a.md": RULE, "AGENTS.md": OWN}, "A new CLAUDE.md hides AGENTS.md"),
+    ("copilot-cli", {"~/.claude/skills/ship/SKILL.md": SKILL}, "Link or copy it there."),
+]
+MISTAKES = [*UNDESCRIBED, *HARMLESS, *MISPLACED, *LISTED, *FRONT_MATTER, *HOOKS, *PLUGINS, *ASSUMED]

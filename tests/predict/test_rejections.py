@@ -3,8 +3,13 @@
 import pytest
 
 from outlast.catalogue.kinds.hooks import HookOutput
+from outlast.catalogue.loading import load_catalogue
+from outlast.predict.content.inline_commands import after_its_commands
+from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.keys import type_fault
 from outlast.predict.hooks.shapes import why_dropped
+from outlast.predict.scenario import Scenario
+from tests.predict.support import located, snapshot_of
 
 TYPES = {"prompt!": "string", "tools": "string-or-list", "name": ["!*:*"], "!prompt|tools|name": []}
 OUTPUT = HookOutput(events=("Start",), fires={"start": ""}, accepts=("prose", "context"), types={"!context": []})
@@ -34,8 +39,25 @@ def test_the_first_key_at_fault_is_named(table, fault):
         (REPLY + REPLY, False, None),
         ('{"context": "%s"} words', True, None),
         (REPLY + REPLY, True, "a Start hook must print one JSON object and nothing else"),
+        ('{"context": "a\nb"}', True, "its JSON is not valid: invalid control character"),
+        ("[Notes] Be tidy.", True, "its output begins with `[`, and what begins with a bracket is taken for JSON"),
         ('{"context": "a", "b": 1}', True, "in its JSON, `b` is not allowed: the keys are context"),
     ],
 )
 def test_output_is_rejected_only_for_what_is_sure_to_be_printed(text, is_certain, fault):
     assert why_dropped(OUTPUT, "Start", text, is_stderr=False, is_certain=is_certain) == fault
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("State: !`cat gone.txt`", "line 1, which fails while gone.txt does not exist"),
+        ("State:\n```!\nexit 3\n```", "line 2, which exits with 3"),
+        ("State: !`cat gone.txt || true`", ""),
+        ("State: !`cat $ARGUMENTS`", ""),
+        ("Wow!`false` and `!`false``", ""),
+    ],
+)
+def test_a_skills_body_is_dropped_only_if_its_command_plainly_fails(body, reason):
+    context = HarnessContext(load_catalogue(), snapshot_of({"a.md": body}), Scenario("claude-code"))
+    assert after_its_commands(context, context.whole(located("a.md"))).reason.partition(" on ")[2] == reason

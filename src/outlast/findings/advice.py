@@ -1,6 +1,7 @@
 """Remedies: what the catalogue advises, fitted to the file in hand."""
 
 import posixpath
+import re
 
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.content import Format, Imports
@@ -18,14 +19,36 @@ _SKILL_FILE = "SKILL.md"
 
 
 def remedy_for(snapshot: Snapshot, release: Release, span: Span) -> str | None:
-    if span.remedy:
-        return span.remedy
-    fitted = None
+    remedy = span.remedy or _fitted(snapshot, release, span) or recorded_remedy(release, span.records)
+    if remedy is None:
+        return None
+    hidden = snapshot.derived(("would hide", release.id, release.version), lambda: _would_hide(snapshot, release))
+    for name, file in hidden.items():
+        if file != span.file and re.search(rf"(?<![\w./@-]){re.escape(name)}", remedy):
+            return f"{remedy} A new {name} hides {snapshot.display(file)}, so it must hold or import that too."
+    return remedy
+
+
+def _would_hide(snapshot: Snapshot, release: Release) -> dict[str, str]:
+    """Each name that the root lacks, with the file that loads only for as long as it does."""
+    rules = {each.id: each.behaviour for each in release.all(Discovery) if each.behaviour.searches_project}
+    hidden: dict[str, str] = {}
+    for rule in rules.values():
+        rivals = [name for record in rule.hidden_by if record in rules for name in rules[record].patterns]
+        for position, pattern in enumerate(rule.patterns):
+            names = [*rivals, *(rule.patterns[:position] if rule.pick != "all" else ())]
+            file = snapshot.file_at(paths.join(snapshot.root, pattern)) if names else None
+            if file and not any(snapshot.file_at(paths.join(snapshot.root, name)) for name in names):
+                hidden |= dict.fromkeys(names, file)
+    return hidden
+
+
+def _fitted(snapshot: Snapshot, release: Release, span: Span) -> str | None:
     if span.cause in ("hidden", "not-searched") and not _is_about_this_file(release, span):
-        fitted = _for_other_kind(snapshot, release, span.file) or _around_symlink(snapshot, release, span.file)
-    elif span.part == "text" and span.verdict in ("lost", "returns", "unknown") and not span.cause:
-        fitted = _for_on_demand(snapshot, release, span)
-    return fitted or recorded_remedy(release, span.records)
+        return _for_other_kind(snapshot, release, span.file) or _around_symlink(snapshot, release, span.file)
+    if span.part == "text" and span.verdict in ("lost", "returns", "unknown") and not span.cause:
+        return _for_on_demand(snapshot, release, span)
+    return None
 
 
 def skill_folders(release: Release) -> list[str]:

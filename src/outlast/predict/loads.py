@@ -68,7 +68,7 @@ class Load:
             "no-match": "would load for files that do not exist",
             "invalid": "its front matter or its plugin is not valid",
             "disabled": "switched off",
-            "cannot-run": "its hook cannot run",
+            "cannot-run": "its hook or command cannot run",
         }
         trigger = self.trigger if self.trigger in ("", AT_START.when) or self.part == "hook" else "on demand"
         return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason), remarks=())

@@ -160,6 +160,7 @@ class Skills:
             "at-start": "none is needed, as the body is sent from the start",
         },
     )
+    runs_commands: bool = key("Whether invoking it runs the body's !`commands`, and sends nothing if one fails.", False)
     body_key: str | None = key("The key that holds the body, in a file that is all keys.", None)
     preamble: str = key("Text before the body that counts against budgets. `{folder}` and `{name}` are its own.", "")
     fate: str = key("What compaction does to an invoked skill.", refers_to="fate")

@@ -60,6 +60,7 @@ class HookOutput:
         (),
         values={
             "text": "stdout that is not a JSON object",
+            "unbraced": "stdout that does not both begin and end with a brace",
             "prose": "stdout that does not begin with a bracket or brace",
             "anything": "all of stdout",
             "stderr": "stderr, in place of stdout",
@@ -68,7 +69,7 @@ class HookOutput:
     event_key: str | None = key("A dotted key that must hold the event's name, if its table is there.", None)
     types: dict[str, Any] = key(
         "What the keys of its JSON [must be](conditions.md#what-a-harness-rejects), or the output is dropped. "
-        "If given, that JSON must also be one object, with nothing else printed.",
+        "If given, that JSON must also be one valid object, with nothing else printed.",
         attrs.Factory(dict),
         additionalProperties=TYPES,
     )

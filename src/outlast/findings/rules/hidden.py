@@ -133,7 +133,7 @@ OUT_OF_REACH = Rule(
     "out-of-reach",
     "note",
     "A file loads only from another start folder. Only `predict` reports it.",
-    "Start the agent in its folder, or move the file.",
+    "Start the agent in its folder, or add its text to a file that loads.",
     matches=caused_by("out-of-reach"),
 )
 NAME_TAKEN = Rule(

@@ -46,7 +46,8 @@ UNREAD_SETTINGS = Rule(
 HOOK_CANNOT_RUN = Rule(
     "hook-cannot-run",
     "warning",
-    "A hook never runs: its script is missing or not executable, or the harness skips its entry or its file.",
+    "A hook never runs: its script is missing or not executable, or the harness skips its entry or its file. "
+    "Or a `!` command in a skill fails.",
     "Fix the hook's entry or its script.",
     matches=caused_by("cannot-run", "wrong-settings-file"),
     is_moot=_is_in_broken_settings,

@@ -14,6 +14,7 @@ from outlast.catalogue.records import Applied
 from outlast.formats.markdown import find_mentions
 from outlast.predict.compact import sent
 from outlast.predict.content.expand import send, value_ranges
+from outlast.predict.content.inline_commands import after_its_commands
 from outlast.predict.content.scope import scoped_trigger
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import MAX_IMPORTS, at_most
@@ -40,7 +41,7 @@ def invocations(context: HarnessContext, skills: Sequence[Candidate]) -> dict[st
     skills = [each for each in skills if each.skills and each.skills.behaviour.invoked != "nothing"]
     for position, name in enumerate(context.scenario.skills or ()):
         named = [each for each in skills if each.name == name]
-        named = named or [each for each in skills if _alias(each) == name]
+        named = named or [each for each in skills if name in _aliases(each)]
         named = [each for each in named if each.found.trigger.state == "start"] or named
         if len({each.load.file for each in named}) == 1:
             used[named[0].found.via] = position
@@ -52,10 +53,12 @@ def invocations(context: HarnessContext, skills: Sequence[Candidate]) -> dict[st
     return used
 
 
-def _alias(skill: Candidate) -> object:
-    """A `name` key that is not the skill's name invokes it too. It is no short form for a plugin's skill."""
-    is_its_name = skill.skills and skill.skills.behaviour.named_by == "front-matter"
-    return None if is_its_name else skill.front_matter.values.get("name")
+def _aliases(skill: Candidate) -> tuple[str, ...]:
+    """A `name` key that is not the skill's name invokes it too, with or without its plugin's name."""
+    declared, plugin = skill.front_matter.values.get("name"), skill.found.plugin
+    if not isinstance(declared, str) or (skill.skills and skill.skills.behaviour.named_by == "front-matter"):
+        return ()
+    return (declared, plugin.full_name(declared)) if plugin else (declared,)
 
 
 def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skills], used: int | None) -> Iterator[Load]:
@@ -92,7 +95,8 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
     elif rule.invoked == "at-start":
         yield send(context, skill, invocation, known)
     else:
-        yield sent(context.conditions, invocation, trigger, rule.fate)
+        invocation = sent(context.conditions, invocation, trigger, rule.fate)
+        yield after_its_commands(context, invocation) if rule.runs_commands else invocation
     unsent = load.holding(without(whole, listed + invoked))
     if user_only and not listed + invoked:
         yield unsent.absent("disabled", "it is not offered to the agent")

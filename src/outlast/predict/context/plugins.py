@@ -28,6 +28,10 @@ class Plugin(NamedTuple):
     named_in: str | None
     off: SwitchedOff | None
 
+    def full_name(self, name: str) -> str:
+        """What one of its skills or agents is called."""
+        return self.record.behaviour.names.replace("{plugin}", self.subject["plugin"]).replace("{name}", name)
+
 
 class _Folder(NamedTuple):
     path: str

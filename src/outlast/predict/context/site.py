@@ -129,6 +129,13 @@ class Site:
     def may_quote(self, file: str) -> bool:
         return may_quote(self.snapshot, file, self.found_by_harness)
 
+    def is_missing(self, path: str) -> bool:
+        """Only a file that the repository would share or the user would keep: others may be built later."""
+        snapshot = self.snapshot
+        if paths.is_inside(path, snapshot.root):
+            return snapshot.file_at(path) is None and self.may_quote(path)
+        return snapshot.home is not None and paths.is_inside(path, snapshot.home) and snapshot.file_at(path) is None
+
     def with_tilde(self, path: str) -> str | None:
         """`path` with a leading `~/` expanded; None if it needs a home and there is none."""
         if not path.startswith("~/"):

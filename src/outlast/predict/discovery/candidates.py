@@ -84,7 +84,7 @@ def examine(context: HarnessContext, found: Found) -> Candidate:
     front_matter = front_matter_of(context, load.file, conditions.get(Format, rule.format))
     name = _name(context, found, front_matter)
     if plugin:
-        name = plugin.record.behaviour.names.replace("{plugin}", plugin.subject["plugin"]).replace("{name}", name)
+        name = plugin.full_name(name)
     subject = {
         **(plugin.subject if plugin else {}),
         **dict.fromkeys(("name", "any-case-name"), name),

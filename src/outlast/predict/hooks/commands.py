@@ -9,14 +9,13 @@ import attrs
 from outlast.base.ranges import locate, merged
 from outlast.base.values import lookup, string
 from outlast.catalogue.kinds.hooks import Hooks
-from outlast.formats.shell import Effects, effects
+from outlast.formats.shell import ONE_CAT, Effects, effects
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.sources import Subject
 from outlast.predict.hooks.definitions import Hook
 from outlast.predict.loads import Load
 from outlast.project import paths
 
-_ONE_CAT = re.compile(r"cat [^;&|<>\n]++")
 _CRLF_SHEBANG = re.compile(rb"#![^\r\n]*+\r\n")
 _GIT_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel(?: 2>/dev/null)?(?: \|\| pwd)?\)")
 _VARIABLE = re.compile(r"\$\{?(\w++)(?::-[^{}]{0,100}+\}|\})?")
@@ -75,11 +74,12 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     words = does.words[:_MOST_WORDS]
     for path in started:
         file = snapshot.file_at(path) if path else None
-        scripts += [file] if file else []
+        if path and file:
+            scripts.append(file)
+            context.allow_quoting(path, hook.load.file)
         if not (path and file and (path.endswith(".sh") or _SHELL_SCRIPT.match(snapshot.content(file)))):
             is_plain = False
             continue
-        context.allow_quoting(path, hook.load.file)
         inner = effects(snapshot.content(file).decode("utf-8", "replace"))
         is_plain &= inner.is_plain and not inner.runs
         is_certain &= inner.is_certain
@@ -119,24 +119,16 @@ def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str
 
 def _missing_shown_file(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects) -> str | None:
     """Why a hook that is one plain `cat` fails, if it does."""
-    if not _ONE_CAT.fullmatch(hook.command):
+    if not ONE_CAT.fullmatch(hook.command):
         return None
     shown = (_path(context, rule, hook, written) for written in does.shows)
-    missing = (path for path in shown if path and _is_missing(context, path))
+    missing = (path for path in shown if path and context.is_missing(path))
     return next((f"it shows {context.snapshot.display(path)}, which does not exist" for path in missing), None)
-
-
-def _is_missing(context: HarnessContext, path: str) -> bool:
-    """Only a file that the repository would share or the user would keep: others may be built or installed later."""
-    snapshot = context.snapshot
-    if paths.is_inside(path, snapshot.root):
-        return snapshot.file_at(path) is None and context.may_quote(path)
-    return snapshot.home is not None and paths.is_inside(path, snapshot.home) and snapshot.file_at(path) is None
 
 
 def _why_not_started(context: HarnessContext, path: str | None, is_direct: bool) -> str | None:
     snapshot = context.snapshot
-    if path and _is_missing(context, path):
+    if path and context.is_missing(path):
         return f"its script {snapshot.display(path)} does not exist"
     file = snapshot.file_at(path) if path and is_direct else None
     if file and not snapshot.source.is_executable(file):

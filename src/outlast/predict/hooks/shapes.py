@@ -9,10 +9,13 @@ from outlast.base.values import lookup
 from outlast.catalogue.kinds.hooks import HookOutput
 from outlast.predict.context.keys import type_fault
 
-_PLAIN = frozenset({"text", "prose", "anything"})
+_PLAIN = frozenset({"text", "unbraced", "prose", "anything"})
 _NOT_KEYS = _PLAIN | {"stderr"}
 _BLOCKS = re.compile(rb"exit ?\(?2|[dD]ecision")
 _WRAPPER = b"hookSpecificOutput"
+_BUILDS_JSON = re.compile(rb"systemMessage|\bjq -\w{0,3}n|(?:print|log|write)\((?:json\.dumps|JSON\.stringify)")
+_PRINTS_BRACKET = re.compile(rb"""(?:print\(f?|log\(|stdout\.write\(f?)["'`]\[\w""")
+_BRACKET_FIRST = "what begins with a bracket is taken for JSON"
 
 
 def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_certain: bool = False) -> str | None:
@@ -21,8 +24,14 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
         return None if "stderr" in rule.accepts else f"what a {event} hook writes to stderr is not sent"
     if not rule.accepts:
         return f"what a {event} hook prints is not added to the conversation"
-    reply = _json_object(text)
-    plain = {"anything": True, "text": reply is None, "prose": not text.lstrip().startswith(("{", "["))}
+    text = text.strip().removesuffix("\\n")
+    reply, is_braced = _json_object(text), text.startswith("{") and text.endswith("}")
+    plain = {
+        "anything": True,
+        "text": reply is None,
+        "unbraced": not is_braced,
+        "prose": not text.startswith(("{", "[")),
+    }
     if any(plain.get(shape) for shape in rule.accepts):
         return None
     keys = _json_keys(rule)
@@ -33,26 +42,31 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
             if is_stderr_only
             else f"a {event} hook's JSON is not sent"
         )
+    if "prose" in rule.accepts and text.startswith("["):
+        return f"its output begins with `[`, and {_BRACKET_FIRST}"
     if not any(_has_key(text, reply, key) for key in keys):
         return _must_print(rule, event) + (", not `systemMessage`" if lookup(reply, "systemMessage") else "")
     key = rule.event_key
     if key and lookup(reply, key.rpartition(".")[0]) is not None and lookup(reply, key) != event:
         return f"its JSON must have `{key}` set to {event}"
-    if isinstance(reply, dict):
-        return (fault := type_fault(reply, rule.types)) and f"in its JSON, {fault}"
-    is_crowded = rule.types and is_certain and _has_more_than_json(text)
-    return f"a {event} hook must print one JSON object and nothing else" if is_crowded else None
+    if isinstance(reply, dict) and (fault := type_fault(reply, rule.types)):
+        return f"in its JSON, {fault}"
+    return _syntax_fault(event, text) if rule.types and is_certain else None
 
 
-def _has_more_than_json(text: str) -> bool:
-    """What `printf` or a variable fills in is not known, so it does not count."""
-    before, brace, rest = text.partition("{")
+def _syntax_fault(event: str, text: str) -> str | None:
+    """What `printf` or a variable fills in is not known, so such text is not judged."""
+    if "%s" in text or "$" in text:
+        return None
     try:
-        end = json.JSONDecoder(strict=False).raw_decode(brace + rest)[1]
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data" or not error.pos:
+            return f"a {event} hook must print one JSON object and nothing else"
+        return f"its JSON is not valid: {error.msg.lower().removesuffix(' at')}"
     except (ValueError, RecursionError):
-        return False
-    around = (before + rest[end - 1 :]).replace("\\n", "").strip()
-    return bool(around) and "%s" not in text and "$" not in around
+        return None
+    return None
 
 
 def may_be_heard(rule: HookOutput, code: bytes) -> bool:
@@ -70,10 +84,17 @@ def doubt_about(rule: HookOutput, event: str, code: bytes) -> str | None:
     missing = [name for name in needed if name.encode() not in code]
     if not missing and not tables and _WRAPPER in code:
         return f"a {event} hook must print `{last}` at the top level, and its code may nest it in `{_WRAPPER.decode()}`"
-    is_json = is_meant_as_context(code) or b"systemMessage" in code
+    is_json = is_meant_as_context(code) or _BUILDS_JSON.search(code)
     if missing and (is_json or _PLAIN.isdisjoint(rule.accepts)):
         return f"{_must_print(rule, event)}, and its code never names `{missing[0]}`"
+    if missing and "prose" in rule.accepts and _PRINTS_BRACKET.search(code):
+        return f"its code prints a line that begins with `[`, and {_BRACKET_FIRST}"
     return None
+
+
+def what_to_look_for(rule: HookOutput, event: str) -> str:
+    """The advice on a program whose output cannot be foreseen."""
+    return f"Run it by hand: {_must_print(rule, event)}, and exit with 0." if _json_keys(rule) else ""
 
 
 def is_meant_as_context(code: bytes) -> bool:

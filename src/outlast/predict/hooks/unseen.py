@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from outlast.base.ranges import locate, merged, without
+from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.hooks import HookOutput
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.hooks.commands import HookRun
-from outlast.predict.hooks.shapes import doubt_about, is_meant_as_context, shape_to_print, why_dropped
+from outlast.predict.hooks.shapes import doubt_about, is_meant_as_context, shape_to_print, what_to_look_for, why_dropped
 from outlast.predict.hooks.triggers import presence, why_waiting
 from outlast.predict.loads import Load
 
@@ -50,7 +51,15 @@ def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) 
         message, remedy = f"probably adds nothing: {doubt}", shape_to_print(rule, event)
         context.report("hook-output-dropped", load.file, 1, message, *load.records, remedy=remedy)
     unknown = load.unknown("gap", doubt or _UNSEEN.format(event=event))
-    return evolve(unknown, remedy=shape_to_print(rule, event) if doubt else "")
+    remedy = shape_to_print(rule, event) if doubt else what_to_look_for(rule, event)
+    return evolve(unknown, remedy=remedy).remarking(*_limits(context, load))
+
+
+def _limits(context: HarnessContext, load: Load) -> Iterator[str]:
+    for record in context.conditions.all(Budget):
+        if not set(record.behaviour.members).isdisjoint(load.records):
+            rule = context.conditions.varied(record, load.subject).behaviour
+            yield f"Output of over {rule.limit:,} {rule.unit} does not arrive whole."
 
 
 def in_front_matter(context: HarnessContext, run: HookRun) -> list[Load]:

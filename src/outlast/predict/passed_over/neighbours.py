@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.formats.globs import rooted_glob
 from outlast.formats.shell import SCRIPT_ENDINGS
@@ -82,7 +83,10 @@ def script_without_hook(context: HarnessContext, via: str) -> Obstacle | None:
     harness, name = context.release.harness.name, paths.name_of(via).encode(errors="replace")
     record = context.conditions.first(Hooks)
     if record is None:
-        return Obstacle("not-searched", f"no record says that {harness} runs hook scripts", remedy=_PUT_IN_A_FILE)
+        fates = (each.behaviour for each in context.conditions.all(Fate))
+        if any((fate.subject, fate.outcome) == ("hook-output", "no-such-feature") for fate in fates):
+            return Obstacle("not-searched", f"{harness} has no hooks that run scripts", remedy=_PUT_IN_A_FILE)
+        return Obstacle("gap", f"no record says whether {harness} runs hook scripts")
     for file in context.hook_files:
         if name in context.snapshot.content(file):
             reason = f"{context.snapshot.display(file)} names it, but by a path that may not lead here"

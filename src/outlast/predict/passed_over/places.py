@@ -1,5 +1,6 @@
 """Files that are of a kind that the harness loads, and lie where it does not look."""
 
+import posixpath
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from outlast.predict.discovery.known_files import matching_anywhere
 from outlast.predict.discovery.near_misses import NearMiss, near_misses, near_misses_in
 from outlast.predict.discovery.search import Sought, sought
 from outlast.predict.passed_over.obstacle import Obstacle
+from outlast.predict.passed_over.remedies import if_taken, move
 from outlast.project import paths
 
 _MOST_PATTERNS = 3
@@ -20,7 +22,7 @@ _TOGETHER = {
     frozenset((PLACE_NAMES["ancestors"], PLACE_NAMES["below"])): "in, above or below the start folder",
     frozenset((PLACE_NAMES["chain"], PLACE_NAMES["off-chain"])): "inside the project",
 }
-_MOVE_IT = "If this harness needs it, put it there, in the form that it expects."
+_MOVE_IT = "If this harness needs it, put a copy there, in the form that it expects."
 _LINK_IT = "Copy or link it into the project."
 _FOR_LETTER_CASE = (
     "Rename the file. As it is, it loads only from a disk that ignores letter case, as on macOS and Windows."
@@ -37,8 +39,7 @@ def found_from(via: str, pattern: str) -> str | None:
 
 
 def moving(context: HarnessContext, miss: NearMiss) -> Obstacle:
-    display = context.snapshot.display
-    return Obstacle("misnamed", miss.reason, (miss.record,), f"Move {display(miss.moved)} to {display(miss.right)}.")
+    return Obstacle("misnamed", miss.reason, (miss.record,), move(context.snapshot, miss.moved, miss.right))
 
 
 class Places:
@@ -76,7 +77,9 @@ class Places:
         for record in context.release.all(Exclusion):
             rule = record.behaviour
             obstacle = Obstacle("misnamed" if rule.suffix else "not-searched", rule.reason, (record.id,))
-            obstacles |= {via: obstacle for pattern in rule.patterns for via in matching_anywhere(snapshot, pattern)}
+            for via in (via for pattern in rule.patterns for via in matching_anywhere(snapshot, pattern)):
+                instead = rule.suffix and if_taken(snapshot, via, posixpath.splitext(via)[0] + rule.suffix)
+                obstacles[via] = obstacle._replace(remedy=instead or "")
         matched: dict[str, list[Sought]] = {}
         for each in reversed(self.in_project):
             discovery = context.release.get(Discovery, each.record)
@@ -87,7 +90,8 @@ class Places:
                 # In a tool's folder, it is a command or a rule that happens to have this name.
                 elif "/." not in paths.parent(via).removeprefix(snapshot.root):
                     reason = f"the name must be spelt {each.pattern}"
-                    obstacles[via] = Obstacle("misnamed", reason, (each.record,), _FOR_LETTER_CASE)
+                    remedy = if_taken(snapshot, via, paths.child(paths.parent(via), each.pattern)) or _FOR_LETTER_CASE
+                    obstacles[via] = Obstacle("misnamed", reason, (each.record,), remedy)
         obstacles |= {via: _out_of_reach(searches) for via, searches in matched.items()}
         for via, miss in (near_misses(context.release, snapshot) | self.nearly_in_home).items():
             if via not in obstacles or obstacles[via].cause != "misnamed":
@@ -99,34 +103,46 @@ class Places:
         for each in self._in_home:
             right = self._home_path(each.pattern)
             if home and right and found_from(via, each.pattern) == home and right != paths.join(home, each.pattern):
-                return self._moved(each, right)
+                return self._moved(via, each, right)
         searches = [each for each in self.in_project if found_from(via, each.pattern) is not None]
         if not searches:
             return None
         obstacle, folders = _out_of_reach(searches), {found_from(via, each.pattern) or "/" for each in searches}
         if home and (home in folders or paths.relative(via, home).startswith(".")) and paths.is_inside(via, home):
-            own = self._users_own(via)
-            return obstacle._replace(reason=f"{obstacle.reason}. In the home, it looks for {own}", remedy=_put_it(own))
+            own, remedy = self._users_own(via)
+            return obstacle._replace(reason=f"{obstacle.reason}. In the home, it looks for {own}", remedy=remedy)
         ends_at_root = any(each.place in ("root", "chain", "chain-or-ancestors") for each in searches)
         if ends_at_root and any(paths.is_inside(context.top, folder) for folder in folders):
-            return obstacle._replace(reason=f"{obstacle.reason}, and {self._the_root()}", remedy=_LINK_IT)
+            remedy = if_taken(context.snapshot, via, paths.join(context.top, searches[0].pattern)) or _LINK_IT
+            return obstacle._replace(reason=f"{obstacle.reason}, and {self._the_root()}", remedy=remedy)
         return obstacle
 
-    def _moved(self, search: Sought, right: str) -> Obstacle:
+    def _moved(self, via: str, search: Sought, right: str) -> Obstacle:
         context = self._context
         variables = (each for each in context.release.harness.home_variables if context.snapshot.environ.get(each.name))
         name = next(each.name for each in variables if f"~/{search.pattern}".startswith(f"{each.replaces}/"))
         reason = f"`{name}` is set, so it looks for {self._display(right)} instead"
-        return Obstacle("out-of-reach", reason, (search.record,), f"Move it there, or unset `{name}`.")
+        remedy = if_taken(context.snapshot, via, right) or f"Link it there, or unset `{name}`."
+        return Obstacle("out-of-reach", reason, (search.record,), remedy)
 
-    def _users_own(self, via: str) -> str:
-        """What the harness looks for in the home: the same kind of file, else the user's own instructions."""
+    def _users_own(self, via: str) -> tuple[str, str]:
+        """What the harness looks for in the home, and a remedy: the same kind of file, else the user's instructions."""
         alike = [each for each in self._in_home if not _kinds(each.pattern).isdisjoint(_kinds(via))]
         plain = sorted(self._in_home, key=lambda each: (each.pattern.count("/"), has_wildcard(each.pattern)))
         fates = {each.id: each.behaviour.fate for each in self._context.release.all(Discovery)}
         texts = [each for each in plain if not self._is_for_skills(each)]
         texts = [each for each in texts if fates[each.record] == fates[texts[0].record]]
-        return _either(map(self._spelt, alike or texts), 2) or "no such file"
+        own = _either(map(self._spelt, alike or texts), 2)
+        if not own:
+            return "no such file", _LINK_IT
+        if has_wildcard((alike or texts)[0].pattern):
+            return own, "Link or copy it there."
+        files = [
+            path for each in alike or texts if not has_wildcard(each.pattern) if (path := self._home_path(each.pattern))
+        ]
+        # Of names that hide one another, the longer is the override, which would hide what the user writes later.
+        usual = min(files, key=lambda path: len(paths.name_of(path)), default=via)
+        return own, f"Add its text to {self._display(next(filter(self._context.snapshot.file_at, files), usual))}."
 
     def _is_for_skills(self, search: Sought) -> bool:
         record = self._context.release.get(Discovery, search.record)
@@ -188,24 +204,31 @@ class Places:
             remedy = f"Link its folder into {fixed_folder(own[0] if is_users else shown[0])}."
         return Obstacle("not-searched", reason, remedy=remedy)
 
+    def _is_in_own_folder(self, via: str) -> bool:
+        harness, root = self._context.release.harness, self._context.snapshot.root
+        if paths.is_inside(via, root):
+            return any(f"/{sign}/" in via.removeprefix(root) for sign in harness.configured_by)
+        owns = filter(None, (self._home_path(each[2:]) for each in harness.own_folders))
+        return any(paths.is_inside(via, folder) for folder in owns)
+
+    def in_untraced_folder(self, via: str) -> Obstacle | None:
+        """Only for a harness that was traced do the records say what else its folders hold."""
+        if not self._is_in_own_folder(via) or any(e.behaviour.irrelevant for e in self._context.release.all(Gap)):
+            return None
+        return Obstacle(
+            "gap", f"no record says what {self._context.release.harness.name} does with this file of its own"
+        )
+
     def in_home_by_other_name(self, via: str) -> Obstacle | None:
         snapshot = self._context.snapshot
-        if not self._in_home or paths.is_inside(via, snapshot.root):
-            return None
-        owns = filter(None, (self._home_path(each[2:]) for each in self._context.release.harness.own_folders))
-        if not any(paths.is_inside(via, folder) for folder in owns):
+        if not self._in_home or paths.is_inside(via, snapshot.root) or not self._is_in_own_folder(via):
             return None
         for each in self._in_home:
             if (right := self._home_path(each.pattern)) and right.lower() == via.lower():
-                return Obstacle(
-                    "misnamed", f"the name must be spelt {self._display(right)}", (each.record,), _FOR_LETTER_CASE
-                )
-        own = self._users_own(via)
-        return Obstacle("not-searched", f"in the home, it looks for {own}, and not for this file", remedy=_put_it(own))
-
-
-def _put_it(places: str) -> str:
-    return "Move or link it there." if "/" in places else _LINK_IT
+                remedy = if_taken(snapshot, via, right) or _FOR_LETTER_CASE
+                return Obstacle("misnamed", f"the name must be spelt {self._display(right)}", (each.record,), remedy)
+        own, remedy = self._users_own(via)
+        return Obstacle("not-searched", f"in the home, it looks for {own}, and not for this file", remedy=remedy)
 
 
 def _out_of_reach(searches: list[Sought]) -> Obstacle:

@@ -13,6 +13,7 @@ from outlast.predict.discovery.near_misses import near_misses_in
 from outlast.predict.discovery.search import Sought
 from outlast.predict.passed_over.obstacle import Obstacle
 from outlast.predict.passed_over.places import found_from, moving
+from outlast.predict.passed_over.remedies import move
 from outlast.predict.spans import verdict_of
 from outlast.project import paths
 
@@ -60,9 +61,9 @@ class PluginFiles:
             return Obstacle("not-searched", reason, (replaced[0].record,), "Add it to the manifest.")
         for each in (each for each in self._usual if "/" in each.pattern):
             if (folder := found_from(via, each.pattern)) and paths.is_inside(folder, plugin.folder):
-                name, display = fixed_folder(each.pattern), context.snapshot.display
+                name = fixed_folder(each.pattern)
                 reason = f"a plugin's {name} must be at its top, not in {paths.relative(folder, plugin.folder)}/"
-                remedy = f"Move {display(folder)}/{name} to {display(paths.child(plugin.folder, name))}."
+                remedy = move(context.snapshot, paths.child(folder, name), paths.child(plugin.folder, name))
                 return Obstacle("not-searched", reason, (each.record,), remedy)
         for each in searches:
             if miss := near_misses_in(context.snapshot, plugin.folder, each.pattern, each.record).get(via):

@@ -90,4 +90,4 @@ class PassedOver:
         if is_asked:
             yield places.in_wrong_form(via) or only_mentioned(context, loads, via) or places.not_instructions(via)
             yield named_by_other_key(context, via)
-        yield places.in_other_folder(via) or places.in_home_by_other_name(via)
+        yield places.in_other_folder(via) or places.in_untraced_folder(via) or places.in_home_by_other_name(via)

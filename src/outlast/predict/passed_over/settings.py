@@ -6,6 +6,7 @@ from itertools import islice
 
 from outlast.base.values import string, strings
 from outlast.catalogue.kinds.discovery import ConfiguredPatterns, Discovery
+from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.kinds.settings import Settings, SettingText
 from outlast.catalogue.records import Applied
 from outlast.formats.globs import MAX_GLOB_LENGTH, Glob, has_wildcard, rooted_glob
@@ -33,6 +34,8 @@ def as_settings(context: HarnessContext, via: str) -> Obstacle | None:
             if file.via == via and context.trusts(file):
                 sent = " and ".join(f"`{each.behaviour.name}`" for each in context.conditions.all(SettingText))
                 fault = "holds settings, which are read but not sent" + (sent and f", except in some cases {sent}")
+                if file.table and "hooks" in file.table and not context.release.all(Hooks):
+                    return Obstacle("gap", "it has `hooks`, which no record describes", (record.id,))
                 return Obstacle(
                     "not-searched", "it is not valid" if file.table is None else f"it {fault}", (record.id,)
                 )
@@ -46,7 +49,7 @@ def as_settings(context: HarnessContext, via: str) -> Obstacle | None:
     if not strays:
         return None
     reason = f"it is not read: the settings are in {strays[0].fault}"
-    return Obstacle("not-searched", reason, (strays[0].record.id,), "Move them there.")
+    return Obstacle("not-searched", reason, (strays[0].record.id,), "Add them to the settings there.")
 
 
 def _untrusted(context: HarnessContext, clause: str) -> Obstacle:
