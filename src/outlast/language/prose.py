@@ -49,8 +49,9 @@ _TAGGED_BLOCK = re.compile(
 _SYMBOL = re.compile(r"[{}\[\]<>=;|\\$^]")
 _LIST_MARKER = re.compile(r"(?:(?:[-*+•]|\d{1,2}[.)]|#{1,6})\s+)+(?:\[[ xX]\]\s+)?")
 _SENTENCE_END = re.compile(
-    r"""[.!?](?=["'”’)*]{0,3}\s)(?i:(?<![.\s]\.)(?<!\b(?:e\.g|i\.e|etc)\.)(?<!\b(?:vs|cf|ex)\.))["'”’)*]{0,3}"""
-    r"|[。！？][」』）”]?"
+    # One set of marks comes first, so that the search skips to them.
+    r"[.!?。！？](?:(?<=[。！？])[」』）”]?"
+    r"""|(?=["'”’)*]{0,3}\s)(?i:(?<![.\s]\.)(?<!\b(?:e\.g|i\.e|etc)\.)(?<!\b(?:vs|cf|ex)\.))["'”’)*]{0,3})"""
 ).search
 
 

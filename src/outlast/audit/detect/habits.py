@@ -5,6 +5,7 @@ from outlast.language.words import Clause
 
 _DIRECTING = frozenset({"errand", "command", "request", "wish", "aim", "permit"})
 _WORDS_OF_A_SUBJECT = 4
+_LONGEST_HABIT = 200
 
 
 def says_how_to_work(sentence: Sentence) -> bool:
@@ -15,11 +16,11 @@ def says_how_to_work(sentence: Sentence) -> bool:
     if "manner" in sentence.cues:
         return not sentence.asks or "request" in sentence.cues
     groups = sentence.word_groups | ({"span"} if "condition" in sentence.cues else set())
-    if "work" not in groups or groups.isdisjoint(("span", "limit")):
+    if "work" not in groups or len(sentence.text) > _LONGEST_HABIT or groups.isdisjoint(("span", "limit")):
         return False
     if sentence.asks and sentence.cues.isdisjoint(("request", "reminder")):
         return False
-    return directs(sentence) or (groups >= {"span", "limit"} and sentence.cues.isdisjoint(("trouble", "idiom")))
+    return directs(sentence) or (groups >= {"span", "limit"} and sentence.cues.isdisjoint(("trouble", "idiom", "no_rule")))
 
 
 def directs(sentence: Sentence) -> bool:
