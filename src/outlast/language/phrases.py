@@ -16,7 +16,6 @@ _IDIOM = "idiom"
 _HIDDEN_BY_IDIOM = frozenset({"firm", "demand", "order", "scope_ban", "rule", "rule_question", "wish", "hint"})
 _OTHER_WORD = "_"
 _MOST_STEPS = 100_000
-_NO_CUES: frozenset[str] = frozenset()
 
 # A cue, the number of its phrase, how many words that has, and whether the clause's end follows them.
 _End = tuple[str, int, int, bool]
@@ -57,7 +56,7 @@ class _State:
 
     def __init__(self, nodes: tuple[_Node, ...], ends: tuple[_End, ...]) -> None:
         self.nodes, self.ends = nodes, ends
-        self.cues = frozenset([end[0] for end in ends])
+        self.cues = tuple([end[0] for end in ends])
         self.after: dict[str, _State] = {}
 
 
@@ -88,15 +87,12 @@ class Phrases:
 
     def cues(self, symbols: Iterable[str]) -> frozenset[str] | None:
         """The cues among `symbols`, which end with BREAK. None where only `find` can tell."""
-        state, found = self._start, _NO_CUES
+        state, found = self._start, []
         for symbol in symbols:
-            try:
-                state = state.after[symbol]
-            except KeyError:
-                state = self._step(state, symbol)
-            if state.ends:
-                found |= state.cues
-        return None if _IDIOM in found and not _HIDDEN_BY_IDIOM.isdisjoint(found) else found
+            state = state.after.get(symbol) or self._step(state, symbol)
+            found += state.cues
+        cues = frozenset(found)
+        return None if _IDIOM in cues and not _HIDDEN_BY_IDIOM.isdisjoint(cues) else cues
 
     def find(self, clause: Sequence[str]) -> list[Hit]:
         """Where each phrase is. A set phrase hides the cues that would make it a rule."""

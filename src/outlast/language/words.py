@@ -166,7 +166,9 @@ class Language:
         return tuple([word for part in parts for word in self._written_out.get(part) or (part,)])
 
     def _token_symbol(self, token: str) -> str:
-        return self._phrases.symbol(self._token_words(token))
+        word = token.lower()
+        is_plain = word.isalpha() and token.isascii() and word not in self._written_out
+        return self._phrases.symbol((word,) if is_plain else self._token_words(token))
 
     def _token_terms(self, token: str) -> tuple[str, ...]:
         word = token.lower()

@@ -69,9 +69,9 @@ def _possible_rules(message: Sequence[Sentence], own: Sequence[Sentence], *, ope
 
     The `opening` message of a session starts with the task. A bare statement is a rule only in a later, `brief` one.
     """
+    rules = {sentence.text for sentence in message if _is_plain_rule(sentence) and sentence.says_something}
     said = [sentence for sentence in message if sentence.language.has_soft_cues and sentence.says_something]
     statements = [sentence for sentence in said if not sentence.asks]
-    rules = {sentence.text for sentence in said if _is_plain_rule(sentence)}
     for sentence in said if own is message else (sentence for sentence in own if sentence in said):
         if says_how_to_work(sentence) or (not sentence.asks and (_wishes(sentence) or _corrects(sentence))):
             rules.add(sentence.text)
@@ -101,7 +101,8 @@ def _is_plain_rule(sentence: Sentence) -> bool:
     if "rule_question" in sentence.cues:
         return True
     if not sentence.asks:
-        return "rule" in sentence.cues or "rule_heading" in sentence.heading
+        is_explicit = "rule" in sentence.cues or ("firm" in sentence.cues and not sentence.language.has_soft_cues)
+        return is_explicit or "rule_heading" in sentence.heading
     # "No new tables, ok?"
     first = sentence.clauses[0]
     if sentence.cues.isdisjoint(("rule", "wish")) or len(sentence.clauses) < 2 or sentence.clauses[-1].has("doubt"):

@@ -11,7 +11,7 @@ from outlast.transcripts.lines import LINE_ENDS, parse
 # How the first object inside a record starts.
 REPLY = (b'{"model":"', b'{"id":"msg')
 RESULT = tuple(b'{"role":"user","content":[{"' + key for key in (b'tool_use_id"', b'type":"tool_result"'))
-PROGRESS = (b'{"type":"hook_progress"', b'{"type":"bash_progress"', b'{"type":"agent_progress"')
+PROGRESS = (b'{"type":"hook_progress"', b'{"type":"bash_progress"', b'{"type":"agent_progress"', b'{"message":{"type":"')
 
 UNREAD: Table = {}
 """The answer for a line that gives no event, but that a compaction may name among those it keeps."""
@@ -21,6 +21,7 @@ _COPY = b',"toolUseResult":'
 # How the copies of a file's, a search's and a command's output start. They hold no answers.
 _FILE_COPIES = (b'{"type":"', b'{"filePath":', b'{"mode":')
 _BULKY_COPIES = (*_FILE_COPIES, b'{"stdout":')
+_END_OF_A_TURN, _TIMING = b'"subtype":"stop_hook_summary"', b'"subtype":"turn_duration"'
 _THINKING = b'[{"type":"thinking"'
 _UUID = re.compile(rb',"uuid":"([^"\\]*+)"')
 _UNUSED = re.compile(
@@ -44,7 +45,9 @@ def _by_opening(line: bytes, tool_output: bool, file_output: bool) -> Table | No
         return UNREAD if line.startswith(_THINKING, content) and line.find(b'"},{"', content) < 0 else None
     if line.startswith(RESULT, inner):
         return _result(line, tool_output, file_output)
-    return {} if line.startswith(PROGRESS, inner) or _UNUSED.match(line) else None
+    if line.startswith(PROGRESS, inner) or _UNUSED.match(line):
+        return {}
+    return UNREAD if line.find(_END_OF_A_TURN, 0, inner) > 0 or line.find(_TIMING, 0, inner) > 0 else None
 
 
 def uuid_of(line: bytes) -> str:
