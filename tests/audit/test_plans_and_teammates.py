@@ -1,5 +1,7 @@
 """Rules that an agent wrote: in a plan, which Claude Code puts back from a file, and in a teammate's report."""
 
+import json
+
 import pytest
 
 from outlast.audit.compactions import audit
@@ -67,3 +69,20 @@ def test_only_an_order_counts_in_a_teammates_report_and_it_is_never_firm():
     report = Message("user", f"The cache must be warm. I tried a trigger and it did not work. {RULE}", 0, "report")
     (audited,) = audit(conversation("Hello.", report, summary("Work goes on.")))
     assert [(item.text, item.speaker, item.confidence) for item, _ in audited.findings] == [(RULE, "lead", "possible")]
+
+
+def test_another_sessions_message_is_a_report(tmp_path):
+    sent = record("user", f'<agent-message from="reviewer">\n{RULE}\n</agent-message>')
+    events = open_transcript(write_transcript(tmp_path / "session.jsonl", record("user", "Hello."), sent)).events()
+    assert [(event.via, event.text) for event in events] == [("text", "Hello."), ("report", RULE)]
+
+
+def test_the_log_that_codex_gives_its_reviewer_of_approvals_is_no_brief(tmp_path):
+    def messages(subagent):
+        said = {"type": "message", "role": "user", "content": [{"type": "input_text", "text": RULE}]}
+        meta = {"type": "session_meta", "payload": {"id": "a", "source": {"subagent": subagent}}}
+        path = tmp_path / "rollout.jsonl"
+        path.write_text(f"{json.dumps(meta)}\n{json.dumps({'type': 'response_item', 'payload': said})}\n")
+        return [event.via for event in open_transcript(path).events()]
+
+    assert (messages("review"), messages({"other": "guardian"})) == (["brief"], [])

@@ -154,6 +154,13 @@ def test_instructions_and_skills_that_did_not_return():
     assert {fate.name for fate in second.instructions} == {"whole", "db/CLAUDE.md"}
 
 
+def test_a_skill_that_the_agent_reads_again_by_itself_is_no_loss():
+    skill = Instructions("skill", "/home/u/skills/release/SKILL.md", "Tag only from main.", "demand", 0, "release")
+    for command, status in (("cat ~/skills/release/SKILL.md", "reloaded"), ("cat ~/skills/lint/SKILL.md", "missing")):
+        (audited,) = audit(conversation(skill, NOTHING, ToolCall("c", "shell", "exec", 0, command=command)))
+        assert [fate.status for fate in audited.instructions] == [status]
+
+
 def test_symptoms_are_work_done_again_for_no_new_reason():
     before = (read("a.py"), read("b.py"), *shell("make docs", failed=True), *shell("make lint"))
     after = (*shell("make docs"), *shell("make lint"), read("./a.py"), read("b.py", "edit"), read("b.py"), read("c.py"))

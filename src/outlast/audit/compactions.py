@@ -71,6 +71,8 @@ class _Auditor:
         self._waiting_characters = 0
         self._symptoms = Symptoms()
         self._loaded: dict[Identity, Instructions] = {}
+        self._gone: dict[Identity, str] = {}
+        """How the path of each file or skill ends that the latest compaction took. The agent may read it itself."""
         self._audited: list[tuple[Compaction, list[Symptom], set[Identity]]] = []
         self._latest = LatestCompaction()
         self._since_boundary: list[Content] = []
@@ -107,6 +109,8 @@ class _Auditor:
     def _follow(self, event: Content) -> None:
         if isinstance(event, ToolCall):
             self._symptoms.call(event)
+            if self._gone and event.kind in ("read", "shell"):
+                self._audited[-1][2].update(key for key, end in self._gone.items() if end in text_of(event))
         elif isinstance(event, ToolResult):
             self._symptoms.result(event)
         elif isinstance(event, Instructions) and event.timing == "demand":
@@ -177,6 +181,11 @@ class _Auditor:
         texts = [text_of(event) for event in held]
         absent: Status = "missing" if boundary.shows_returns else "unknown"
         fates = {key: fate(loaded, back, texts, absent) for key, loaded in self._loaded.items()}
+        self._gone = {
+            key: "/".join(loaded.path.split("/")[-2:])
+            for key, loaded in self._loaded.items()
+            if loaded.path and fates[key].is_loss
+        }
         self._loaded = {key: loaded for key, loaded in self._loaded.items() if fates[key].status == "returned"}
         return tuple(fates.values())
 

@@ -13,7 +13,9 @@ BREAK = "|"
 """Stands among the words wherever a clause starts or ends."""
 
 _IDIOM = "idiom"
-_HIDDEN_BY_IDIOM = frozenset({"firm", "demand", "order", "scope_ban", "rule", "rule_question", "wish", "hint"})
+_HIDDEN_BY_IDIOM = frozenset(
+    {"firm", "standing", "demand", "order", "scope_ban", "rule", "rule_question", "wish", "hint"}
+)
 _OTHER_WORD = "_"
 _MOST_STEPS = 100_000
 
@@ -87,7 +89,8 @@ class Phrases:
 
     def cues(self, symbols: Iterable[str]) -> frozenset[str] | None:
         """The cues among `symbols`, which end with BREAK. None where only `find` can tell."""
-        state, found = self._start, []
+        state = self._start
+        found: list[str] = []
         for symbol in symbols:
             state = state.after.get(symbol) or self._step(state, symbol)
             found += state.cues

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from outlast.audit.detect.habits import directs, says_how_to_work
+from outlast.audit.detect.habits import directs, is_imperative, says_how_to_work
 from outlast.language.message import Sentence
 from outlast.language.words import OPPOSITE, Clause
 
 _LONGEST_STATEMENT = 200
 _LONGEST_CONVENTION = 70
+_SHORT_ORDER = 3
 _LIMITS = frozenset({"negation", "ban", f"bound{OPPOSITE}0"})
 _STRESSED = re.compile(r"\b(?:NOT|NEVER|ALWAYS|DON.?T)\b")
-_CUES = frozenset({"order", "scope_ban", "firm", "demand", "limited_order"})
+_CUES = frozenset({"order", "scope_ban", "firm", "firm_opening", "standing", "demand", "obligation", "limited_order"})
 
 
 def is_firm(sentence: Sentence, cues: Sequence[str] = ("firm", "scope_ban", "demand")) -> bool:
@@ -54,6 +55,8 @@ def _is_listed_habit(sentence: Sentence) -> bool:
     """An order about how to work, under a heading such as "Important"."""
     if sentence.heading.isdisjoint(("firm_heading", "stressed_heading")) or len(sentence.text) > _LONGEST_STATEMENT:
         return False
+    if sentence.opens_a_list:
+        return False
     return (is_shouted(sentence) or (says_how_to_work(sentence) and directs(sentence))) and _stands(sentence)
 
 
@@ -65,10 +68,19 @@ def _is_stated(sentence: Sentence, stating: Sequence[str]) -> bool:
     first = sentence.clauses[0]
     if len(sentence.text) > _LONGEST_STATEMENT or first.has("condition"):
         return False
+    if first.has("firm_opening", *stating) or ("demand" in stating and first.cues >= {"sweeping", "obligation"}):
+        return True
+    if first.has("no_rule"):
+        return False
     if not cues.isdisjoint(stating):
-        return first.has(*stating) or not first.has("no_rule")
+        return True
+    # "Commit after each step", or "after each step, commit".
+    orders = sentence.clauses[: 2 if first.has("standing") else 1]
+    if "standing" in cues and any(is_imperative(clause, sentence) for clause in orders):
+        return True
     # "Use pnpm, not npm."
-    return first.has("limited_order") and not cues.isdisjoint(_LIMITS) and len(sentence.text) <= _LONGEST_CONVENTION
+    is_short = len(sentence.text) <= _LONGEST_CONVENTION
+    return is_short and first.has("limited_order") and not cues.isdisjoint(_LIMITS) and len(sentence.terms) > 1
 
 
 def _opening(sentence: Sentence) -> Clause:
@@ -81,11 +93,14 @@ def _orders(clause: Clause, sentence: Sentence) -> bool:
     """ "Never push" is an order. "Never pushes" describes, and "don't check this in" is about the thing at hand."""
     language = sentence.language
     for hit in clause.hits:
-        verb, *rest = clause.words[hit.end : hit.end + 2] or [""]
-        if hit.cue == "order" and not language.is_inflected(verb) and language.pointing_words.isdisjoint(rest):
+        verb, *rest = clause.words[hit.end :] or [""]
+        points = not language.pointing_words.isdisjoint(rest if len(rest) <= _SHORT_ORDER else rest[:1])
+        if hit.cue == "order" and not language.is_inflected(verb) and not points:
             return True
     return False
 
 
 def _stands(sentence: Sentence) -> bool:
-    return "not_standing" not in sentence.cues and not sentence.asks and sentence.says_something
+    cues = sentence.cues
+    is_for_one_step = "not_standing" in cues or ("go_ahead" in cues and "recurring" not in cues)
+    return not is_for_one_step and not sentence.asks and sentence.says_something

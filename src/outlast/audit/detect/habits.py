@@ -20,17 +20,19 @@ def says_how_to_work(sentence: Sentence) -> bool:
         return False
     if sentence.asks and sentence.cues.isdisjoint(("request", "reminder")):
         return False
-    return directs(sentence) or (groups >= {"span", "limit"} and sentence.cues.isdisjoint(("trouble", "idiom", "no_rule")))
+    return directs(sentence) or (
+        groups >= {"span", "limit"} and sentence.cues.isdisjoint(("trouble", "idiom", "no_rule"))
+    )
 
 
 def directs(sentence: Sentence) -> bool:
     """Whether it orders, asks for or allows something, as opposed to describing it."""
     if not sentence.cues.isdisjoint((*_DIRECTING, "reminder")):
         return True
-    return any(_is_imperative(clause, sentence) for clause in sentence.clauses[:2])
+    return any(is_imperative(clause, sentence) for clause in sentence.clauses[:2])
 
 
-def _is_imperative(clause: Clause, sentence: Sentence) -> bool:
+def is_imperative(clause: Clause, sentence: Sentence) -> bool:
     """No list holds every verb, so any plain word will do that has an object after it and is no subject."""
     language = sentence.language
     words = [word for word in clause.words if word not in language.lead_ins]

@@ -48,7 +48,7 @@ def teammates_rules(report: str) -> list[str]:
     return [
         sentence.text
         for sentence in read_message(report, "lead")
-        if not sentence.cues.isdisjoint(("order", "scope_ban", "firm")) or is_shouted(sentence)
+        if not sentence.cues.isdisjoint(("order", "scope_ban", "firm", "standing")) or is_shouted(sentence)
     ]
 
 
@@ -101,12 +101,12 @@ def _is_plain_rule(sentence: Sentence) -> bool:
     if "rule_question" in sentence.cues:
         return True
     if not sentence.asks:
-        is_explicit = "rule" in sentence.cues or ("firm" in sentence.cues and not sentence.language.has_soft_cues)
-        return is_explicit or "rule_heading" in sentence.heading
+        is_ordered = "firm" in sentence.cues and "no_rule" not in sentence.cues and not sentence.language.has_soft_cues
+        return is_ordered or "rule" in sentence.cues or "rule_heading" in sentence.heading
     # "No new tables, ok?"
-    first = sentence.clauses[0]
     if sentence.cues.isdisjoint(("rule", "wish")) or len(sentence.clauses) < 2 or sentence.clauses[-1].has("doubt"):
         return False
+    first = sentence.clauses[0]
     return first.has("rule", "wish") and not first.has("question", "no_rule")
 
 

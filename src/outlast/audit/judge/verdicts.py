@@ -24,6 +24,8 @@ _SHORT_SUMMARY, _LONG_SUMMARY = 15, 120
 _ENOUGH_IN_SHORT, _ENOUGH_IN_LONG = 0.25, 0.45
 # Other texts were not written about the item, so only a close match counts.
 _ENOUGH_ELSEWHERE = 0.7
+# A passage that barely matches is seldom about the same thing, so it says nothing against the item.
+_ENOUGH_TO_CONTRADICT = 1.4
 _ENOUGH_OF_A_VALUE = 0.65
 _WORTH_SHOWING = 0.2
 _NEAR_BEST = 0.9
@@ -165,6 +167,8 @@ def _judge_meaning(
             if not (how := changes.change(item.kind, said, passage)):
                 return Judgement("kept", basis=frozenset(said.terms & passage.terms))
             gravest = gravest or how
+    if gravest == changes.NEGATION and about[0].coverage < _ENOUGH_TO_CONTRADICT * enough:
+        return Judgement("dropped", "", about[0].text)
     return Judgement("weakened", gravest, about[0].text)
 
 

@@ -43,7 +43,7 @@ class FinishedRequests:
         if not sentence.language.has_soft_cues or not sentence.word_groups.isdisjoint(("span", "limit")):
             return False
         if sentence.asks and "request" not in sentence.cues:
-            return sentence.cues.isdisjoint(("wish", "reminder"))
+            return sentence.cues.isdisjoint(("rule", "wish", "reminder"))
         if len(sentence.text.split()) > _WORDS_OF_AN_ERRAND or not sentence.cues.isdisjoint(("wish", "aim", "permit")):
             return False
         return "one_off" in sentence.cues and not self._may_lift_a_ban(sentence.text)

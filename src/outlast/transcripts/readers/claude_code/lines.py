@@ -11,7 +11,12 @@ from outlast.transcripts.lines import LINE_ENDS, parse
 # How the first object inside a record starts.
 REPLY = (b'{"model":"', b'{"id":"msg')
 RESULT = tuple(b'{"role":"user","content":[{"' + key for key in (b'tool_use_id"', b'type":"tool_result"'))
-PROGRESS = (b'{"type":"hook_progress"', b'{"type":"bash_progress"', b'{"type":"agent_progress"', b'{"message":{"type":"')
+PROGRESS = (
+    b'{"type":"hook_progress"',
+    b'{"type":"bash_progress"',
+    b'{"type":"agent_progress"',
+    b'{"message":{"type":"',
+)
 
 UNREAD: Table = {}
 """The answer for a line that gives no event, but that a compaction may name among those it keeps."""

@@ -4,9 +4,11 @@ import re
 
 from outlast.transcripts.speakers import is_machine_record
 
-TEAMMATE = "<teammate-message"
+TEAMMATE = ("<teammate-message", "<agent-message")
 
-_SENDER = re.compile(r'teammate_id="([^"]*)"')
+_OPENING = re.compile("|".join(TEAMMATE))
+_CLOSING = re.compile("</(?:teammate|agent)-message>")
+_SENDER = re.compile(r'(?:teammate_id|from)="([^"]*)"')
 _LEADS = ("lead", "team-lead")
 
 
@@ -22,9 +24,9 @@ def teammates_words(text: str, *, opens_session: bool) -> tuple[str, list[str]]:
     """What a lead agent says in these teammates' messages, and what each of the others reports."""
     briefs: list[str] = []
     reports: list[str] = []
-    for message in text.split(TEAMMATE)[1:]:
+    for message in _OPENING.split(text)[1:]:
         attributes, _, body = message.partition(">")
-        sender, body = _SENDER.search(attributes), body.partition("</teammate-message>")[0].strip()
+        sender, body = _SENDER.search(attributes), _CLOSING.split(body)[0].strip()
         if body and not is_machine_record(body):
             (briefs if opens_session or (sender and sender[1] in _LEADS) else reports).append(body)
     return "\n\n".join(briefs), reports

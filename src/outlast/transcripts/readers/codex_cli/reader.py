@@ -66,7 +66,7 @@ class CodexReader(Transcript):
         self._held: Boundary | None = None
         self._turn_state = "unrecorded"
         self._prompts: list[Message] = []
-        self._records_commands = False
+        self._records_commands = self._reviews_approvals = False
         self._script: str | None = None
         self._file_calls: deque[str] = deque(maxlen=0 if self._file_output else _CALLS_AT_ONCE)
         lineage = Lineage(self.path)
@@ -85,6 +85,8 @@ class CodexReader(Transcript):
                 yield from self._compacted(payload)
             elif kind == "session_meta":
                 self._records_commands = payload.get("history_mode") == "paginated"
+                subagent = table(table(payload.get("source")).get("subagent"))
+                self._reviews_approvals |= subagent.get("other") == "guardian"
             elif kind == "event_msg":
                 yield from self._notice(payload)
         yield from self._release()
@@ -250,7 +252,8 @@ class CodexReader(Transcript):
         text = "\n\n".join(text for text, origin in blocks if self._typed(text, origin))
         for marker in self._markers("prompt"):
             text = text.partition(marker)[2] or text
-        if text.strip() in self._markers("local_commands"):
+        # The reviewer of approvals is prompted with another session's log, which binds it to nothing.
+        if self._reviews_approvals or text.strip() in self._markers("local_commands"):
             return events
         return [*events, *self._say("user", text, "plan" if text.startswith(self._markers("plan")) else "text")]
 
