@@ -50,7 +50,7 @@ def values(annotation):
     if origin is tuple:
         return st.lists(values(arguments[0]), max_size=2).map(tuple)
     if origin is dict:
-        return st.dictionaries(texts, values(arguments[1]), max_size=2)
+        return st.dictionaries(*map(values, arguments), max_size=2)
     return st.one_of(*(values(each) for each in arguments if each is not type(None))) if origin else SCALARS[annotation]
 
 
@@ -60,7 +60,9 @@ def records_of(kind):
     variants = st.lists(values(Variant), max_size=2).map(tuple)
     era = st.builds(Era, since=texts, behaviour=behaviours, variants=variants, evidence=evidence)
     eras = st.lists(era, min_size=1, max_size=2)
-    return st.builds(Record, id=texts, kind=st.just(kind), title=texts, eras=eras.map(tuple))
+    drawn = st.builds(Record, id=texts, kind=st.just(kind), title=texts, eras=eras.map(tuple))
+    # A drawn value may be in an older spelling, which loading upgrades.
+    return drawn.map(lambda record: structure(unstructure(record), Record))
 
 
 records = st.one_of(*map(records_of, all_kinds()))

@@ -17,7 +17,7 @@ from outlast.transcripts.events import (
     Usage,
 )
 from outlast.transcripts.lines import between, joined, read_document, read_lines, texts
-from outlast.transcripts.readers.mistral_vibe.store import Snapshot
+from outlast.transcripts.readers.mistral_vibe.store import SavedSession
 from outlast.transcripts.retention import retained_messages
 from outlast.transcripts.transcript import Transcript
 
@@ -37,9 +37,9 @@ class MistralVibeReader(Transcript):
         return SessionInfo(self.harness, string(meta.get("session_id")), "", cwd, started, is_subagent)
 
     def _read_events(self) -> Iterator[Event]:
-        snapshot = Snapshot(os.path.dirname(self.path))
-        entries = snapshot.history(filter(None, map(self._parse, read_lines(snapshot.journal))))
-        saved_compactions, compactions = integer(snapshot.checkpoint.get("compaction_count")), 0
+        saved = SavedSession(os.path.dirname(self.path))
+        entries = saved.history(filter(None, map(self._parse, read_lines(saved.journal))))
+        saved_compactions, compactions = integer(saved.checkpoint.get("compaction_count")), 0
         prompts: list[Message] = []
         for entry in entries:
             if entry.get("type") == "message":
@@ -51,16 +51,16 @@ class MistralVibeReader(Transcript):
                 yield from self._tool(entry)
             elif entry.get("kind") == "compaction" and lookup(entry, "details.summaryLength") is not None:
                 compactions += 1
-                summary = self._summary(snapshot) if compactions == saved_compactions else ""
+                summary = self._summary(saved) if compactions == saved_compactions else ""
                 trigger: Trigger = "manual" if lookup(entry, "details.trigger") == "manual" else "auto"
                 retained = tuple(retained_messages(self.harness, prompts))
                 yield Boundary(trigger, summary, self._turn, retained, "" if summary else "missing")
-        if context := integer(snapshot.checkpoint.get("last_reported_context_tokens")):
+        if context := integer(saved.checkpoint.get("last_reported_context_tokens")):
             yield Usage(context, 0)
 
-    def _summary(self, snapshot: Snapshot) -> str:
+    def _summary(self, saved: SavedSession) -> str:
         (opening,) = self._markers("summary")
-        added = (item for item in snapshot.context() if item.get("source") == "injection")
+        added = (item for item in saved.context() if item.get("source") == "injection")
         found = (between(joined(lookup(item, "message.content")), opening, "\n</compaction_summary>") for item in added)
         return next(filter(None, found), "").strip()
 

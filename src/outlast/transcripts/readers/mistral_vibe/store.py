@@ -9,7 +9,7 @@ from outlast.base.values import Table, lookup, string, strings, table, tables
 from outlast.transcripts.lines import MAX_DOCUMENT_BYTES, parse, read_document
 
 
-class Snapshot:
+class SavedSession:
     """The latest state that Vibe saved whole."""
 
     def __init__(self, folder: str) -> None:
