@@ -157,6 +157,21 @@ HOOKS = [
         {".codex/hooks.json": hooks("PostToolUse", 'sh "$(git rev-parse --show-toplevel)/a.sh"'), "a.sh": ECHO},
         "Even then, as `--trust yes` shows, it does not load: a PostToolUse hook must print JSON",
     ),
+    (
+        "claude-code",
+        claude_hook("SessionStart", "sh a.sh") | {"a.sh": 'D=.\ncat "$D/docs/a.md"', "docs/a.md": OWN * 2000 + RULE},
+        "longer than the 10,000 characters",
+    ),
+    (
+        "claude-code",
+        claude_hook("SessionStart", "node a.js") | {"a.js": "log(read(join(top, 'a.md')))", "a.md": RULE},
+        "only running it would tell",
+    ),
+    (
+        "claude-code",
+        claude_hook("SessionStart", "sh ${CLAUDE_PLUGIN_ROOT}/a.sh") | {"a.sh": ECHO},
+        "only for a plugin",
+    ),
     ("gemini-cli", {".gemini/settings.json": hooks("UserPromptSubmit")}, "Its own is BeforeAgent"),
     ("gemini-cli", {".gemini/settings.json": hooks("AfterTool", WRAPPED, "Write|Edit")}, "another harness's tools"),
     ("gemini-cli@0.13.0", {".gemini/settings.json": hooks("SessionStart")}, "this release does not run hooks"),
@@ -188,6 +203,9 @@ PLUGINS = [
 ]
 ASSUMED = [
     ("claude-code@2.1.280", {"AGENTS.md": RULE}, "the verdict is `survives`"),
+    ("claude-code", {"AGENTS.md": RULE}, "In 2.1.280 the verdict is `ignored`"),
+    ("claude-code@2.1.301", {"CLAUDE.md": RULE}, "Not measured for Claude Code 2.1.301 (in the nearest that were"),
+    ("claude-code", {".claude/agents/ship.md": SKILL}, "Sent only to its own agent in Claude Code"),
     ("gemini-cli", {"GEMINI.md": RULE}, "This assumes that you trust the project"),
     ("claude-code", {"CLAUDE.md": RULE, ".claude/rules/a.md": RULE}, "may be sent twice"),
 ]

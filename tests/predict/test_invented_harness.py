@@ -116,3 +116,13 @@ def test_the_evaluator_names_no_harness_and_no_instruction_file():
     sources = [file for package in ("predict", "project") for file in (PROJECT / "src/outlast" / package).rglob("*.py")]
     assert sources
     assert [file.name for file in sources if names.search(file.read_text())] == []
+
+
+@pytest.mark.parametrize(
+    ("version", "answer"),
+    [("1.0", "Lost in Otter 1.0."), ("1.5", "Not known for Otter 1.5 (lost in 1.0, returns in 2.0).")],
+)
+def test_a_release_between_two_that_differ_is_not_known(folder, outlast, tmp_path, version, answer):
+    project = write_files(tmp_path / "project", FILES)
+    ran = outlast("why", "nested", project, "--catalogue", folder, "--harness", f"otter@{version}")
+    assert ran.out.splitlines()[0] == answer

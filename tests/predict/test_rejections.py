@@ -21,8 +21,8 @@ REPLY = '{"context": "Be tidy."}'
     [
         ({"prompt": "a", "tools": ["b"], "name": "c"}, None),
         ({}, "`prompt` is missing"),
-        ({"prompt": 5}, "`prompt` is not a string: put it in quotes"),
-        ({"prompt": "a", "tools": {}}, "`tools` is not a string or a list"),
+        ({"prompt": 5}, "`prompt` is a number, not a string: put it in quotes"),
+        ({"prompt": "a", "tools": {}}, "`tools` is an object, not a string or a list"),
         ({"prompt": "a", "name": "b:c"}, "`name` may not be of the form `*:*`"),
         ({"prompt": "a", "colour": "b"}, "`colour` is not allowed: the keys are prompt, tools, name"),
     ],

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 import attrs
@@ -92,6 +93,11 @@ class Era:
         tags = {item.tag for item in self.evidence if item.agrees}
         return next((grade for grade in GRADES if grade in tags), "unknown")
 
+    @property
+    def last_known(self) -> str:
+        """The newest release that any of its evidence is about."""
+        return max((item.version or self.since for item in self.evidence), key=version_key)
+
     def covers(self, version: str) -> bool:
         """Whether `version` lies between releases that have supporting evidence."""
         known = [version_key(item.version or self.since) for item in self.evidence if item.agrees]
@@ -123,6 +129,12 @@ class Record:
             return self.eras[0]
         wanted = version_key(version)
         return next((era for era in reversed(self.eras) if version_key(era.since) <= wanted), self.eras[0])
+
+    def may_have_begun(self, version: str) -> Era | None:
+        """The next era, if `version` is later than all evidence for its own: the change lies somewhere in between."""
+        wanted = version_key(version)
+        pairs = pairwise(self.eras)
+        return next((new for old, new in pairs if version_key(old.last_known) < wanted < version_key(new.since)), None)
 
 
 def with_changes(behaviour: B, changes: Mapping[str, Any]) -> B:

@@ -22,6 +22,7 @@ SUBJECT_NAMES = (
     "marketplace",
     "event",
     "exit-code",
+    "output",
 )
 SITE_NAMES = ("root", "start", "main", "root-dashed", "main-dashed", "start-name", "subagent")
 

@@ -1,20 +1,15 @@
 """`why` from start to end, for the command and the Python interface."""
 
 import os
-from collections.abc import Iterator
-
-import attrs
 
 from outlast.base.errors import OutlastError
 from outlast.base.wording import one_line
 from outlast.catalogue.pinning.choice import Choice
 from outlast.findings.advice import remedy_for
+from outlast.findings.alternatives import alternatives
 from outlast.findings.session import SessionOptions, find_file, lenient_config, session_survey
-from outlast.predict.context.harness import TRUST_ASSUMED
-from outlast.predict.evaluate import predict_all
-from outlast.predict.locate import Explanation, Passage, passage_at, passages_in, passages_saying, routes_of
+from outlast.predict.locate import Explanation, Passage, passage_at, passages_in, passages_saying
 from outlast.predict.nearby import files_nearby
-from outlast.predict.results import Prediction
 from outlast.predict.survey import Survey
 from outlast.project import paths
 from outlast.project.snapshot import Snapshot
@@ -37,7 +32,8 @@ def explain(choice: Choice, snapshot: Snapshot, options: SessionOptions, asked: 
         survey = session_survey(choice, snapshot, config, options)
         passages, vias = _search(survey, options.start, asked)
         survey = session_survey(choice, snapshot, config, options, also=vias) if vias else survey
-    return Explanation(survey, passages, tuple(_alternatives(survey, passages[0], vias)))
+    others = {each.scenario: tuple(alternatives(survey, each, passages[0], vias)) for each in survey.predictions}
+    return Explanation(survey, passages, others)
 
 
 def _search(survey: Survey, start: str, text: str) -> tuple[list[Passage], list[str]]:
@@ -81,29 +77,15 @@ def _nowhere(survey: Survey, start: str, text: str) -> str:
         for span in each.spans
         if not (span.is_markup or survey.may_quote(span.file))
     }
-    unread |= {f"Not searched, as it is private: {path}. For that file, {story}" for path, story in private.items()}
+    unread |= {
+        f"Not searched, as it is private: {path}. For that file, {story} `outlast why {path}` says more."
+        for path, story in private.items()
+    }
     unread |= {f"Not judged: {gap.reason}." for prediction in survey.predictions for gap in prediction.gaps}
     problems = (each for prediction in survey.predictions for each in prediction.problems)
     unread |= {f"{snapshot.display(e.file)}:{e.line}: {e.message}." for e in problems if e.code == "broken-import"}
     nowhere = f"'{text}' is not a file, and no instruction file or page under {snapshot.root} says it."
+    nowhere += " What was only said in a conversation lasts only if a summary keeps it: see `outlast audit-compact`."
     if any(line.startswith("Not searched") for line in unread):
         nowhere = f"'{text}' is not a file, and no instruction file that was searched says it."
     return "\n".join([nowhere, *map(one_line, sorted(unread, reverse=True)[:_MOST_FILES_ASKED])])
-
-
-def _alternatives(survey: Survey, passage: Passage, vias: list[str]) -> Iterator[Prediction]:
-    """Trust is often the cause where it is only assumed, and often hides the next cause where it is lacking."""
-    for prediction in survey.predictions:
-        routes, scenario, release = routes_of(prediction, passage), prediction.scenario, prediction.release
-        is_lacking = any(span.cause in ("untrusted", "unapproved") for span in routes)
-        others = []
-        is_untrusted = is_lacking or any(each.code == "unread-settings" for each in prediction.problems)
-        if scenario.trusted is None and (is_untrusted or TRUST_ASSUMED in prediction.assumptions):
-            others.append(attrs.evolve(scenario, trusted=is_untrusted))
-        if release.is_older and release.is_of_measured_major:
-            others.append(attrs.evolve(scenario, harness=release.id))
-        also = [passage.file, *vias]
-        for other in predict_all(survey.catalogue, survey.snapshot, others, also=also) if others else ():
-            differs = {span.verdict for span in routes} != {span.verdict for span in routes_of(other, passage)}
-            if differs or (other.scenario.trusted != scenario.trusted and is_lacking):
-                yield other

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from outlast.base.errors import OutlastError
 from outlast.base.ranges import Range, line_at, line_range, size
 from outlast.predict.results import BEST_FIRST, Prediction, Span
+from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey
 from outlast.project.snapshot import Snapshot
 
@@ -29,12 +30,23 @@ class Passage(NamedTuple):
     line: int | None
 
 
+class Alternative(NamedTuple):
+    """A prediction in which the answer differs, and what it supposes.
+
+    That is the other trust, the `usual` release, an `earlier` one, or that a change `between` two releases has come.
+    """
+
+    supposes: Literal["trust", "usual", "earlier", "changed"]
+    prediction: Prediction
+    between: tuple[str, str] = ("", "")
+
+
 class Explanation(NamedTuple):
     """The result of `why`: the passages that were asked about, and the predictions that cover them."""
 
     survey: Survey
     passages: list[Passage]
-    alternatives: tuple[Prediction, ...] = ()  # With other trust or the usual release, where the answer turns on it.
+    alternatives: Mapping[Scenario, tuple[Alternative, ...]]
 
 
 def passage_at(snapshot: Snapshot, file: str, line: int | None) -> Passage:

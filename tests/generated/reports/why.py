@@ -16,6 +16,7 @@ from tests.generated.schema_parts import (
     table,
 )
 
+UNSETTLED = nullable(table(between=pair(TEXT), later=VERDICT))
 SCHEMA = report(
     "outlast-why",
     "outlast why --format json",
@@ -34,6 +35,7 @@ SCHEMA = report(
                     version=TEXT,
                     **SETUP,
                     verdict=optional(VERDICT),
+                    unsettled=optional(about("The answer changed somewhere between two releases.", UNSETTLED)),
                     spans=list_of(SPAN),
                     records=list_of(RECORD),
                 )

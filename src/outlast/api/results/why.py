@@ -22,6 +22,11 @@ class WhyGap(TypedDict):
     reason: str
 
 
+class WhyUnsettled(TypedDict):
+    between: list[str]
+    later: Literal["survives", "returns", "lost", "cut", "ignored", "dormant", "unknown"]
+
+
 class WhyPresent(TypedDict):
     start: bool
     touched: bool
@@ -80,6 +85,7 @@ class WhyHarness(TypedDict):
     conditions: NotRequired[list[WhyCondition]]
     gaps: NotRequired[list[WhyGap]]
     verdict: NotRequired[Literal["survives", "returns", "lost", "cut", "ignored", "dormant", "unknown"]]
+    unsettled: NotRequired[WhyUnsettled | None]
     spans: list[WhySpan]
     records: list[WhyRecord]
 

@@ -6,12 +6,11 @@ from typing import Any
 from outlast.formats.globs import part_matcher
 
 _MOST_NAMED = 10
-_STRING_HINT = ": put it in quotes"
-_LIST_HINT = ": give one value, in quotes if it starts with a bracket"
+_HINTS: dict[type, str] = {list: ": give one value, in quotes if it starts with a bracket", dict: ""}
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "string": ((str,), "a string"),
     "null": ((type(None),), "null"),
-    "boolean": ((bool,), "true or false"),
+    "boolean": ((bool,), "a boolean"),
     "number": ((int, float), "a number"),
     "list": ((list,), "a list"),
     "table": ((dict,), "an object"),
@@ -81,10 +80,12 @@ def _value_fault(value: object, wanted: str | list[str]) -> str | None:
         names = wanted.split("-or-")
         if any(type(value) in _TYPES[name][0] for name in names):
             return None
-        hint = "" if set(names) - {"null"} != {"string"} else _LIST_HINT if isinstance(value, list) else _STRING_HINT
-        return f"is not {' or '.join(_TYPES[name][1] for name in names if name != 'null')}{hint}"
+        hint = "" if set(names) - {"null"} != {"string"} else _HINTS.get(type(value), ": put it in quotes")
+        actual = next((f"{words}, " for kinds, words in _TYPES.values() if type(value) in kinds), "")
+        return f"is {actual}not {' or '.join(_TYPES[name][1] for name in names if name != 'null')}{hint}"
     if not wanted:
         return "is not allowed"
+    value = str(value).lower() if isinstance(value, bool) else value
     allowed = [glob for glob in wanted if not glob.startswith("!")]
     if allowed and not (isinstance(value, str) and any(part_matcher(glob)(value) for glob in allowed)):
         return f"is not one of {_some(allowed)}"

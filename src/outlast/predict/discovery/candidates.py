@@ -149,7 +149,8 @@ def _refusal(context: HarnessContext, found: Found, load: Load) -> Load | None:
     if rule.links == "folders-only" and context.snapshot.kind(_last_step(context, found.via)) == "link":
         return load.absent("out-of-reach", f"{context.snapshot.display(found.via)} is a link: link its folder instead")
     if load.file != found.via and not found.in_home and not context.within(load.file, rule.links):
-        return load.absent("out-of-reach", f"the link {context.snapshot.display(found.via)} leads too far out")
+        bound = "start folder" if rule.links == "inside-start" else "project"
+        return load.absent("out-of-reach", f"the link {context.snapshot.display(found.via)} leads out of the {bound}")
     if found.trigger.state != "start" and (why := context.why_unreadable(paths.child(found.folder, "any file"))):
         reads = context.conditions.first(Reads)
         return load.citing(reads.id if reads else None).absent("out-of-reach", f"loads only on a read there, and {why}")

@@ -9,6 +9,8 @@ import attrs
 from outlast.base.ranges import locate, merged
 from outlast.base.values import lookup, string
 from outlast.catalogue.kinds.hooks import Hooks
+from outlast.catalogue.kinds.plugins import Plugins
+from outlast.catalogue.model import Release
 from outlast.formats.shell import ONE_CAT, Effects, effects
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.sources import Subject
@@ -19,7 +21,8 @@ from outlast.project import paths
 _CRLF_SHEBANG = re.compile(rb"#![^\r\n]*+\r\n")
 _GIT_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel(?: 2>/dev/null)?(?: \|\| pwd)?\)")
 _VARIABLE = re.compile(r"\$\{?(\w++)(?::-[^{}]{0,100}+\}|\})?")
-_MOST_WORDS = 200
+_PATH_END = re.compile(rb"(?<![\w./-])(?:(?<=\$)\w++)?+([\w./-]{1,200}?\.(?:mdc?|txt|sh|py|[cm]?js))\b")
+_MOST_WORDS, _MOST_CODE = 200, 256 * 1024
 _SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|z|da)?sh\b")
 
 
@@ -51,7 +54,7 @@ class HookRun:
 
     @property
     def subject(self) -> Subject:
-        return {**self.hook.load.subject, "exit-code": self.exit_code}
+        return {**self.hook.load.subject, "exit-code": self.exit_code, "output": "".join(e.text for e in self.printed)}
 
 
 def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
@@ -62,12 +65,13 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         checks = ((path, is_direct and rule.needs_execute_bit) for path, is_direct in started.items())
         for reason in filter(None, (_why_not_started(context, *each) for each in checks)):
             hook = hook._replace(load=hook.load.absent("cannot-run", reason))
-        hook = _with_relative_path(context, hook, does) or hook
+        hook = _with_relative_path(context, hook, does) or _with_unset_variable(context, rule, hook, does) or hook
     printed = [
         Printed(hook.load, "".join(texts), texts is does.errors) for texts in (does.prints, does.errors) if texts
     ]
     printed += _shown_files(context, rule, hook, does, hook.load.file)
-    scripts, is_plain, is_certain, exit_code = [], does.is_plain, does.is_certain, does.exit_code
+    scripts, is_certain, exit_code = [], does.is_certain, does.exit_code
+    is_plain = does.is_plain and _is_all_placed(context, rule, hook, does)
     if missing := _missing_shown_file(context, rule, hook, does):
         exit_code = 1
         hook = hook if printed or hook.load.cause else hook._replace(load=hook.load.absent("cannot-run", missing))
@@ -87,9 +91,47 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         words += inner.words[:_MOST_WORDS]
         printed += _script_text(context, hook, file, inner)
         printed += _shown_files(context, rule, hook, inner, file)
+        is_plain &= _is_all_placed(context, rule, hook, inner)
     named = () if is_plain else (_path(context, rule, hook, word) for word in set(words) if "." in word)
-    names = sorted(filter(None, map(snapshot.file_at, filter(None, named))))
+    guessed = [] if is_plain else list(filter(snapshot.file_at, _perhaps_named(context, hook, scripts)))
+    for path in guessed:
+        context.allow_quoting(path, hook.load.file)
+    names = sorted(set(filter(None, map(snapshot.file_at, filter(None, (*named, *guessed))))) - set(scripts))
     return HookRun(hook, does, printed, scripts, names, is_plain, is_certain, exit_code)
+
+
+def _is_all_placed(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects) -> bool:
+    return all(_path(context, rule, hook, written) for written in does.shows)
+
+
+def _perhaps_named(context: HarnessContext, hook: Hook, scripts: list[str]) -> Iterator[str]:
+    """A program puts its paths together, so the end of each is tried from the folders that it may start from."""
+    snapshot = context.snapshot
+    code = b"\n".join([hook.command.encode(errors="replace"), *map(snapshot.content, scripts)])[:_MOST_CODE]
+    folders = [context.start, snapshot.root, *([hook.plugin.folder] if hook.plugin else [])]
+    folders += (folder for script in scripts for folder in paths.ancestors(paths.parent(script))[-2:])
+    for end in list(dict.fromkeys(found[1] for found in _PATH_END.finditer(code)))[:_MOST_WORDS]:
+        yield from (paths.join(folder, end.decode().lstrip("/")) for folder in dict.fromkeys(folders))
+
+
+def _with_unset_variable(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects) -> Hook | None:
+    """A hook whose script's path begins with a plugin's folder, where nothing is known to set that variable."""
+    starts = (found[1] for written in does.runs if (found := _VARIABLE.match(written)) and ":-" not in found[0])
+    for variable in () if hook.load.cause else starts:
+        if variable in rule.folder_variables or context.conditions.is_set(f"env:{variable}"):
+            continue
+        if variable in _root_variables(context.release):
+            if hook.plugin is None:
+                reason, remedy = f"`${variable}` is set only for a plugin's hooks", "Write the script's own path."
+                return hook._replace(load=hook.load.absent("cannot-run", reason, remedy))
+        elif any(variable in _root_variables(context.catalogue.release(e)) for e in context.catalogue.harness_ids):
+            reason = f"`${variable}` is another harness's variable, which this one is not known to set"
+            return hook._replace(load=hook.load.unknown("gap", reason))
+    return None
+
+
+def _root_variables(release: Release) -> set[str]:
+    return {variable for record in release.all(Plugins) for variable in record.behaviour.root_variables}
 
 
 def _with_relative_path(context: HarnessContext, hook: Hook, does: Effects) -> Hook | None:

@@ -69,7 +69,7 @@ def stranded_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[
         for file in settings_files(conditions, evolve(settings, behaviour=evolve(settings.behaviour, layers=layers))):
             reason = f"the hooks in {context.snapshot.display(file.via)} run only if the agent starts at the root"
             for hook in () if file.file in read else _hooks_in(context, record, file):
-                yield hook._replace(load=hook.load.absent("out-of-reach", reason), meant_for=root)
+                yield hook._replace(load=hook.load.absent("out-of-reach", reason, "Start it there."), meant_for=root)
 
 
 def stray_hooks(context: HarnessContext, record: Applied[Hooks], known: Iterable[Hook]) -> Iterator[Hook]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from outlast.base.ranges import locate, merged, without
+from outlast.base.ranges import locate, merged, size, without
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.hooks import HookOutput
 from outlast.catalogue.records import Applied
@@ -50,16 +50,16 @@ def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) 
     if doubt and run.scripts and is_meant_as_context(code) and load.file in run.scripts:
         message, remedy = f"probably adds nothing: {doubt}", shape_to_print(rule, event)
         context.report("hook-output-dropped", load.file, 1, message, *load.records, remedy=remedy)
-    unknown = load.unknown("gap", doubt or _UNSEEN.format(event=event))
     remedy = shape_to_print(rule, event) if doubt else what_to_look_for(rule, event)
-    return evolve(unknown, remedy=remedy).remarking(*_limits(context, load))
-
-
-def _limits(context: HarnessContext, load: Load) -> Iterator[str]:
-    for record in context.conditions.all(Budget):
-        if not set(record.behaviour.members).isdisjoint(load.records):
-            rule = context.conditions.varied(record, load.subject).behaviour
-            yield f"Output of over {rule.limit:,} {rule.unit} does not arrive whole."
+    budgets = (each for each in context.conditions.all(Budget) if set(each.behaviour.members) & set(load.records))
+    for budget in (context.conditions.varied(each, load.subject).behaviour for each in budgets):
+        limit = f"{budget.limit:,} {budget.unit}"
+        unit = budget.unit if budget.unit in ("bytes", "characters", "lines") else None
+        if unit and load.file in run.names and size(context.snapshot.content(load.file), unit) > budget.limit:
+            reason = f"its {event} hook names it, but it is longer than the {limit} of output that arrive whole"
+            return evolve(load.unknown("gap", reason), remedy=budget.remedy or "")
+        load = load.remarking(f"Output of over {limit} does not arrive whole.")
+    return evolve(load.unknown("gap", doubt or _UNSEEN.format(event=event)), remedy=remedy)
 
 
 def in_front_matter(context: HarnessContext, run: HookRun) -> list[Load]:

@@ -36,7 +36,9 @@ def only_in_later_releases(context: HarnessContext) -> list[Load]:
 
     def lacking(load: Load) -> Load:
         what = "run hooks" if load.part == "hook" else "look for such a file"
-        reason = f"this release does not {what}: the first that is known to is {since[load.records[0]]}"
+        is_open = context.catalogue.records[load.records[0]].may_have_begun(release.version)
+        verb = "may not" if is_open else "does not"
+        reason = f"this release {verb} {what}: the first that is known to is {since[load.records[0]]}"
         whole = load if load.part == "hook" else context.whole(load.file)
         return evolve(whole, records=load.records[:1]).absent("not-searched", reason, f"Upgrade {usual.harness.name}.")
 

@@ -91,12 +91,26 @@ class PluginFiles:
         shown = self._context.snapshot.display(folder)
         return f"would load if the plugin {'at the root' if shown == '.' else f'in {shown}'} were installed and enabled"
 
+    def _in_marketplace(self, via: str) -> Obstacle | None:
+        """A marketplace's entry can stand for a manifest, and name any folder."""
+        context = self._context
+        if all(found_from(via, each.pattern) is None for each in self._usual):
+            return None
+        for record in context.release.all(Plugins):
+            names = {"/".join(pattern.split("/")[-2:]) for pattern in record.behaviour.marketplaces}
+            for listing in (paths.join(context.snapshot.root, name) for name in sorted(names)):
+                if context.snapshot.file_at(listing) and paths.is_inside(via, context.snapshot.root):
+                    shown = context.snapshot.display(listing)
+                    reason = f"it loads only if an entry in {shown} is valid, leads to it and is installed"
+                    return Obstacle("gap", reason, (record.id,))
+        return None
+
     def if_installed(self, via: str) -> Obstacle | None:
         """As `idle`, but by a whole prediction, which also finds what would stop the file even then."""
         context, display = self._context, self._context.snapshot.display
         folder = next(filter(self._has_manifest, reversed(paths.ancestors(paths.parent(via)))), None)
         if folder is None or not self._is_idle(folder):
-            return None
+            return None if folder else self._in_marketplace(via)
         other = HarnessContext(context.catalogue, context.snapshot, context.scenario)
         other.plugins = with_faulty_plugins_off(other.conditions, [as_if_installed(other.conditions, folder)])
         (plugin,), file = other.plugins, context.snapshot.file_at(via)

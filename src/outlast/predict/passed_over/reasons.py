@@ -52,9 +52,11 @@ class PassedOver:
                 loads.append(known[load.file])
                 continue
             obstacle = next(filter(None, self._obstacles(via, is_asked)), otherwise)
-            load = load.citing(*obstacle.records or records)
-            absent = load.absent(obstacle.cause, obstacle.reason, obstacle.remedy)
-            loads.append(load.unknown("gap", obstacle.reason) if obstacle.cause == "gap" else absent)
+            if obstacle.cause == "gap":
+                loads.append(load.citing(*obstacle.records).unknown("gap", obstacle.reason))
+            else:
+                load = load.citing(*obstacle.records or records)
+                loads.append(load.absent(obstacle.cause, obstacle.reason, obstacle.remedy))
         return loads
 
     def _is_excluded(self, via: str, load: Load) -> bool:

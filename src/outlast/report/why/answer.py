@@ -1,17 +1,14 @@
 """The verdict on a passage, and the one line that gives it for every harness."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from outlast.base.wording import counted
 from outlast.catalogue.model import Release
-from outlast.predict.locate import Passage, routes_of
+from outlast.predict.locate import Explanation, Passage, routes_of
 from outlast.predict.results import BEST_FIRST, Prediction, Span, Verdict
 from outlast.predict.survey import Survey
 from outlast.report.common.evidence import release_name
 from outlast.report.predict.matrix import deciding_span
-
-_Doubt = Literal["", "probably", "not known"]
 
 
 def quote_of(survey: Survey, passage: Passage) -> str | None:
@@ -31,36 +28,43 @@ def is_borrowed(release: Release, span: Span) -> bool:
     return span.extrapolated or is_untried
 
 
-def _doubt(release: Release, verdict: Verdict, spans: Sequence[Span]) -> _Doubt:
-    """Releases gain routes more often than they lose them, so it is a later release's success that says least."""
-    if verdict == "unknown":
-        return ""
-    if verdict != "ignored" and all(release.known_from(span.records[:1]) for span in spans):
-        return "not known"
-    return "probably" if release.is_older and any(is_borrowed(release, span) for span in spans) else ""
+def _wording(explanation: Explanation, prediction: Prediction, verdict: Verdict) -> str:
+    """A clause with `{}` for the harnesses' names.
+
+    A loss that other releases show is the likely cause in this one too. That they lose nothing says less.
+    """
+    (survey, passages, alternatives), release = explanation, prediction.release
+    spans = [span for passage in passages for span in routes_of(prediction, passage) if span.verdict == verdict]
+    for other in (each for each in alternatives[prediction.scenario] if each.supposes == "changed"):
+        if (then := verdict_on(survey, other.prediction, passages)) != verdict:
+            return f"not known for {{}} ({verdict} in {other.between[0]}, {then} in {other.between[1]})"
+    if verdict == "unknown" or not spans:
+        return f"{verdict} in {{}}"
+    is_for_agent = all(span.cause == "subagent-only" for span in spans)
+    told = "sent only to its own agent" if is_for_agent else verdict
+    if (verdict != "ignored" or is_for_agent) and all(release.known_from(span.records[:1]) for span in spans):
+        return f"not known for {{}} (in later releases: {told})"
+    if not (release.version != release.harness.release and any(is_borrowed(release, span) for span in spans)):
+        return f"{told} in {{}}"
+    is_no_loss = verdict == "survives" or is_for_agent
+    return f"not measured for {{}} (in the nearest that were: {told})" if is_no_loss else f"probably {told} in {{}}"
 
 
-def in_one_line(survey: Survey, passages: Sequence[Passage], width: int) -> str:
+def in_one_line(explanation: Explanation, width: int) -> str:
     """Where the names do not fit, the largest groups of harnesses are counted instead."""
+    survey, passages, _ = explanation
     is_repeated = len({each.release.id for each in survey.predictions}) < len(survey.predictions)
-    groups: dict[tuple[Verdict, _Doubt], list[str]] = {}
+    groups: dict[tuple[Verdict, str], list[str]] = {}
     for prediction in survey.predictions:
         release, verdict = prediction.release, verdict_on(survey, prediction, passages)
-        spans = [span for passage in passages for span in routes_of(prediction, passage) if span.verdict == verdict]
         name = release_name(release) if is_repeated or len(survey.predictions) <= 2 else release.harness.label
-        groups.setdefault((verdict, _doubt(release, verdict, spans) if spans else ""), []).append(name)
+        groups.setdefault((verdict, _wording(explanation, prediction, verdict)), []).append(name)
     who = {group: ", ".join(groups[group]) for group in sorted(groups, key=lambda each: BEST_FIRST.index(each[0]))}
     largest = sorted(groups, key=lambda each: -len(groups[each]) - (each[0] == "ignored"))
     for group in (None, *(largest if survey.predictions[1:] else ())):
         if group:
             who[group] = counted(len(groups[group]), "harness", "harnesses")
-        answer = "; ".join(_clause(*each, names) for each, names in who.items())
+        answer = "; ".join(wording.format(names) for (_, wording), names in who.items())
         if len(answer) < width:
             break
     return f"{answer[0].upper()}{answer[1:]}."
-
-
-def _clause(verdict: Verdict, doubt: _Doubt, names: str) -> str:
-    if doubt == "not known":
-        return f"not known for {names} (in later releases: {verdict})"
-    return f"{doubt} {verdict} in {names}".lstrip()

@@ -11,16 +11,19 @@ from outlast.report.why.answer import quote_of, verdict_on
 
 
 def why_json(explanation: Explanation) -> dict[str, object]:
-    survey, passages, _ = explanation
+    survey, passages, alternatives = explanation
 
     def answer(prediction: Prediction, passage: Passage) -> dict[str, object]:
         spans, release = routes_of(prediction, passage), prediction.release
         names = dict.fromkeys(name for span in spans for name in span.records)
+        changes = (each for each in alternatives[prediction.scenario] if each.supposes == "changed")
+        unsettled = ({"between": c.between, "later": verdict_on(survey, c.prediction, [passage])} for c in changes)
         return {
             "id": release.id,
             "version": release.version,
             **setup_json(survey, prediction),
             "verdict": verdict_on(survey, prediction, [passage]),
+            "unsettled": next(unsettled, None) if passage == passages[0] else None,
             "spans": [span_json(span) for span in spans],
             "records": [record_json(release, survey.catalogue.records[name]) for name in names],
         }

@@ -8,13 +8,17 @@ from outlast.catalogue.model import Release
 from outlast.findings.advice import remedy_for
 from outlast.findings.predicted import problem_remedy, usual_remedy
 from outlast.predict.context.conditions import MEND_THE_PLUGIN
-from outlast.predict.locate import Explanation, Passage, routes_of
+from outlast.predict.locate import Alternative, Explanation, Passage, routes_of
 from outlast.predict.results import Prediction, Span
 from outlast.predict.survey import Survey
 from outlast.report.predict.assumptions import dependence
 from outlast.report.why.answer import is_borrowed
 
 _MOST_PROBLEMS = 3
+_NO_CAUSE = (
+    "If it seems to be missing, the cause is not known: the model may have it and not follow it, or your release, "
+    "flags or app may differ. `outlast probe --harness {}` tries your own copy."
+)
 _EDITS = {
     "at-once": "An edit shows in the next request.",
     "next-prompt": "An edit shows at the next prompt.",
@@ -41,11 +45,14 @@ def story(explanation: Explanation, prediction: Prediction, passage: Passage, *,
     yield from _problems(survey, prediction, passage, spans)
     yield from _copies(explanation, prediction, passage)
     yield from (f"This depends on {dependence(prediction, name)}" for span in spans for name in span.depends_on)
-    others = [other for other in explanation.alternatives if other.release.id == release.id]
+    others = explanation.alternatives[prediction.scenario]
     yield from (sentence for other in others for sentence in _otherwise(survey, prediction, other, passage))
-    is_guess = release.is_older and any(is_borrowed(release, span) and any(span.present) for span in spans)
-    if is_guess and all(other.release is release for other in others):
-        yield "This was not measured on this release, which may differ. If the text does not arrive, upgrade."
+    if any(other.supposes in ("usual", "changed") for other in others):
+        return
+    if release.is_older and any(is_borrowed(release, span) and any(span.present) for span in spans):
+        yield "This release was not measured, and may have a fault of its own. If the text does not arrive, upgrade."
+    elif len(survey.predictions) == 1 and spans and all(span.verdict == "survives" for span in spans):
+        yield _NO_CAUSE.format(release.id)
 
 
 def _route(survey: Survey, release: Release, span: Span, *, with_lines: bool, with_fates: bool) -> str:
@@ -62,6 +69,8 @@ def _route(survey: Survey, release: Release, span: Span, *, with_lines: bool, wi
     after = " ".join(f"At a compaction: {fate.detail} {_EDITS.get(fate.edits or '', '')}" for fate in fates)
     if span.part == "hook" and span.verdict == "lost":
         after = "The hook does not run again after a compaction, so its output is then gone."
+    if with_fates and span.trigger.endswith("is read"):
+        after = f"Creating a file, or reading one in the shell, may not count. {after}"
     return f"{subject} {_outcome(span)}. {after} {remedy}"
 
 
@@ -107,13 +116,14 @@ def _copies(explanation: Explanation, prediction: Prediction, passage: Passage) 
         yield f"{other} says it too and also loads at start, so it may be sent twice."
 
 
-def _otherwise(survey: Survey, prediction: Prediction, other: Prediction, passage: Passage) -> Iterator[str]:
+def _otherwise(survey: Survey, prediction: Prediction, alternative: Alternative, passage: Passage) -> Iterator[str]:
+    supposes, other, (before, after) = alternative
     for span in routes_of(other, passage)[:1]:
-        if other.scenario.trusted == prediction.scenario.trusted:
-            if prediction.release.is_older:
-                yield f"In {other.release.version} the verdict is `{span.verdict}`: it {_outcome(span)}."
-        elif other.release is not prediction.release:
-            continue
+        answer = f"the verdict is `{span.verdict}`: it {_outcome(span)}."
+        if supposes == "changed":
+            yield f"This changed after {before} and by {after}. If this release has the change, {answer}"
+        elif supposes != "trust":
+            yield f"In {other.release.version} {answer}"
         elif other.scenario.trusted:
             remedy = span.cause and remedy_for(survey.snapshot, other.release, span)
             still = "Even then" if span.verdict == "ignored" else "Then"

@@ -20,7 +20,7 @@ _SCREEN_LINES = 24
 
 def render(explanation: Explanation, view: View) -> str:
     (survey, passages, _), terminal = explanation, view.terminal
-    lines = [terminal.paint(in_one_line(survey, passages, terminal.width), "bold")]
+    lines = [terminal.paint(in_one_line(explanation, terminal.width), "bold")]
     if view.everything:
         for passage in passages:
             lines += _heading(survey, passage, terminal)
@@ -84,9 +84,9 @@ def _answer(
     painted = ", ".join(terminal.paint(verdict, VERDICT_COLOURS[verdict]) for verdict in verdicts)
     names = ", ".join(release_name(each.release) if len(group) == 1 else each.release.harness.name for each in group)
     tags = ", ".join(dict.fromkeys(tag_for(each.release, span) for each in group for span in routes_of(each, passage)))
-    perhaps = (
-        "perhaps " if any(span.known_from and span.verdict not in ("unknown", "ignored") for span in spans) else ""
-    )
+    is_open = any(each.supposes == "changed" for each in explanation.alternatives[group[0].scenario])
+    is_open |= any(span.known_from and span.verdict not in ("unknown", "ignored") for span in spans)
+    perhaps = "perhaps " if is_open else ""
     yield f"{terminal.paint(terminal.wrap(names), 'bold')}: {perhaps}{painted}" + (
         f" [{tags}]" if tags not in ("", "unknown") else ""
     )

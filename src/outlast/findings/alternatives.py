@@ -1,0 +1,83 @@
+"""The other answers that `why` gives: with other trust, and in releases that may be the user's."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from outlast.catalogue.model import Catalogue
+from outlast.catalogue.versions import version_key
+from outlast.predict.context.harness import TRUST_ASSUMED
+from outlast.predict.evaluate import predict_all
+from outlast.predict.locate import Alternative, Passage, routes_of
+from outlast.predict.results import Prediction
+from outlast.predict.scenario import Scenario
+from outlast.predict.survey import Survey
+
+# Each takes a prediction.
+_MOST_EARLIER_RELEASES = 4
+
+
+def alternatives(survey: Survey, prediction: Prediction, passage: Passage, vias: list[str]) -> Iterator[Alternative]:
+    question, release = _Question(survey, prediction, passage, vias), prediction.release
+    yield from question.with_other_trust()
+    if release.is_older and release.is_of_measured_major:
+        yield from question.if_changed()
+        yield from question.in_usual_release()
+    elif release.version == release.harness.release and len(survey.predictions) == 1:
+        yield from question.in_earlier_release()
+
+
+class _Question:
+    def __init__(self, survey: Survey, prediction: Prediction, passage: Passage, vias: Sequence[str]) -> None:
+        self._survey, self._prediction, self._passage, self._vias = survey, prediction, passage, vias
+        self._release, self._scenario = prediction.release, prediction.scenario
+        self._routes = routes_of(prediction, passage)
+
+    def _predicted(self, scenario: Scenario, catalogue: Catalogue | None = None) -> Prediction:
+        survey, also = self._survey, [self._passage.file, *self._vias]
+        return predict_all(catalogue or survey.catalogue, survey.snapshot, [scenario], also=also)[0]
+
+    def _differs(self, other: Prediction) -> bool:
+        return {span.verdict for span in self._routes} != {span.verdict for span in routes_of(other, self._passage)}
+
+    def with_other_trust(self) -> Iterator[Alternative]:
+        """Trust is often the cause where it is only assumed, and often hides the next cause where it is lacking."""
+        is_lacking = any(span.cause in ("untrusted", "unapproved") for span in self._routes)
+        is_untrusted = is_lacking or any(each.code == "unread-settings" for each in self._prediction.problems)
+        if self._scenario.trusted is None and (is_untrusted or TRUST_ASSUMED in self._prediction.assumptions):
+            other = self._predicted(evolve(self._scenario, trusted=is_untrusted))
+            if is_lacking or self._differs(other):
+                yield Alternative("trust", other)
+
+    def in_usual_release(self) -> Iterator[Alternative]:
+        if self._differs(other := self._predicted(evolve(self._scenario, harness=self._release.id))):
+            yield Alternative("usual", other)
+
+    def if_changed(self) -> Iterator[Alternative]:
+        """With the later behaviour of each record that changed at an unknown point around this release."""
+        catalogue, version = self._survey.catalogue, self._release.version
+        begun = {record.id: era for record in self._release.records if (era := record.may_have_begun(version))}
+        if not begun:
+            return
+        records = {name: evolve(catalogue.records[name], eras=(era,)) for name, era in begun.items()}
+        other = self._predicted(self._scenario, evolve(catalogue, records={**catalogue.records, **records}))
+        routes = routes_of(other, self._passage)
+        if [(span.verdict, span.cause) for span in routes[:1]] != [(s.verdict, s.cause) for s in self._routes[:1]]:
+            cited = [name for span in (*self._routes, *routes) for name in span.records]
+            names = [name for name in cited if name in begun] or list(begun)
+            before = min((catalogue.records[name].era_at(version).last_known for name in names), key=version_key)
+            yield Alternative("changed", other, (before, max((begun[name].since for name in names), key=version_key)))
+
+    def in_earlier_release(self) -> Iterator[Alternative]:
+        """Where nothing is wrong in the usual release, the user may have an older one: the newest that differs."""
+        if any(span.verdict != "survives" for span in self._routes):
+            return
+        names = (name for span in self._routes for name in (*span.records[:1], *span.records[-1:]))
+        cited = (self._survey.catalogue.records[name] for name in names)
+        ends = sorted({era.last_known for record in cited for era in record.eras[:-1]}, key=version_key, reverse=True)
+        ends = [each for each in ends if version_key(each) < version_key(self._release.version)]
+        for version in ends[:_MOST_EARLIER_RELEASES]:
+            other = self._predicted(evolve(self._scenario, harness=f"{self._release.id}@{version}"))
+            if self._differs(other):
+                yield Alternative("earlier", other)
+                return
