@@ -1,6 +1,7 @@
 """The findings that predictions show, each told once however many start folders show it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import attrs
 
@@ -23,14 +24,14 @@ from outlast.project import paths
 
 def predicted_findings(repository: RepositoryPredictions) -> list[Finding]:
     sightings: dict[object, list[tuple[Prediction, Finding]]] = {}
+    at_start = {span.file for each in repository.survey.predictions for span in each.spans if span.present.start}
+    is_ours = cache(lambda file: file in at_start or repository.ownership.is_ours(file))
     for prediction in repository.predictions:
-        for finding in _harness_findings(repository.survey, prediction):
+        for finding in _harness_findings(repository, prediction, is_ours):
             detail = None if finding.ranges else (finding.line, finding.message)
             key = (prediction.scenario.harness, finding.rule, finding.file, detail)
             sightings.setdefault(key, []).append((prediction, finding))
-    at_start = {span.file for each in repository.survey.predictions for span in each.spans if span.present.start}
-    found = (_across_starts(repository, seen) for seen in sightings.values())
-    return [finding for finding in found if finding.file in at_start or repository.ownership.is_ours(finding.file)]
+    return [_across_starts(repository, seen) for seen in sightings.values()]
 
 
 def _across_starts(repository: RepositoryPredictions, seen: Sequence[tuple[Prediction, Finding]]) -> Finding:
@@ -49,13 +50,19 @@ def _across_starts(repository: RepositoryPredictions, seen: Sequence[tuple[Predi
     )
 
 
-def _harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Finding]:
-    """At most one finding of each rule for each file, besides its problems."""
-    release, dropped = prediction.release, set()
+def _harness_findings(
+    repository: RepositoryPredictions, prediction: Prediction, is_ours: Callable[[str], bool]
+) -> Iterator[Finding]:
+    """At most one finding of each rule for each file, besides its problems. Harnesses pass over each other's files."""
+    survey, release, dropped = repository.survey, prediction.release, set()
     start = paths.join(survey.snapshot.root, prediction.scenario.start)
     for file, spans in prediction.by_file().items():
+        if file in repository.reached and all(span.cause == "not-searched" for span in spans):
+            continue
         losses = _losses_by_rule(survey, release, spans)
-        is_never_sent = losses and all(span.verdict == "ignored" for span in spans)
+        if not (losses and is_ours(file)):
+            continue
+        is_never_sent = all(span.verdict == "ignored" for span in spans)
         if is_never_sent and is_ordinary_page(survey.catalogue, survey.snapshot, file):
             continue
         for rule, (span, ranges) in losses.items():
@@ -64,7 +71,7 @@ def _harness_findings(survey: Survey, prediction: Prediction) -> Iterator[Findin
         if DROPPED_FILE in losses:
             dropped.add(file)
     for problem in prediction.problems:
-        if problem.code != MALFORMED_FRONT_MATTER.id or problem.file not in dropped:
+        if (problem.code != MALFORMED_FRONT_MATTER.id or problem.file not in dropped) and is_ours(problem.file):
             yield _problem_finding(survey, release, problem)
 
 

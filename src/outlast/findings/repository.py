@@ -134,6 +134,16 @@ class RepositoryPredictions:
         return found
 
     @cached_property
+    def reached(self) -> dict[str, set[str]]:
+        """Each file that loads or is held back on purpose, with the ids of those harnesses."""
+        found: dict[str, set[str]] = {}
+        for prediction in self.predictions:
+            for span in prediction.spans:
+                if span.verdict != "ignored" or span.cause in ("disabled", "subagent-only", "withheld"):
+                    found.setdefault(span.file, set()).add(prediction.release.id)
+        return found
+
+    @cached_property
     def malformed_settings(self) -> set[tuple[str, str | None]]:
         """Each harness's id with a settings file that it rejects."""
         problems = ((each.release.id, problem) for each in self.predictions for problem in each.problems)

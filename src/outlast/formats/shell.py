@@ -1,5 +1,6 @@
 """What a hook's shell command plainly prints and runs. It is only read, never run."""
 
+import functools
 import re
 import shlex
 from itertools import pairwise
@@ -45,6 +46,7 @@ class Effects:
     exit_code: int = 0
 
 
+@functools.lru_cache(maxsize=512)
 def effects(command: str) -> Effects:
     if wrapped := _WRAPPED.fullmatch(command):
         command = wrapped[1] or wrapped[2] or ""

@@ -55,4 +55,4 @@ def _differs(load: Load, others: list[Load]) -> bool:
 
 
 def _depending(load: Load, names: set[str] | tuple[()]) -> Load:
-    return evolve(load, depends_on=tuple(sorted({*load.depends_on, *names}))) if names else load
+    return load.changed(depends_on=tuple(sorted({*load.depends_on, *names}))) if names else load

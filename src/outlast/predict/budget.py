@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
@@ -96,9 +94,9 @@ class _Limit:
             small = self.rule.largest is None or size(self._text(load), "characters") <= self.rule.largest
             if not self.conditions.scenario.is_long and load.file in slots - staying:
                 if small:
-                    load = evolve(load, present=load.present._replace(compacted=True, retouched=True))
+                    load = load.changed(present=load.present._replace(compacted=True, retouched=True))
                 elif self.rule.effect == "restores-or-loses" and load.part != "read":
-                    load = evolve(load, present=load.present._replace(retouched=False))
+                    load = load.changed(present=load.present._replace(retouched=False))
             restored[i] = load.citing(self.record.id)
         return restored
 
@@ -145,7 +143,7 @@ class _Limit:
             after = (False, False) if i in cut_after else (compacted, retouched)
             if i in cut_before or compacted:
                 cause: Cause = "cut-at-load" if i in cut_before else "cut-at-compaction"
-                result[i] = evolve(self._cut(loads[i]), cause=cause, present=Presence(*before, *after))
+                result[i] = self._cut(loads[i]).changed(cause=cause, present=Presence(*before, *after))
         return result
 
     def _spend(self, loads: list[Load], members: list[int], reserved: int) -> Iterator[tuple[int, list[Load]]]:
@@ -206,7 +204,7 @@ class _Limit:
         if self.rule.stage == "load":
             return load.citing(self.record.id).absent("cut-at-load", reason)
         gone = load.citing(self.record.id).absent("cut-at-compaction", reason)
-        return evolve(gone, present=Presence(load.present.start, load.present.touched))
+        return gone.changed(present=Presence(load.present.start, load.present.touched))
 
 
 def _slice(ranges: tuple[Range, ...], begin: int, end: int) -> list[Range]:

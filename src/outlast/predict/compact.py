@@ -1,7 +1,5 @@
 """What a compaction does to text that has loaded."""
 
-from attrs import evolve
-
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.records import Applied, Outcome
 from outlast.predict.context.conditions import Conditions
@@ -22,14 +20,13 @@ def outcome_of(fate: Applied[Fate] | None) -> Outcome:
 def sent(conditions: Conditions, load: Load, trigger: Trigger, fate_id: str) -> Load:
     """`load` with its presence at each checkpoint."""
     if not trigger.happens:
-        waiting = evolve(load, trigger=trigger.when)
+        waiting = load.changed(trigger=trigger.when)
         if trigger.state == "unmatched":
             return waiting.absent("no-match", f"would load {trigger.when}, but no such file exists")
         return waiting.absent("not-triggered", f"would load {trigger.when}")
     outcome = outcome_of(conditions.get(Fate, fate_id))
     present = Presence(trigger.state == "start", True, outcome == "kept", outcome in ("kept", "partly-kept", "returns"))
-    return evolve(
-        load,
+    return load.changed(
         records=(*load.records, fate_id),
         trigger=trigger.when,
         present=Presence(retouched=True) if trigger.state == "second-round" else present,

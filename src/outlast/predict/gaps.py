@@ -1,7 +1,5 @@
 """Turns what the catalogue does not describe into `unknown`: its known gaps, and releases far from any evidence."""
 
-from attrs import evolve
-
 from outlast.catalogue.kinds.conditions import Gap
 from outlast.catalogue.records import Applied
 from outlast.catalogue.versions import major
@@ -43,7 +41,7 @@ def under_gaps(context: HarnessContext, loads: list[Load]) -> list[Load]:
 
 
 def unjudged(load: Load, reason: str) -> Load:
-    return load if load.cause in MARKUP else evolve(load.unknown("gap", reason), depends_on=())
+    return load if load.cause in MARKUP else load.unknown("gap", reason).changed(depends_on=())
 
 
 def _files(context: HarnessContext, record: Applied[Gap]) -> list[Load]:

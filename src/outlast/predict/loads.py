@@ -54,12 +54,18 @@ class Load:
     remarks: tuple[str, ...] = ()
     subject: Mapping[str, Any] = attrs.field(factory=dict, eq=False)  # What variants may ask about it.
 
+    def changed(self, **values: Any) -> "Load":
+        """As `attrs.evolve`, which is several times slower, and each file goes through many changes."""
+        new = object.__new__(Load)
+        vars(new).update(vars(self), **values)
+        return new
+
     def holding(self, ranges: Iterable[Range], part: Part | None = None) -> "Load":
-        return attrs.evolve(self, ranges=tuple(ranges), part=part or self.part)
+        return self.changed(ranges=tuple(ranges), part=part or self.part)
 
     def citing(self, *records: str | None) -> "Load":
         added = tuple(record for record in records if record and record not in self.records)
-        return attrs.evolve(self, records=self.records + added) if added else self
+        return self.changed(records=self.records + added) if added else self
 
     def discreet(self) -> "Load":
         """Without the globs, names and parser messages that were taken from the file's own text."""
@@ -71,13 +77,13 @@ class Load:
             "cannot-run": "its hook or command cannot run",
         }
         trigger = self.trigger if self.trigger in ("", AT_START.when) or self.part == "hook" else "on demand"
-        return attrs.evolve(self, trigger=trigger, reason=reasons.get(self.cause, self.reason), remarks=())
+        return self.changed(trigger=trigger, reason=reasons.get(self.cause, self.reason), remarks=())
 
     def remarking(self, *remarks: str) -> "Load":
-        return attrs.evolve(self, remarks=self.remarks + remarks) if remarks else self
+        return self.changed(remarks=self.remarks + remarks) if remarks else self
 
     def absent(self, cause: Cause, reason: str, remedy: str = "") -> "Load":
-        return attrs.evolve(self, present=Presence(), fate_known=True, cause=cause, reason=reason, remedy=remedy)
+        return self.changed(present=Presence(), fate_known=True, cause=cause, reason=reason, remedy=remedy)
 
     def unknown(self, cause: Cause, reason: str) -> "Load":
-        return attrs.evolve(self.absent(cause, reason), fate_known=False)
+        return self.absent(cause, reason).changed(fate_known=False)

@@ -61,7 +61,7 @@ def _span(snapshot: Snapshot, load: Load, within: Range, supported: Support) -> 
         file=load.file,
         path=snapshot.display(load.file),
         bytes=within,
-        lines=_lines(snapshot.content(load.file), within),
+        lines=snapshot.derived((load.file, within), lambda: _lines(snapshot.content(load.file), within)),
         verdict=verdict,
         present=load.present,
         part=load.part,

@@ -10,8 +10,6 @@ from outlast.findings.repository import RepositoryPredictions
 from outlast.predict.discovery.near_misses import near_misses
 from outlast.project import paths
 
-# The harness knows such a file, and keeps it from the conversation on purpose.
-_HELD_BACK = ("disabled", "subagent-only", "withheld")
 _WORDS_IN_A_POINTER = 60
 _POINTED_AT = re.compile(r"(?i)\b(?:see|read|follow|refer to|are in|is in)\W{1,4}?([\w./-]{1,200}\.mdc?)\b")
 _NEARLY_ALL = 0.95
@@ -150,10 +148,8 @@ def told_once(repository: RepositoryPredictions, found: Sequence[Finding]) -> li
 
     A file that nothing looks for is reported once, and only if no other finding explains it.
     """
-    spans = ((prediction.release.id, span) for prediction in repository.predictions for span in prediction.spans)
-    reached = {(harness, span.file) for harness, span in spans if span.verdict != "ignored" or span.cause in _HELD_BACK}
-    settled = {file for _, file in reached}
-    explained = settled | {finding.file for finding in found if finding.rule is not UNLOADED_FILE}
+    reached = repository.reached
+    explained = reached.keys() | {finding.file for finding in found if finding.rule is not UNLOADED_FILE}
     unloaded: dict[str, Finding] = {}
     for finding in sorted(found, key=lambda finding: not _is_specific(repository, finding)):
         if finding.file not in explained:
@@ -163,8 +159,8 @@ def told_once(repository: RepositoryPredictions, found: Sequence[Finding]) -> li
         if finding.rule is UNLOADED_FILE:
             return unloaded.get(finding.file) is finding
         if finding.rule is MISNAMED_FILE and _is_in_own_place(repository, finding):
-            return (finding.harness, finding.file) not in reached
-        return finding.rule not in (MISNAMED_FILE, NAME_TAKEN) or finding.file not in settled
+            return finding.harness not in reached.get(finding.file, ())
+        return finding.rule not in (MISNAMED_FILE, NAME_TAKEN) or finding.file not in reached
 
     return list(filter(is_told, found))
 

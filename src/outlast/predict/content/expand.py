@@ -3,8 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from outlast.base.ranges import Range, without
 from outlast.catalogue.kinds.content import Format, Imports
 from outlast.catalogue.records import Applied
@@ -121,10 +119,10 @@ def _with_imports(
                 return
             seen.add(load.file)
             if load.cause:
-                yield evolve(load, via=top.load.via)
+                yield load.changed(via=top.load.via)
                 continue
             front_matter = front_matter_of(context, load.file, text_format)
-            text, *removed = _stripped(context, evolve(load, via=top.load.via), front_matter, text_format, [])
+            text, *removed = _stripped(context, load.changed(via=top.load.via), front_matter, text_format, [])
             yield send(context, top, text, trigger)
             yield from removed
             pending.append((load, front_matter, hops + 1))

@@ -4,8 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from outlast.base.ranges import line_at
 from outlast.catalogue.kinds.content import ImportDialect, Imports
 from outlast.catalogue.records import Applied
@@ -130,5 +128,5 @@ def not_followed(context: HarnessContext, importer: Load) -> Iterator[Load]:
             reason = (
                 f"{context.snapshot.display(importer.file)}:{line} imports it, but that file's imports are not expanded"
             )
-            load = evolve(context.whole(target, *importer.records), via=importer.via)
+            load = context.whole(target, *importer.records).changed(via=importer.via)
             yield load.absent("import-not-followed", reason, "Put the text in that file, if this harness must have it.")

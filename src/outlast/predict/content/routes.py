@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from outlast.catalogue.kinds.discovery import Reads
 from outlast.predict.compact import sent
 from outlast.predict.content.expand import expand, report_unseen_front_matter, usable
@@ -73,7 +71,7 @@ def _read_loads(context: HarnessContext) -> Iterator[Load]:
     if record is None:
         return
     for path in dict.fromkeys(filter(context.snapshot.file_at, context.asked_to_read)):
-        load = evolve(context.whole(path, record.id), part="read")
+        load = context.whole(path, record.id).changed(part="read")
         if why := context.why_unreadable(path):
             yield load.absent("out-of-reach", why)
         else:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from outlast.base.ranges import locate
 from outlast.catalogue.kinds.settings import SettingText
 from outlast.catalogue.records import Applied
@@ -42,7 +40,7 @@ def _texts(context: HarnessContext, conditions: Conditions, record: Applied[Sett
             via = paths.join(paths.parent(file.via), context.with_tilde(path) or path)
             if context.snapshot.file_at(via):
                 context.allow_quoting(via, file.file)
-                yield evolve(context.whole(via, record.id), subject=subject)
+                yield context.whole(via, record.id).changed(subject=subject)
 
 
 def _included(form: str | None, text: str) -> list[str]:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from attrs import evolve
-
 from outlast.base.ranges import Range, bytes_within, merged, size, without
 from outlast.catalogue.kinds.content import Skills
 from outlast.catalogue.kinds.discovery import Reads
@@ -70,11 +68,11 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
     known, user_only = scoped_trigger(context, skill, skill.format) or skill.found.trigger, rule.user_only
     listed = [] if user_only else _listed(context, skill, rule)
     overhead, extra = len(skill.name) + _LISTING_PUNCTUATION, skill.found.record.behaviour.listing_extra
-    listing = evolve(load.holding(listed, "listing"), overhead=overhead, extra=extra, name=skill.name)
+    listing = load.holding(listed, "listing").changed(overhead=overhead, extra=extra, name=skill.name)
     yield send(context, skill, listing, known)
     if uncut := [] if user_only else value_ranges(context, skill, rule.listed_whole):
         listed += uncut
-        yield send(context, skill, evolve(load.holding(uncut, "listing"), is_budgeted=False), known)
+        yield send(context, skill, load.holding(uncut, "listing").changed(is_budgeted=False), known)
 
     whole = load.ranges[0]
     body = value_ranges(context, skill, (rule.body_key,)) if rule.body_key else [(skill.front_matter.end, whole[1])]
@@ -87,7 +85,7 @@ def skill_loads(context: HarnessContext, skill: Candidate, record: Applied[Skill
         f"when {'the user' if user_only else 'the agent'} invokes {skill.name}",
     )
     preamble = rule.preamble.replace("{folder}", paths.parent(load.via)).replace("{name}", skill.name)
-    invocation = evolve(load.holding(invoked, "body"), overhead=len(preamble), last_used=used or 0)
+    invocation = load.holding(invoked, "body").changed(overhead=len(preamble), last_used=used or 0)
     if skill.listed_only:
         yield invocation.absent("name-taken", "it is listed, but its name invokes another skill")
     elif rule.invoked == "in-subagent":
@@ -131,7 +129,7 @@ def mentioned_files(context: HarnessContext, skill: Candidate) -> Iterator[Load]
     mentions = at_most(MAX_IMPORTS, find_mentions(body), context, skill.load.file, "`@` mentions")
     for path in filter(None, map(context.with_tilde, mentions)):
         if context.snapshot.file_at(via := paths.join(context.start, path)):
-            load = evolve(context.whole(via, record.id).citing(reads.id if reads else None), part="read")
+            load = context.whole(via, record.id).citing(reads.id if reads else None).changed(part="read")
             yield sent(context.conditions, load, trigger, record.behaviour.mentions_fate)
         elif context.snapshot.resolve(via) is None:
             yield Load(via, via, ())

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from outlast.catalogue.kinds.plugins import Subagent
 from outlast.catalogue.model import suggest
 from outlast.catalogue.records import Applied
@@ -77,7 +75,7 @@ def _subagents(
 def _from_start(load: Load, record: Applied[Subagent]) -> Load:
     present = Presence(True, True, True, True)
     records = (*load.records[:1], record.id)
-    return evolve(load, records=records, trigger=AT_START.when, present=present, fate_known=True, cause=None, reason="")
+    return load.changed(records=records, trigger=AT_START.when, present=present, fate_known=True, cause=None, reason="")
 
 
 def _given(load: Load, record: Applied[Subagent], name: str) -> Load:

@@ -50,6 +50,7 @@ class Conditions(Sources):
         self.assumed_by: dict[str, set[str]] = {}
         self._resolved: dict[str, tuple[ConditionValue | None, list[Value]]] = {}
         self._needs: dict[int, set[str | None]] = {}
+        self._settled: dict[int, bool] = {}
 
     def all(self, kind: type[B]) -> list[Applied[B]]:
         """Those that are not switched off."""
@@ -114,14 +115,23 @@ class Conditions(Sources):
         if id(variant) not in self._needs:
             sources = (*sources_of_tests(variant.when), *sources_of_tests(variant.unless))
             self._needs[id(variant)] = set(map(subject_part, sources)) - {None}
-        if not self._needs[id(variant)] <= subject.keys():
-            return False
+        if self._needs[id(variant)]:
+            return self._needs[id(variant)] <= subject.keys() and self._passes(record_id, variant, subject)
+        if id(variant) not in self._settled:
+            self._settled[id(variant)] = self._passes(record_id, variant, subject)
+        return self._settled[id(variant)]
+
+    def _passes(self, record_id: str, variant: Variant, subject: Subject) -> bool:
         tests = [(*test, True) for test in variant.when.items()] + [(*test, False) for test in variant.unless.items()]
-        failed = [source for source, wanted, must in tests if self._holds(source, wanted, subject) != must]
-        if all(map(self._is_assumed, failed)):
-            for source, _, _ in tests:
-                self.note_use(record_id, source)
-        return not failed
+        passes = True
+        for source, wanted, must in tests:
+            if self._holds(source, wanted, subject) != must:
+                if not self._is_assumed(source):
+                    return False
+                passes = False
+        for source, _, _ in tests:
+            self.note_use(record_id, source)
+        return passes
 
     def _holds(self, source: str, wanted: object, subject: Subject) -> bool:
         values = self.values(source, subject)

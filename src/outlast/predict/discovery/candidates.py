@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from attrs import evolve
-
 from outlast.base.ranges import is_utf8, is_utf16, locate
 from outlast.catalogue.kinds.content import Format, Skills
 from outlast.catalogue.kinds.discovery import Discovery, Reads
@@ -94,7 +92,7 @@ def examine(context: HarnessContext, found: Found) -> Candidate:
         "found": "at-start" if found.trigger.state == "start" else "on-read",
         "front-matter": front_matter.values,
     }
-    load, found = evolve(load, subject=subject), found._replace(record=conditions.varied(found.record, subject))
+    load, found = load.changed(subject=subject), found._replace(record=conditions.varied(found.record, subject))
     rule = found.record.behaviour
     text_format, skills = context.release.get(Format, rule.format), context.release.get(Skills, rule.skills)
     text_format = conditions.varied(text_format, subject) if text_format else None

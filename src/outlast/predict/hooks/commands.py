@@ -142,7 +142,7 @@ def _with_relative_path(context: HarnessContext, hook: Hook, does: Effects) -> H
             variables = plugin.record.behaviour.root_variables
             remedy = f"Begin the path with `${{{variables[0]}}}/`." if variables else ""
             load = hook.load.absent("cannot-run", f"{written} is looked for in the project, not in the plugin", remedy)
-            context.explained[path] = attrs.evolve(load, file=path, ranges=context.whole(path).ranges)
+            context.explained[path] = load.changed(file=path, ranges=context.whole(path).ranges)
             return hook._replace(load=load)
     return None
 
@@ -184,7 +184,7 @@ def _script_text(context: HarnessContext, hook: Hook, file: str, does: Effects) 
     data = context.snapshot.content(file)
     for texts in filter(None, (does.prints, does.errors)):
         ranges = merged(filter(None, (locate(data, text) for text in texts)))
-        yield Printed(attrs.evolve(hook.load, file=file, ranges=tuple(ranges)), "".join(texts), texts is does.errors)
+        yield Printed(hook.load.changed(file=file, ranges=tuple(ranges)), "".join(texts), texts is does.errors)
 
 
 def _shown_files(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects, named_in: str) -> Iterator[Printed]:
@@ -193,6 +193,4 @@ def _shown_files(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects
             context.allow_quoting(path, named_in)
             whole = context.whole(path)
             text = context.snapshot.content(whole.file).decode("utf-8", "replace")
-            yield Printed(
-                attrs.evolve(hook.load, file=whole.file, ranges=whole.ranges), text, written not in does.shows
-            )
+            yield Printed(hook.load.changed(file=whole.file, ranges=whole.ranges), text, written not in does.shows)

@@ -47,7 +47,7 @@ def defined_hooks(context: HarnessContext, record: Applied[Hooks]) -> Iterator[H
     conditions, rule = context.conditions, context.conditions.varied(record).behaviour
     for layer in rule.scripts:
         for via, _ in layer_files(conditions, layer):
-            load = evolve(context.whole(via, record.id), part="hook")
+            load = context.whole(via, record.id).changed(part="hook")
             off = conditions.why_off(record, {"place": place_name(layer.folder)})
             command = context.snapshot.content(load.file).decode("utf-8", "replace")
             yield Hook(paths.stem_of(via), "", command, off.applied_to(load) if off else load)
@@ -80,7 +80,7 @@ def stray_hooks(context: HarnessContext, record: Applied[Hooks], known: Iterable
             reason = f"{context.release.harness.name} does not read hooks from {context.snapshot.display(file.via)}"
             for hook in (hook for hook in _hooks_in(context, record, file) if hook.command not in commands):
                 commands.add(hook.command)
-                load = evolve(hook.load, records=(record.id,))
+                load = hook.load.changed(records=(record.id,))
                 yield hook._replace(load=load.absent("wrong-settings-file", reason, _move_to(context, record, file)))
 
 
@@ -99,7 +99,7 @@ def front_matter_hooks(record: Applied[Hooks], candidates: Iterable[Candidate]) 
     """The hooks that run while a skill or an agent is in use."""
     for each in candidates:
         if each.stands and each.found.record.id in record.behaviour.in_front_matter:
-            load = evolve(each.load, records=(record.id,), part="hook")
+            load = each.load.changed(records=(record.id,), part="hook")
             for entry in islice(entries_of(dict(each.front_matter.values)), MAX_SETTING_ENTRIES):
                 yield Hook(entry.event, "", string(entry.handler.get("command")), load, each.found.plugin)
 

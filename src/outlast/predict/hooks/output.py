@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from outlast.catalogue.kinds.hooks import HookOutput, Hooks
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
@@ -48,7 +46,7 @@ def _explain(context: HarnessContext, run: HookRun, output: Applied[HookOutput] 
     """What to say of a hook's script, or a file that it names, when none of its text is known to be printed."""
     shown = (each.load.file for each in run.printed if each.load.file != run.hook.load.file)
     for file in (*run.names, *run.scripts, *shown):
-        load = evolve(run.hook.load, file=file, ranges=context.whole(file).ranges)
+        load = run.hook.load.changed(file=file, ranges=context.whole(file).ranges)
         context.explained[file] = whatever_it_prints(context, run, output, load)
 
 
@@ -116,7 +114,7 @@ def _output(
     # A script that does other work prints progress, and its loss is none.
     is_meant = any(run.is_plain or each.to_stderr or each.load.file not in run.scripts for each in printed)
     for source in dict.fromkeys((hook.load, *(each.load for each in printed))):
-        load = evolve(source.citing(record.id), trigger=f"when its {hook.event} hook runs")
+        load = source.citing(record.id).changed(trigger=f"when its {hook.event} hook runs")
         if load.cause:
             yield source
         elif dropped:
@@ -126,4 +124,4 @@ def _output(
         elif not printed or not (is_meant or present.compacted):
             yield whatever_it_prints(context, run, record, load) if not printed else unseen(context, run, rule, load)
         else:
-            yield evolve(load, present=present)
+            yield load.changed(present=present)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 
 from outlast.catalogue.kinds.hooks import HookOutput, Moment
-from outlast.catalogue.kinds.transcript import TranscriptStore
 from outlast.catalogue.model import Release
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.spelling import plainly, resembles
@@ -51,8 +50,8 @@ def _counterpart(context: HarnessContext, event: str) -> str | None:
 
 def matcher_fault(context: HarnessContext, matcher: str, rule: HookOutput) -> str | None:
     """Why a matcher for tools matches none. It is judged only where hooks are known to use the tools' own names."""
-    own = _tool_names(context.release)
-    if not matcher or own.isdisjoint(rule.fires.values()):
+    own = _tool_names(context.release) if matcher else set()
+    if own.isdisjoint(rule.fires.values()):
         return None
     if (called := _WITH_ARGUMENTS.fullmatch(matcher)) and called[1] in own:
         return f"its matcher is compared with the tool's name alone, so it must be `{called[1]}`"
@@ -69,6 +68,8 @@ def matcher_fault(context: HarnessContext, matcher: str, rule: HookOutput) -> st
 
 
 def _tool_names(release: Release) -> set[str]:
+    from outlast.catalogue.kinds.transcript import TranscriptStore
+
     tools = (record.behaviour.tools for record in release.all(TranscriptStore))
     return {name for each in tools if each for name in (*each.read, *each.edit, *each.shell, *each.skill)}
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from outlast.base.ranges import locate, merged, size, without
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.hooks import HookOutput
@@ -57,9 +55,9 @@ def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) 
         unit = budget.unit if budget.unit in ("bytes", "characters", "lines") else None
         if unit and load.file in run.names and size(context.snapshot.content(load.file), unit) > budget.limit:
             reason = f"its {event} hook names it, but it is longer than the {limit} of output that arrive whole"
-            return evolve(load.unknown("gap", reason), remedy=budget.remedy or "")
+            return load.unknown("gap", reason).changed(remedy=budget.remedy or "")
         load = load.remarking(f"Output of over {limit} does not arrive whole.")
-    return evolve(load.unknown("gap", doubt or _UNSEEN.format(event=event)), remedy=remedy)
+    return load.unknown("gap", doubt or _UNSEEN.format(event=event)).changed(remedy=remedy)
 
 
 def in_front_matter(context: HarnessContext, run: HookRun) -> list[Load]:
@@ -77,6 +75,6 @@ def rest_of_scripts(context: HarnessContext, runs: Sequence[HookRun], loads: Seq
             printed.setdefault(load.file, []).append(load)
     for script, own in printed.items():
         run, seen = by_script[script], merged(each for load in own for each in load.ranges)
-        rest = evolve(own[0], ranges=tuple(without(context.whole(script).ranges[0], seen)), records=own[0].records[:1])
+        rest = own[0].changed(ranges=tuple(without(context.whole(script).ranges[0], seen)), records=own[0].records[:1])
         unknown = rest.unknown("not-printed", _UNSEEN.format(event=run.hook.event))
         yield rest.absent("not-printed", _NOT_PRINTED) if run.is_plain else unknown

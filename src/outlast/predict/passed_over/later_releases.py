@@ -40,6 +40,6 @@ def only_in_later_releases(context: HarnessContext) -> list[Load]:
         verb = "may not" if is_open else "does not"
         reason = f"this release {verb} {what}: the first that is known to is {since[load.records[0]]}"
         whole = load if load.part == "hook" else context.whole(load.file)
-        return evolve(whole, records=load.records[:1]).absent("not-searched", reason, f"Upgrade {usual.harness.name}.")
+        return whole.changed(records=load.records[:1]).absent("not-searched", reason, f"Upgrade {usual.harness.name}.")
 
     return list(dict.fromkeys(map(lacking, loads)))
