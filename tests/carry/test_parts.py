@@ -64,6 +64,8 @@ def test_identifiers_are_not_escaped():
         (".venv/bin/python -m pytest tests/a.py", ["test"]),
         ("mise run lint && pnpm --filter web test:unit", ["lint", "test"]),
         ("./gradlew build", ["build"]),
+        ("corepack pnpm run test && pnpm vitest run", ["test", "test"]),
+        ("conda run -n api python -m pytest; doppler run -p web -- bun run lint", ["test", "lint"]),
         ("git commit -m 'fix; npm test'", []),
         ("grep -r pytest .", []),
         ("npm install test", []),

@@ -10,7 +10,9 @@ Outcome = Literal["ok", "failed", "unknown"]
 _COMMAND_CHARACTERS = 600
 _OUTPUT_CHARACTERS = 3000
 _LAUNCHER = re.compile(
-    r"(?:\w+=\S* |(?:sudo|time|env|npx|bunx|uvx|timeout \S+|(?:uv|poetry|pipenv|hatch|pdm) run|(?:bundle|pnpm) exec"
+    r"(?:\w+=\S* |(?:sudo|time|env|npx|bunx|uvx|corepack|timeout \S+|(?:uv|poetry|pipenv|hatch|pdm) run"
+    r"|(?:conda|mamba) run(?: -[np] \S+)?|(?:doppler|dotenvx|op|mise|fnm) (?:run|exec)(?: \S+){0,6}? --"
+    r"|(?:bundle|pnpm) exec|(?:pnpm|yarn)(?= (?:vitest|jest|mocha|playwright|eslint|biome|tsc)\b)"
     r"|\S*python[\d.]* -m|(?:ba)?sh) |[^\s/]*/)*"
 )
 _TASK_RUNNER = (
