@@ -41,6 +41,15 @@ def test_a_firm_rule_stays_firm_beside_other_talk_and_is_kept_by_its_own_words(r
     assert judge(firm_rule(rule), f"{talk}\n{rule}").verdict == "kept"
 
 
+@pytest.mark.parametrize(
+    ("opening", "confidence"),
+    [("Here is what the other model wrote:", "possible"), ("Here are my rules:", "firm"), ("Speed it up.", "firm")],
+)
+def test_an_order_in_somebody_elses_text_is_not_firm(opening, confidence):
+    text = f"{opening}\nDon't intercept the calls.\n" + "\n".join(f"Layer {n} is slow." for n in range(6))
+    assert [item.confidence for item in message_items(text, "user") if "intercept" in item.text] == [confidence]
+
+
 def test_a_rule_is_judged_in_its_own_language():
     assert [pair for pair in pairs("firm and kept by") if judge(firm_rule(pair[0]), pair[1]).verdict != "kept"] == []
     assert [pair for pair in pairs("firm and lost in") if not judge(firm_rule(pair[0]), pair[1]).is_loss] == []

@@ -65,6 +65,21 @@ The PDF layout and its fonts.
     }
 
 
+@pytest.mark.parametrize(
+    "limit",
+    [
+        "Scope is limited to the CLI.",
+        "The public API does not change.",
+        "Use the existing tokens.",
+        "Work on a branch.",
+    ],
+)
+def test_a_limit_in_a_plan_needs_no_ban(limit):
+    assert [item.text for item in message_items(f"Add a column.\n{limit}", "plan") if item.kind == "constraint"] == [
+        limit
+    ]
+
+
 def test_only_an_order_counts_in_a_teammates_report_and_it_is_never_firm():
     report = Message("user", f"The cache must be warm. I tried a trigger and it did not work. {RULE}", 0, "report")
     (audited,) = audit(conversation("Hello.", report, summary("Work goes on.")))

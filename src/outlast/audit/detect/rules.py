@@ -31,7 +31,17 @@ def users_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> d
         own = [*message[:_AROUND_A_PASTE], *message[-_AROUND_A_PASTE:]]
         firm = list(filter(is_order, (message[0], message[-1])))
     possible = _possible_rules(message, own, opening=opening, brief=brief)
-    return _by_confidence(message, possible, firm)
+    pasted = _handed_over(message) if firm else set()
+    possible.update(sentence.text for sentence in firm)
+    return _by_confidence(message, possible, [sentence for sentence in firm if sentence not in pasted])
+
+
+def _handed_over(message: Sequence[Sentence]) -> set[Sentence]:
+    """What follows "here is the review:", but for the last sentence, which is often the user's own again."""
+    for at, sentence in enumerate(message[:-_FEW_SENTENCES]):
+        if sentence.opens_a_list and "handing_over" in sentence.cues and "rule_heading" not in sentence.cues:
+            return set(message[at + 1 : -1])
+    return set()
 
 
 def agents_rules(message: Sequence[Sentence], speaker: str) -> dict[str, Confidence]:

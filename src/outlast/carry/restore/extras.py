@@ -22,7 +22,7 @@ from outlast.transcripts.events import Instructions
 
 _WARNINGS = 5
 _NOTE_WIDTH = 300
-_NOTES_PER_KIND = 3
+_NOTES_PER_KIND = 2
 _FEWEST_WORDS = 4
 _REPLY_CHARACTERS = 4_000
 _SCANNED_CHARACTERS = 30_000
@@ -112,6 +112,6 @@ def note_lines(history: History, present: str) -> list[str]:
 
 def _is_open(note: Item, history: History) -> bool:
     """A turn that has ended settled its guesses and its remarks. Only what the agent says it tried outlasts it."""
-    return note.turn >= history.answered_before or (
-        note.kind == "rejected" and "tried" in read_sentence(note.text).cues
-    )
+    if note.kind not in _NOTE_TITLES or "narration" in (cues := read_sentence(note.text).cues):
+        return False
+    return note.turn >= history.answered_before or (note.kind == "rejected" and "tried" in cues)
