@@ -113,3 +113,21 @@ def test_opencode_lists_one_of_two_skills_with_one_name():
         f"repo/.{top}/skills/deploy/SKILL.md": SKILL.format(f"CNRY-{top}", "Go.") for top in ("claude", "opencode")
     }
     assert len(set(re.findall(r"CNRY-\w+", first_request("opencode", files)))) == 1
+
+
+@pytest.mark.all_harnesses
+def test_a_gemini_command_needs_a_prompt_which_a_compaction_drops():
+    texts = {
+        "git/ship": 'prompt = "CNRY-ship"',
+        "bare": 'description = "CNRY-bare"',
+        "odd": 'prompt = "CNRY-odd"\ndescription = 5',
+        "broken": "prompt = CNRY-broken",
+    }
+    with session_with("gemini-cli", {f"repo/.gemini/commands/{n}.toml": text for n, text in texts.items()}) as session:
+        for name in texts:
+            session.driver.say(f"/{name.replace('/', ':')} now")  # What is no command is sent as it was typed.
+        before = session.say("More.")[0]
+        session.fill()
+        session.compact()
+        after = session.say("Carry on.")[0]
+    assert [re.findall(r"CNRY-\w+", request.text) for request in (before, after)] == [["CNRY-ship"], []]

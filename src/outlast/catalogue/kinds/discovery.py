@@ -83,7 +83,16 @@ class Discovery:
     namespace: str | None = key("Files that share a namespace and a name clash, and only one loads.", None)
     rank: int = key("Lower ranks load first and win clashes; then the nearer folder; then the earlier pattern.", 0)
     clashes: tuple[
-        Literal["pattern-first", "outer-first", "held-back-last", "last-name-wins", "losers-listed", "random"], ...
+        Literal[
+            "pattern-first",
+            "outer-first",
+            "held-back-last",
+            "last-name-wins",
+            "losers-listed",
+            "plugin-prefix",
+            "random",
+        ],
+        ...,
     ] = key(
         "How a clash of names differs from that order.",
         (),
@@ -93,6 +102,7 @@ class Discovery:
             "held-back-last": "a file that is scoped, or for the user only, always loses",
             "last-name-wins": "within one pattern, the last file by name wins",
             "losers-listed": "a skill that loses to another such is listed all the same, unless it is held back",
+            "plugin-prefix": "plugins' skills that share a name all load, each as `PLUGIN:NAME`",
             "random": "the winner differs between runs, so it is `unknown` unless they are copies",
         },
     )

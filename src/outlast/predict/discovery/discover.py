@@ -112,6 +112,11 @@ def _by_chance(context: HarnessContext, candidate: Candidate, rival: Candidate) 
     return candidate._replace(load=candidate.load.unknown("name-taken", reason))
 
 
+def _prefixed(candidate: Candidate) -> Candidate:
+    plugin = candidate.found.plugin
+    return candidate._replace(name=f"{plugin.subject['plugin']}:{candidate.name}") if plugin else candidate
+
+
 def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> list[Candidate]:
     def precedence(position: int) -> tuple[int, ...]:
         found = candidates[position].found
@@ -137,6 +142,8 @@ def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> lis
             if "random" in clashes and _differ(context, each, winner):
                 settled[position] = _by_chance(context, each, winner)
                 settled[positions[id(winner)]] = _by_chance(context, winner, each)
+            elif "plugin-prefix" in clashes and _prefixed(each).name != _prefixed(winner).name:
+                settled[position], settled[positions[id(winner)]] = _prefixed(each), _prefixed(winner)
             elif "losers-listed" in clashes and not _is_held_back(each):
                 settled[position] = each._replace(listed_only=True)
             else:
