@@ -58,12 +58,18 @@ class Observatory:
     cases: dict
     keep: Path
     failed: set = attrs.field(factory=set, init=False)
+    _recalled: dict = attrs.field(factory=dict, init=False)
 
     def _notebook(self, version):
         return Notebook(self.keep / f"{self.harness}@{version}")
 
     def recalled(self, version):
         """The marks of each case that has been run on that release."""
+        if version not in self._recalled:
+            self._recalled[version] = self._read(version)
+        return self._recalled[version]
+
+    def _read(self, version):
         rows = {name: marks_of(case) for name, case in self.cases.items() if case.version == version}
         rows = {name: row for name, row in rows.items() if "????" not in row}
         rows |= {
@@ -90,6 +96,7 @@ class Observatory:
         for tried, name in enumerate(names, 1):
             try:
                 self._notebook(version).observe(self.cases[name], installation)
+                self._recalled.pop(version, None)
             except OutlastError as error:
                 print(f"{self.harness}@{version} cannot run {name}: {error}", file=sys.stderr)
                 if tried == _FAILURES_TO_GIVE_UP and not self.recalled(version):

@@ -10,7 +10,7 @@ from outlast.catalogue.cases import load_cases
 from outlast.catalogue.loading import load_catalogue
 from outlast.catalogue.versions import version_key
 from tests.differential.history import FOLDER, judged, read_history
-from tests.differential.sweep import changes, monthly, worth_asking
+from tests.differential.sweep import changes, eras_are_bisected, monthly, worth_asking
 from tests.support import write_files
 
 CATALOGUE = load_catalogue()
@@ -70,10 +70,24 @@ def test_bisection_finds_each_change_and_steps_over_what_a_release_cannot_run():
     assert sum(map(bool, known.values())) < 20
 
 
-def test_releases_between_two_run_the_broadest_cases_and_those_that_differ_or_failed():
-    newest = {"same": "YYYY ....", "changed": "....", "failed": "....", "broad": "YYYY .Y.Y"}
-    oldest = {"same": "YYYY ....", "changed": "YYYY", "broad": "YYYY .Y.Y"}
-    assert worth_asking(oldest, newest, broad=1) == ["broad", "changed", "failed"]
+def test_a_settled_difference_costs_no_run():
+    known = defaultdict(dict, {"1": {"a": "Y"}, "3": {"a": "."}})
+    assert changes(["1", "2", "3"], known.__getitem__, lambda *_: pytest.fail("asked"), lambda *_: True) == []
+
+
+@pytest.mark.parametrize(
+    ("starts", "expected"),
+    [(["1.4"], True), (["1.3"], True), (["1.0", "2.0"], True), (["1.2"], False), (["1.4", "1.6"], False)],
+)
+def test_an_era_is_bisected_where_one_case_tells_its_neighbours_apart(starts, expected):
+    known = {"1.0": {"b": "Y"}, "1.2": {"a": "Y"}, "1.4": {"a": "."}, "1.6": {"a": ".", "b": "."}}
+    assert eras_are_bisected(starts, list(known), known.__getitem__) == expected
+
+
+def test_releases_between_two_run_the_most_telling_cases_and_those_that_are_unexplained_or_failed():
+    newest = {"same": "YYYY ....", "odd": "....", "known": "....", "failed": "....", "broad": "YYYY .Y.Y"}
+    oldest = {"same": "YYYY ....", "odd": "YYYY", "known": "YYYY", "broad": "YYYY ...."}
+    assert worth_asking(oldest, newest, 1, lambda name: name != "odd") == ["broad", "odd", "failed"]
 
 
 def test_the_sweep_takes_one_release_a_month_and_prefers_those_it_has_measured():
