@@ -54,6 +54,21 @@ def test_copilot_s_todo_list_returns_when_it_is_queried():
         assert presence(session, add, call("sql", description="Plan", query="SELECT * FROM todos")) == "Y.Y"
 
 
+@pytest.mark.all_harnesses
+def test_cline_s_task_list_returns_when_it_is_listed():
+    with session_with("cline", {}) as session:
+        add = call("team_task", action="create", title=TOKEN, description="Plan")
+        assert presence(session, add, call("team_task", action="list")) == "Y.Y"
+
+
+@pytest.mark.all_harnesses
+def test_cline_s_background_runs_return_when_they_are_listed():
+    with session_with("cline", {}) as session:
+        session.say("Get help.", [call("team_spawn_teammate", agentId=TOKEN, rolePrompt="You help.")])
+        start = call("team_run_task", agentId=TOKEN, task="Survey.", runMode="async")
+        assert presence(session, start, call("team_list_runs")) == "Y.Y"
+
+
 @pytest.mark.parametrize(
     ("harness", "start", "lister"),
     [

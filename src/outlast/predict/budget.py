@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size
+
+from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size, without
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
 from outlast.catalogue.sources import subject_part
@@ -12,13 +13,15 @@ from outlast.predict.context.sources import NO_SUBJECT, Subject
 from outlast.predict.loads import Load
 from outlast.predict.results import BudgetUse, Cause, Presence
 
+_NARROWEST_FIRST = ("line", "member", "total")
+_LINE = re.compile(rb"[^\r\n]+")
 _NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
 
 
 def apply_budgets(conditions: Conditions, loads: list[Load]) -> tuple[list[Load], list[BudgetUse]]:
     uses = []
     records = conditions.all(Budget)
-    for record in sorted(records, key=lambda r: (r.behaviour.stage != "load", r.behaviour.per != "member")):
+    for record in sorted(records, key=lambda r: (r.behaviour.stage != "load", _NARROWEST_FIRST.index(r.behaviour.per))):
         limit = _Limit(conditions, record)
         if record.behaviour.effect != "limits":
             loads = limit.restore(loads)
@@ -153,6 +156,9 @@ class _Limit:
         room = (self.stated - reserved) * self.scale
         if names_stay:
             room -= sum(self._overhead(loads[i]) for i in members)
+        if self.rule.per == "line":
+            yield from ((i, pieces) for i in members if (pieces := self._shorten_lines(loads[i])))
+            return
         if self.rule.overflow == "cut-evenly":
             yield from self._share(loads, members, room)
             return
@@ -169,6 +175,16 @@ class _Limit:
                 yield i, self._overflow(load, text, room)
             if self.rule.per == "total":
                 room = room - cost if fits else 0 if self.rule.overflow.startswith(("cut", "skip-rest")) else room
+
+    def _shorten_lines(self, load: Load) -> list[Load]:
+        """What stays and what is cut, if any line is too long."""
+        data, room = self.conditions.site.snapshot.content(load.file), self.stated * self.scale
+        lines = (line for span in load.ranges for line in _LINE.finditer(data, *span) if len(line[0]) > room)
+        ends = merged([(line.start() + bytes_within(line[0], room, self.unit), line.end()) for line in lines])
+        if not ends:
+            return []
+        staying = [part for span in load.ranges for part in without(span, ends)]
+        return [load.holding(staying).citing(self.record.id), self._cut(load.holding(ends))]
 
     def _share(self, loads: list[Load], members: list[int], room: int) -> Iterator[tuple[int, list[Load]]]:
         """Shortest first, each gets at most an equal part of what is left."""

@@ -61,7 +61,7 @@ class Fate:
 
 @attrs.frozen(kw_only=True)
 class Budget:
-    """A size limit. Where several apply to the same text, those with `per = "member"` come first."""
+    """A size limit. Where several apply to the same text, those for a line come first, then those for a member."""
 
     kind: ClassVar[str] = "budget"
 
@@ -71,8 +71,13 @@ class Budget:
     stage: Literal["load", "compaction"] = key(
         "When it applies.", values={"load": "as text loads", "compaction": "to what a compaction keeps"}
     )
-    per: Literal["member", "total"] = key(
-        "What it limits.", values={"member": "each piece of text", "total": "all of them together"}
+    per: Literal["line", "member", "total"] = key(
+        "What it limits.",
+        values={
+            "line": "each line, which loses its end",
+            "member": "each piece of text",
+            "total": "all of them together",
+        },
     )
     unit: Unit = key("What it counts.", values={"characters": "UTF-16 units", "tokens": "four characters each"})
     limit: int = key("The most that passes whole.", minimum=0)
