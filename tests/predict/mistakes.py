@@ -73,7 +73,7 @@ MISPLACED = [
     ("copilot-cli", {"docs/a.instructions.md": RULE}, ".github/instructions/**/*.instructions.md"),
     ("copilot-cli", {".copilot/skills/ship/SKILL.md": SKILL}, ".github/skills/**/SKILL.md"),
     ("gemini-cli", {".gemini/agents/team/ship.md": SKILL}, "in .gemini/agents, it looks only for"),
-    ("gemini-cli", {".gemini/commands/a.toml": 'description = "Ships."'}, "it has no `prompt`"),
+    ("gemini-cli", {".gemini/commands/a.toml": f"description = '''{RULE}'''"}, "it has no `prompt`"),
     ("opencode", {"../.opencode/skills/ship/SKILL.md": SKILL}, "the search ends at repo/"),
     ("opencode", {"~/.opencode/AGENTS.md": RULE}, "~/.config/opencode/AGENTS.md"),
     ("cline", {"~/.clinerules/a.md": RULE}, "In the home, it looks for"),

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size, without
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.records import Applied
