@@ -172,6 +172,12 @@ HOOKS = [
         claude_hook("SessionStart", "sh ${CLAUDE_PLUGIN_ROOT}/a.sh") | {"a.sh": ECHO},
         "only for a plugin",
     ),
+    ("claude-code", claude_hook("PreToolUse", "python3 a.py") | {"a.py": f"print('{RULE}')"}, "Probably ignored"),
+    (
+        "claude-code",
+        claude_hook("UserPromptSubmit", f"if [ -e a ]; then echo '{{}}'; else {printing({'systemMessage': RULE})}; fi"),
+        "not `systemMessage`",
+    ),
     ("gemini-cli", {".gemini/settings.json": hooks("UserPromptSubmit")}, "Its own is BeforeAgent"),
     ("gemini-cli", {".gemini/settings.json": hooks("AfterTool", WRAPPED, "Write|Edit")}, "another harness's tools"),
     ("gemini-cli@0.13.0", {".gemini/settings.json": hooks("SessionStart")}, "this release does not run hooks"),
@@ -201,10 +207,13 @@ PLUGINS = [
         "even with its plugin installed",
     ),
 ]
+CROWDED = {f".claude/skills/a{n}/SKILL.md": f"---\ndescription: {'Ships. ' * 130}\n---\n" for n in range(9)}
+CROWDED[".claude/skills/ship/SKILL.md"] = SKILL.replace("Ships", "Ships " * 150)
 ASSUMED = [
     ("claude-code@2.1.280", {"AGENTS.md": RULE}, "the verdict is `survives`"),
     ("claude-code", {"AGENTS.md": RULE}, "In 2.1.280 the verdict is `ignored`"),
     ("claude-code@2.1.301", {"CLAUDE.md": RULE}, "Not measured for Claude Code 2.1.301 (in the nearest that were"),
+    ("claude-code", CROWDED, "With `--assume window=200000`, the verdict is `cut`: the description is cut"),
     ("claude-code", {".claude/agents/ship.md": SKILL}, "Sent only to its own agent in Claude Code"),
     ("gemini-cli", {"GEMINI.md": RULE}, "This assumes that you trust the project"),
     ("claude-code", {"CLAUDE.md": RULE, ".claude/rules/a.md": RULE}, "may be sent twice"),

@@ -1,4 +1,4 @@
-"""The other answers that `why` gives: with other trust, and in releases that may be the user's."""
+"""The other answers that `why` gives: with other trust or conditions, and in releases that may be the user's."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,6 +20,7 @@ _MOST_EARLIER_RELEASES = 4
 def alternatives(survey: Survey, prediction: Prediction, passage: Passage, vias: list[str]) -> Iterator[Alternative]:
     question, release = _Question(survey, prediction, passage, vias), prediction.release
     yield from question.with_other_trust()
+    yield from question.with_other_conditions() if len(survey.predictions) == 1 else ()
     if release.is_older and release.is_of_measured_major:
         yield from question.if_changed()
         yield from question.in_usual_release()
@@ -49,6 +50,15 @@ class _Question:
             if is_lacking or self._differs(other):
                 yield Alternative("trust", other)
 
+    def with_other_conditions(self) -> Iterator[Alternative]:
+        """Each that was only assumed, and that some of the file depends on."""
+        spans = (span for span in self._prediction.spans if span.file == self._passage.file)
+        names = {name for span in spans for name in span.depends_on}
+        for condition in (each for each in self._prediction.conditions if each.name in names):
+            for choice in [each for each in condition.choices if each != condition.value][:1]:
+                supposed = evolve(self._scenario, conditions=(*self._scenario.conditions, (condition.name, choice)))
+                yield Alternative("condition", self._predicted(supposed))
+
     def in_usual_release(self) -> Iterator[Alternative]:
         if self._differs(other := self._predicted(evolve(self._scenario, harness=self._release.id))):
             yield Alternative("usual", other)
@@ -74,9 +84,10 @@ class _Question:
             return
         names = (name for span in self._routes for name in (*span.records[:1], *span.records[-1:]))
         cited = (self._survey.catalogue.records[name] for name in names)
-        ends = sorted({era.last_known for record in cited for era in record.eras[:-1]}, key=version_key, reverse=True)
-        ends = [each for each in ends if version_key(each) < version_key(self._release.version)]
-        for version in ends[:_MOST_EARLIER_RELEASES]:
+        # What only the oldest release on record did is too long ago to mention.
+        ends = {era.last_known for record in cited for era in record.eras[:-1] if era.last_known != record.first_known}
+        earlier = (each for each in ends if version_key(each) < version_key(self._release.version))
+        for version in sorted(earlier, key=version_key, reverse=True)[:_MOST_EARLIER_RELEASES]:
             other = self._predicted(evolve(self._scenario, harness=f"{self._release.id}@{version}"))
             if self._differs(other):
                 yield Alternative("earlier", other)

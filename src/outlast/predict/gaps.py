@@ -68,7 +68,10 @@ def in_measured_major(context: HarnessContext, loads: list[Load]) -> list[Load]:
         return loads
     reason = f"no {major(release.version)}.x release of {release.harness.name} has been studied"
     context.gaps.add(GapInUse(f"{release.id}/harness", "", reason))
-    return [unjudged(load, f"{reason}. In other releases, {_outcome(load)}") for load in loads]
+    return [
+        unjudged(load, f"{reason}. In other releases, {_outcome(load)}").changed(likely=verdict_of(load))
+        for load in loads
+    ]
 
 
 def _outcome(load: Load) -> str:

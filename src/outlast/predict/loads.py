@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import attrs
 
 from outlast.base.ranges import Range
-from outlast.predict.results import Cause, Part, Presence
+from outlast.predict.results import Cause, Part, Presence, Verdict
 
 
 class Trigger(NamedTuple):
@@ -31,7 +31,7 @@ class Load:
     """Ranges of one real file that travel together.
 
     `overhead` is what the harness adds to them, in characters. `extra` is the same, but is dropped with the text.
-    `remedy` and `remarks` are as in `Span`.
+    `remedy`, `remarks` and `likely` are as in `Span`.
     """
 
     file: str
@@ -52,6 +52,7 @@ class Load:
     depends_on: tuple[str, ...] = ()
     remedy: str = ""
     remarks: tuple[str, ...] = ()
+    likely: Verdict | None = None
     subject: Mapping[str, Any] = attrs.field(factory=dict, eq=False)  # What variants may ask about it.
 
     def changed(self, **values: Any) -> "Load":
@@ -83,7 +84,7 @@ class Load:
         return self.changed(remarks=self.remarks + remarks) if remarks else self
 
     def absent(self, cause: Cause, reason: str, remedy: str = "") -> "Load":
-        return self.changed(present=Presence(), fate_known=True, cause=cause, reason=reason, remedy=remedy)
+        return self.changed(present=Presence(), fate_known=True, cause=cause, reason=reason, remedy=remedy, likely=None)
 
     def unknown(self, cause: Cause, reason: str) -> "Load":
         return self.absent(cause, reason).changed(fate_known=False)

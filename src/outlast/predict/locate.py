@@ -33,10 +33,11 @@ class Passage(NamedTuple):
 class Alternative(NamedTuple):
     """A prediction in which the answer differs, and what it supposes.
 
-    That is the other trust, the `usual` release, an `earlier` one, or that a change `between` two releases has come.
+    That is the other trust, another value of its last condition, the `usual` release, an `earlier` one, or that a
+    change `between` two releases has come.
     """
 
-    supposes: Literal["trust", "usual", "earlier", "changed"]
+    supposes: Literal["trust", "condition", "usual", "earlier", "changed"]
     prediction: Prediction
     between: tuple[str, str] = ("", "")
 

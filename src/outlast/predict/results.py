@@ -78,6 +78,7 @@ class Span:
     `depends_on` names the assumed conditions that could change the verdict. `remedy` is advice that fits this file
     better than any record's, and `remarks` are sentences on what else shaped the route. If the release is older than
     all evidence on the route, the verdict is that of the release `known_from`, and `evidence` is `unknown`.
+    Where the verdict is `unknown`, a hook's code or other releases may suggest a `likely` one.
     """
 
     file: str
@@ -100,6 +101,7 @@ class Span:
     remedy: str = ""
     remarks: tuple[str, ...] = ()
     known_from: str | None = None
+    likely: Verdict | None = None
 
     @property
     def deciding_record(self) -> str | None:

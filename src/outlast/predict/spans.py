@@ -78,6 +78,7 @@ def _span(snapshot: Snapshot, load: Load, within: Range, supported: Support) -> 
         remedy=load.remedy,
         remarks=load.remarks,
         known_from=supported.known_from,
+        likely=load.likely,
     )
 
 

@@ -43,6 +43,7 @@ SPAN = table(
     cause=about("Why the text is absent. More may be added.", nullable(TEXT)),
     reason=TEXT,
     depends_on=DEPENDS_ON,
+    likely=optional(about("If `unknown`: what a hook's code or other releases suggest.", nullable(VERDICT))),
     known_from=optional(
         about("If the release is older than all evidence, the later one that this goes by.", nullable(TEXT))
     ),

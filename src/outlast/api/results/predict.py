@@ -60,6 +60,7 @@ class PredictSpan(TypedDict):
     cause: str | None
     reason: str
     depends_on: NotRequired[list[str]]
+    likely: NotRequired[Literal["survives", "returns", "lost", "cut", "ignored", "dormant", "unknown"] | None]
     known_from: NotRequired[str | None]
     remarks: NotRequired[list[str]]
 

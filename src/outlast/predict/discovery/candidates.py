@@ -145,7 +145,9 @@ def _refusal(context: HarnessContext, found: Found, load: Load) -> Load | None:
     if rule.eager and context.is_ignored(found.via, rule.ignore_files, context.top):
         return load.absent("excluded", f"{' or '.join(rule.ignore_files)} lists it")
     if rule.links == "folders-only" and context.snapshot.kind(_last_step(context, found.via)) == "link":
-        return load.absent("out-of-reach", f"{context.snapshot.display(found.via)} is a link: link its folder instead")
+        return load.absent(
+            "out-of-reach", f"{context.snapshot.display(found.via)} is a link", "Link its folder instead."
+        )
     if load.file != found.via and not found.in_home and not context.within(load.file, rule.links):
         bound = "start folder" if rule.links == "inside-start" else "project"
         return load.absent("out-of-reach", f"the link {context.snapshot.display(found.via)} leads out of the {bound}")
@@ -183,7 +185,9 @@ def is_excluded(context: HarnessContext, rule: Discovery, load: Load) -> bool:
 def invalidity(candidate: Candidate) -> str | None:
     """Why the harness throws the file away after reading it, if it does."""
     front_matter, text_format, skills = candidate.front_matter, candidate.format, candidate.skills
-    if front_matter.error and text_format and text_format.behaviour.invalid != "no-keys":
-        return f"its front matter cannot be parsed ({front_matter.error})"
     is_all_keys = text_format is not None and text_format.behaviour.front_matter == "toml-file"
-    return skill_fault(skills.behaviour, candidate.name, front_matter, is_all_keys=is_all_keys) if skills else None
+    fault = skill_fault(skills.behaviour, candidate.name, front_matter, is_all_keys=is_all_keys) if skills else None
+    is_strict = text_format is not None and text_format.behaviour.invalid != "no-keys"
+    if front_matter.error and (is_strict or (fault and not front_matter.values)):
+        return f"its front matter cannot be parsed ({front_matter.error})"
+    return fault

@@ -10,7 +10,14 @@ from outlast.predict.hooks.commands import HookRun, Printed, run_of
 from outlast.predict.hooks.definitions import Hook, defined_hooks, front_matter_hooks, stranded_hooks, stray_hooks
 from outlast.predict.hooks.shapes import may_be_heard, shape_to_print, why_dropped
 from outlast.predict.hooks.triggers import matcher_fault, on_other_event, presence, why_waiting
-from outlast.predict.hooks.unseen import in_front_matter, rest_of_scripts, unseen, whatever_it_prints, why_switched_off
+from outlast.predict.hooks.unseen import (
+    in_front_matter,
+    rest_of_scripts,
+    sends_stderr,
+    unseen,
+    whatever_it_prints,
+    why_switched_off,
+)
 from outlast.predict.loads import Load
 
 _NEVER_RUNS = ("cannot-run", "wrong-settings-file")
@@ -91,8 +98,7 @@ def _why_dropped(
         dropped = why_dropped(rule, event, text, is_stderr=printed[0].to_stderr, is_certain=run.is_certain)
     if dropped is None:
         return None, ""
-    blocking = context.conditions.varied(record, {**run.subject, "exit-code": 2}).behaviour
-    is_meant_to_block = printed[0].to_stderr and "stderr" in blocking.accepts
+    is_meant_to_block = printed[0].to_stderr and sends_stderr(context, run, run.hook.load.citing(record.id))
     remedy = "Exit with 2 to have stderr sent." if is_meant_to_block else shape_to_print(rule, event)
     return f"it exits with {run.exit_code}, and then {dropped}" if run.exit_code else dropped, remedy
 

@@ -28,7 +28,7 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
     reply, is_braced = _json_object(text), text.startswith("{") and text.endswith("}")
     plain = {
         "anything": True,
-        "text": reply is None,
+        "text": reply is None and (is_certain or not is_braced),
         "unbraced": not is_braced,
         "prose": not text.startswith(("{", "[")),
     }
@@ -45,7 +45,7 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
     if "prose" in rule.accepts and text.startswith("["):
         return f"its output begins with `[`, and {_BRACKET_FIRST}"
     if not any(_has_key(text, reply, key) for key in keys):
-        return _must_print(rule, event) + (", not `systemMessage`" if lookup(reply, "systemMessage") else "")
+        return _must_print(rule, event) + (", not `systemMessage`" if '"systemMessage"' in text else "")
     key = rule.event_key
     if key and lookup(reply, key.rpartition(".")[0]) is not None and lookup(reply, key) != event:
         return f"its JSON must have `{key}` set to {event}"

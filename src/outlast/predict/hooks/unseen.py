@@ -37,6 +37,8 @@ def whatever_it_prints(context: HarnessContext, run: HookRun, output: Applied[Ho
         return load.absent("not-printed", "the hook prints nothing")
     if present.start and not present.retouched:
         load = load.remarking("The hook does not run again after a compaction, so whatever it printed is then gone.")
+        unknown = unseen(context, run, rule, load)
+        return unknown if unknown.likely else unknown.changed(likely="lost")
     return unseen(context, run, rule, load)
 
 
@@ -55,9 +57,20 @@ def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) 
         unit = budget.unit if budget.unit in ("bytes", "characters", "lines") else None
         if unit and load.file in run.names and size(context.snapshot.content(load.file), unit) > budget.limit:
             reason = f"its {event} hook names it, but it is longer than the {limit} of output that arrive whole"
-            return load.unknown("gap", reason).changed(remedy=budget.remedy or "")
+            return load.unknown("gap", reason).changed(remedy=budget.remedy or "", likely="cut")
         load = load.remarking(f"Output of over {limit} does not arrive whole.")
-    return load.unknown("gap", doubt or _UNSEEN.format(event=event)).changed(remedy=remedy)
+    if b"stderr" in code or b"console.error" in code:
+        when = "is sent only if it exits with 2" if sends_stderr(context, run, load) else "is never sent"
+        load = load.remarking(f"What a {event} hook writes to stderr {when}.")
+    unknown = load.unknown("gap", doubt or _UNSEEN.format(event=event))
+    return unknown.changed(remedy=remedy, likely="ignored" if doubt and run.scripts else None)
+
+
+def sends_stderr(context: HarnessContext, run: HookRun, load: Load) -> bool:
+    """Whether the hook's stderr would be sent if it exited with 2."""
+    records = filter(None, (context.release.get(HookOutput, name) for name in load.records))
+    blocking = (context.conditions.varied(record, {**run.subject, "exit-code": 2}) for record in records)
+    return any("stderr" in each.behaviour.accepts for each in blocking)
 
 
 def in_front_matter(context: HarnessContext, run: HookRun) -> list[Load]:

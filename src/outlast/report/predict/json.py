@@ -31,6 +31,7 @@ def span_json(span: Span) -> dict[str, object]:
         "reason": span.reason,
         "depends_on": span.depends_on,
         "known_from": span.known_from,
+        "likely": span.likely,
         "remarks": [redact(each) for each in span.remarks],
     }
 

@@ -38,6 +38,10 @@ def _wording(explanation: Explanation, prediction: Prediction, verdict: Verdict)
     for other in (each for each in alternatives[prediction.scenario] if each.supposes == "changed"):
         if (then := verdict_on(survey, other.prediction, passages)) != verdict:
             return f"not known for {{}} ({verdict} in {other.between[0]}, {then} in {other.between[1]})"
+    likely = next((span.likely for span in spans if span.likely), "unknown")
+    if verdict == "unknown" != likely:
+        is_far = not release.is_of_measured_major
+        return f"not known for {{}} (in other releases: {likely})" if is_far else f"probably {likely} in {{}}"
     if verdict == "unknown" or not spans:
         return f"{verdict} in {{}}"
     is_for_agent = all(span.cause == "subagent-only" for span in spans)

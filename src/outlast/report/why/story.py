@@ -19,6 +19,7 @@ _NO_CAUSE = (
     "If it seems to be missing, the cause is not known: the model may have it and not follow it, or your release, "
     "flags or app may differ. `outlast probe --harness {}` tries your own copy."
 )
+_SUBJECTS = {"listing": "the description", "body": "the body"}
 _EDITS = {
     "at-once": "An edit shows in the next request.",
     "next-prompt": "An edit shows at the next prompt.",
@@ -41,22 +42,33 @@ def story(explanation: Explanation, prediction: Prediction, passage: Passage, *,
         yield _route(survey, release, span, with_lines=with_lines, with_fates=with_fates)
     if not spans:
         yield "Nothing on this line is sent: of such a file, only what a hook prints or a setting gives as text is."
-    yield from (remark for span in spans for remark in span.remarks)
-    yield from _problems(survey, prediction, passage, spans)
-    yield from _copies(explanation, prediction, passage)
-    yield from (f"This depends on {dependence(prediction, name)}" for span in spans for name in span.depends_on)
     others = explanation.alternatives[prediction.scenario]
-    yield from (sentence for other in others for sentence in _otherwise(survey, prediction, other, passage))
+    causes = [
+        *(_route(survey, release, span, with_lines=False, with_fates=False) for span in _unlisted(prediction, spans)),
+        *(remark for span in spans for remark in span.remarks),
+        *_problems(survey, prediction, passage, spans),
+        *_copies(explanation, prediction, passage),
+        *(f"This depends on {dependence(prediction, name)}" for span in spans for name in span.depends_on),
+        *(sentence for other in others for sentence in _otherwise(survey, prediction, other, passage)),
+    ]
+    yield from causes
     if any(other.supposes in ("usual", "changed") for other in others):
         return
     if release.is_older and any(is_borrowed(release, span) and any(span.present) for span in spans):
         yield "This release was not measured, and may have a fault of its own. If the text does not arrive, upgrade."
-    elif len(survey.predictions) == 1 and spans and all(span.verdict == "survives" for span in spans):
+    elif not causes and len(survey.predictions) == 1 and {span.verdict for span in spans} == {"survives"}:
         yield _NO_CAUSE.format(release.id)
 
 
+def _unlisted(prediction: Prediction, spans: list[Span]) -> list[Span]:
+    """The agent does not pick a skill whose description is cut, however well its body would fare."""
+    files = {span.file for span in spans if span.part == "body"}
+    cut = (span for span in prediction.spans if span.file in files and (span.part, span.verdict) == ("listing", "cut"))
+    return [span for span in cut if span not in spans][:1]
+
+
 def _route(survey: Survey, release: Release, span: Span, *, with_lines: bool, with_fates: bool) -> str:
-    subject = {"listing": "the description", "body": "the body"}.get(span.part, "it")
+    subject = _SUBJECTS.get(span.part, "it")
     subject += f" (lines {span.lines[0]}-{span.lines[1]})" if with_lines else ""
     subject = f"In {span.known_from}, {subject}" if span.known_from and not span.cause else subject.capitalize()
     is_loss = span.verdict not in ("survives", "dormant") and not span.is_markup
@@ -118,17 +130,23 @@ def _copies(explanation: Explanation, prediction: Prediction, passage: Passage) 
 
 def _otherwise(survey: Survey, prediction: Prediction, alternative: Alternative, passage: Passage) -> Iterator[str]:
     supposes, other, (before, after) = alternative
-    for span in routes_of(other, passage)[:1]:
-        answer = f"the verdict is `{span.verdict}`: it {_outcome(span)}."
-        if supposes == "changed":
+    routes, theirs = routes_of(prediction, passage), routes_of(other, passage)
+    told = {(span.part, span.verdict, span.cause) for span in (*routes, *_unlisted(prediction, routes))}
+    news = [span for span in (*theirs, *_unlisted(other, theirs)) if (span.part, span.verdict, span.cause) not in told]
+    for span in (news or theirs)[:1]:
+        answer = f"the verdict is `{span.verdict}`: {_SUBJECTS.get(span.part, 'it')} {_outcome(span)}"
+        answer += ", and is gone after a compaction." if span.verdict in ("lost", "returns") else "."
+        if supposes == "condition":
+            yield from [f"With `--assume {'='.join(other.scenario.conditions[-1])}`, {answer}"] if news else ()
+        elif supposes == "changed":
             yield f"This changed after {before} and by {after}. If this release has the change, {answer}"
         elif supposes != "trust":
             yield f"In {other.release.version} {answer}"
         elif other.scenario.trusted:
             remedy = span.cause and remedy_for(survey.snapshot, other.release, span)
             still = "Even then" if span.verdict == "ignored" else "Then"
-            if not any(each.cause in ("untrusted", "unapproved") for each in routes_of(prediction, passage)):
+            if not any(each.cause in ("untrusted", "unapproved") for each in routes):
                 still = "The project's own settings are not read until you trust it. Then"
             yield f"{still}, as `--trust yes` shows, it {_outcome(span)}. {remedy or ''}"
-        elif any(any(each.present) or each.verdict == "unknown" for each in routes_of(prediction, passage)):
+        elif any(any(each.present) or each.verdict == "unknown" for each in routes):
             yield "This assumes that you trust the project. If you have not, it does not load: try `--trust no`."
