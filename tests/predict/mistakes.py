@@ -96,6 +96,7 @@ LISTED = [
     ("gemini-cli", {".gemini/setting.json": '{"context": {"fileName": "A.md"}}', "A.md": RULE}, "file is not read"),
     ("aider", {".aider.conf.yml": "read: A.md", "A.md": RULE, "db/a": ""}, "in the start folder, where", "db"),
     ("aider", {"~/.aider.conf.yml": "read: A.md", ".aider.conf.yml": "read: B", "A.md": RULE}, "replaces that list"),
+    ("aider", {"~/.aider.conf.yml": "read: .aider.a.md", "~/.aider.a.md": RULE}, "in the start folder, where"),
     ("aider", {".aider.conf.yml": "read-only: A.md", "A.md": RULE}, "under `read-only`"),
     ("aider", {".aider.conf.yml": "read: A.md, B.md", "A.md": RULE}, "in one string"),
     ("opencode", {".opencode.json": '{"instructions": ["A.md"]}', "A.md": RULE}, "that file is not read"),

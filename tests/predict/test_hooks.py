@@ -56,6 +56,22 @@ def test_the_hooks_in_a_file_that_the_harness_refuses_are_still_listed(spoil):
     assert judged({SETTINGS: spoil(settings("echo Rule"))}) == ["cannot-run"]
 
 
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("sh $CLAUDE_PROJECT_DIR/a.sh", "cannot-run"),
+        ("sh /top/repo/my app/a.sh", "cannot-run"),
+        ('sh "$CLAUDE_PROJECT_DIR"/a.sh', None),
+        ("sh a.sh $CLAUDE_PROJECT_DIR", None),
+    ],
+)
+def test_a_path_with_a_space_needs_quotes(command, cause):
+    snapshot = snapshot_of({f"my app/{SETTINGS}": settings(command), "my app/a.sh": "echo Rule"})
+    assert [hook.cause for hook in judge_hooks(load_catalogue(), snapshot, Scenario("claude-code", "my app"))] == [
+        cause
+    ]
+
+
 def test_claude_code_reads_settings_that_powershell_saved_as_utf_16():
     assert judged({SETTINGS: ("\ufeff" + settings("echo Rule")).encode("utf-16-le")}) == [None]
 

@@ -23,6 +23,12 @@ def test_only_a_worktree_has_a_main_checkout(shop):
     assert main_checkout(take_snapshot(shop)) is None
 
 
+def test_why_finds_a_rule_that_only_the_main_checkout_has(shop, outlast):
+    write_files(shop, {"AGENTS.md": "Never push.\n"})
+    ran = outlast("why", "never push", shop.with_name("side"), "--harness", "codex-cli")
+    assert "it is in the main checkout" in ran.out
+
+
 def test_a_snapshot_that_is_kept_to_its_root_has_none(shop):
     assert main_checkout(take_snapshot(shop.with_name("side"), home=False, above_root=False)) is None
 

@@ -53,7 +53,7 @@ def effects(command: str) -> Effects:
     code, documents = _without_here_documents(command[:_MAX_COMMAND_LENGTH])
     code = re.sub(r"(?m)^[ \t]*+#.*", "", code)
     commands = _simple_commands(code)
-    unquoted = re.sub(r"""'[^']*+'|"[^"]*+\"""", "", code)
+    unquoted = without_quoted(code)
     does = Effects(
         documents, is_plain=commands is not None and "$(" not in code, is_certain=not _BRANCH.search(unquoted)
     )
@@ -71,6 +71,10 @@ def effects(command: str) -> Effects:
     ):
         does.exit_code = int(last[-1])
     return does
+
+
+def without_quoted(code: str) -> str:
+    return re.sub(r"""'[^']*+'|"[^"]*+\"""", "", code)
 
 
 def _note(does: Effects, words: list[str]) -> None:

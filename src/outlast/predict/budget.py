@@ -215,6 +215,8 @@ class _Limit:
     def _cut(self, load: Load) -> Load:
         unit = self.rule.unit.removesuffix("s")
         reason = f"past the {self.stated:,}-{unit} limit ({self.record.record.title})"
+        if self.rule.per == "total" and self.rule.reserved >= self.stated:
+            reason += ", which the harness fills by itself"
         reason += ", so the whole file is dropped" if self.rule.overflow == "drop-file" else ""
         if self.rule.stage == "load":
             return load.citing(self.record.id).absent("cut-at-load", reason)

@@ -48,9 +48,9 @@ def _around_project(survey: Survey, contexts: list[HarnessContext]) -> Iterator[
     in_home = sorted({folder[2:] for each in harnesses for folder in each.own_folders})
     signs = sorted({sign.partition("/")[0] for each in harnesses for sign in each.configured_by})
     names = (each for each in (*signs, *vocabulary(survey.catalogue, snapshot).patterns) if "/" not in each)
-    stems = {paths.stem_of(name).lower().removesuffix("s") for name in names if not name.startswith(".")}
+    stems = {name.lower().lstrip(".").partition(".")[0].removesuffix("s") for name in names}
     above = [folder for folder in paths.ancestors(snapshot.root)[1:] if folder not in snapshot.left_out]
-    holders = list(dict.fromkeys([*reversed(above), *filter(None, [snapshot.home])]))
+    holders = list(dict.fromkeys([*reversed(above), *filter(None, [snapshot.home, contexts[0].main])]))
     for via in (via for folder in holders for via in find_files(snapshot, folder, "*")):
         name = paths.name_of(via).lower()
         is_known = name in signs or name.lstrip(".").partition(".")[0].removesuffix("s") in stems

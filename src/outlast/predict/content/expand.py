@@ -31,7 +31,8 @@ def usable(context: HarnessContext, candidate: Candidate) -> Candidate:
         context.report("malformed-front-matter", load.file, error.line, message, text_format.id)
     if reason:
         unseen = None if front_matter.end else why_unseen(context.snapshot.content(load.file))
-        load = load.absent("invalid", f"its front matter {unseen}" if unseen else reason)
+        remedy = "Correct its keys." if text_format.behaviour.front_matter == "toml-file" else ""
+        load = load.absent("invalid", f"its front matter {unseen}" if unseen else reason, remedy)
     if off := context.conditions.why_off(text_format, load.subject):
         load = off.applied_to(load)
     return candidate._replace(load=load)

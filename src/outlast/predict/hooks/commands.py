@@ -11,7 +11,7 @@ from outlast.base.values import lookup, string
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.catalogue.kinds.plugins import Plugins
 from outlast.catalogue.model import Release
-from outlast.formats.shell import ONE_CAT, Effects, effects
+from outlast.formats.shell import ONE_CAT, Effects, effects, without_quoted
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.sources import Subject
 from outlast.predict.hooks.definitions import Hook
@@ -65,6 +65,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         checks = ((path, is_direct and rule.needs_execute_bit) for path, is_direct in started.items())
         for reason in filter(None, (_why_not_started(context, *each) for each in checks)):
             hook = hook._replace(load=hook.load.absent("cannot-run", reason))
+        hook = _with_split_path(context, rule, hook, does) or hook
         hook = _with_relative_path(context, hook, does) or _with_unset_variable(context, rule, hook, does) or hook
     printed = [
         Printed(hook.load, "".join(texts), texts is does.errors) for texts in (does.prints, does.errors) if texts
@@ -147,13 +148,29 @@ def _with_relative_path(context: HarnessContext, hook: Hook, does: Effects) -> H
     return None
 
 
-def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str | None:
-    """The absolute path that a word of the command means, if that can be told."""
+def _variables(context: HarnessContext, rule: Hooks, hook: Hook) -> dict[str, str]:
     folder = hook.meant_for or (context.start if rule.runs_in == "start" else context.snapshot.root)
-    values = dict.fromkeys(rule.folder_variables, folder) | {"HOME": "~", "GIT_ROOT": context.snapshot.root}
-    folder = paths.join(folder, string(lookup(dict(hook.load.subject), "hook.cwd")))
+    values = dict.fromkeys((*rule.folder_variables, "PWD"), folder) | {"HOME": "~", "GIT_ROOT": context.snapshot.root}
     if hook.plugin:
         values |= dict.fromkeys(hook.plugin.record.behaviour.root_variables, hook.plugin.folder)
+    return values
+
+
+def _with_split_path(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects) -> Hook | None:
+    """A hook whose script is in a folder with a space in its path, and that does not quote it."""
+    bare = without_quoted(hook.command)
+    for name, folder in _variables(context, rule, hook).items():
+        is_expanded = any(found[1] == name for found in _VARIABLE.finditer(bare)) and name in "".join(does.runs)
+        if " " in folder and does.runs and (is_expanded or f"{folder}/" in bare):
+            reason = "its script's path has a space and is not in quotes, so the shell splits it"
+            return hook._replace(load=hook.load.absent("cannot-run", reason, "Put the path in double quotes."))
+    return None
+
+
+def _path(context: HarnessContext, rule: Hooks, hook: Hook, written: str) -> str | None:
+    """The absolute path that a word of the command means, if that can be told."""
+    values = _variables(context, rule, hook)
+    folder = paths.join(values["PWD"], string(lookup(dict(hook.load.subject), "hook.cwd")))
     spelt = _VARIABLE.sub(lambda found: values.get(found[1], found[0]), written)
     path = context.with_tilde(spelt)
     return paths.join(folder, path) if path and not re.search(r"[$`%*?{\[\\]", path) else None

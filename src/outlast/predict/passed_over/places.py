@@ -117,6 +117,17 @@ class Places:
             return obstacle._replace(reason=f"{obstacle.reason}, and {self._the_root()}", remedy=remedy)
         return obstacle
 
+    def only_in_main_checkout(self, via: str, obstacle: Obstacle) -> Obstacle | None:
+        """A worktree has only what is committed on its branch."""
+        main, snapshot = self._context.main, self._context.snapshot
+        if not main or obstacle.cause != "out-of-reach" or not paths.is_inside(via, main):
+            return None
+        here = paths.join(snapshot.root, paths.relative(via, main))
+        if paths.is_inside(via, snapshot.root) or snapshot.resolve(here):
+            return None
+        reason = "it is in the main checkout, and this git worktree does not have it"
+        return obstacle._replace(reason=reason, remedy="Link it into the worktree, or commit it if the team shares it.")
+
     def _moved(self, via: str, search: Sought, right: str) -> Obstacle:
         context = self._context
         variables = (each for each in context.release.harness.home_variables if context.snapshot.environ.get(each.name))

@@ -52,6 +52,7 @@ class PassedOver:
                 loads.append(known[load.file])
                 continue
             obstacle = next(filter(None, self._obstacles(via, is_asked)), otherwise)
+            obstacle = self._places.only_in_main_checkout(via, obstacle) or obstacle
             if obstacle.cause == "gap":
                 loads.append(load.citing(*obstacle.records).unknown("gap", obstacle.reason))
             else:

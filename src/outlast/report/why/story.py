@@ -17,7 +17,7 @@ from outlast.report.why.answer import is_borrowed
 _MOST_PROBLEMS = 3
 _NO_CAUSE = (
     "If it seems to be missing, the cause is not known: the model may have it and not follow it, or your release, "
-    "flags or app may differ. `outlast probe --harness {}` tries your own copy."
+    "system, flags or app may differ. `outlast probe --harness {}` tries your own copy."
 )
 _SUBJECTS = {"listing": "the description", "body": "the body"}
 _EDITS = {
