@@ -1,6 +1,10 @@
 """A record's `types` say what a harness rejects, and the reason names the key at fault."""
 
+import json
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from outlast.catalogue.kinds.hooks import HookOutput
 from outlast.catalogue.loading import load_catalogue
@@ -61,3 +65,22 @@ def test_output_is_rejected_only_for_what_is_sure_to_be_printed(text, is_certain
 def test_a_skills_body_is_dropped_only_if_its_command_plainly_fails(body, reason):
     context = HarnessContext(load_catalogue(), snapshot_of({"a.md": body}), Scenario("claude-code"))
     assert after_its_commands(context, context.whole(located("a.md"))).reason.partition(" on ")[2] == reason
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=5),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["prompt", "tools", "name", "context"]), inner),
+    max_leaves=6,
+)
+
+
+@given(JSON, st.text(max_size=5))
+def test_output_that_is_sure_to_be_sent_is_never_rejected_on_one_branch_of_several(value, rest):
+    text = json.dumps(value) + rest
+    if why_dropped(OUTPUT, "Start", text, is_stderr=False, is_certain=True) is None:
+        assert why_dropped(OUTPUT, "Start", text, is_stderr=False, is_certain=False) is None
+
+
+@given(st.dictionaries(st.sampled_from(["prompt", "tools", "name", "colour"]), JSON))
+def test_a_table_passes_only_with_its_required_key_and_no_unknown_one(table):
+    assert type_fault(table, TYPES) or (isinstance(table["prompt"], str) and "colour" not in table)

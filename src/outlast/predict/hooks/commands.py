@@ -21,7 +21,7 @@ from outlast.project import paths
 _CRLF_SHEBANG = re.compile(rb"#![^\r\n]*+\r\n")
 _GIT_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel(?: 2>/dev/null)?(?: \|\| pwd)?\)")
 _VARIABLE = re.compile(r"\$\{?(\w++)(?::-[^{}]{0,100}+\}|\})?")
-_PATH_END = re.compile(rb"(?<![\w./-])(?:(?<=\$)\w++)?+([\w./-]{1,200}?\.(?:mdc?|txt|sh|py|[cm]?js))\b")
+_PATH_END = re.compile(rb"(?<![\w./-])(?>(?:(?<=\$)\w++)?)([\w./-]{1,200}?\.(?:mdc?|txt|sh|py|[cm]?js))\b")
 _MOST_WORDS, _MOST_CODE = 200, 256 * 1024
 _SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|z|da)?sh\b")
 
