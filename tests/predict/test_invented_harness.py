@@ -126,3 +126,8 @@ def test_a_release_between_two_that_differ_is_not_known(folder, outlast, tmp_pat
     project = write_files(tmp_path / "project", FILES)
     ran = outlast("why", "nested", project, "--catalogue", folder, "--harness", f"otter@{version}")
     assert ran.out.splitlines()[0] == answer
+
+
+def test_predict_says_that_it_assumes_the_earlier_of_two_releases(folder, outlast, tmp_path):
+    ran = outlast("predict", write_files(tmp_path / "project", FILES), "--catalogue", folder, "--harness", "otter@1.5")
+    assert "changed at an unknown point around Otter 1.5" in " ".join(ran.out.split())

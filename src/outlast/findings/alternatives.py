@@ -9,12 +9,12 @@ from outlast.catalogue.versions import version_key
 from outlast.predict.context.harness import TRUST_ASSUMED
 from outlast.predict.evaluate import predict_all
 from outlast.predict.locate import Alternative, Passage, routes_of
-from outlast.predict.results import Prediction
+from outlast.predict.results import BEST_FIRST, Prediction, Span
 from outlast.predict.scenario import Scenario
 from outlast.predict.survey import Survey
 
 # Each takes a prediction.
-_MOST_EARLIER_RELEASES = 4
+_MOST_EARLIER_RELEASES = 5
 
 
 def alternatives(survey: Survey, prediction: Prediction, passage: Passage, vias: list[str]) -> Iterator[Alternative]:
@@ -79,16 +79,23 @@ class _Question:
             yield Alternative("changed", other, (before, max((begun[name].since for name in names), key=version_key)))
 
     def in_earlier_release(self) -> Iterator[Alternative]:
-        """Where nothing is wrong in the usual release, the user may have an older one: the newest that differs."""
-        if any(span.verdict != "survives" for span in self._routes):
+        """Where the text loads in the usual release, the user may have an older one in which it fares worse."""
+        if not self._routes or any(span.cause for span in self._routes):
             return
-        names = (name for span in self._routes for name in (*span.records[:1], *span.records[-1:]))
-        cited = (self._survey.catalogue.records[name] for name in names)
-        # What only the oldest release on record did is too long ago to mention.
-        ends = {era.last_known for record in cited for era in record.eras[:-1] if era.last_known != record.first_known}
-        earlier = (each for each in ends if version_key(each) < version_key(self._release.version))
-        for version in sorted(earlier, key=version_key, reverse=True)[:_MOST_EARLIER_RELEASES]:
+        names = (name for span in self._routes for name in (*span.records[:1], *reversed(span.records)))
+        ends = dict.fromkeys(
+            era.last_known
+            for record in map(self._survey.catalogue.records.__getitem__, names)
+            for era in reversed(record.eras[:-1])
+            # What only the oldest release on record did is too long ago to mention.
+            if version_key(record.first_known) < version_key(era.last_known) < version_key(self._release.version)
+        )
+        for version in sorted(list(ends)[:_MOST_EARLIER_RELEASES], key=version_key, reverse=True):
             other = self._predicted(evolve(self._scenario, harness=f"{self._release.id}@{version}"))
-            if self._differs(other):
+            if _worst(routes_of(other, self._passage)) > _worst(self._routes):
                 yield Alternative("earlier", other)
                 return
+
+
+def _worst(spans: Sequence[Span]) -> int:
+    return max((BEST_FIRST.index(span.verdict) for span in spans), default=0)

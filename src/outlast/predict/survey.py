@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import attrs
 
@@ -90,7 +90,8 @@ def _first_rule(text: str, body: int) -> re.Match[str] | None:
     prose = (
         line for line in lines if text.count("```", 0, line.start()) % 2 == 0 and not line[0].startswith(("|", "@"))
     )
-    return min(prose, key=lambda line: not _RULE.match(line[0]), default=None)
+    first = next(prose, None)
+    return first and next((line for line in chain([first], prose) if _RULE.match(line[0])), first)
 
 
 def telling_routes(spans: Sequence[Span]) -> list[tuple[Range, Span]]:

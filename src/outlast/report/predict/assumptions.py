@@ -49,6 +49,13 @@ def uncertainties(survey: Survey, prediction: Prediction) -> list[str]:
             f"Not known for {first}{more}: {release_name(prediction.release)} was not measured, "
             f"so the verdict is that of {later} or later."
         )
+    release = prediction.release
+    unsettled = {record.id for record in release.records if record.may_have_begun(release.version)}
+    if open_files := {span.path for span in prediction.spans if not unsettled.isdisjoint(span.records)}:
+        sentences.append(
+            f"What decides {counted(len(open_files), 'file')} changed at an unknown point around "
+            f"{release_name(release)}. The earlier behaviour is assumed; `why` gives both."
+        )
     return sentences + unjudged(survey, [prediction])
 
 
