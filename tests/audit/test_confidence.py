@@ -128,3 +128,7 @@ def test_a_rule_in_a_standing_file_is_reported_only_if_the_summary_misquotes_it(
     file = Instructions("file", "CLAUDE.md", "# Style\n- Avoid dashes in prose; use commas.", "start", 0)
     findings = audit(conversation(file, "Hello.", summary(text)))[0].findings
     assert [judgement.verdict for item, judgement in findings if item.speaker == "file" and not item.is_rule] == found
+
+
+def test_a_question_mark_alone_is_no_rule():
+    assert confidences("??") == set()
