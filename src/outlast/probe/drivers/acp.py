@@ -26,7 +26,7 @@ class AcpDriver(Driver):
 
     @classmethod
     def environment(cls, workspace: Workspace) -> dict[str, str]:
-        return dict(cls.variables)
+        return {**cls.variables, "NODE_COMPILE_CACHE": str(workspace.cache / "node")}
 
     @classmethod
     def classify(cls, request: Request) -> Kind:
