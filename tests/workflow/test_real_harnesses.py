@@ -95,6 +95,10 @@ CASES = [
         "db/GEMINI.md",
         name="import-bom-crlf",
     ),
+    case("kilo", "list", {"AGENTS.md": OTHER, "db/AGENTS.md": RULE, **required("db/AGENTS.md")}, "db/AGENTS.md"),
+    case("kimi-code", "link", {"CLAUDE.md": RULE}, "CLAUDE.md"),
+    case("mistral-vibe", "link", {"CLAUDE.md": RULE}, "CLAUDE.md"),
+    case("pi", "link", {"GEMINI.md": RULE}, "GEMINI.md"),
     case("aider", "list", {"AGENTS.md": RULE}, "AGENTS.md"),
     case("opencode", "list", {"AGENTS.md": OTHER, "db/AGENTS.md": RULE, **required("db/AGENTS.md")}, "db/AGENTS.md"),
     case(
