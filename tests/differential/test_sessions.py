@@ -131,3 +131,10 @@ def test_a_gemini_command_needs_a_prompt_which_a_compaction_drops():
         session.compact()
         after = session.say("Carry on.")[0]
     assert [re.findall(r"CNRY-\w+", request.text) for request in (before, after)] == [["CNRY-ship"], []]
+
+
+@pytest.mark.all_harnesses
+@pytest.mark.parametrize("key", ["tools: Read, Grep", "color: blue", "mode: helper"])
+def test_an_agent_with_a_key_of_the_wrong_form_stops_opencode(key):
+    with pytest.raises(ProbeError, match=r"reviewer\.md"):
+        first_request("opencode", {"repo/.opencode/agents/reviewer.md": f"---\n{key}\n---\nReview it.\n"})
