@@ -58,7 +58,9 @@ def test_copilot_s_todo_list_returns_when_it_is_queried():
 def test_cline_s_task_list_returns_when_it_is_listed():
     with session_with("cline", {}) as session:
         add = call("team_task", action="create", title=TOKEN, description="Plan")
-        assert presence(session, add, call("team_task", action="list")) == "Y.Y"
+        # No turn ends while a task is open.
+        session.say("Plan.", [add, call("team_task", action="complete", taskId="task_0001", summary="Done")])
+        assert presence(session, Reply("Done."), call("team_task", action="list")) == "Y.Y"
 
 
 @pytest.mark.all_harnesses
