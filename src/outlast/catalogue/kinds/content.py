@@ -41,10 +41,13 @@ class Scope:
         "folder",
         values={"folder": "the one that was searched; for a file in the home, the start folder"},
     )
-    reach: Literal["anywhere", "inside-start", "nowhere"] = key(
+    reach: Literal["anywhere", "inside-start", "nowhere", "unread"] = key(
         "Where a read must be to count.",
         "anywhere",
-        values={"nowhere": "the file is only named, until the user attaches a match or the agent asks for it"},
+        values={
+            "nowhere": "the file is only named, until the user attaches a match or the agent asks for it",
+            "unread": "the file is only named, until the agent chooses to read it",
+        },
     )
     everything: tuple[str, ...] = key(
         "Globs that count as no scope when nothing else is listed, or `reach` is `nowhere`.", ()

@@ -35,6 +35,8 @@ def scoped_trigger(
     # Where no glob is compared with a read, none can take away from one that covers everything.
     if (any if scope.reach == "nowhere" else all)(glob in scope.everything for glob in written):
         return None
+    if scope.reach == "unread":
+        return _on_request(context, "when the agent chooses to read it")
     if scope.reach == "nowhere":
         return _on_request(context, f"when the agent asks for it, or the user attaches {', '.join(written)}")
     found, file, line = candidate.found, candidate.load.file, _line_of(context, candidate, key)

@@ -71,7 +71,7 @@ def _faults(node: object, parts: list[str], wanted: str | list[str], path: str) 
                 yield f"`{inner}` is not allowed: the keys are {_some(names)}"
             elif name in node:
                 yield from _faults(node[name], parts[1:], wanted, inner)
-            elif parts[0].endswith("!"):
+            elif parts[0].endswith("!") and node.keys().isdisjoint(names):
                 yield f"`{inner}` is missing"
 
 
