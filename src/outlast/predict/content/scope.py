@@ -35,10 +35,9 @@ def scoped_trigger(
     # Where no glob is compared with a read, none can take away from one that covers everything.
     if (any if scope.reach == "nowhere" else all)(glob in scope.everything for glob in written):
         return None
-    if scope.reach == "unread":
-        return _on_request(context, "when the agent chooses to read it")
-    if scope.reach == "nowhere":
-        return _on_request(context, f"when the agent asks for it, or the user attaches {', '.join(written)}")
+    if scope.reach == "nowhere" or scope.reach == "unread":
+        attached = f", or the user attaches {', '.join(written)}" if scope.reach == "nowhere" else ""
+        return _on_request(context, f"when the agent asks for it{attached}")
     found, file, line = candidate.found, candidate.load.file, _line_of(context, candidate, key)
     try:
         globs = compile_globs(written, scope.dialect)
