@@ -131,6 +131,7 @@ FRONT_MATTER = [
 HOOKS = [
     ("claude-code", claude_hook("PreToolUse", f"{ECHO} >&2; exit 1"), "Exit with 2"),
     ("claude-code", claude_hook("SessionStart", printing({"systemMessage": RULE})), "not `systemMessage`"),
+    ("claude-code", claude_hook("SessionStart", matcher="compact"), "does not run at start"),
     ("claude-code", claude_hook("sessionStart"), "Spell it SessionStart"),
     ("claude-code", claude_hook("SessionStarts"), "the nearest is SessionStart"),
     ("claude-code", claude_hook("SessionStart", matcher="start"), "its matcher `start` is not startup or compact"),
@@ -237,6 +238,7 @@ HARMLESS = [
     ("claude-code", {".claude/rules/a.mdc": RULE, ".claude/rules/a.md": OWN}, "a.md exists, so add this text to it."),
     ("claude-code", {".claude/skill/ship/SKILL.md": SKILL, ".claude/skills/a/SKILL.md": OWN}, "Merge what is in"),
     ("claude-code", {"docs/a.md": RULE, "AGENTS.md": OWN}, "A new CLAUDE.md hides AGENTS.md"),
+    ("claude-code", {"claude.md": RULE, "AGENTS.md": OWN}, "A new CLAUDE.md hides AGENTS.md"),
     ("copilot-cli", {"~/.claude/skills/ship/SKILL.md": SKILL}, "Link or copy it there."),
 ]
 MISTAKES = [*UNDESCRIBED, *HARMLESS, *MISPLACED, *LISTED, *FRONT_MATTER, *HOOKS, *PLUGINS, *ASSUMED]

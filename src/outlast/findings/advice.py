@@ -23,8 +23,9 @@ def remedy_for(snapshot: Snapshot, release: Release, span: Span) -> str | None:
     if remedy is None:
         return None
     hidden = snapshot.derived(("would hide", release.id, release.version), lambda: _would_hide(snapshot, release))
+    advised = f"{remedy} {span.reason}" if span.cause == "misnamed" else remedy
     for name, file in hidden.items():
-        if file != span.file and re.search(rf"(?<![\w./@-]){re.escape(name)}", remedy):
+        if file != span.file and re.search(rf"(?<![\w./@-]){re.escape(name)}", advised):
             return f"{remedy} A new {name} hides {snapshot.display(file)}, so it must hold or import that too."
     return remedy
 

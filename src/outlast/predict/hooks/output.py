@@ -129,5 +129,8 @@ def _output(
             yield load.absent("not-triggered", why_waiting(hook.event, hook.matcher, rule))
         elif not printed or not (is_meant or present.compacted):
             yield whatever_it_prints(context, run, record, load) if not printed else unseen(context, run, rule, load)
+        elif "start" in rule.fires and not (present.start or after_compaction_only):
+            late = f"It does not run at start, as its matcher is `{hook.matcher}`."
+            yield load.changed(present=present).remarking(late)
         else:
             yield load.changed(present=present)
