@@ -47,6 +47,14 @@ def test_opencode_forgets_its_todo_list():
         assert presence(session, call("todowrite", todos=[todo])) == "Y.."
 
 
+@pytest.mark.real_harness
+def test_codex_forgets_its_plan():
+    with session_with("codex-cli", {"home/.codex/config.toml": "tools.update_plan.enabled = true"}) as session:
+        update = call("exec", f"await tools.update_plan({{plan: [{{step: '{TOKEN}', status: 'pending'}}]}});")
+        assert presence(session, update) == "Y.."
+        assert not any("Script failed" in request.text for request in session.model.requests)
+
+
 @pytest.mark.all_harnesses
 def test_copilot_s_todo_list_returns_when_it_is_queried():
     with session_with("copilot-cli", {}) as session:
