@@ -125,6 +125,7 @@ FRONT_MATTER = [
         },
         "only when a runs as a subagent",
     ),
+    ("claude-code", {".claude/skills/ship/SKILL.md": SKILL.replace("a release", "#1")}, "ends at ` #`"),
     ("codex-cli", {".agents/skills/ship/SKILL.md": SKILL.replace("\n---", "")}, "never closed"),
     ("copilot-cli", {".github/instructions/a.instructions.md": f"---\napplyto: db/**\n---\n{RULE}"}, "`applyTo`"),
 ]
@@ -132,6 +133,16 @@ HOOKS = [
     ("claude-code", claude_hook("PreToolUse", f"{ECHO} >&2; exit 1"), "Exit with 2"),
     ("claude-code", claude_hook("SessionStart", printing({"systemMessage": RULE})), "not `systemMessage`"),
     ("claude-code", claude_hook("SessionStart", matcher="compact"), "does not run at start"),
+    (
+        "claude-code",
+        claude_hook("UserPromptSubmit", "cd bin && npx tsx a.ts") | {"bin/a.ts": f"console.error('{RULE}')"},
+        "writes to stderr is never sent",
+    ),
+    (
+        "claude-code",
+        claude_hook("Stop", "node a.js") | {"a.js": f"require('./reply')('{RULE}')"},
+        "Unknown in Claude Code",
+    ),
     ("claude-code", claude_hook("sessionStart"), "Spell it SessionStart"),
     ("claude-code", claude_hook("SessionStarts"), "the nearest is SessionStart"),
     ("claude-code", claude_hook("SessionStart", matcher="start"), "its matcher `start` is not startup or compact"),

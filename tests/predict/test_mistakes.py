@@ -29,3 +29,9 @@ def answer(harness, files, setting="."):
 def test_the_true_cause_is_given(mistake):
     harness, files, cause, *setting = mistake
     assert cause in answer(harness, files, *setting)
+
+
+def test_an_empty_file_is_said_to_be_empty():
+    options = SessionOptions(start=located("."), harnesses=["claude-code"])
+    explanation = explain(CHOICE, snapshot_of({"CLAUDE.md": ""}), options, located("CLAUDE.md"))
+    assert "it is empty" in render(explanation, View(Terminal(), everything=False))

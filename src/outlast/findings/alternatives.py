@@ -51,9 +51,10 @@ class _Question:
                 yield Alternative("trust", other)
 
     def with_other_conditions(self) -> Iterator[Alternative]:
-        """Each that was only assumed, and that some of the file depends on."""
+        """Each that was only assumed, and that the passage depends on; or its file, if nothing else is wrong."""
         spans = (span for span in self._prediction.spans if span.file == self._passage.file)
-        names = {name for span in spans for name in span.depends_on}
+        has_cause = any(span.cause for span in self._routes)
+        names = {name for span in (self._routes if has_cause else spans) for name in span.depends_on}
         for condition in (each for each in self._prediction.conditions if each.name in names):
             for choice in [each for each in condition.choices if each != condition.value][:1]:
                 supposed = evolve(self._scenario, conditions=(*self._scenario.conditions, (condition.name, choice)))

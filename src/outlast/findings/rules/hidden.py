@@ -100,7 +100,7 @@ HIDDEN_FILE = Rule(
     "hidden-file",
     "warning",
     "Another file stops this one from loading.",
-    "Import it from the file that hides it, or merge the two.",
+    "Merge it into the file that hides it.",
     stage=Stage.NEVER_LOADS,
     is_fixable=True,
     matches=caused_by("hidden"),

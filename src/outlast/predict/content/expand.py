@@ -64,11 +64,16 @@ def value_ranges(context: HarnessContext, candidate: Candidate, keys: tuple[str,
     for key in keys:
         if front_matter.values.get(key) and key in front_matter.ranges:
             begin, end = front_matter.ranges[key]
-            # In an unquoted value, YAML takes ` #` for the start of a comment.
-            commented = b" #" in data[begin:end] and "#" not in str(front_matter.values[key])
-            written = data[begin:end].partition(b" #")[0] if commented else data[begin:end]
+            written = data[begin:end].partition(b" #")[0] if is_commented(context, candidate, key) else data[begin:end]
             ranges.append((begin, begin + len(written.rstrip())))
     return sorted(ranges)
+
+
+def is_commented(context: HarnessContext, candidate: Candidate, key: str) -> bool:
+    """In an unquoted value, YAML takes ` #` for the start of a comment."""
+    begin, end = candidate.front_matter.ranges.get(key, (0, 0))
+    written = context.snapshot.content(candidate.load.file)[begin:end]
+    return b" #" in written and "#" not in str(candidate.front_matter.values.get(key))
 
 
 def expand(context: HarnessContext, candidate: Candidate) -> Iterator[Load]:

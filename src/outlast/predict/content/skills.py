@@ -11,7 +11,7 @@ from outlast.catalogue.kinds.plugins import Subagent
 from outlast.catalogue.records import Applied
 from outlast.formats.markdown import find_mentions
 from outlast.predict.compact import sent
-from outlast.predict.content.expand import send, value_ranges
+from outlast.predict.content.expand import is_commented, send, value_ranges
 from outlast.predict.content.inline_commands import after_its_commands
 from outlast.predict.content.scope import scoped_trigger
 from outlast.predict.context.harness import HarnessContext
@@ -112,6 +112,8 @@ def _why_unlisted(context: HarnessContext, skill: Candidate, record: Applied[Ski
     elif "description" in rule.listed and not skill.front_matter.values.get("description"):
         instead = "nothing" if rule.description_fallback == "none" else "only its opening words"
         yield f"It has no `description` that can be read, so the agent has {instead} to choose it by."
+    elif "description" in rule.listed and is_commented(context, skill, "description"):
+        yield "Its description ends at ` #`, where YAML starts a comment: put it in quotes."
 
 
 def mentioned_files(context: HarnessContext, skill: Candidate) -> Iterator[Load]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import attrs
 
@@ -21,7 +22,7 @@ from outlast.project import paths
 _CRLF_SHEBANG = re.compile(rb"#![^\r\n]*+\r\n")
 _GIT_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel(?: 2>/dev/null)?(?: \|\| pwd)?\)")
 _VARIABLE = re.compile(r"\$\{?(\w++)(?::-[^{}]{0,100}+\}|\})?")
-_PATH_END = re.compile(rb"(?<![\w./-])(?>(?:(?<=\$)\w++)?)([\w./-]{1,200}?\.(?:mdc?|txt|sh|py|[cm]?js))\b")
+_PATH_END = re.compile(rb"(?<![\w./-])(?>(?:(?<=\$)\w++)?)([\w./-]{1,200}?\.(?:mdc?|txt|sh|py|[cm]?js|ts|ps1|rb))\b")
 _MOST_WORDS, _MOST_CODE = 200, 256 * 1024
 _SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|z|da)?sh\b")
 
@@ -94,7 +95,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         printed += _shown_files(context, rule, hook, inner, file)
         is_plain &= _is_all_placed(context, rule, hook, inner)
     named = () if is_plain else (_path(context, rule, hook, word) for word in set(words) if "." in word)
-    guessed = [] if is_plain else list(filter(snapshot.file_at, _perhaps_named(context, hook, scripts)))
+    guessed = [] if is_plain else list(filter(snapshot.file_at, _perhaps_named(context, rule, hook, does, scripts)))
     for path in guessed:
         context.allow_quoting(path, hook.load.file)
     names = sorted(set(filter(None, map(snapshot.file_at, filter(None, (*named, *guessed))))) - set(scripts))
@@ -105,12 +106,15 @@ def _is_all_placed(context: HarnessContext, rule: Hooks, hook: Hook, does: Effec
     return all(_path(context, rule, hook, written) for written in does.shows)
 
 
-def _perhaps_named(context: HarnessContext, hook: Hook, scripts: list[str]) -> Iterator[str]:
+def _perhaps_named(
+    context: HarnessContext, rule: Hooks, hook: Hook, does: Effects, scripts: list[str]
+) -> Iterator[str]:
     """A program puts its paths together, so the end of each is tried from the folders that it may start from."""
     snapshot = context.snapshot
     code = b"\n".join([hook.command.encode(errors="replace"), *map(snapshot.content, scripts)])[:_MOST_CODE]
     folders = [context.start, snapshot.root, *([hook.plugin.folder] if hook.plugin else [])]
     folders += (folder for script in scripts for folder in paths.ancestors(paths.parent(script))[-2:])
+    folders += filter(None, (_path(context, rule, hook, to) for word, to in pairwise(does.words) if word == "cd"))
     for end in list(dict.fromkeys(found[1] for found in _PATH_END.finditer(code)))[:_MOST_WORDS]:
         yield from (paths.join(folder, end.decode().lstrip("/")) for folder in dict.fromkeys(folders))
 

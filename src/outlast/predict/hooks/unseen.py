@@ -1,11 +1,13 @@
 """What can be said of a hook whose output is made by a program, and of the parts of a script that are not printed."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from outlast.base.ranges import locate, merged, size, without
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.hooks import HookOutput
 from outlast.catalogue.records import Applied
+from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.hooks.commands import HookRun
 from outlast.predict.hooks.shapes import doubt_about, is_meant_as_context, shape_to_print, what_to_look_for, why_dropped
@@ -13,6 +15,7 @@ from outlast.predict.hooks.triggers import presence, why_waiting
 from outlast.predict.loads import Load
 
 _UNSEEN = "its {event} hook may print something, but only running it would tell"
+_OWN_MODULE = re.compile(rb"""(?:require\(|import\(|from )["']?\.|sys\.path""")
 _NOT_PRINTED = "the hook does not print this to its standard output"
 
 
@@ -45,7 +48,8 @@ def whatever_it_prints(context: HarnessContext, run: HookRun, output: Applied[Ho
 def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) -> Load:
     """With what the program's code suggests."""
     event = run.hook.event
-    code = b"".join([*map(context.snapshot.content, run.scripts), run.hook.command.encode(errors="replace")])
+    programs = [*run.scripts, *(name for name in run.names if name.endswith(SCRIPT_ENDINGS))]
+    code = b"".join([*map(context.snapshot.content, programs), run.hook.command.encode(errors="replace")])
     doubt = doubt_about(rule, event, code)
     if doubt and run.scripts and is_meant_as_context(code) and load.file in run.scripts:
         message, remedy = f"probably adds nothing: {doubt}", shape_to_print(rule, event)
@@ -55,7 +59,11 @@ def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) 
     for budget in (context.conditions.varied(each, load.subject).behaviour for each in budgets):
         limit = f"{budget.limit:,} {budget.unit}"
         unit = budget.unit if budget.unit in ("bytes", "characters", "lines") else None
-        if unit and load.file in run.names and size(context.snapshot.content(load.file), unit) > budget.limit:
+        if (
+            unit
+            and load.file in set(run.names) - set(programs)
+            and size(context.snapshot.content(load.file), unit) > budget.limit
+        ):
             reason = f"its {event} hook names it, but it is longer than the {limit} of output that arrive whole"
             return load.unknown("gap", reason).changed(remedy=budget.remedy or "", likely="cut")
         load = load.remarking(f"Output of over {limit} does not arrive whole.")
@@ -63,7 +71,8 @@ def unseen(context: HarnessContext, run: HookRun, rule: HookOutput, load: Load) 
         when = "is sent only if it exits with 2" if sends_stderr(context, run, load) else "is never sent"
         load = load.remarking(f"What a {event} hook writes to stderr {when}.")
     unknown = load.unknown("gap", doubt or _UNSEEN.format(event=event))
-    return unknown.changed(remedy=remedy, likely="ignored" if doubt and run.scripts else None)
+    is_all_seen = (programs or is_meant_as_context(code)) and not _OWN_MODULE.search(code)
+    return unknown.changed(remedy=remedy, likely="ignored" if doubt and is_all_seen else None)
 
 
 def sends_stderr(context: HarnessContext, run: HookRun, load: Load) -> bool:

@@ -79,6 +79,8 @@ class PassedOver:
         """The most telling first."""
         context, places, loads = self._context, self._places, self._loads
         is_outside = not paths.is_inside(via, context.snapshot.root)
+        if is_asked and context.snapshot.read(context.whole(via).file) == b"":
+            yield Obstacle("not-searched", "it is empty", remedy="Write the text in it.")
         if is_asked or any(file.via == via for file in context.settings.files):
             yield as_settings(context, via)
         yield next((obstacle for glob, obstacle in self._idle_entries if glob.matches(via.split("/"))), None)

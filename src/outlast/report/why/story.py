@@ -9,7 +9,7 @@ from outlast.findings.advice import remedy_for
 from outlast.findings.predicted import problem_remedy, usual_remedy
 from outlast.predict.context.conditions import MEND_THE_PLUGIN
 from outlast.predict.locate import Alternative, Explanation, Passage, routes_of
-from outlast.predict.results import Prediction, Span
+from outlast.predict.results import BEST_FIRST, Prediction, Span
 from outlast.predict.survey import Survey
 from outlast.report.predict.assumptions import dependence
 from outlast.report.why.answer import is_borrowed
@@ -133,7 +133,7 @@ def _otherwise(survey: Survey, prediction: Prediction, alternative: Alternative,
     routes, theirs = routes_of(prediction, passage), routes_of(other, passage)
     told = {(span.part, span.verdict, span.cause) for span in (*routes, *_unlisted(prediction, routes))}
     news = [span for span in (*theirs, *_unlisted(other, theirs)) if (span.part, span.verdict, span.cause) not in told]
-    for span in (news or theirs)[:1]:
+    for span in sorted(news, key=lambda span: -BEST_FIRST.index(span.verdict))[:1] or theirs[:1]:
         answer = f"the verdict is `{span.verdict}`: {_SUBJECTS.get(span.part, 'it')} {_outcome(span)}"
         answer += ", and is gone after a compaction." if span.verdict in ("lost", "returns") else "."
         if supposes == "condition":
