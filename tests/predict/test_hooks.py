@@ -10,7 +10,7 @@ from outlast.catalogue.loading import load_catalogue
 from outlast.formats.shell import Effects, effects
 from outlast.predict.hook_judgement import judge_hooks
 from outlast.predict.scenario import Scenario
-from tests.predict.support import causes, predicted, snapshot_of
+from tests.predict.support import causes, located, predicted, snapshot_of
 
 SETTINGS = ".claude/settings.json"
 
@@ -146,3 +146,10 @@ def test_from_a_subfolder_the_roots_hooks_are_named_as_out_of_reach():
 def test_what_another_program_prints_is_unknown_even_if_its_hook_runs_again():
     prediction = predicted("claude-code", {SETTINGS: settings("node say.mjs"), "say.mjs": "console.log(1)"})
     assert [span.verdict for span in prediction.spans] == ["unknown"]
+
+
+@pytest.mark.parametrize(("script", "is_quotable"), [("~/.claude/a.js", True), ("a.js", False)])
+def test_only_the_users_own_program_earns_a_file_that_it_names_a_quotation(script, is_quotable):
+    files = {f"~/{SETTINGS}": settings(f"node {script}"), ".gitignore": "notes.md\n", "notes.md": "Secret"}
+    prediction = predicted("claude-code", files | {script: "read('notes.md')"})
+    assert (located("notes.md") in prediction.found_by_harness) == is_quotable
