@@ -26,9 +26,10 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
         return f"what a {event} hook prints is not added to the conversation"
     text = text.strip().removesuffix("\\n")
     reply, is_braced = _json_object(text), text.startswith("{") and text.endswith("}")
+    malformed = _syntax_fault(event, text) if is_certain else None
     plain = {
         "anything": True,
-        "text": reply is None and (is_certain or not is_braced),
+        "text": bool(malformed) or (reply is None and (is_certain or not is_braced)),
         "unbraced": not is_braced,
         "prose": not text.startswith(("{", "[")),
     }
@@ -51,7 +52,7 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
         return f"its JSON must have `{key}` set to {event}"
     if isinstance(reply, dict) and (fault := type_fault(reply, rule.types)):
         return f"in its JSON, {fault}"
-    return _syntax_fault(event, text) if rule.types and is_certain else None
+    return malformed if rule.types else None
 
 
 def _syntax_fault(event: str, text: str) -> str | None:
