@@ -227,6 +227,8 @@ ASSUMED = [
     ("claude-code", {"AGENTS.md": RULE}, "In 2.1.280 the verdict is `ignored`"),
     ("claude-code@2.1.301", {"CLAUDE.md": RULE}, "Not measured for Claude Code 2.1.301 (in the nearest that were"),
     ("codex-cli", {".agents/skills/ship/SKILL.md": SKILL.replace("Ships", "Use: ships")}, "In 0.141.0 the verdict is"),
+    ("claude-code", {"CLAUDE.md": "@a.md", "a.md": RULE, "db/a": ""}, "but survives if imports-approved=yes", "db"),
+    ("claude-code@2.1.301", {"db/CLAUDE.md": RULE}, "Returns in the releases nearest Claude Code 2.1.301"),
     ("claude-code", CROWDED, "With `--assume window=200000`, the verdict is `cut`: the description is cut"),
     ("claude-code", {".claude/agents/ship.md": SKILL}, "Sent only to its own agent in Claude Code"),
     ("gemini-cli", {"GEMINI.md": RULE}, "This assumes that you trust the project"),

@@ -120,9 +120,9 @@ def test_the_evaluator_names_no_harness_and_no_instruction_file():
 
 @pytest.mark.parametrize(
     ("version", "answer"),
-    [("1.0", "Lost in Otter 1.0."), ("1.5", "Not known for Otter 1.5 (lost in 1.0, returns in 2.0).")],
+    [("1.0", "Lost in Otter 1.0."), ("1.5", "Perhaps lost in Otter 1.5 (lost in 1.0, returns in 2.0).")],
 )
-def test_a_release_between_two_that_differ_is_not_known(folder, outlast, tmp_path, version, answer):
+def test_a_release_between_two_that_differ_gets_both_answers(folder, outlast, tmp_path, version, answer):
     project = write_files(tmp_path / "project", FILES)
     ran = outlast("why", "nested", project, "--catalogue", folder, "--harness", f"otter@{version}")
     assert ran.out.splitlines()[0] == answer

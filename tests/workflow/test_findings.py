@@ -9,6 +9,7 @@ from outlast.base.files import MAX_FILE_BYTES
 from outlast.findings.lines import MAX_LINES, lines_of
 from outlast.findings.opening import open_repository
 from outlast.predict.context.limits import MAX_PARSED_BYTES
+from tests.support import write_files
 from tests.workflow.support import CODEX_LIMIT, OTHER, RULE, filler, harness_options, scoped, skill
 
 CODE = {"db/schema.sql": "select 1;\n"}
@@ -260,3 +261,11 @@ def test_nothing_in_the_home_or_above_the_root_counts(repository, home, tmp_path
 def test_any_folder_of_the_repository_gives_the_same_report(repository, outlast):
     repository.write({"AGENTS.md": filler(CODEX_LIMIT) + RULE, **CODE})
     assert outlast("check", repository.folder / "db") == repository.run("check")
+
+
+def test_an_agent_that_stops_the_harness_is_one_error(outlast, tmp_path):
+    files = {".git/HEAD": "", "AGENTS.md": RULE, ".opencode/agents/a.md": scoped("color: blue")}
+    ran = outlast("check", write_files(tmp_path / "shop", files), "--harness", "opencode", "--format", "json")
+    assert [(each["id"], each["severity"]) for each in json.loads(ran.out)["findings"]] == [
+        ("malformed-settings", "error")
+    ]

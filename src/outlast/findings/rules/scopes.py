@@ -27,6 +27,7 @@ DROPPED_FILE = Rule(
     "Fix its front matter.",
     stage=Stage.NEVER_LOADS,
     matches=caused_by("invalid"),
+    is_moot=lambda repository, finding: (finding.harness, finding.file) in repository.malformed_settings,
 )
 FOREIGN_KEY = Rule(
     "foreign-key",

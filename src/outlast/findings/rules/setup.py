@@ -29,7 +29,10 @@ UNREADABLE = Rule(
     "Until it can be read, this report says nothing about it.",
 )
 MALFORMED_SETTINGS = Rule(
-    "malformed-settings", "error", "A harness cannot parse one of its settings files.", "Fix the file."
+    "malformed-settings",
+    "error",
+    "A harness refuses a settings file, or an agent's file stops it from starting.",
+    "Fix the file.",
 )
 MISPLACED_KEY = Rule(
     "misplaced-key", "warning", "A key that changes what loads is in the wrong table, or is spelt in another way."

@@ -29,6 +29,8 @@ def all_loads(context: HarnessContext) -> list[Load]:
         reason = f"the harness does not start until {context.snapshot.display(fatal.load.via)} is fixed"
         stopped = (load.citing(*fatal.load.records[1:2]).absent("harness-fails", reason) for load in loads)
         own = fatal.load.absent("invalid", f"{fatal.load.reason}, which stops the harness from starting")
+        message = f"{fatal.load.reason}, so {context.release.harness.name} does not start"
+        context.report("malformed-settings", own.file, 1, message, *own.records)
         loads = [own, *(load for load in stopped if load.file != own.file)]
     return list(map(context.unless_broken, loads))
 

@@ -31,27 +31,39 @@ def is_borrowed(release: Release, span: Span) -> bool:
 def _wording(explanation: Explanation, prediction: Prediction, verdict: Verdict) -> str:
     """A clause with `{}` for the harnesses' names.
 
-    A loss that other releases show is the likely cause in this one too. That they lose nothing says less.
+    An obstacle in other releases is the likely cause in this one too. That they have none says less.
     """
     (survey, passages, alternatives), release = explanation, prediction.release
     spans = [span for passage in passages for span in routes_of(prediction, passage) if span.verdict == verdict]
-    for other in (each for each in alternatives[prediction.scenario] if each.supposes == "changed"):
-        if (then := verdict_on(survey, other.prediction, passages)) != verdict:
-            return f"not known for {{}} ({verdict} in {other.between[0]}, {then} in {other.between[1]})"
+    others = ((each, verdict_on(survey, each.prediction, passages)) for each in alternatives[prediction.scenario])
+    differing = {each.supposes: (each, then) for each, then in others if then != verdict}
+    if "changed" in differing:
+        (_, _, (before, after)), then = differing["changed"]
+        return f"perhaps {max(verdict, then, key=BEST_FIRST.index)} in {{}} ({verdict} in {before}, {then} in {after})"
     likely = next((span.likely for span in spans if span.likely), "unknown")
     if verdict == "unknown" != likely:
         is_far = not release.is_of_measured_major
         return f"not known for {{}} (in other releases: {likely})" if is_far else f"probably {likely} in {{}}"
-    if verdict == "unknown" or not spans:
-        return f"{verdict} in {{}}"
+    wording = _as_far_as_measured(release, verdict, spans) if spans and verdict != "unknown" else f"{verdict} in {{}}"
+    if "condition" in differing:
+        (_, other, _), then = differing["condition"]
+        wording += f", but {then} if {'='.join(other.scenario.conditions[-1])}"
+    return wording
+
+
+def _as_far_as_measured(release: Release, verdict: Verdict, spans: Sequence[Span]) -> str:
     is_for_agent = all(span.cause == "subagent-only" for span in spans)
     told = "sent only to its own agent" if is_for_agent else verdict
     if (verdict != "ignored" or is_for_agent) and all(release.known_from(span.records[:1]) for span in spans):
         return f"not known for {{}} (in later releases: {told})"
-    if not (release.version != release.harness.release and any(is_borrowed(release, span) for span in spans)):
+    if release.version == release.harness.release or not any(is_borrowed(release, span) for span in spans):
         return f"{told} in {{}}"
-    is_no_loss = verdict == "survives" or is_for_agent
-    return f"not measured for {{}} (in the nearest that were: {told})" if is_no_loss else f"probably {told} in {{}}"
+    if verdict == "survives" or is_for_agent:
+        return f"not measured for {{}} (in the nearest that were: {told})"
+    has_obstacle = any(span.cause for span in spans)
+    return (
+        f"probably {told} in {{}}" if has_obstacle else f"{told} in the releases nearest {{}}, which was not measured"
+    )
 
 
 def in_one_line(explanation: Explanation, width: int) -> str:
@@ -68,7 +80,7 @@ def in_one_line(explanation: Explanation, width: int) -> str:
     for group in (None, *(largest if survey.predictions[1:] else ())):
         if group:
             who[group] = counted(len(groups[group]), "harness", "harnesses")
-        answer = "; ".join(wording.format(names) for (_, wording), names in who.items())
+        answer = "; ".join(wording.replace("{}", names, 1) for (_, wording), names in who.items())
         if len(answer) < width:
             break
     return f"{answer[0].upper()}{answer[1:]}."
