@@ -50,6 +50,29 @@ def test_an_order_in_somebody_elses_text_is_not_firm(opening, confidence):
     assert [item.confidence for item in message_items(text, "user") if "intercept" in item.text] == [confidence]
 
 
+@pytest.mark.parametrize(
+    ("opening", "turn", "sentences", "confidence"),
+    [
+        ("# Logging guide", 1, 6, "possible"),
+        ("Logging guide\n<context>\nA guide.\n</context>", 1, 6, "possible"),
+        ("## Findings", 3, 6, "possible"),
+        ("Read on.", 3, 40, "possible"),
+        ("## Task", 1, 6, "firm"),
+        ("Speed it up.", 1, 40, "firm"),
+        ("# Task", 1, 2, "firm"),
+        ("# Task\n## Rules", 3, 6, "firm"),
+    ],
+)
+def test_an_order_in_a_pasted_document_is_not_firm(opening, turn, sentences, confidence):
+    text = f"{opening}\nNever log tokens.\n" + "\n".join(f"Layer {n} is slow." for n in range(sentences))
+    assert [item.confidence for item in message_items(text, "user", turn) if "tokens" in item.text] == [confidence]
+
+
+def test_a_list_of_what_not_to_do_is_firm():
+    items = message_items("## What NOT to do\n- No lint configs. The defaults are enough.", "user", 1)
+    assert [item.text for item in items if item.is_rule] == ["No lint configs."]
+
+
 def test_a_rule_is_judged_in_its_own_language():
     assert [pair for pair in pairs("firm and kept by") if judge(firm_rule(pair[0]), pair[1]).verdict != "kept"] == []
     assert [pair for pair in pairs("firm and lost in") if not judge(firm_rule(pair[0]), pair[1]).is_loss] == []
@@ -85,11 +108,11 @@ def test_in_a_long_message_only_a_plain_order_is_firm():
     )
 
 
-def test_a_lone_order_inside_a_long_paste_is_not_firm_but_one_of_several_is():
+def test_a_lone_order_inside_a_long_paste_is_not_firm_but_one_of_several_in_the_first_prompt_is():
     page = "The tool reads a file. " * 40
     orders = "Never edit it by hand. Do not rename it. Always sort it."
     assert confidences(f"{page}Do not sell my information. {page}") == {"possible"}
-    assert confidences(f"{page}{orders} {page}") >= {"firm"}
+    assert any(item.is_rule for item in message_items(f"{page}{orders} {page}", "user", 1))
 
 
 @pytest.mark.parametrize(

@@ -154,6 +154,12 @@ def test_instructions_and_skills_that_did_not_return():
     assert {fate.name for fate in second.instructions} == {"whole", "db/CLAUDE.md"}
 
 
+def test_a_summary_that_cannot_be_read_proves_no_loss_of_a_skill():
+    skill = Instructions("skill", "", "Tag only from main.", "demand", 0, "release")
+    (audited,) = audit(conversation(skill, summary("")._replace(unreadable="encrypted")))
+    assert [fate.status for fate in audited.instructions] == ["unknown"]
+
+
 def test_a_skill_that_the_agent_reads_again_by_itself_is_no_loss():
     skill = Instructions("skill", "/home/u/skills/release/SKILL.md", "Tag only from main.", "demand", 0, "release")
     for command, status in (("cat ~/skills/release/SKILL.md", "reloaded"), ("cat ~/skills/lint/SKILL.md", "missing")):

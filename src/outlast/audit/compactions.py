@@ -179,7 +179,8 @@ class _Auditor:
     def _fates(self, boundary: Boundary, held: list[Content]) -> tuple[InstructionFate, ...]:
         back = [event for event in held if isinstance(event, Instructions)]
         texts = [text_of(event) for event in held]
-        absent: Status = "missing" if boundary.shows_returns else "unknown"
+        # A summary that cannot be read may hold anything.
+        absent: Status = "missing" if boundary.shows_returns and not boundary.unreadable else "unknown"
         fates = {key: fate(loaded, back, texts, absent) for key, loaded in self._loaded.items()}
         self._gone = {
             key: "/".join(loaded.path.split("/")[-2:])

@@ -28,7 +28,7 @@ def is_firm_in_a_brief(sentence: Sentence) -> bool:
 
 def is_order(sentence: Sentence) -> bool:
     """Whether it opens with "never", "always" or "do not", or is listed under "Rules". Only this is firm in a paste."""
-    if "firm_heading" in sentence.heading:
+    if "firm_heading" in sentence.heading or ("ban_heading" in sentence.heading and "denial" in sentence.cues):
         return _stands(sentence)
     if not sentence.language.has_soft_cues:
         return "firm" in sentence.cues and len(sentence.text) <= _LONGEST_STATEMENT and _stands(sentence)
@@ -46,7 +46,7 @@ def is_shouted(sentence: Sentence) -> bool:
 def is_firm_in_a_plan(sentence: Sentence) -> bool:
     """A plan describes the product, so only what to leave alone is firm in it, and a listed way to work."""
     if not sentence.language.has_soft_cues:
-        return is_order(sentence) and not sentence.cues.isdisjoint(_LIMITS)
+        return False
     leaves_alone = "order" in sentence.cues and _opening(sentence).has("scope_ban") and is_order(sentence)
     return leaves_alone or _is_listed_habit(sentence)
 
@@ -68,7 +68,10 @@ def _is_stated(sentence: Sentence, stating: Sequence[str]) -> bool:
     first = sentence.clauses[0]
     if len(sentence.text) > _LONGEST_STATEMENT or first.has("condition"):
         return False
-    if first.has("firm_opening", *stating) or ("demand" in stating and first.cues >= {"sweeping", "obligation"}):
+    # "No new tables" is a rule, and "no new tables needed" a remark.
+    if first.has("firm_opening") and not sentence.language.tells_the_past(first.words):
+        return True
+    if first.has(*stating) or ("demand" in stating and first.cues >= {"sweeping", "obligation"}):
         return True
     if first.has("no_rule"):
         return False
@@ -103,4 +106,5 @@ def _orders(clause: Clause, sentence: Sentence) -> bool:
 def _stands(sentence: Sentence) -> bool:
     cues = sentence.cues
     is_for_one_step = "not_standing" in cues or ("go_ahead" in cues and "recurring" not in cues)
-    return not is_for_one_step and not sentence.asks and sentence.says_something
+    is_whole = not sentence.text.endswith(",")
+    return is_whole and not is_for_one_step and not sentence.asks and sentence.says_something

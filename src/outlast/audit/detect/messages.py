@@ -55,8 +55,7 @@ def message_items(text: str, speaker: str, turn: int = 0) -> list[Item]:
 
 def ranked_items(text: str, message: Sequence[Sentence], speaker: str, turn: int) -> dict[Item, Rank]:
     if speaker == "user":
-        is_brief = len(text) <= _LONG_SENTENCE and "\n" not in text.strip()
-        rules = users_rules(message, opening=turn == 1, brief=is_brief)
+        rules = users_rules(text, message, opening=turn == 1)
         found = _users(text, message, rules)
     else:
         rules = {} if speaker == "assistant" else agents_rules(message, speaker)

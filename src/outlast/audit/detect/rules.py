@@ -1,6 +1,7 @@
 """Which sentences are constraints, and how sure that is."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from outlast.audit.detect.firm import is_firm, is_firm_in_a_brief, is_firm_in_a_plan, is_order, is_shouted
@@ -17,31 +18,42 @@ _MANY_SENTENCES = 30
 _SENTENCES_PER_ORDER = 50
 _AROUND_A_PASTE = 5
 _RULES_OF_A_SPECIFICATION = 2
+_LONGEST_REMARK = 200
+# A title, front matter or a line that only closes a tag.
+_DOCUMENT = re.compile(r"\A(?:# |---\n)|^</[\w-]+>$", re.MULTILINE)
+# People seldom type headings or bold labels in the middle of a conversation. Models do.
+_MARKDOWN = re.compile(r"^ {0,4}(?:#{1,6} |(?:[-*] |\d\. )?\*\*)", re.MULTILINE)
 _NOT_GENERAL = frozenset({"todo", "hypothesis", "rejected", "trouble", "errand", "reply", "permit", "lift"})
 
 
-def users_rules(message: Sequence[Sentence], *, opening: bool, brief: bool) -> dict[str, Confidence]:
+def users_rules(text: str, message: Sequence[Sentence], *, opening: bool) -> dict[str, Confidence]:
+    """Only what the user plainly typed is firm. The `opening` message of a session sets the task, at any length."""
     own = message
     if len(message) <= _MANY_SENTENCES:
-        firm = list(filter(is_firm, message))
+        worded = list(filter(is_firm, message))
     elif sum(map(is_order, message)) * _SENTENCES_PER_ORDER >= len(message):
-        firm = list(filter(is_firm_in_a_brief, message))
+        worded = list(filter(is_firm_in_a_brief, message))
     else:
         # A long text with hardly an order in it is a paste, and the user's own words stand around it.
         own = [*message[:_AROUND_A_PASTE], *message[-_AROUND_A_PASTE:]]
-        firm = list(filter(is_order, (message[0], message[-1])))
-    possible = _possible_rules(message, own, opening=opening, brief=brief)
-    pasted = _handed_over(message) if firm else set()
-    possible.update(sentence.text for sentence in firm)
-    return _by_confidence(message, possible, [sentence for sentence in firm if sentence not in pasted])
+        worded = list(filter(is_order, (message[0], message[-1])))
+    is_brief = len(text) <= _LONGEST_REMARK and "\n" not in text.strip()
+    possible = _possible_rules(message, own, opening=opening, brief=is_brief) | {rule.text for rule in worded}
+    pasted = _maybe_pasted(text, message, opening=opening) if worded else ()
+    return _by_confidence(message, possible, [rule for rule in worded if rule not in pasted])
 
 
-def _handed_over(message: Sequence[Sentence]) -> set[Sentence]:
-    """What follows "here is the review:", but for the last sentence, which is often the user's own again."""
+def _maybe_pasted(text: str, message: Sequence[Sentence], *, opening: bool) -> Container[Sentence]:
+    """A pasted guide or review is full of orders that nobody gave. Its ends are often the user's own words."""
+    if len(message) <= _FEW_SENTENCES:
+        return ()
     for at, sentence in enumerate(message[:-_FEW_SENTENCES]):
         if sentence.opens_a_list and "handing_over" in sentence.cues and "rule_heading" not in sentence.cues:
             return set(message[at + 1 : -1])
-    return set()
+    is_long = len(message) > _MANY_SENTENCES
+    if _DOCUMENT.search(text) or (not opening and (is_long or _MARKDOWN.search(text))):
+        return {sentence for sentence in message[1:-1] if is_long or "firm_heading" not in sentence.heading}
+    return ()
 
 
 def agents_rules(message: Sequence[Sentence], speaker: str) -> dict[str, Confidence]:

@@ -58,7 +58,7 @@ def notes(audit: SessionAudit) -> list[str]:
     found += [f"Nothing was lifted by 'LIFT RULE: {words}', which names no one pinned rule." for words in lifts]
     if unseen := sum(fate.status == "unknown" for each in audit.compactions for fate in each.instructions):
         files = counted(unseen, "file or skill", "files or skills")
-        found.append(f"This release of the harness does not record whether {files} returned.")
+        found.append(f"The transcript does not show whether {files} returned.")
     judgements = (finding.judgement for compaction in audit.compactions for finding in compaction.findings)
     unknown = Counter(judgement.how for judgement in judgements if judgement.verdict == "unknown")
     found += [f"{counted(count, 'item')} could not be judged: {why}." for why, count in unknown.items()]
