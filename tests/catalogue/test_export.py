@@ -26,7 +26,7 @@ def test_the_tables_agree_with_predict_and_the_records(pinned, outlast):
     assert document["records"] == reported(outlast, "catalogue", "show", "otter")["records"]
 
 
-def test_the_bundled_site_has_every_harness_its_schema_and_links_to_the_files(outlast, tmp_path):
+def test_the_bundled_site_has_every_harness_and_its_schema(outlast, tmp_path):
     assert outlast("catalogue", "export", "--site", "site").code == 0
     document = json.loads((tmp_path / "site/catalogue.json").read_text("utf-8"))
     # Validating every row would take several seconds.
@@ -42,6 +42,10 @@ def test_the_bundled_site_has_every_harness_its_schema_and_links_to_the_files(ou
         "survives",
         "ignored",
     )
+
+
+def test_a_site_links_to_each_records_file(catalogue, outlast, tmp_path):
+    assert outlast("catalogue", "export", "--catalogue", catalogue, "--site", tmp_path / "site").code == 0
     link = (tmp_path / "site/index.html").read_text("utf-8").partition('">Edit this record')[0].rpartition('href="')[2]
     assert (tmp_path / "site" / link).is_file()
 

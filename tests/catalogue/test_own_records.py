@@ -1,5 +1,7 @@
 """A project adds or overrides a few records in .outlast/records, without a copy of the rest."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.catalogue.support import OTTER, edit, fates, reported, with_limit
@@ -34,7 +36,7 @@ def test_a_record_that_says_where_to_look_reaches_the_home_only_if_trusted(own, 
     added = added.replace('"OTTER.md",', '"diary.md",').replace('"chain",', '"home",')
     write_files(own, {"otter/diary.toml": added})
     ran = outlast("predict", "--all")
-    assert ("diary" in ran.out, "add --catalogue .outlast/records" in ran.err) == (False, True)
+    assert ("diary" in ran.out, f"add --catalogue {Path('.outlast/records')}" in ran.err) == (False, True)
     assert fates(outlast, "--catalogue", ".outlast/records")["~/diary.md", 1, 1] == "survives"
 
 
@@ -43,7 +45,7 @@ def test_a_fault_names_the_file_in_every_command_and_in_lint(own, outlast):
     edit(own / "otter/budget.toml", '"otter/notes"', '"otter/nots"')
     for command, code in ((["predict"], 2), (["catalogue", "lint"], 1)):
         ran = outlast(*command)
-        assert (ran.code, "otter/budget.toml" in ran.out + ran.err) == (code, True)
+        assert (ran.code, str(Path("otter/budget.toml")) in ran.out + ran.err) == (code, True)
         assert "Did you mean 'otter/notes'?" in ran.out + ran.err
 
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -180,7 +181,7 @@ def test_a_lock_that_cannot_be_used_says_why_and_is_left_alone(pinned, outlast, 
     for command in (["predict"], ["catalogue", "pin"]):
         ran = outlast(*command)
         assert (ran.code, ran.out, contents(pinned)) == (2, "", before)
-        assert name in ran.err
+        assert str(Path(name)) in ran.err
         assert said in ran.err
 
 
@@ -252,7 +253,7 @@ def test_a_repositorys_records_cannot_reach_the_home_or_what_git_ignores(pinned,
     for command in (["predict", "--format", "html"], ["why", "vault"], ["check"], ["catalogue", "diff", OTTER]):
         ran = outlast(*command)
         assert "swordfish" not in ran.out + ran.err
-    assert "If you trust them, add --catalogue .outlast/catalogue" in outlast("predict").err
+    assert f"If you trust them, add --catalogue {Path('.outlast/catalogue')}" in outlast("predict").err
     assert "swordfish" in outlast("predict", "--format", "html", "--catalogue", ".outlast/catalogue").out
 
 
