@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 import attrs
@@ -91,7 +92,7 @@ class Release:
         return setting_names(self)
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Catalogue:
     """Every record, by id. `digest` covers their parsed content, so comments and line ends do not change it.
 
@@ -115,7 +116,16 @@ class Catalogue:
 
     @property
     def known_harness_ids(self) -> list[str]:
-        return sorted(r.harness for r in self.records.values() if r.kind == Harness.kind and not r.withdrawn)
+        return sorted(name for name, own in self._by_harness.items() if any(r.kind == Harness.kind for r in own))
+
+    @cached_property
+    def _by_harness(self) -> dict[str, list[Record]]:
+        """Those that are not withdrawn, in order of id."""
+        grouped: dict[str, list[Record]] = {}
+        for name in sorted(self.records):
+            if not (record := self.records[name]).withdrawn:
+                grouped.setdefault(record.harness, []).append(record)
+        return grouped
 
     def release(self, name: str) -> Release:
         """`ID` or `ID@VERSION`. Without a version, the release that the harness's record names."""
@@ -125,13 +135,13 @@ class Catalogue:
 
     def _select(self, name: str) -> Release:
         harness, at, version = name.partition("@")
-        if harness not in self.known_harness_ids:
+        records = self._by_harness.get(harness, ())
+        own = next((record for record in records if record.kind == Harness.kind), None)
+        if own is None:
             raise OutlastError(f"Unknown harness '{harness}'. {suggest(harness, self.known_harness_ids)}")
         if at and not is_version(version.removeprefix("v")):
             raise OutlastError(f"'{version}' is not a release of {harness}: write {harness}@1.2.3.")
-        own = (self.records[each] for each in sorted(self.records) if each.startswith(f"{harness}/"))
-        records = [record for record in own if not record.withdrawn]
-        newest = next(record for record in records if record.kind == Harness.kind).eras[-1].behaviour or {}
+        newest = own.eras[-1].behaviour or {}
         return Release(harness, version.removeprefix("v") or newest["release"], tuple(records), self._prepared)
 
 

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import attrs
 
-SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
 ONE_CAT = re.compile(r"cat [^;&|<>\n]++")
 
 _SEPARATORS = frozenset({";", "&&", "||", "\n", "(", ")", "{", "}", "&"})

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.content.routes import all_loads
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.known_files import vocabulary
+from outlast.predict.hooks.definitions import SCRIPT_ENDINGS
 from outlast.predict.survey import Survey
 from outlast.project import paths
 from outlast.project.find import find_files

@@ -1,5 +1,6 @@
 """Absolute paths as plain strings with forward slashes, which are quick and the same on every system."""
 
+import functools
 import os
 import posixpath
 import re
@@ -27,6 +28,7 @@ def child(folder: str, name: str) -> str:
     return folder + name if folder.endswith("/") else f"{folder}/{name}"
 
 
+@functools.lru_cache(maxsize=4096)  # Each harness asks about the same few places.
 def join(folder: str, path: str) -> str:
     """`path` as seen from `folder`, without `.` and `..`."""
     path = path.replace(os.sep, "/")  # Or, on Windows, `..\\` would lead out of a folder unnoticed.
@@ -35,6 +37,7 @@ def join(folder: str, path: str) -> str:
     return top + posixpath.normpath(f"/{whole[len(top) :]}").lstrip("/") if top else posixpath.normpath(whole)
 
 
+@functools.lru_cache(maxsize=4096)
 def parent(path: str) -> str:
     """The top of a file system is its own parent."""
     head, top = path.rpartition("/")[0], top_of(path)

@@ -4,7 +4,6 @@ import re
 from itertools import islice
 
 from outlast.base.ranges import line_at
-from outlast.formats.shell import ONE_CAT, effects
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.loads import Load
 from outlast.project import paths
@@ -34,6 +33,8 @@ def after_its_commands(context: HarnessContext, body: Load) -> Load:
 
 
 def _failure(context: HarnessContext, command: str) -> str | None:
+    from outlast.formats.shell import ONE_CAT, effects
+
     does = effects(command)
     if does.exit_code:
         return f"exits with {does.exit_code}"

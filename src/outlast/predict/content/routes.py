@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from outlast.catalogue.kinds.discovery import Reads
+from outlast.catalogue.kinds.hooks import Hooks
 from outlast.predict.compact import sent
 from outlast.predict.content.expand import expand, report_unseen_front_matter, usable
 from outlast.predict.content.scope import report_foreign_key
@@ -13,14 +14,14 @@ from outlast.predict.context.harness import HarnessContext
 from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.discovery.discover import discover
 from outlast.predict.gaps import with_gaps
-from outlast.predict.hooks.output import hook_loads
+from outlast.predict.hooks.definitions import defined_hooks, front_matter_hooks, stranded_hooks, stray_hooks
 from outlast.predict.loads import Load, Trigger
 
 
 def all_loads(context: HarnessContext) -> list[Load]:
     candidates, loads = _file_loads(context)
     loads = with_gaps(
-        context, [*loads, *setting_loads(context), *hook_loads(context, candidates), *_read_loads(context)]
+        context, [*loads, *setting_loads(context), *_hook_loads(context, candidates), *_read_loads(context)]
     )
     loads = with_preloads_noted(context, candidates, loads)
     if name := context.scenario.subagent:
@@ -66,6 +67,16 @@ def _file_loads(context: HarnessContext) -> tuple[list[Candidate], list[Load]]:
         else:
             loads += expand(context, candidate)
     return candidates, loads
+
+
+def _hook_loads(context: HarnessContext, candidates: list[Candidate]) -> Iterator[Load]:
+    for record in context.release.all(Hooks):
+        hooks = [*defined_hooks(context, record), *stranded_hooks(context, record)]
+        hooks += list(stray_hooks(context, record, hooks))
+        if (in_skills := list(front_matter_hooks(record, candidates))) or hooks:
+            from outlast.predict.hooks.output import hook_loads
+
+            yield from hook_loads(context, record, hooks, in_skills)
 
 
 def _read_loads(context: HarnessContext) -> Iterator[Load]:

@@ -28,6 +28,8 @@ from outlast.predict.hooks.entries import Entry, entries_of
 from outlast.predict.loads import Load
 from outlast.project import paths
 
+SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
+
 
 class Hook(NamedTuple):
     """One hook. `load` is where the command is written, with a cause if it will not run.

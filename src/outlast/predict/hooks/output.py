@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from outlast.catalogue.kinds.hooks import HookOutput, Hooks
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
-from outlast.predict.discovery.candidates import Candidate
 from outlast.predict.hooks.commands import HookRun, Printed, run_of
-from outlast.predict.hooks.definitions import Hook, defined_hooks, front_matter_hooks, stranded_hooks, stray_hooks
+from outlast.predict.hooks.definitions import Hook
 from outlast.predict.hooks.shapes import may_be_heard, shape_to_print, why_dropped
 from outlast.predict.hooks.triggers import matcher_fault, on_other_event, presence, why_waiting
 from outlast.predict.hooks.unseen import (
@@ -23,30 +22,29 @@ from outlast.predict.loads import Load
 _NEVER_RUNS = ("cannot-run", "wrong-settings-file")
 
 
-def hook_loads(context: HarnessContext, candidates: Sequence[Candidate]) -> Iterator[Load]:
-    outputs = {event: record for record in context.conditions.all(HookOutput) for event in record.behaviour.events}
-    for record in context.release.all(Hooks):
-        hooks = [*defined_hooks(context, record), *stranded_hooks(context, record)]
-        hooks += list(stray_hooks(context, record, hooks))
-        runs = [run_of(context, record.behaviour, _triggered(context, hook, outputs)) for hook in hooks]
-        of_skills = [run_of(context, record.behaviour, hook) for hook in front_matter_hooks(record, candidates)]
-        for run in (*of_skills, *runs):
-            _explain(context, run, outputs.get(run.hook.event))
-        context.quiet_hooks += (load for run in of_skills for load in in_front_matter(context, run))
-        markers = {
-            marker
-            for run in runs
-            if run.hook.event in outputs and "before-compaction" in outputs[run.hook.event].behaviour.fires
-            for marker in run.does.creates
-        }
-        loads = []
-        for run in runs:
-            output, waits = outputs.get(run.hook.event), not markers.isdisjoint(run.does.needs)
-            own = list(_output(context, run, output, after_compaction_only=waits) if output else _undescribed(run))
-            if not own:
-                context.quiet_hooks.append(whatever_it_prints(context, run, output, run.hook.load))
-            loads += own
-        yield from (*loads, *rest_of_scripts(context, runs, loads))
+def hook_loads(
+    context: HarnessContext, record: Applied[Hooks], hooks: Sequence[Hook], in_skills: Sequence[Hook]
+) -> Iterator[Load]:
+    outputs = {event: each for each in context.conditions.all(HookOutput) for event in each.behaviour.events}
+    runs = [run_of(context, record.behaviour, _triggered(context, hook, outputs)) for hook in hooks]
+    of_skills = [run_of(context, record.behaviour, hook) for hook in in_skills]
+    for run in (*of_skills, *runs):
+        _explain(context, run, outputs.get(run.hook.event))
+    context.quiet_hooks += (load for run in of_skills for load in in_front_matter(context, run))
+    markers = {
+        marker
+        for run in runs
+        if run.hook.event in outputs and "before-compaction" in outputs[run.hook.event].behaviour.fires
+        for marker in run.does.creates
+    }
+    loads = []
+    for run in runs:
+        output, waits = outputs.get(run.hook.event), not markers.isdisjoint(run.does.needs)
+        own = list(_output(context, run, output, after_compaction_only=waits) if output else _undescribed(run))
+        if not own:
+            context.quiet_hooks.append(whatever_it_prints(context, run, output, run.hook.load))
+        loads += own
+    yield from (*loads, *rest_of_scripts(context, runs, loads))
 
 
 def _explain(context: HarnessContext, run: HookRun, output: Applied[HookOutput] | None) -> None:

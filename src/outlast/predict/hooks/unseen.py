@@ -7,9 +7,9 @@ from outlast.base.ranges import locate, merged, size, without
 from outlast.catalogue.kinds.compaction import Budget
 from outlast.catalogue.kinds.hooks import HookOutput
 from outlast.catalogue.records import Applied
-from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.hooks.commands import HookRun
+from outlast.predict.hooks.definitions import SCRIPT_ENDINGS
 from outlast.predict.hooks.shapes import doubt_about, is_meant_as_context, shape_to_print, what_to_look_for, why_dropped
 from outlast.predict.hooks.triggers import presence, why_waiting
 from outlast.predict.loads import Load

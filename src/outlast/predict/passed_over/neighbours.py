@@ -7,8 +7,8 @@ from itertools import islice
 from outlast.catalogue.kinds.compaction import Fate
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.formats.globs import rooted_glob
-from outlast.formats.shell import SCRIPT_ENDINGS
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.hooks.definitions import SCRIPT_ENDINGS
 from outlast.predict.loads import Load
 from outlast.predict.passed_over.obstacle import Obstacle
 from outlast.project import paths
