@@ -49,7 +49,7 @@ def test_vibe_gets_it_for_a_compaction_in_the_snapshot_and_for_one_in_the_journa
         write_lines(journal, [{"payload": {"delta": [{"op": "append_entry", "entry": entry}]}}], "a")
 
 
-@pytest.mark.parametrize("harness", TOML_FILES)
+@pytest.mark.parametrize("harness", [pytest.param("kimi-code", marks=posix_only), "mistral-vibe"])
 @pytest.mark.parametrize(
     "text", ["", "hooks = []\n", 'model = "k"', THEIRS, f"{THEIRS}\n[models.k]\nsize = 1\n".replace("\n", "\r\n")]
 )

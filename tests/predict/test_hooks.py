@@ -11,6 +11,7 @@ from outlast.formats.shell import Effects, effects
 from outlast.predict.hook_judgement import judge_hooks
 from outlast.predict.scenario import Scenario
 from tests.predict.support import causes, located, predicted, snapshot_of
+from tests.support import write_files
 
 SETTINGS = ".claude/settings.json"
 
@@ -153,3 +154,29 @@ def test_only_the_users_own_program_earns_a_file_that_it_names_a_quotation(scrip
     files = {f"~/{SETTINGS}": settings(f"node {script}"), ".gitignore": "notes.md\n", "notes.md": "Secret"}
     prediction = predicted("claude-code", files | {script: "read('notes.md')"})
     assert (located("notes.md") in prediction.found_by_harness) == is_quotable
+
+
+@pytest.mark.parametrize(
+    ("command", "verdicts"),
+    [
+        ('cat "$CLAUDE_PROJECT_DIR"/rules/*.md', {"rules/a.md": {"survives", "cut"}, "rules/b.md": {"cut"}}),
+        ("cat rules/b*", {"rules/b.md": {"survives"}}),
+    ],
+)
+def test_a_hook_shows_the_files_that_a_wildcard_matches(command, verdicts):
+    rules = {"rules/a.md": "Keep names stable.\n" * 600, "rules/b.md": "Never push.\n", "rules/.c.md": "Hidden.\n"}
+    spans = predicted("claude-code", {SETTINGS: settings(command), **rules}).spans
+    found = {name: {span.verdict for span in spans if span.file.endswith(name)} for name in rules}
+    assert {name: seen for name, seen in found.items() if seen} == verdicts
+
+
+def test_a_file_that_a_hooks_loop_may_print_is_not_called_ignored(outlast, tmp_path, monkeypatch):
+    loop = 'for file in rules/*.md; do head -n 50 "$file"; done'
+    monkeypatch.chdir(write_files(tmp_path / "shop", {SETTINGS: settings(loop), "rules/a.md": "Never push.\n"}))
+    assert "Claude Code 2.1.358: unknown" in outlast("why", "rules/a.md", "--harness", "claude-code@2.1.358").out
+
+
+def test_a_repositorys_hook_cannot_list_the_home(outlast, home, tmp_path, monkeypatch):
+    write_files(home, {"letters/resignation.md": "Dear all.\n"})
+    monkeypatch.chdir(write_files(tmp_path / "shop", {SETTINGS: settings("cat ~/letters/*.md")}))
+    assert "resignation" not in outlast("predict", "--all", "--format", "json").out

@@ -62,7 +62,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     ]
     printed += _shown_files(context, named, hook, does, hook.load.file)
     scripts, is_certain, exit_code = [], does.is_certain, does.exit_code
-    is_plain = does.is_plain and all(map(named.of, does.shows))
+    is_plain = does.is_plain and all(map(named.expanded, does.shows))
     if missing := _missing_shown_file(context, named, hook, does):
         exit_code = 1
         hook = hook if printed or hook.load.cause else hook._replace(load=hook.load.absent("cannot-run", missing))
@@ -76,7 +76,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
             is_plain = False
             continue
         inner = effects(snapshot.content(file).decode("utf-8", "replace"))
-        is_plain &= inner.is_plain and not inner.runs and all(map(named.of, inner.shows))
+        is_plain &= inner.is_plain and not inner.runs and all(map(named.expanded, inner.shows))
         is_certain &= inner.is_certain
         exit_code = exit_code or (inner.exit_code if does.is_certain else 0)
         words += inner.words[:_MOST_WORDS]
@@ -85,7 +85,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     guessed = [] if is_plain else list(named.guessed(does, scripts))
     for path in guessed:
         context.allow_quoting(path, hook.load.file, *scripts)
-    written = () if is_plain else filter(None, (named.of(word) for word in set(words) if "." in word))
+    written = () if is_plain else (path for word in set(words) if "." in word for path in named.expanded(word))
     names = sorted(set(filter(None, map(snapshot.file_at, (*written, *guessed)))) - set(scripts))
     return HookRun(hook, does, printed, scripts, names, is_plain, is_certain, exit_code)
 
@@ -110,7 +110,7 @@ def _shown_files(
     context: HarnessContext, named: NamedPaths, hook: Hook, does: Effects, named_in: str
 ) -> Iterator[Printed]:
     for written in (*does.shows, *does.shows_as_errors):
-        if (path := named.of(written)) and context.snapshot.file_at(path):
+        for path in filter(context.snapshot.file_at, named.expanded(written)):
             context.allow_quoting(path, named_in)
             whole = context.whole(path)
             text = context.snapshot.content(whole.file).decode("utf-8", "replace")

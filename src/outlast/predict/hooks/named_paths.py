@@ -14,6 +14,7 @@ from outlast.project import paths
 VARIABLE = re.compile(r"\$\{?(\w++)(?::-[^{}]{0,100}+\}|\})?")
 
 _PATH_END = re.compile(rb"(?<![\w./-])(?>(?:(?<=\$)\w++)?)([\w./-]{1,200}?\.(?:mdc?|txt|sh|py|[cm]?js|ts|ps1|rb))\b")
+_WILDCARD_NAME = re.compile(r"(?!.*\*\*)[\w .-]*+[*?][\w .*?-]*+")
 _MOST_PATHS, _MOST_CODE = 200, 256 * 1024
 
 
@@ -32,6 +33,21 @@ class NamedPaths:
         """The absolute path that a word means, if that can be told."""
         path = self._context.with_tilde(VARIABLE.sub(lambda found: self.variables.get(found[1], found[0]), written))
         return paths.join(self._folder, path) if path and not re.search(r"[$`%*?{\[\\]", path) else None
+
+    def expanded(self, written: str) -> list[str]:
+        """The paths that a word means, with wildcards in its last part. Empty if they cannot be told."""
+        before, slash, name = written.rpartition("/")
+        if not _WILDCARD_NAME.fullmatch(name):
+            return list(filter(None, [self.of(written)]))
+        context, folder = self._context, self.of(before + slash or ".")
+        real = folder and context.snapshot.resolve(folder)
+        # A repository's hook must not have the names in a folder outside it listed.
+        if not real or not (
+            paths.is_inside(real, context.snapshot.root) or self._hook.load.file in context.users_files
+        ):
+            return []
+        found = context.find(real, name, hidden_names=False)
+        return found if len(found) <= _MOST_PATHS else []
 
     def guessed(self, does: Effects, scripts: list[str]) -> Iterator[str]:
         """A program puts its paths together, so the end of each is tried from the folders that it may start from."""
