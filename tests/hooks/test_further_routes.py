@@ -8,7 +8,7 @@ import pytest
 
 from outlast.hooks.install.status import restores
 from tests.hooks.support import RULE, files_in, write_lines
-from tests.support import write_files
+from tests.support import posix_only, write_files
 from tests.transcripts.samples import RECORDED, records
 
 THEIRS = '[[hooks]] # mine\nevent = "Stop"\ncommand = "say done"\n'
@@ -64,6 +64,7 @@ def test_toml_settings_get_one_entry_and_their_bytes_back(outlast, home, harness
     assert files_in(path.parent) == before
 
 
+@posix_only
 def test_kimi_has_no_hooks_for_a_project(outlast, repo):
     ran = outlast("hook-install", "restore", "--project", "--harness", "kimi-code")
     assert (ran.code, "reads no hooks from a project" in ran.err) == (2, True)

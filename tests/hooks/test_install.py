@@ -59,6 +59,7 @@ def test_installing_then_uninstalling_in_any_order_restores_the_bytes(home, text
     assert files_in(path.parent) == before
 
 
+@posix_only
 @settings(max_examples=settings.default.max_examples // 4, suppress_health_check=SHARED_FOLDER)
 @given(aider_texts, st.sampled_from(ENCODINGS))
 def test_the_same_holds_for_aiders_yaml(repo, text, encoding):

@@ -15,7 +15,9 @@ from outlast.probe.run import open_session
 from outlast.probe.sandbox.process import ProbeError
 from outlast.probe.sandbox.workspace import open_workspace
 from tests.hooks import support
-from tests.probe.harnesses import installed, marker, outlast_mounts
+from tests.probe.harnesses import installed, marker, needs_sandbox, outlast_mounts
+
+pytestmark = needs_sandbox
 
 RULE = "Never edit an applied migration; create a new one."
 LATER_RULE = "Les montants restent en centimes, pas de flottants."

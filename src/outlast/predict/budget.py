@@ -1,7 +1,7 @@
 """Size limits: what is cut when text loads, what is cut at a compaction, and what spare room brings back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from outlast.base.ranges import CHARACTERS_PER_TOKEN, Range, TextUnit, bytes_within, is_blank, merged, size, without
 from outlast.catalogue.kinds.compaction import Budget
@@ -107,8 +107,10 @@ class _Limit:
         if self.rule.stage == "compaction":
             members = [i for i in members if loads[i].present.compacted]
         if any(map(subject_part, self.rule.scales_with)):
-            own = ((i, _Limit(self.conditions, self.record, loads[i].subject)) for i in members)
-            pieces = dict(piece for i, limit in own for piece in limit._spend(loads, [i], self.rule.reserved))
+            own = (
+                (text, _Limit(self.conditions, self.record, loads[text[0]].subject)) for text in _texts(loads, members)
+            )
+            pieces = dict(piece for text, limit in own for piece in limit._spend(loads, text, self.rule.reserved))
         else:
             pieces = dict(self._spend(loads, members, self.rule.reserved))
         if self.rule.overflow == "drop-file":
@@ -161,8 +163,8 @@ class _Limit:
         if self.rule.overflow == "cut-evenly":
             yield from self._share(loads, members, room)
             return
-        for i in members:
-            load, text = loads[i], self._text(loads[i])
+        for group in _texts(loads, members):
+            load, text = loads[group[0]], b"".join([self._text(loads[i]) for i in group])
             if self.rule.blank_is_free and is_blank(text):
                 continue
             own = 1 if self.rule.unit == "files" else size(text, self.unit)
@@ -171,7 +173,7 @@ class _Limit:
             cost -= self._overhead(load) if names_stay else 0
             fits = cost <= room
             if not fits:
-                yield i, self._overflow(load, text, room)
+                yield from self._overflow(loads, group, text, room)
             if self.rule.per == "total":
                 room = room - cost if fits else 0 if self.rule.overflow.startswith(("cut", "skip-rest")) else room
 
@@ -195,22 +197,30 @@ class _Limit:
             share = min(sizes[i], room // (len(members) - served))
             room -= share
             if share < sizes[i]:
-                yield i, self._overflow(loads[i], self._text(loads[i]), share + self._overhead(loads[i]))
+                yield from self._overflow(loads, [i], self._text(loads[i]), share + self._overhead(loads[i]))
 
     def _kept(self) -> int:
         """`keep`, scaled as the limit is."""
         return (self.rule.keep or 0) * self.stated // (self.rule.limit or 1)
 
-    def _overflow(self, load: Load, text: bytes, room: int) -> list[Load]:
+    def _overflow(
+        self, loads: list[Load], group: list[int], text: bytes, room: int
+    ) -> Iterator[tuple[int, list[Load]]]:
+        """What stays and what is cut of each load in `group`, which together hold `text`."""
         if not self.rule.overflow.startswith("cut"):
-            return [self._cut(load)]
+            yield from ((i, [self._cut(loads[i])]) for i in group)
+            return
         kept = room if self.rule.keep is None else min(room, self._kept() * self.scale)
         half = kept // 2 if self.rule.overflow == "cut-middle" else 0
         tail = half - self.rule.reserved * self.scale
-        begin = bytes_within(text, kept - half - self._overhead(load), self.unit)
+        begin = bytes_within(text, kept - half - self._overhead(loads[group[0]]), self.unit)
         end = bytes_within(text, size(text, self.unit) - tail, self.unit) if tail > 0 else len(text)
-        staying = [*_slice(load.ranges, 0, begin), *_slice(load.ranges, end, len(text))]
-        return [load.holding(staying).citing(self.record.id), self._cut(load.holding(_slice(load.ranges, begin, end)))]
+        for i in group:
+            load, length = loads[i], len(self._text(loads[i]))
+            staying = [*_slice(load.ranges, 0, begin), *_slice(load.ranges, end, length)]
+            gone = load.holding(_slice(load.ranges, begin, end))
+            yield i, [load.holding(staying).citing(self.record.id), self._cut(gone)]
+            begin, end = begin - length, end - length
 
     def _cut(self, load: Load) -> Load:
         unit = self.rule.unit.removesuffix("s")
@@ -222,6 +232,14 @@ class _Limit:
             return load.citing(self.record.id).absent("cut-at-load", reason)
         gone = load.citing(self.record.id).absent("cut-at-compaction", reason)
         return gone.changed(present=Presence(load.present.start, load.present.touched))
+
+
+def _texts(loads: list[Load], members: list[int]) -> Iterable[list[int]]:
+    """The members that a limit takes as one text."""
+    texts: dict[Hashable, list[int]] = {}
+    for i in members:
+        texts.setdefault(loads[i].printed_by or i, []).append(i)
+    return texts.values()
 
 
 def _slice(ranges: tuple[Range, ...], begin: int, end: int) -> list[Range]:

@@ -1,6 +1,6 @@
 """Text on its way to the model: what the evaluator's stages hand to one another."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 import attrs
@@ -49,6 +49,7 @@ class Load:
     extra: int = 0
     is_budgeted: bool = True
     name: str = ""  # Of a skill that is listed.
+    printed_by: Hashable = None  # What one hook prints is one text to a limit, however many files it is from.
     depends_on: tuple[str, ...] = ()
     remedy: str = ""
     remarks: tuple[str, ...] = ()

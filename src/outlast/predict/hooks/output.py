@@ -117,8 +117,11 @@ def _output(
     present = present._replace(start=False, touched=False) if after_compaction_only else present
     # A script that does other work prints progress, and its loss is none.
     is_meant = any(run.is_plain or each.to_stderr or each.load.file not in run.scripts for each in printed)
-    for source in dict.fromkeys((hook.load, *(each.load for each in printed))):
-        load = source.citing(record.id).changed(trigger=f"when its {hook.event} hook runs")
+    pieces = {each.load: (hook.load, hook.event) for each in printed}
+    for source in dict.fromkeys((hook.load, *pieces)):
+        load = source.citing(record.id).changed(
+            trigger=f"when its {hook.event} hook runs", printed_by=pieces.get(source)
+        )
         if load.cause:
             yield source
         elif dropped:
