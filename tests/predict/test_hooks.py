@@ -180,3 +180,16 @@ def test_a_repositorys_hook_cannot_list_the_home(outlast, home, tmp_path, monkey
     write_files(home, {"letters/resignation.md": "Dear all.\n"})
     monkeypatch.chdir(write_files(tmp_path / "shop", {SETTINGS: settings("cat ~/letters/*.md")}))
     assert "resignation" not in outlast("predict", "--all", "--format", "json").out
+
+
+@pytest.mark.parametrize(
+    ("inside", "is_dropped"),
+    [
+        ('"hookEventName": "SessionStart", "additionalContext": $text', False),
+        ('"x": {"additionalContext":$text}', True),
+    ],
+)
+def test_json_with_a_variable_for_a_value_is_judged_by_its_keys(inside, is_dropped):
+    script = f'cat <<END\n{{"hookSpecificOutput": {{{inside}}}}}\nEND\n'
+    prediction = predicted("claude-code", {SETTINGS: settings("sh start.sh"), "start.sh": script})
+    assert ("output-dropped" in causes(prediction, "start.sh")) == is_dropped

@@ -15,6 +15,8 @@ _BLOCKS = re.compile(rb"exit ?\(?2|[dD]ecision")
 _WRAPPER = b"hookSpecificOutput"
 _BUILDS_JSON = re.compile(rb"systemMessage|\bjq -\w{0,3}n|(?:print|log|write)\((?:json\.dumps|JSON\.stringify)")
 _PRINTS_BRACKET = re.compile(rb"""(?:print\(f?|log\(|stdout\.write\(f?)["'`]\[\w""")
+_UNKNOWN = "$"
+_FILLED_VALUE = re.compile(r'(?:(?<=":)|(?<=": ))(?:\$\w++|\$\{\w++\}|%s)')
 _BRACKET_FIRST = "what begins with a bracket is taken for JSON"
 
 
@@ -25,7 +27,8 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
     if not rule.accepts:
         return f"what a {event} hook prints is not added to the conversation"
     text = text.strip().removesuffix("\\n")
-    reply, is_braced = _json_object(text), text.startswith("{") and text.endswith("}")
+    filled = _FILLED_VALUE.sub(json.dumps(_UNKNOWN), text)
+    reply, is_braced = _json_object(filled), text.startswith("{") and text.endswith("}")
     malformed = _syntax_fault(event, text) if is_certain else None
     plain = {
         "anything": True,
@@ -48,9 +51,9 @@ def why_dropped(rule: HookOutput, event: str, text: str, *, is_stderr: bool, is_
     if not any(_has_key(text, reply, key) for key in keys):
         return _must_print(rule, event) + (", not `systemMessage`" if '"systemMessage"' in text else "")
     key = rule.event_key
-    if key and lookup(reply, key.rpartition(".")[0]) is not None and lookup(reply, key) != event:
+    if key and lookup(reply, key.rpartition(".")[0]) is not None and lookup(reply, key) not in (event, _UNKNOWN):
         return f"its JSON must have `{key}` set to {event}"
-    if isinstance(reply, dict) and (fault := type_fault(reply, rule.types)):
+    if filled == text and isinstance(reply, dict) and (fault := type_fault(reply, rule.types)):
         return f"in its JSON, {fault}"
     return malformed if rule.types else None
 
