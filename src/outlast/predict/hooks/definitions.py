@@ -1,7 +1,6 @@
 """The hooks that a project, its user and their plugins define, and whether the harness will start each."""
 
 import json
-import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
@@ -174,7 +173,8 @@ def _shape(rule: Hooks) -> str:
 
 def _approval_name(file: SettingsFile, plugin: Plugin | None) -> str:
     if plugin is None:
-        return file.via.replace("/", os.sep)  # The harness spells it as its system does.
+        # On Windows, the harness spells it with backslashes.
+        return file.via if paths.top_of(file.via) == "/" else file.via.replace("/", "\\")
     return f"{plugin.subject['plugin']}@{plugin.subject['marketplace']}:{paths.relative(file.via, plugin.folder)}"
 
 
