@@ -32,6 +32,7 @@ def presence(session, reply, *later, token=TOKEN):
     ("harness", "marks"),
     [
         *(on(harness, "Y..") for harness in ("claude-code", "codex-cli", "opencode", "copilot-cli", "cline")),
+        *(on(harness, "Y..") for harness in ("pi", "kilo", "kimi-code", "mistral-vibe")),
         *(on(harness, "...") for harness in ("gemini-cli", "aider")),
     ],
 )
