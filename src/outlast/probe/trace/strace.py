@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import posixpath
 import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -42,7 +43,7 @@ def strace_command(log: Path) -> list[str]:
 def read_accesses(log: Iterable[str], working_folder: str) -> Accesses:
     found = Accesses()
     for call in _calls(log):
-        paths = [os.path.normpath(os.path.join(*map(_unescaped, each))) for each in _named(call, working_folder)]
+        paths = [posixpath.normpath(posixpath.join(*map(_unescaped, each))) for each in _named(call, working_folder)]
         if _WRITES.match(call):
             found.written.update(paths)
         elif "= -1 ENOENT" in call:
