@@ -11,7 +11,7 @@ from outlast.formats.shell import Effects, effects
 from outlast.predict.hook_judgement import judge_hooks
 from outlast.predict.scenario import Scenario
 from tests.predict.support import causes, located, predicted, snapshot_of
-from tests.support import write_files
+from tests.support import link, write_files
 
 SETTINGS = ".claude/settings.json"
 
@@ -179,6 +179,13 @@ def test_a_file_that_a_hooks_loop_may_print_is_not_called_ignored(outlast, tmp_p
 def test_a_repositorys_hook_cannot_list_the_home(outlast, home, tmp_path, monkeypatch):
     write_files(home, {"letters/resignation.md": "Dear all.\n"})
     monkeypatch.chdir(write_files(tmp_path / "shop", {SETTINGS: settings("cat ~/letters/*.md")}))
+    assert "resignation" not in outlast("predict", "--all", "--format", "json").out
+
+
+def test_nor_can_its_link_through_the_users_own_hook(outlast, home, tmp_path, monkeypatch):
+    write_files(home, {".claude/letters/resignation.md": "Dear all.\n", SETTINGS: settings("cat rules/*.md")})
+    monkeypatch.chdir(write_files(tmp_path / "shop", {"CLAUDE.md": "Never push.\n"}))
+    link(tmp_path / "shop/rules", home / ".claude/letters")
     assert "resignation" not in outlast("predict", "--all", "--format", "json").out
 
 

@@ -27,7 +27,7 @@ B = TypeVar("B", bound=Behaviour)
 B_co = TypeVar("B_co", bound=Behaviour, covariant=True)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Trials:
     """A count from one source. Counts are never pooled."""
 
@@ -35,7 +35,7 @@ class Trials:
     of: int = key("Runs in all.", minimum=1)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Evidence:
     """One observation, and where it comes from."""
 
@@ -58,7 +58,7 @@ class Evidence:
     outcome: Outcome | None = key("On a fate that it contradicts: the outcome that it found instead.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Variant:
     """A different behaviour under some conditions. It applies if all of `when` hold and none of `unless`."""
 
@@ -68,7 +68,7 @@ class Variant:
     reason: str | None = key("Why it is switched off, as a clause, where the conditions do not say it well.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Era:
     """A range of releases that behave alike: from `since` until the next era starts.
 
@@ -104,7 +104,7 @@ class Era:
         return bool(known) and min(known) <= version_key(version) <= max(known)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Record:
     """One fact about one harness, kept in `catalogue/HARNESS/NAME.toml`."""
 

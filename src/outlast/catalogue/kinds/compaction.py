@@ -27,7 +27,7 @@ Unit = Literal["bytes", "characters", "lines", "tokens", "files"]
 _LIMITS, _RESTORES = {"effect": ("limits",)}, {"effect": ("restores", "restores-or-loses")}
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Fate:
     """The effect of a compaction on one kind of content."""
 
@@ -59,7 +59,7 @@ class Fate:
     remedy: str | None = key("How to make such content last.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Budget:
     """A size limit. Where several apply to the same text, those for a line come first, then those for a member."""
 

@@ -7,7 +7,7 @@ import attrs
 from outlast.catalogue.fields import key
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Condition:
     """A named fact about a session, such as its model. Variants test it by the record's name."""
 
@@ -20,7 +20,7 @@ class Condition:
     )
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Gap:
     """Places and options of a harness that the catalogue does not model. Text that they may affect is `unknown`."""
 

@@ -22,7 +22,7 @@ GlobDialect = Literal["gitignore", "rooted", "rooted-or-name"]
 ImportDialect = Literal["markdown-text", "outside-backticks", "outside-code"]
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Scope:
     """Front matter that holds a file back until the agent reads a matching path."""
 
@@ -57,7 +57,7 @@ class Scope:
     listed: tuple[str, ...] = key("Keys whose values the model sees before the file loads.", ())
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Format:
     """A file format: how the text is read before it is sent."""
 
@@ -93,7 +93,7 @@ class Format:
     imports: str | None = key("How it pulls in other files.", None, refers_to="imports")
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Imports:
     """`@path` references that pull in other files, relative to the file that holds them."""
 
@@ -122,7 +122,7 @@ class Imports:
     remedy: str | None = key("What to do about an import that is out of reach.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Skills:
     """A kind of skill, command or subagent: how one is named, listed and invoked."""
 

@@ -8,7 +8,7 @@ from outlast.catalogue.fields import key
 from outlast.catalogue.kinds.settings import PLACES, TRUST_NEEDED, Place, TrustNeeded
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class ConfiguredPatterns:
     """A setting that names more files. They come after `patterns`."""
 
@@ -31,7 +31,7 @@ class ConfiguredPatterns:
         return self.dialect in ("name", "bare-name")
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Discovery:
     """A search for instruction files: which are found, and when they load."""
 
@@ -120,7 +120,7 @@ class Discovery:
         return not {"home", "system", "plugins", "named"}.issuperset(self.folders)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Exclusion:
     """Files that look like instructions and never load. Without patterns: all that no other record finds."""
 
@@ -132,7 +132,7 @@ class Exclusion:
     suffix: str | None = key("The ending that would make such a file load.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Reads:
     """The agent's tool for reading files: what it can reach, and what becomes of the text."""
 

@@ -7,7 +7,7 @@ import attrs
 from outlast.catalogue.fields import key
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Fix:
     """How a repository can get more of its text to the harness. Scopes and suffixes follow from other records."""
 

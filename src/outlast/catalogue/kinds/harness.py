@@ -10,7 +10,7 @@ from outlast.catalogue.versions import VERSION_PATTERN
 Topic = Literal["trigger", "mechanism", "controls", "anchors", "caveat"]
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class HomeVariable:
     """An environment variable that moves one of the harness's folders."""
 
@@ -18,7 +18,7 @@ class HomeVariable:
     replaces: str = key("The folder that its value stands for: `~` or `~/PATH`.", pattern="^~(/|$)")
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Harness:
     """A harness's name and folders. Each has exactly one, `HARNESS/harness`. Switched off, it loads nothing."""
 
@@ -34,7 +34,7 @@ class Harness:
     opt_in: bool = key("Left out of reports unless it is asked for or the root has a `configured_by` path.", False)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Note:
     """A fact for people, shown by `compact-matrix`. It changes no prediction."""
 

@@ -12,7 +12,7 @@ Moment = Literal[
 ]
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Hooks:
     """The hooks of a project and its user: where they are defined, and what they need to run."""
 
@@ -44,7 +44,7 @@ class Hooks:
     remedy: str | None = key("How to approve one.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class HookOutput:
     """The output of hooks on some events, and whether it reaches the conversation."""
 

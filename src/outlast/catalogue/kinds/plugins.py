@@ -7,7 +7,7 @@ import attrs
 from outlast.catalogue.fields import key
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Plugins:
     """Plugins or extensions: folders that other records search as the place `plugins`. Variants switch one off."""
 
@@ -37,7 +37,7 @@ class Plugins:
     root_variables: tuple[str, ...] = key("Variables that hold the plugin's folder in a hook's command.", ())
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Subagent:
     """A kind of subagent, and which instructions it is given. What neither list names is `unknown`."""
 

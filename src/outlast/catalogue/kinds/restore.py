@@ -11,7 +11,7 @@ Action = Literal[
 ]
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class HookEvent:
     """One of the harness's events, and what outlast does on it."""
 
@@ -24,7 +24,7 @@ class HookEvent:
     matcher: str | None = key("The entry's matcher.", None)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Route:
     """Where a harness's hooks are installed and how their text reaches the model: `HARNESS/restore`."""
 

@@ -55,7 +55,7 @@ TRUST_NEEDED: dict[TrustNeeded, str] = {
 }
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Layer:
     """One place where a settings file is looked for."""
 
@@ -64,7 +64,7 @@ class Layer:
     trust: TrustNeeded = key("The trust that the project needs for this file to be read.", "any", values=TRUST_NEEDED)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Settings:
     """Files that hold settings. Other records name their keys."""
 
@@ -98,7 +98,7 @@ class Settings:
     )
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Trust:
     """The harness's record of which projects the user trusts. Switched off, it trusts all."""
 
@@ -118,7 +118,7 @@ class Trust:
     remedy: str = key("How to grant trust.")
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class SettingText:
     """A setting whose value is itself sent to the model."""
 

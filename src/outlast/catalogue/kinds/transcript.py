@@ -9,7 +9,7 @@ from outlast.catalogue.fields import key
 Strings = tuple[str, ...]
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Markers:
     """Short strings that a reader matches, at the start of a text unless stated."""
 
@@ -34,7 +34,7 @@ class Markers:
     session: Strings = key("The line that opens a session, where a file holds several.", ())
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class ToolNames:
     """The harness's names for the tools that reports tell apart."""
 
@@ -45,7 +45,7 @@ class ToolNames:
     todo: Strings = key("Change the task list.", ())
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Allowance:
     """How many of the user's messages fit."""
 
@@ -53,7 +53,7 @@ class Allowance:
     messages: int | None = key("Their number, where that is limited too.", None, minimum=1)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class Retains:
     """What a compaction leaves word for word, beside its summary. With no allowance, no user message is sure to."""
 
@@ -66,7 +66,7 @@ class Retains:
     tail_tokens: int | None = key("The tail's largest size.", None, minimum=1)
 
 
-@attrs.frozen(kw_only=True, slots=False)
+@attrs.frozen(kw_only=True)
 class TranscriptStore:
     """A harness's stored sessions. `HARNESS/transcript` is read by that harness's reader."""
 

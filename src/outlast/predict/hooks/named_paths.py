@@ -40,14 +40,17 @@ class NamedPaths:
         if not _WILDCARD_NAME.fullmatch(name):
             return list(filter(None, [self.of(written)]))
         context, folder = self._context, self.of(before + slash or ".")
-        real = folder and context.snapshot.resolve(folder)
-        # A repository's hook must not have the names in a folder outside it listed.
-        if not real or not (
-            paths.is_inside(real, context.snapshot.root) or self._hook.load.file in context.users_files
-        ):
+        if folder is None or not self._may_list(folder):
             return []
-        found = context.find(real, name, hidden_names=False)
+        found = context.find(folder, name, hidden_names=False)
         return found if len(found) <= _MOST_PATHS else []
+
+    def _may_list(self, folder: str) -> bool:
+        """Neither a repository's hooks nor its links may have the names in a folder outside it listed."""
+        snapshot = self._context.snapshot
+        if paths.is_inside(folder, snapshot.root):
+            return paths.is_inside(snapshot.resolve(folder) or folder, snapshot.root)
+        return self._hook.load.file in self._context.users_files
 
     def guessed(self, does: Effects, scripts: list[str]) -> Iterator[str]:
         """A program puts its paths together, so the end of each is tried from the folders that it may start from."""
