@@ -24,6 +24,11 @@ def is_absolute(path: str) -> bool:
     return top_of(path) != ""
 
 
+def is_on_windows(path: str) -> bool:
+    """For an absolute path: whether it starts at a drive or a share."""
+    return top_of(path) != "/"
+
+
 def child(folder: str, name: str) -> str:
     return folder + name if folder.endswith("/") else f"{folder}/{name}"
 

@@ -173,8 +173,7 @@ def _shape(rule: Hooks) -> str:
 
 def _approval_name(file: SettingsFile, plugin: Plugin | None) -> str:
     if plugin is None:
-        # On Windows, the harness spells it with backslashes.
-        return file.via if paths.top_of(file.via) == "/" else file.via.replace("/", "\\")
+        return file.via.replace("/", "\\") if paths.is_on_windows(file.via) else file.via
     return f"{plugin.subject['plugin']}@{plugin.subject['marketplace']}:{paths.relative(file.via, plugin.folder)}"
 
 

@@ -1,6 +1,5 @@
 """Why a hook's script cannot start."""
 
-import os
 import re
 
 from outlast.catalogue.kinds.hooks import Hooks
@@ -47,7 +46,7 @@ def _fault(context: HarnessContext, path: str | None, is_direct: bool) -> str | 
     file = snapshot.file_at(path) if path and is_direct else None
     if file and not snapshot.source.is_executable(file):
         return f"its script {snapshot.display(file)} is not executable: run `chmod +x` on it"
-    if file and os.name != "nt" and _CRLF_SHEBANG.match(snapshot.content(file)):
+    if file and not paths.is_on_windows(file) and _CRLF_SHEBANG.match(snapshot.content(file)):
         return f"its script {snapshot.display(file)} has Windows line ends, which spoil its first line"
     return None
 
