@@ -1,7 +1,5 @@
 """The evaluator agrees with what the real harnesses did."""
 
-import os
-
 import attrs
 import pytest
 
@@ -19,8 +17,6 @@ def disagreements(case):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_every_canary_is_predicted(case):
-    if os.name == "nt" and case.id == "claude-code/hook-script-crlf":
-        pytest.skip("measured on Linux, where a CRLF script cannot start")
     assert replay(CATALOGUE, case), "a case needs a canary"
     assert disagreements(case) == []
 
