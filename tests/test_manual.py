@@ -58,6 +58,7 @@ def project(tmp_path, home, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.slow
 def test_a_pages_commands_run_in_order(page, outlast, project):
     for command in commands(page):
         arguments = shlex.split(command, comments=True)[1:]

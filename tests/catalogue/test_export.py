@@ -26,6 +26,7 @@ def test_the_tables_agree_with_predict_and_the_records(pinned, outlast):
     assert document["records"] == reported(outlast, "catalogue", "show", "otter")["records"]
 
 
+@pytest.mark.slow
 def test_the_bundled_site_has_every_harness_and_its_schema(outlast, tmp_path):
     assert outlast("catalogue", "export", "--site", "site").code == 0
     document = json.loads((tmp_path / "site/catalogue.json").read_text("utf-8"))

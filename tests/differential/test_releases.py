@@ -18,6 +18,7 @@ HARNESSES = sorted(file.stem for file in FOLDER.glob("*.toml"))
 
 
 @pytest.mark.parametrize("harness", HARNESSES)
+@pytest.mark.slow
 def test_every_release_is_predicted_but_for_its_known_exceptions(harness):
     cases = {case.id.partition("/")[2]: case for case in load_cases(CATALOGUE, harness)}
     history = read_history(harness)

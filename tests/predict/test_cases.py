@@ -16,6 +16,7 @@ def disagreements(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+@pytest.mark.slow
 def test_every_canary_is_predicted(case):
     assert replay(CATALOGUE, case), "a case needs a canary"
     assert disagreements(case) == []

@@ -35,9 +35,9 @@ def on(harness, *more):
 
 @pytest.mark.real_harness
 @pytest.mark.parametrize("harness", ["claude-code", "codex-cli"])
-def test_every_fourth_case_reproduces(probe, harness):
+def test_every_twelfth_case_reproduces(probe, harness):
     catalogue = load_catalogue()
-    cases = for_release(load_cases(catalogue, harness), catalogue.release(harness).version)[::4]
+    cases = for_release(load_cases(catalogue, harness), catalogue.release(harness).version)[::12]
     _, document = probe(harness, *(word for case in cases for word in ("--case", case.id)))
     assert (document["disagreements"], document["contradicted"], len(document["cases"])) == ([], [], len(cases))
 

@@ -138,8 +138,9 @@ def breaches(top, random, links_own_files):
 
 
 @pytest.mark.parametrize("links_own_files", [False, True])
-@settings(max_examples=settings.default.max_examples // 60, phases=[Phase.generate])
+@settings(max_examples=max(1, settings.default.max_examples // 60), phases=[Phase.generate])
 @given(st.randoms(use_true_random=True))
+@pytest.mark.slow
 def test_no_command_prints_a_planted_secret_or_writes_outside(links_own_files, random):
     with tempfile.TemporaryDirectory() as folder:
         top = Path(folder).resolve()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -112,6 +113,7 @@ def prose(data):
 
 
 @given(teams(), layouts())
+@pytest.mark.slow
 def test_after_a_fix_nothing_is_worse_no_instruction_is_changed_and_a_second_fix_is_empty(team, files):
     plan = plan_fix(predicted(team, files))
     changes = plan.changes
