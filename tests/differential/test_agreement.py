@@ -17,7 +17,7 @@ SAMPLES = {"claude-code": 4, "codex-cli": 4}
 
 @pytest.mark.parametrize("harness", PROGRAMS)
 def test_any_layout_stays_in_its_folder_and_can_be_predicted(harness):
-    @settings(max_examples=4)
+    @settings(max_examples=8)
     @given(layouts(harness, CATALOGUE.release(harness).version))
     def check(case):
         assert all(path == "/".join(filter(None, path.split("/"))) for path in (*case.files, *case.symlinks))
