@@ -72,7 +72,7 @@ class _Auditor:
         self._symptoms = Symptoms()
         self._loaded: dict[Identity, Instructions] = {}
         self._gone: dict[Identity, str] = {}
-        """How the path of each file or skill ends that the latest compaction took. The agent may read it itself."""
+        """The folder and name of each file or skill lost at the latest compaction, to notice the agent reading it."""
         self._audited: list[tuple[Compaction, list[Symptom], set[Identity]]] = []
         self._latest = LatestCompaction()
         self._since_boundary: list[Content] = []
