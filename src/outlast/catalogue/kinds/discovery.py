@@ -51,15 +51,16 @@ class Discovery:
     main_as_fallback: bool = key("Whether a worktree that lacks a pattern's folder uses its main checkout's.", False)
     ignore_case: bool = key(
         "Whether a file's own name matches in any letter case, on Linux too. "
-        "One spelling loads: the exact one, if any.",
+        "One spelling loads, the exact one if any, unless `pick` is `all-spellings`.",
         False,
     )
     hidden_names: bool = key("Whether wildcards match names that start with a dot.", True)
-    pick: Literal["all", "first", "first-with-text", "first-pattern"] = key(
+    pick: Literal["all", "all-spellings", "first", "first-with-text", "first-pattern"] = key(
         "Which of the matches load.",
         "all",
         values={
             "all": "every one",
+            "all-spellings": "every one, also those whose names differ only in letter case",
             "first": "the first in each folder",
             "first-with-text": "the first in each folder that is not blank",
             "first-pattern": "all matches of the first pattern that matches anywhere",
@@ -88,7 +89,9 @@ class Discovery:
             "outer-first",
             "held-back-last",
             "last-name-wins",
+            "dropped-ones-count",
             "losers-listed",
+            "always-listed",
             "plugin-prefix",
             "random",
         ],
@@ -101,7 +104,9 @@ class Discovery:
             "outer-first": "the farther folder wins, not the nearer",
             "held-back-last": "a file that is scoped, or for the user only, always loses",
             "last-name-wins": "within one pattern, the last file by name wins",
+            "dropped-ones-count": "a skill that is dropped for its front matter takes its name all the same",
             "losers-listed": "a skill that loses to another such is listed all the same, unless it is held back",
+            "always-listed": "the same, whichever skill it loses to",
             "plugin-prefix": "plugins' skills that share a name all load, each as `PLUGIN:NAME`",
             "random": "the winner differs between runs, so it is `unknown` unless they are copies",
         },

@@ -8,6 +8,7 @@ from outlast.formats.globs import split_globs
 from outlast.formats.markdown import block_comments
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.limits import may_parse
+from outlast.predict.context.site import place_name
 from outlast.predict.discovery.candidates import Candidate, examine, invalidity
 from outlast.predict.discovery.search import search
 from outlast.predict.results import Cause
@@ -69,10 +70,11 @@ def _one_spelling(candidates: list[Candidate]) -> dict[str, Candidate]:
 
 
 def _pick(context: HarnessContext, candidates: list[Candidate]) -> Iterator[Candidate]:
-    pick = candidates[0].found.record.behaviour.pick
+    rule = candidates[0].found.record.behaviour
+    pick = rule.pick
     first = min(candidates, key=lambda each: (each.load.cause == "disabled", each.found.pattern_index))
     winners: dict[str, Candidate] = {}
-    spellings = _one_spelling(candidates) if candidates[0].found.record.behaviour.ignore_case else {}
+    spellings = _one_spelling(candidates) if rule.ignore_case and pick != "all-spellings" else {}
     for each in candidates:
         if each.load.cause == "disabled":
             winner = each  # A file that is switched off hides no other.
@@ -126,25 +128,26 @@ def _settle_clashes(context: HarnessContext, candidates: list[Candidate]) -> lis
             "held-back-last" in rule.clashes and _is_held_back(candidates[position])
         )
         pattern = found.pattern_index if "pattern-first" in rule.clashes else 0
-        depth = len(found.folder) if "outer-first" in rule.clashes else -len(found.folder)
-        return late, rule.rank, pattern, 0 if found.plugin else depth, found.pattern_index, order
+        # Only the project's folders lie one inside another. All others count as farther out, in their own order.
+        depth = len(found.folder) if place_name(found.place) == "project" else 0
+        return late, rule.rank, pattern, depth if "outer-first" in rule.clashes else -depth, found.pattern_index, order
 
     settled, positions = list(candidates), {id(each): position for position, each in enumerate(candidates)}
     winners: dict[tuple[str, str], Candidate] = {}
     for position in sorted(range(len(candidates)), key=precedence):
         each = candidates[position]
-        namespace = each.found.record.behaviour.namespace
-        if namespace and each.stands and invalidity(each) is None:
-            winner = winners.setdefault((namespace, each.name.lower()), each)
+        rule = each.found.record.behaviour
+        if rule.namespace and each.stands and ("dropped-ones-count" in rule.clashes or invalidity(each) is None):
+            winner = winners.setdefault((rule.namespace, each.name.lower()), each)
             if winner is each:
                 continue
-            clashes = set(each.found.record.behaviour.clashes) & set(winner.found.record.behaviour.clashes)
+            clashes = set(rule.clashes) & set(winner.found.record.behaviour.clashes)
             if "random" in clashes and _differ(context, each, winner):
                 settled[position] = _by_chance(context, each, winner)
                 settled[positions[id(winner)]] = _by_chance(context, winner, each)
             elif "plugin-prefix" in clashes and _prefixed(each).name != _prefixed(winner).name:
                 settled[position], settled[positions[id(winner)]] = _prefixed(each), _prefixed(winner)
-            elif "losers-listed" in clashes and not _is_held_back(each):
+            elif ("losers-listed" in clashes or "always-listed" in rule.clashes) and not _is_held_back(each):
                 settled[position] = each._replace(listed_only=True)
             else:
                 settled[position] = _hidden(context, each, winner, "name-taken")

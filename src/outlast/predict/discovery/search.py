@@ -102,7 +102,7 @@ def _search_place(
     folders = [_Folder(plugin.folder, named_in=plugin.named_in)] if plugin else _folders(context, rule, place, patterns)
     if not context.inherits and rule.patterns and all(map(has_wildcard, rule.patterns)):
         folders = [folder for folder in folders if folder.path == context.start]
-    for folder in folders[:: -1 if rule.nearest_first else 1]:
+    for folder in folders[:: -1 if rule.nearest_first and place != "named" else 1]:
         trigger = AT_START if rule.eager else folder.trigger
         for index, (pattern, named_in) in enumerate(patterns.items()):
             is_passed_over = context.main and _is_passed_over(context, context.main, rule, folder.path, pattern)

@@ -98,14 +98,14 @@ class CopilotVsCode(ServedDriver):
 
     def connect(self) -> None:
         self.process.wait(self.workspace.path(f"{_EXTENSION}/listening").exists, "its window to open in Chromium")
-        # With no GitHub account, Copilot Chat is off until the user opens "Manage Language Models".
-        self._run("manage")
         self.process.wait(self._has_model, "Copilot Chat to offer the scripted model")
 
     def _run(self, action: str, **argument: object) -> Json:
         return dict(self.post(f"/workbench.action.chat.{action}", argument))
 
     def _has_model(self) -> bool:
+        # With no GitHub account, Copilot Chat is off until the user opens "Manage Language Models".
+        self._run("manage")
         time.sleep(_PAUSE_SECONDS)
         return "error" not in self._run("open", modelSelector={"vendor": _PROVIDER["vendor"]})
 
