@@ -130,4 +130,4 @@ def test_a_release_between_two_that_differ_gets_both_answers(folder, outlast, tm
 
 def test_predict_says_that_it_assumes_the_earlier_of_two_releases(folder, outlast, tmp_path):
     ran = outlast("predict", write_files(tmp_path / "project", FILES), "--catalogue", folder, "--harness", "otter@1.5")
-    assert "changed at an unknown point around Otter 1.5" in " ".join(ran.out.split())
+    assert "not known whether that was before or after 1.5" in " ".join(ran.out.split())

@@ -3,6 +3,7 @@
 import functools
 import re
 import shlex
+from collections.abc import Iterator
 from itertools import pairwise
 
 import attrs
@@ -14,6 +15,7 @@ _KEYWORDS = frozenset({"if", "then", "else", "elif", "do", "!"})
 _SILENT = frozenset({"[", "[[", "test", "touch", "rm", "mkdir", "set", "true", "false", ":", "exit", "fi", "cd"})
 _INTERPRETERS = frozenset({"sh", "bash", "zsh", "python", "python3", "node", "ruby", "perl", "bun"})
 _MAX_COMMAND_LENGTH = 64 * 1024
+_DOCUMENTS_PLACE = "cat << "
 
 _BRANCH = re.compile(r"&&|\|\||\b(?:if|case|while|for|cd)\b")
 _ALTERNATIVE = re.compile(r"\|\||\[|\b(?:if|case|while|for|test)\b")
@@ -25,15 +27,16 @@ _HERE_DOCUMENT = re.compile(r"""(?m)^[ \t]*+cat[ \t]*+<<-?[ \t]*+['"]?(\w++)['"]
 class Effects:
     """What a command does, as far as its text shows.
 
-    It `prints` words, `shows` files and writes `errors` to stderr, or `shows_as_errors` files there.
-    It `creates` marker files, and `needs` those that
-    it tests for. `runs` has each script, with whether it is started directly, and `words` has every word.
-    `is_plain` means that it does nothing
-    else, and `is_certain` that it has no branches, so that it ends with `exit_code`.
+    It `prints` words, `shows` files and writes `errors` to stderr, or `shows_as_errors` files there. `shown_before`
+    has, for each text that it prints, the number of files that come first. It `creates` marker files, and `needs` those
+    that it tests for. `runs` has each script, with whether it is started directly, and `words` has every word.
+    `is_plain` means that it does nothing else, and `is_certain` that it has no branches, so that it ends with
+    `exit_code`.
     """
 
     prints: list[str] = attrs.Factory(list)
     shows: list[str] = attrs.Factory(list)
+    shown_before: list[int] = attrs.field(factory=list, eq=False)
     errors: list[str] = attrs.Factory(list)
     shows_as_errors: list[str] = attrs.Factory(list)
     creates: list[str] = attrs.Factory(list)
@@ -44,6 +47,10 @@ class Effects:
     is_certain: bool = True
     exit_code: int = 0
 
+    def add_print(self, text: str) -> None:
+        self.prints.append(text)
+        self.shown_before.append(len(self.shows))
+
 
 @functools.lru_cache(maxsize=512)
 def effects(command: str) -> Effects:
@@ -53,12 +60,15 @@ def effects(command: str) -> Effects:
     code = re.sub(r"(?m)^[ \t]*+#.*", "", code)
     commands = _simple_commands(code)
     unquoted = without_quoted(code)
-    does = Effects(
-        documents, is_plain=commands is not None and "$(" not in code, is_certain=not _BRANCH.search(unquoted)
-    )
+    does = Effects(is_plain=commands is not None and "$(" not in code, is_certain=not _BRANCH.search(unquoted))
     for words in commands or ():
-        _note(does, words)
-        does.words += words
+        if words == _DOCUMENTS_PLACE.split():
+            does.add_print(next(documents, ""))
+        else:
+            _note(does, words)
+            does.words += words
+    for document in documents:  # Those in code that could not be split into commands.
+        does.add_print(document)
     last = ["exit", "1"] if commands and commands[-1] == ["false"] else commands[-1] if commands else []
     # A check that complains only on some branch is still there for the sake of that complaint.
     is_check = last == ["exit", "2"] and (does.errors or does.shows_as_errors) and not does.prints
@@ -89,7 +99,8 @@ def _note(does: Effects, words: list[str]) -> None:
         does.creates += [target for word, target in pairwise(words) if word == ">"]
         does.is_plain &= "|" not in words
     elif program in ("echo", "printf"):
-        does.prints += [" ".join(arguments)] if arguments else []
+        if arguments:
+            does.add_print(" ".join(arguments))
     elif program == "cat":
         does.shows += arguments
     elif program in _INTERPRETERS and words[1:] and words[1:2] == arguments[:1]:
@@ -100,15 +111,15 @@ def _note(does: Effects, words: list[str]) -> None:
         does.is_plain = False
 
 
-def _without_here_documents(code: str) -> tuple[str, list[str]]:
-    """The code without each `cat <<WORD`, and what those print."""
+def _without_here_documents(code: str) -> tuple[str, Iterator[str]]:
+    """The code with only a mark for each `cat <<WORD`, and what those print."""
     kept, documents, position = [], [], 0
     while opening := _HERE_DOCUMENT.search(code, position):
         closing = re.compile(rf"(?m)^\t*+{opening[1]}\r?$").search(code, opening.end())
-        kept.append(code[position : opening.start()])
+        kept += (code[position : opening.start()], _DOCUMENTS_PLACE)
         documents.append(code[opening.end() : closing.start() if closing else len(code)].strip())
         position = closing.end() if closing else len(code)
-    return "".join(kept) + code[position:], documents
+    return "".join(kept) + code[position:], iter(documents)
 
 
 def _simple_commands(code: str) -> list[list[str]] | None:

@@ -33,13 +33,14 @@ def invocations(context: HarnessContext, skills: Sequence[Candidate]) -> dict[st
     if context.scenario.is_long:
         return {each.found.via: position for position, each in enumerate(skills)}
     used = {}
-    # A subagent is listed like a skill, and may share a skill's name.
+    # A subagent is listed like a skill, and may share a skill's name, whether or not a record describes its session.
     agents = {found_by for record in context.release.all(Subagent) for found_by in record.behaviour.defined_by}
     skills = [each for each in skills if each.found.record.id not in agents]
     skills = [each for each in skills if each.skills and each.skills.behaviour.invoked != "nothing"]
     for position, name in enumerate(context.scenario.skills or ()):
         named = [each for each in skills if each.name == name]
         named = named or [each for each in skills if name in _aliases(each)]
+        named = [each for each in named if each.skills and each.skills.behaviour.invoked != "in-subagent"] or named
         named = [each for each in named if each.found.trigger.state == "start"] or named
         if len({each.load.file for each in named}) == 1:
             used[named[0].found.via] = position

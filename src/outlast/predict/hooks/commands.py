@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from outlast.base.ranges import locate, merged
+from outlast.base.ranges import locate, merged, without
 from outlast.catalogue.kinds.hooks import Hooks
 from outlast.formats.shell import ONE_CAT, Effects, effects
 from outlast.predict.context.harness import HarnessContext
@@ -27,6 +27,7 @@ class Printed:
     load: Load
     text: str
     to_stderr: bool = False
+    follows_a_file: bool = False
 
 
 @attrs.frozen
@@ -57,10 +58,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     named = NamedPaths(context, rule, hook)
     if does.is_certain and not hook.load.cause:
         hook = hook._replace(load=not_started(context, rule, hook, does, named) or hook.load)
-    printed = [
-        Printed(hook.load, "".join(texts), texts is does.errors) for texts in (does.prints, does.errors) if texts
-    ]
-    printed += _shown_files(context, named, hook, does, hook.load.file)
+    hook, printed = _commands_output(context, named, hook, does)
     scripts, is_certain, exit_code = [], does.is_certain, does.exit_code
     is_plain = does.is_plain and all(map(named.expanded, does.shows))
     if missing := _missing_shown_file(context, named, hook, does):
@@ -80,8 +78,7 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         is_certain &= inner.is_certain
         exit_code = exit_code or (inner.exit_code if does.is_certain else 0)
         words += inner.words[:_MOST_WORDS]
-        printed += _script_text(context, hook, file, inner)
-        printed += _shown_files(context, named, hook, inner, file)
+        printed += _output(context, named, hook.load.changed(file=file, ranges=context.whole(file).ranges), inner)
     guessed = [] if is_plain else list(named.guessed(does, scripts))
     for path in guessed:
         context.allow_quoting(path, hook.load.file, *scripts)
@@ -99,19 +96,46 @@ def _missing_shown_file(context: HarnessContext, named: NamedPaths, hook: Hook, 
     return next((f"it shows {context.snapshot.display(path)}, which does not exist" for path in missing), None)
 
 
-def _script_text(context: HarnessContext, hook: Hook, file: str, does: Effects) -> Iterator[Printed]:
-    data = context.snapshot.content(file)
-    for texts in filter(None, (does.prints, does.errors)):
-        ranges = merged(filter(None, (locate(data, text) for text in texts)))
-        yield Printed(hook.load.changed(file=file, ranges=tuple(ranges)), "".join(texts), texts is does.errors)
+def _commands_output(
+    context: HarnessContext, named: NamedPaths, hook: Hook, does: Effects
+) -> tuple[Hook, list[Printed]]:
+    """A command stands for what it prints, but for words that follow a file, which a limit may cut off."""
+    printed = list(_output(context, named, hook.load, does))
+    late = [each.load for each in printed if each.follows_a_file and each.load.file == hook.load.file]
+    late_ranges = merged(each for load in late for each in load.ranges)
+    own = hook.load.holding(piece for each in hook.load.ranges for piece in without(each, late_ranges))
+    return hook._replace(load=own), [
+        attrs.evolve(each, load=own) if each.load.file == own.file and not each.follows_a_file else each
+        for each in printed
+    ]
+
+
+def _output(context: HarnessContext, named: NamedPaths, code: Load, does: Effects) -> Iterator[Printed]:
+    """What the command or script in `code` prints, in its order."""
+    data, begin = context.snapshot.content(code.file), code.ranges[0][0] if code.ranges else 0
+
+    def words(texts: list[str], **flags: bool) -> Iterator[Printed]:
+        if texts:
+            ranges = merged(filter(None, (locate(data, text, begin) for text in texts)))
+            yield Printed(code.holding(ranges), "".join(texts), **flags)
+
+    by_place: dict[int, list[str]] = {}
+    for text, place in zip(does.prints, does.shown_before, strict=True):
+        by_place.setdefault(place, []).append(text)
+    yield from words(by_place.get(0, []))
+    for place, written in enumerate(does.shows, 1):
+        yield from _shown_files(context, named, code, written)
+        yield from words(by_place.get(place, []), follows_a_file=True)
+    yield from words(does.errors, to_stderr=True)
+    for written in does.shows_as_errors:
+        yield from _shown_files(context, named, code, written, to_stderr=True)
 
 
 def _shown_files(
-    context: HarnessContext, named: NamedPaths, hook: Hook, does: Effects, named_in: str
+    context: HarnessContext, named: NamedPaths, code: Load, written: str, *, to_stderr: bool = False
 ) -> Iterator[Printed]:
-    for written in (*does.shows, *does.shows_as_errors):
-        for path in filter(context.snapshot.file_at, named.expanded(written)):
-            context.allow_quoting(path, named_in)
-            whole = context.whole(path)
-            text = context.snapshot.content(whole.file).decode("utf-8", "replace")
-            yield Printed(hook.load.changed(file=whole.file, ranges=whole.ranges), text, written not in does.shows)
+    for path in filter(context.snapshot.file_at, named.expanded(written)):
+        context.allow_quoting(path, code.file)
+        whole = context.whole(path)
+        text = context.snapshot.content(whole.file).decode("utf-8", "replace")
+        yield Printed(code.changed(file=whole.file, ranges=whole.ranges), text, to_stderr)

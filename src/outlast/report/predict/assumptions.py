@@ -53,8 +53,8 @@ def uncertainties(survey: Survey, prediction: Prediction) -> list[str]:
     unsettled = {record.id for record in release.records if record.may_have_begun(release.version)}
     if open_files := {span.path for span in prediction.spans if not unsettled.isdisjoint(span.records)}:
         sentences.append(
-            f"What decides {counted(len(open_files), 'file')} changed at an unknown point around "
-            f"{release_name(release)}. The earlier behaviour is assumed; `why` gives both."
+            f"{harness} changed how it treats {counted(len(open_files), 'file')} here, and it is not known whether "
+            f"that was before or after {release.version}. The earlier behaviour is assumed; `why` gives both."
         )
     return sentences + unjudged(survey, [prediction])
 
