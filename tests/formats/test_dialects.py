@@ -68,12 +68,12 @@ def test_the_shortcut_takes_the_usual_forms():
 
 @given(st.binary() | st.lists(entries, max_size=4).map(lambda lines: f"---\n{''.join(lines)}---\nBody".encode()))
 def test_front_matter_ranges_lie_within_it(data):
-    for dialect in ("yaml", "yaml-repaired", "yaml-else-lines", "lines"):
+    for dialect in ("yaml", "yaml-repaired", "yaml-else-lines", "yaml-lenient", "lines"):
         found = read_front_matter(data, dialect)
         assert all(0 < begin <= end < found.end <= len(data) for begin, end in found.ranges.values())
 
 
-@pytest.mark.parametrize("dialect", ["yaml", "yaml-repaired", "yaml-else-lines", "lines"])
+@pytest.mark.parametrize("dialect", ["yaml", "yaml-repaired", "yaml-else-lines", "yaml-lenient", "lines"])
 def test_front_matter_reads_the_same_with_a_bom_and_crlf(dialect):
     saved = b"\xef\xbb\xbf---\r\npaths:\r\n  - a/**\r\nname: \xc3\xa9\r\n---\r\nBody"
     assert read_front_matter(saved, dialect).values == {"paths": ["a/**"], "name": "é"}

@@ -53,8 +53,7 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
     stops = [*(line.start() for line in lines[1:]), end]
     ranges = {line[1].decode(): (line.end(), stop) for line, stop in zip(lines, stops, strict=False) if line[1]}
     if dialect == "lines":
-        values = {name: _as_written(data[a:b].decode("utf-8", "replace")) for name, (a, b) in ranges.items()}
-        return FrontMatter(closing.end(), values, ranges)
+        return FrontMatter(closing.end(), _by_lines(data, ranges), ranges)
     text = data[begin:end].decode("utf-8", "replace")
     if dialect == "yaml-colons-quoted" and data.startswith(BOM):
         dialect = "yaml"  # Its repair does not find front matter behind a byte order mark.
@@ -63,6 +62,8 @@ def read_front_matter(data: bytes, dialect: FrontMatterDialect, *, skip_bom: boo
     try:
         return FrontMatter(closing.end(), _parse(text, dialect), ranges)
     except MalformedError as error:
+        if dialect == "yaml-lenient" and not isinstance(error, OverLimitError):
+            return FrontMatter(closing.end(), _by_lines(data, ranges), ranges)
         salvaged = _KEY_AND_VALUE.findall(text) if dialect == "yaml-else-lines" else []
         values = {name: _as_written(value) for name, value in salvaged}
         return FrontMatter(closing.end(), values, ranges, type(error)(str(error), error.line + 1))
@@ -117,7 +118,7 @@ def _parse(text: str, dialect: FrontMatterDialect) -> Mapping[Any, Any]:
     try:
         return parse(text, "yaml")
     except MalformedError:
-        if dialect in ("yaml", "yaml-else-lines"):
+        if dialect in ("yaml", "yaml-else-lines", "yaml-lenient"):
             raise
 
     def repaired(line: re.Match[str]) -> str:
@@ -143,6 +144,10 @@ def _is_list(line: str) -> bool:
         return all(isinstance(value, list) for value in parse(line, "yaml").values())
     except MalformedError:
         return False
+
+
+def _by_lines(data: bytes, ranges: Mapping[str, Range]) -> dict[str, str | list[str]]:
+    return {name: _as_written(data[a:b].decode("utf-8", "replace")) for name, (a, b) in ranges.items()}
 
 
 def _as_written(value: str) -> str | list[str]:

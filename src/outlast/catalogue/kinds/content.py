@@ -15,6 +15,7 @@ FrontMatterDialect = Literal[
     "yaml-colons-quoted",
     "yaml-prose-quoted",
     "yaml-else-lines",
+    "yaml-lenient",
     "lines",
     "toml-file",
 ]
@@ -73,7 +74,8 @@ class Format:
             "yaml-repaired-lf": "the same, but nothing is repaired in a file with CRLF line ends",
             "yaml-colons-quoted": "after a failure, values with a colon are quoted",
             "yaml-prose-quoted": "so are values that start with a bracket, `@` or a backtick",
-            "yaml-else-lines": "after a failure, as `lines`",
+            "yaml-else-lines": "after a failure, as `lines`, but for lists and for what a scope has `listed`",
+            "yaml-lenient": "after a failure, wholly as `lines`",
             "lines": "each value is the rest of its key's line",
             "toml-file": "the whole file is TOML keys, and has no body",
         },
