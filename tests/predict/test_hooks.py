@@ -200,3 +200,33 @@ def test_json_with_a_variable_for_a_value_is_judged_by_its_keys(inside, is_dropp
     script = f'cat <<END\n{{"hookSpecificOutput": {{{inside}}}}}\nEND\n'
     prediction = predicted("claude-code", {SETTINGS: settings("sh start.sh"), "start.sh": script})
     assert ("output-dropped" in causes(prediction, "start.sh")) == is_dropped
+
+
+@pytest.mark.parametrize(
+    ("command", "matcher", "blocked"),
+    [
+        ("python3 gone.py", "", {"web/CLAUDE.md", "skill"}),
+        ("python3 gone.py", "Read|Edit", {"web/CLAUDE.md"}),
+        ("./refuse.sh", "*", {"web/CLAUDE.md", "skill"}),
+        ("python3 gone.py", "Bash", set()),
+        ("python3 gone.py", "mcp__[a-z]+", set()),
+        ("python3 gone.py; true", "", set()),
+        ("node gone.js", "", set()),
+        ("./gone.sh", "", set()),
+        ("./guard.sh", "", set()),
+        ("./refuse.sh; true", "", set()),
+    ],
+)
+def test_tool_calls_fail_only_where_a_hook_is_sure_to_block_them(command, matcher, blocked):
+    skill = ".claude/skills/ship/SKILL.md"
+    files = {
+        SETTINGS: settings(command, "PreToolUse", matcher=matcher),
+        "refuse.sh": "#!/bin/sh\nexit 2\n",
+        "guard.sh": "#!/bin/sh\ngrep -q secret || exit 0\necho No. >&2\nexit 2\n",
+        "CLAUDE.md": "Rule.",
+        "web/CLAUDE.md": "Rule.",
+        skill: "---\ndescription: Ship.\n---\nSteps.",
+        ".claude/skills/typed/SKILL.md": "---\ndisable-model-invocation: true\n---\nSteps.",
+    }
+    stopped = {span.path for span in predicted("claude-code", files).spans if span.cause == "harness-fails"}
+    assert {"skill" if path == skill else path for path in stopped} == blocked

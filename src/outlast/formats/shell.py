@@ -86,6 +86,10 @@ def without_quoted(code: str) -> str:
     return re.sub(r"""'[^']*+'|"[^"]*+\"""", "", code)
 
 
+def is_one_command(code: str) -> bool:
+    return not re.search(r"[;&|\n]", without_quoted(code).strip())
+
+
 def _note(does: Effects, words: list[str]) -> None:
     program, arguments = words[0], [word for word in words[1:] if not word.startswith("-")]
     if program in ("[", "[[", "test") and words[1:2] in (["-e"], ["-f"], ["-s"]):
@@ -113,7 +117,8 @@ def _note(does: Effects, words: list[str]) -> None:
 
 def _without_here_documents(code: str) -> tuple[str, Iterator[str]]:
     """The code with only a mark for each `cat <<WORD`, and what those print."""
-    kept, documents, position = [], [], 0
+    kept: list[str] = []
+    documents, position = [], 0
     while opening := _HERE_DOCUMENT.search(code, position):
         closing = re.compile(rf"(?m)^\t*+{opening[1]}\r?$").search(code, opening.end())
         kept += (code[position : opening.start()], _DOCUMENTS_PLACE)

@@ -108,11 +108,14 @@ def _without_moot_reasons(loads: list[Load]) -> list[Load]:
     """A file that is hidden under one name but imported under another has not been ignored."""
     with_text = [load for load in loads if load.ranges and load.part not in ("read", "hook")]
     reached = {load.file for load in with_text if verdict_of(load) != "ignored"}
+    beyond_listing = {load.file for load in with_text if verdict_of(load) != "ignored" and load.part != "listing"}
     stopped_later = {load.file for load in with_text if load.cause in ("import-refused", "withheld")}
 
     def is_moot(load: Load) -> bool:
         if verdict_of(load) != "ignored" or load.cause in MARKUP or load.part in ("read", "hook"):
             return False
+        if load.part == "body":
+            return load.file in beyond_listing
         return load.file in reached or (load.cause == "hidden" and load.file in stopped_later)
 
     return [load for load in loads if not is_moot(load)]

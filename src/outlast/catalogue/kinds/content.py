@@ -110,7 +110,10 @@ class Imports:
         },
     )
     hops: int = key("The longest chain of imports that loads.", minimum=1)
-    reach: Literal["anywhere", "inside-start", "inside-root"] = key("Where a project's imports may lead.")
+    reach: Literal["anywhere", "inside-start", "inside-root", "inside-git"] = key(
+        "Where a project's imports may lead.",
+        values={"inside-git": "inside the git root; without git, inside the folder of the file that was found"},
+    )
     home_reach: Literal["anywhere", "own-folder"] = key("The same for files in the home.", "own-folder")
     starts: tuple[Literal["/", "~/"], ...] = key("How a path that is not relative may start.", ("/",))
     extensions: tuple[str, ...] = key("If given, a target has one of these endings or none.", ())

@@ -66,6 +66,7 @@ class HookOutput:
             "stderr": "stderr, in place of stdout",
         },
     )
+    blocks: bool = key("Whether the tool call fails with the hook. It is set by a variant on `exit-code`.", False)
     event_key: str | None = key("A dotted key that must hold the event's name, if its table is there.", None)
     types: dict[str, Any] = key(
         "What the keys of its JSON [must be](conditions.md#what-a-harness-rejects), or the output is dropped. "

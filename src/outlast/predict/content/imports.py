@@ -110,9 +110,9 @@ def _refusal(
         return f"imports stop after {rule.hops} hops", "Import it from a file that is earlier in the chain."
     if rule.extensions and extension and extension not in rule.extensions:
         return f"`{extension}` files are not imported", "Give it a name that ends in .md."
-    if found.in_home:
+    if found.in_home or (rule.reach == "inside-git" and not context.snapshot.has_git):
         own = paths.parent(found.via)
-        inside = rule.home_reach == "anywhere" or paths.is_inside(load.via, own)
+        inside = (found.in_home and rule.home_reach == "anywhere") or paths.is_inside(load.via, own)
         return None if inside else (f"it is outside {context.snapshot.display(own)}", _KEEP_IT_NEAR)
     if not context.within(load.file, rule.reach):
         return f"it is outside the {'start folder' if rule.reach == 'inside-start' else 'project'}", ""

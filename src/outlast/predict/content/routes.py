@@ -23,7 +23,7 @@ def all_loads(context: HarnessContext) -> list[Load]:
     loads = with_gaps(
         context, [*loads, *setting_loads(context), *_hook_loads(context, candidates), *_read_loads(context)]
     )
-    loads = with_preloads_noted(context, candidates, loads)
+    loads = with_preloads_noted(context, candidates, list(_unless_blocked(context, candidates, loads)))
     if name := context.scenario.subagent:
         loads = for_subagent(context, name, candidates, loads)
     if fatal := next(filter(_is_fatal, candidates), None):
@@ -34,6 +34,17 @@ def all_loads(context: HarnessContext) -> list[Load]:
         context.report("malformed-settings", own.file, 1, message, *own.records)
         loads = [own, *(load for load in stopped if load.file != own.file)]
     return list(map(context.unless_broken, loads))
+
+
+def _unless_blocked(context: HarnessContext, candidates: list[Candidate], loads: list[Load]) -> Iterator[Load]:
+    """Text that arrives with a tool call is absent if a hook makes that call fail."""
+    typed = {each.load.via for each in candidates if each.skills and each.skills.behaviour.user_only}
+    for load in loads:
+        hook = context.blocked.get("body" if load.part == "body" else "read")
+        if hook and load.part != "hook" and load.via not in typed and any(load.present) and not load.present.start:
+            yield load.citing(*hook.records).absent("harness-fails", hook.reason, "Fix the hook, or remove it.")
+        else:
+            yield load
 
 
 def _is_fatal(candidate: Candidate) -> bool:

@@ -1,6 +1,7 @@
 """What one harness knows in a scenario: its trust, its settings, and which reads succeed."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from outlast.base.errors import OutlastError
 from outlast.catalogue.kinds.content import GlobDialect
@@ -31,6 +32,7 @@ class HarnessContext(Site):
     Unless it `searches_on_read`, only the start folder and above count. Unless it `inherits`, rules,
     skills, hooks and plugins count only in the start folder. `explained` has the reason for files that nothing loads,
     `hook_files` are the real files that define hooks, and `quiet_hooks` the hooks that are not seen to print.
+    `blocked` has the hook that makes every read fail, or every invocation of a skill's body.
     """
 
     def __init__(
@@ -53,6 +55,7 @@ class HarnessContext(Site):
         self.explained: dict[str, Load] = {}
         self.hook_files: list[str] = []
         self.quiet_hooks: list[Load] = []
+        self.blocked: dict[Literal["read", "body"], Load] = {}
         # The files that need no trust decide where the root is and whether the project's own are read.
         self._use_settings([])
         self._own_settings = [file for file in every_settings_file(self.conditions) if file.trust == "any"]

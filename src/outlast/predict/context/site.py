@@ -169,5 +169,6 @@ class Site:
         return lambda folder: folder.startswith(prefix) and folder != start
 
     def within(self, path: str, reach: str) -> bool:
-        bound = {"inside-start": self.start, "inside-root": self.snapshot.root}.get(reach)
+        root = self.snapshot.root
+        bound = {"inside-start": self.start, "inside-root": root, "inside-git": root}.get(reach)
         return bound is None or paths.is_inside(path, bound)

@@ -7,12 +7,12 @@ import attrs
 
 from outlast.base.ranges import locate, merged, without
 from outlast.catalogue.kinds.hooks import Hooks
-from outlast.formats.shell import ONE_CAT, Effects, effects
+from outlast.formats.shell import ONE_CAT, Effects, effects, is_one_command
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.sources import Subject
 from outlast.predict.hooks.definitions import Hook
 from outlast.predict.hooks.named_paths import NamedPaths
-from outlast.predict.hooks.starting import not_started
+from outlast.predict.hooks.starting import code_when_not_started, not_started
 from outlast.predict.loads import Load
 
 _GIT_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel(?: 2>/dev/null)?(?: \|\| pwd)?\)")
@@ -35,7 +35,7 @@ class HookRun:
     """A hook with what it does. `scripts` are the real files that it starts.
 
     Unless it `is_plain`, it may print more, such as the other real files that it `names`. Unless it `is_certain`, it
-    may print less.
+    may print less. It `surely_fails` if the harness runs it, and it never ends with 0.
     """
 
     hook: Hook
@@ -46,18 +46,22 @@ class HookRun:
     is_plain: bool
     is_certain: bool
     exit_code: int
+    surely_fails: bool
 
     @property
     def subject(self) -> Subject:
-        return {**self.hook.load.subject, "exit-code": self.exit_code, "output": "".join(e.text for e in self.printed)}
+        output = "" if self.hook.load.cause == "cannot-run" else "".join(each.text for each in self.printed)
+        return {**self.hook.load.subject, "exit-code": self.exit_code, "output": output}
 
 
 def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
     """Follows a command into the shell scripts that it starts, but no further."""
     snapshot, does = context.snapshot, effects(_GIT_ROOT.sub("${GIT_ROOT}", hook.command))
     named = NamedPaths(context, rule, hook)
-    if does.is_certain and not hook.load.cause:
+    is_run = not hook.load.cause
+    if does.is_certain and is_run:
         hook = hook._replace(load=not_started(context, rule, hook, does, named) or hook.load)
+    cannot_start = is_run and hook.load.cause == "cannot-run"
     hook, printed = _commands_output(context, named, hook, does)
     scripts, is_certain, exit_code = [], does.is_certain, does.exit_code
     is_plain = does.is_plain and all(map(named.expanded, does.shows))
@@ -84,7 +88,12 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         context.allow_quoting(path, hook.load.file, *scripts)
     written = () if is_plain else (path for word in set(words) if "." in word for path in named.expanded(word))
     names = sorted(set(filter(None, map(snapshot.file_at, (*written, *guessed)))) - set(scripts))
-    return HookRun(hook, does, printed, scripts, names, is_plain, is_certain, exit_code)
+    is_alone = is_one_command(hook.command)
+    if cannot_start and is_alone:
+        exit_code = code_when_not_started(does)
+    is_sure = (is_alone and (cannot_start or is_certain)) or (does.is_certain and does.exit_code != 0)
+    surely_fails = is_run and is_sure and exit_code != 0
+    return HookRun(hook, does, printed, scripts, names, is_plain, is_certain, exit_code, surely_fails)
 
 
 def _missing_shown_file(context: HarnessContext, named: NamedPaths, hook: Hook, does: Effects) -> str | None:

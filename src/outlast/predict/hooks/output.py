@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from outlast.catalogue.kinds.hooks import HookOutput, Hooks
 from outlast.catalogue.records import Applied
 from outlast.predict.context.harness import HarnessContext
+from outlast.predict.hooks.blocking import noting_blocks
 from outlast.predict.hooks.commands import HookRun, Printed, run_of
 from outlast.predict.hooks.definitions import Hook
 from outlast.predict.hooks.shapes import may_be_heard, shape_to_print, why_dropped
@@ -27,6 +28,7 @@ def hook_loads(
 ) -> Iterator[Load]:
     outputs = {event: each for each in context.conditions.all(HookOutput) for event in each.behaviour.events}
     runs = [run_of(context, record.behaviour, _triggered(context, hook, outputs)) for hook in hooks]
+    runs = [noting_blocks(context, run, outputs) for run in runs]
     of_skills = [run_of(context, record.behaviour, hook) for hook in in_skills]
     for run in (*of_skills, *runs):
         _explain(context, run, outputs.get(run.hook.event))

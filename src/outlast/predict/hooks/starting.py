@@ -13,6 +13,8 @@ from outlast.predict.loads import Load
 from outlast.project import paths
 
 _CRLF_SHEBANG = re.compile(rb"#![^\r\n]*+\r\n")
+_NOT_FOUND = 127
+_WITHOUT_SCRIPT = {"python": 2, "python3": 2, "perl": 2, "sh": _NOT_FOUND, "bash": _NOT_FOUND, "zsh": _NOT_FOUND}
 
 
 def not_started(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects, named: NamedPaths) -> Load | None:
@@ -26,6 +28,11 @@ def not_started(context: HarnessContext, rule: Hooks, hook: Hook, does: Effects,
         if unset := _with_unset_variable(context, hook, written, named):
             return unset
     return None
+
+
+def code_when_not_started(does: Effects) -> int:
+    """What one command exits with when its script cannot start. Some harnesses take 2 for a refusal."""
+    return _NOT_FOUND if any(does.runs.values()) else _WITHOUT_SCRIPT.get(does.words[0], 1)
 
 
 def _is_split(hook: Hook, does: Effects, named: NamedPaths) -> bool:

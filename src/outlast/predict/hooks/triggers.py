@@ -96,12 +96,20 @@ def _fires(context: HarnessContext, matcher: str, moment: Moment, word: str) -> 
     return not word or _matches(matcher, word)
 
 
-def _matches(matcher: str, word: str) -> bool:
-    """A matcher is a list of names or a regular expression. One that could be slow to run is taken to match."""
+def matches_every_tool(matcher: str) -> bool:
+    return matcher in ("", "*", ".*")
+
+
+def surely_matches(matcher: str, word: str) -> bool:
+    return matches_every_tool(matcher) or _matches(matcher, word, if_slow=False)
+
+
+def _matches(matcher: str, word: str, *, if_slow: bool = True) -> bool:
+    """A matcher is a list of names or a regular expression. One that could be slow is not run."""
     if _NAMES.fullmatch(matcher):
         return word in re.split(r"[|, ]+", matcher)
     if not _SIMPLE_EXPRESSION.fullmatch(matcher) or sum(map(matcher.count, "*+|")) > _MOST_CHOICES:
-        return True
+        return if_slow
     try:
         return matcher == "*" or re.search(matcher, word) is not None
     except re.error:
