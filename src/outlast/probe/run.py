@@ -93,7 +93,8 @@ class HarnessRun:
     def touch(self, files: Iterable[str], skills: Sequence[str] = ()) -> list[Request]:
         """A turn in which the agent reads files, named as in a case, and invokes skills."""
         read = [self.workspace.root / name for name in files]
-        self._bytes_read += sum(file.stat().st_size for file in read if file.is_file())
+        invoked = (file for file in self.workspace.root.rglob("SKILL.md") if file.parent.name in skills)
+        self._bytes_read += sum(file.stat().st_size for file in (*read, *invoked) if file.is_file())
         replies = self.driver.touch(read, skills)
         return self.say("Look at the relevant files." + self.driver.mention(skills), replies)
 

@@ -141,6 +141,7 @@ class Skills:
             "path": "what the pattern's wildcards matched, joined with colons",
         },
     )
+    dashed: str = key("Characters of its `name` key that the harness replaces with `-`.", "")
     needs_front_matter: bool = key("Whether a file without any is dropped.", False)
     required: tuple[str, ...] = key("Keys without which it is dropped.", ())
     longest: dict[str, int] = key("The most characters that `name` or another key may have.", attrs.Factory(dict))

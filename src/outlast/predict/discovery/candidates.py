@@ -117,7 +117,8 @@ def _name(context: HarnessContext, found: Found, front_matter: FrontMatter) -> s
     named_by = skills.behaviour.named_by if skills else "front-matter"
     declared = front_matter.values.get("name")
     if named_by == "front-matter" and isinstance(declared, str) and declared.strip():
-        return declared.strip()
+        dashed = skills.behaviour.dashed if skills else ""
+        return declared.strip().translate(str.maketrans(dashed, "-" * len(dashed)))
     if named_by == "path" and has_wildcard(found.pattern):
         fixed = [part for part in found.pattern.split("/") if not has_wildcard(part)]
         matched = found.via.rpartition(f"/{fixed[-1]}/")[2] if fixed else paths.name_of(found.via)
