@@ -211,6 +211,7 @@ def test_json_with_a_variable_for_a_value_is_judged_by_its_keys(inside, is_dropp
         ("python3 gone.py", "Bash", set()),
         ("python3 gone.py", "mcp__[a-z]+", set()),
         ("python3 gone.py; true", "", set()),
+        ("bash -c 'python3 gone.py; true'", "", set()),
         ("node gone.js", "", set()),
         ("./gone.sh", "", set()),
         ("./guard.sh", "", set()),

@@ -45,6 +45,7 @@ class Effects:
     words: list[str] = attrs.field(factory=list, eq=False)
     is_plain: bool = True
     is_certain: bool = True
+    is_one_command: bool = attrs.field(default=False, eq=False)
     exit_code: int = 0
 
     def add_print(self, text: str) -> None:
@@ -61,6 +62,7 @@ def effects(command: str) -> Effects:
     commands = _simple_commands(code)
     unquoted = without_quoted(code)
     does = Effects(is_plain=commands is not None and "$(" not in code, is_certain=not _BRANCH.search(unquoted))
+    does.is_one_command = not re.search(r"[;&|\n]", unquoted.strip())
     for words in commands or ():
         if words == _DOCUMENTS_PLACE.split():
             does.add_print(next(documents, ""))
@@ -84,10 +86,6 @@ def effects(command: str) -> Effects:
 
 def without_quoted(code: str) -> str:
     return re.sub(r"""'[^']*+'|"[^"]*+\"""", "", code)
-
-
-def is_one_command(code: str) -> bool:
-    return not re.search(r"[;&|\n]", without_quoted(code).strip())
 
 
 def _note(does: Effects, words: list[str]) -> None:

@@ -7,7 +7,7 @@ import attrs
 
 from outlast.base.ranges import locate, merged, without
 from outlast.catalogue.kinds.hooks import Hooks
-from outlast.formats.shell import ONE_CAT, Effects, effects, is_one_command
+from outlast.formats.shell import ONE_CAT, Effects, effects
 from outlast.predict.context.harness import HarnessContext
 from outlast.predict.context.sources import Subject
 from outlast.predict.hooks.definitions import Hook
@@ -88,10 +88,9 @@ def run_of(context: HarnessContext, rule: Hooks, hook: Hook) -> HookRun:
         context.allow_quoting(path, hook.load.file, *scripts)
     written = () if is_plain else (path for word in set(words) if "." in word for path in named.expanded(word))
     names = sorted(set(filter(None, map(snapshot.file_at, (*written, *guessed)))) - set(scripts))
-    is_alone = is_one_command(hook.command)
-    if cannot_start and is_alone:
+    if cannot_start and does.is_one_command:
         exit_code = code_when_not_started(does)
-    is_sure = (is_alone and (cannot_start or is_certain)) or (does.is_certain and does.exit_code != 0)
+    is_sure = (does.is_one_command and (cannot_start or is_certain)) or (does.is_certain and does.exit_code != 0)
     surely_fails = is_run and is_sure and exit_code != 0
     return HookRun(hook, does, printed, scripts, names, is_plain, is_certain, exit_code, surely_fails)
 
