@@ -74,7 +74,7 @@ class Format:
             "yaml-repaired-lf": "the same, but nothing is repaired in a file with CRLF line ends",
             "yaml-colons-quoted": "after a failure, values with a colon are quoted",
             "yaml-prose-quoted": "so are values that start with a bracket, `@` or a backtick",
-            "yaml-else-lines": "after a failure, as `lines`, but lists are lost and no description is listed for a rule",
+            "yaml-else-lines": "after a failure, as `lines`, but lists are lost and a rule's description is not sent",
             "yaml-lenient": "after a failure, wholly as `lines`",
             "lines": "each value is the rest of its key's line",
             "toml-file": "the whole file is TOML keys, and has no body",
